@@ -1,0 +1,92 @@
+//! A grid with a start and an exit.
+
+use std::fmt;
+
+use crate::words::bit;
+use crate::{End, Error, Grid, Position};
+
+/// A [`Grid`] with a start and an exit, which are two different open cells.
+///
+/// It prints as contest text: the header, then each level followed by a blank line. A whole
+/// input is any number of these, and then the line `0 0 0`.
+///
+/// ```
+/// use dungeon_core::{Dungeon, Grid, Position, Size};
+///
+/// let grid = Grid::from_fn(Size::new(1, 2, 3), |cell| cell != Position::new(0, 0, 1))?;
+/// let dungeon = Dungeon::new(grid, Position::new(0, 0, 0), Position::new(0, 0, 2))?;
+/// assert_eq!(dungeon.to_string(), "1 2 3\nS#E\n...\n\n");
+/// # Ok::<(), dungeon_core::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Dungeon {
+    grid: Grid,
+    start: Position,
+    exit: Position,
+}
+
+impl Dungeon {
+    /// Puts a start and an exit in `grid`.
+    ///
+    /// # Errors
+    /// An end is rock or outside the grid, or both are the same cell.
+    pub fn new(grid: Grid, start: Position, exit: Position) -> Result<Self, Error> {
+        grid.check_end(End::Start, start.into())?;
+        grid.check_end(End::Exit, exit.into())?;
+        if start == exit {
+            return Err(Error::SameCell);
+        }
+        Ok(Self { grid, start, exit })
+    }
+
+    /// The cells.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// The cell marked `S`.
+    pub fn start(&self) -> Position {
+        self.start
+    }
+
+    /// The cell marked `E`.
+    pub fn exit(&self) -> Position {
+        self.exit
+    }
+
+    /// The cells, without the ends.
+    pub fn into_grid(self) -> Grid {
+        self.grid
+    }
+}
+
+impl fmt::Display for Dungeon {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        const PIECE: usize = 256;
+        let (size, layout, words) = (self.grid.size(), self.grid.layout(), self.grid.words());
+        let markers = [(layout.index(self.start), b'S'), (layout.index(self.exit), b'E')];
+        let mut piece = [0; PIECE];
+        writeln!(f, "{} {} {}", size.levels(), size.rows(), size.columns())?;
+        for level in 0..size.levels() {
+            for row in 0..size.rows() {
+                let row_start = layout.index(Position::new(level, row, 0));
+                for column in (0..size.columns()).step_by(PIECE) {
+                    let first = row_start + column;
+                    let text = &mut piece[..PIECE.min(size.columns() - column)];
+                    for (offset, cell) in text.iter_mut().enumerate() {
+                        *cell = b"#."[usize::from(bit(words, first + offset))];
+                    }
+                    for (index, marker) in markers {
+                        if let Some(cell) = text.get_mut(index.wrapping_sub(first)) {
+                            *cell = marker;
+                        }
+                    }
+                    f.write_str(str::from_utf8(text).expect("cells are ASCII"))?;
+                }
+                f.write_str("\n")?;
+            }
+            f.write_str("\n")?;
+        }
+        Ok(())
+    }
+}

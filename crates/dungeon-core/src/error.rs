@@ -1,0 +1,136 @@
+//! Everything that can go wrong.
+
+use std::collections::TryReserveError;
+use std::{fmt, io};
+
+use crate::{Fault, FaultKind, Region, Size};
+
+/// Why reading, building or searching failed. A trapped start is an answer, not an error.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The input could not be read.
+    #[error(transparent)]
+    Io(#[from] io::Error),
+
+    /// The text is wrong at a known place.
+    #[error(transparent)]
+    Malformed(#[from] Fault),
+
+    /// A volume file is damaged, or of a kind that cannot be read.
+    #[error("{reason}")]
+    #[non_exhaustive]
+    BadVolume {
+        /// What is wrong, in words.
+        reason: String,
+    },
+
+    /// A volume file holds more cells than the limit. In text this is a [`Fault`].
+    #[error("{}", FaultKind::TooManyCells { size: *.size, limit: *.limit })]
+    #[non_exhaustive]
+    TooManyCells {
+        /// The size in the file.
+        size: Size,
+        /// The limit in force.
+        limit: u64,
+    },
+
+    /// An array was read without saying which of its values are open.
+    #[error("it is not known which values are open; the volume holds {found}")]
+    #[non_exhaustive]
+    OpenValuesNeeded {
+        /// The values found and their shares, in words.
+        found: String,
+    },
+
+    /// A [`Selection`](crate::Selection) picks no cell of the grid.
+    #[error("`{selection}` is outside the grid of size {size}, or empty")]
+    #[non_exhaustive]
+    EmptySelection {
+        /// The selection, as text.
+        selection: String,
+        /// The size of the grid.
+        size: Size,
+    },
+
+    /// The system refused memory.
+    #[error("out of memory")]
+    OutOfMemory,
+
+    /// A grid was asked for with a side of 0.
+    #[error("a grid of size {size} has no cells")]
+    #[non_exhaustive]
+    EmptyGrid {
+        /// The size asked for.
+        size: Size,
+    },
+
+    /// An end lies outside the grid, wholly or in part.
+    #[error("the {end} {region} is outside the grid of size {size}")]
+    #[non_exhaustive]
+    Outside {
+        /// Which end.
+        end: End,
+        /// Where it was asked to be.
+        region: Region,
+        /// The size of the grid.
+        size: Size,
+    },
+
+    /// An end is all rock.
+    #[error("the {end} {region} has no open cell")]
+    #[non_exhaustive]
+    NoOpenCell {
+        /// Which end.
+        end: End,
+        /// Where it was asked to be.
+        region: Region,
+    },
+
+    /// A [`Dungeon`](crate::Dungeon) was asked for with `S` and `E` on one cell.
+    #[error("a dungeon needs two different cells for its start and its exit")]
+    SameCell,
+
+    /// A cell is too far away for a [`Field`](crate::Field).
+    #[error("a cell is more than {} steps away, which a distance field cannot hold", i32::MAX)]
+    TooFar,
+}
+
+/// Why a text is no [`Selection`](crate::Selection) or [`OpenValues`](crate::OpenValues).
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct ParseError(pub(crate) String);
+
+/// One of the two ends of a route.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum End {
+    /// Where the route begins: `S` in contest text.
+    Start,
+    /// Where the route ends: `E` in contest text.
+    Exit,
+}
+
+impl fmt::Display for End {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Start => "start",
+            Self::Exit => "exit",
+        })
+    }
+}
+
+/// [`Error::OutOfMemory`] without the bulk, for hot paths.
+#[derive(Debug)]
+pub(crate) struct OutOfMemory;
+
+impl From<TryReserveError> for OutOfMemory {
+    fn from(_: TryReserveError) -> Self {
+        Self
+    }
+}
+
+impl From<OutOfMemory> for Error {
+    fn from(_: OutOfMemory) -> Self {
+        Self::OutOfMemory
+    }
+}

@@ -1,0 +1,232 @@
+//! Places and extents. The axes are always (level, row, column), counted from 0.
+
+use std::array;
+use std::fmt;
+
+/// The place of one cell. It prints as `(level,row,column)`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Position(pub(crate) [usize; 3]);
+
+impl Position {
+    /// The cell at `level`, `row` and `column`, each counted from 0.
+    pub const fn new(level: usize, row: usize, column: usize) -> Self {
+        Self([level, row, column])
+    }
+
+    /// The level, from 0.
+    pub const fn level(self) -> usize {
+        self.0[0]
+    }
+
+    /// The row, from 0.
+    pub const fn row(self) -> usize {
+        self.0[1]
+    }
+
+    /// The column, from 0.
+    pub const fn column(self) -> usize {
+        self.0[2]
+    }
+
+    /// The steps to `other` if no rock were in the way.
+    pub(crate) fn manhattan(self, other: Self) -> u64 {
+        (0..3).map(|axis| self.0[axis].abs_diff(other.0[axis]) as u64).sum()
+    }
+
+    /// Wraps round below 0, which gives a position outside every grid.
+    #[inline]
+    pub(crate) fn moved(self, step: Step) -> Self {
+        Self(array::from_fn(|axis| {
+            let change = if axis == step.axis() { step.sign() } else { 0 };
+            self.0[axis].wrapping_add_signed(change)
+        }))
+    }
+}
+
+impl From<[usize; 3]> for Position {
+    fn from(axes: [usize; 3]) -> Self {
+        Self(axes)
+    }
+}
+
+impl From<Position> for [usize; 3] {
+    fn from(position: Position) -> Self {
+        position.0
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "({},{},{})", self.level(), self.row(), self.column())
+    }
+}
+
+/// How many levels, rows and columns a grid has. It prints as `3x4x5`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size(pub(crate) [usize; 3]);
+
+impl Size {
+    /// Any three numbers make a size; a grid needs each to be at least 1.
+    pub const fn new(levels: usize, rows: usize, columns: usize) -> Self {
+        Self([levels, rows, columns])
+    }
+
+    /// The number of levels.
+    pub const fn levels(self) -> usize {
+        self.0[0]
+    }
+
+    /// The number of rows in a level.
+    pub const fn rows(self) -> usize {
+        self.0[1]
+    }
+
+    /// The number of cells in a row.
+    pub const fn columns(self) -> usize {
+        self.0[2]
+    }
+
+    /// The number of cells, or `u64::MAX` if there are more.
+    pub const fn cells(self) -> u64 {
+        (self.levels() as u64)
+            .saturating_mul(self.rows() as u64)
+            .saturating_mul(self.columns() as u64)
+    }
+
+    /// Whether a grid of this size has a cell at `position`.
+    #[inline]
+    pub fn contains(self, position: Position) -> bool {
+        (0..3).all(|axis| position.0[axis] < self.0[axis])
+    }
+
+    /// Every position, in reading order: the column changes fastest.
+    pub fn positions(self) -> impl Iterator<Item = Position> + use<> {
+        positions_between([0; 3], self.0)
+    }
+
+    /// Where `position` comes in [`Size::positions`].
+    #[inline]
+    pub(crate) fn ordinal(self, position: Position) -> usize {
+        (position.level() * self.rows() + position.row()) * self.columns() + position.column()
+    }
+}
+
+impl From<[usize; 3]> for Size {
+    fn from(axes: [usize; 3]) -> Self {
+        Self(axes)
+    }
+}
+
+impl From<Size> for [usize; 3] {
+    fn from(size: Size) -> Self {
+        size.0
+    }
+}
+
+impl fmt::Display for Size {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}x{}x{}", self.levels(), self.rows(), self.columns())
+    }
+}
+
+/// A box of cells, never empty. A [`Position`] converts into the region of that one cell.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Region {
+    first: Position,
+    last: Position,
+}
+
+impl Region {
+    /// The box with these two opposite corners, both included, in any order.
+    pub fn new(corner: Position, opposite: Position) -> Self {
+        Self {
+            first: Position(array::from_fn(|axis| corner.0[axis].min(opposite.0[axis]))),
+            last: Position(array::from_fn(|axis| corner.0[axis].max(opposite.0[axis]))),
+        }
+    }
+
+    /// The corner with the lowest level, row and column.
+    pub const fn first(self) -> Position {
+        self.first
+    }
+
+    /// The corner with the highest level, row and column.
+    pub const fn last(self) -> Position {
+        self.last
+    }
+
+    /// Whether `position` is in the box.
+    #[inline]
+    pub fn contains(self, position: Position) -> bool {
+        (0..3).all(|axis| (self.first.0[axis]..=self.last.0[axis]).contains(&position.0[axis]))
+    }
+
+    /// Every position, in reading order: the column changes fastest.
+    pub fn positions(self) -> impl Iterator<Item = Position> + use<> {
+        positions_between(self.first.0, self.last.0.map(|last| last.saturating_add(1)))
+    }
+
+    /// The cell, if the box is only one.
+    #[inline]
+    pub(crate) fn single_cell(self) -> Option<Position> {
+        (self.first == self.last).then_some(self.first)
+    }
+}
+
+impl From<Position> for Region {
+    #[inline]
+    fn from(position: Position) -> Self {
+        Self { first: position, last: position }
+    }
+}
+
+impl fmt::Display for Region {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.single_cell() {
+            Some(cell) => cell.fmt(f),
+            None => write!(f, "{} to {}", self.first, self.last),
+        }
+    }
+}
+
+fn positions_between(first: [usize; 3], end: [usize; 3]) -> impl Iterator<Item = Position> {
+    (first[0]..end[0]).flat_map(move |level| {
+        (first[1]..end[1]).flat_map(move |row| {
+            (first[2]..end[2]).map(move |column| Position::new(level, row, column))
+        })
+    })
+}
+
+/// One of the six moves, in a byte: twice the axis, plus 1 if the coordinate rises.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) struct Step(u8);
+
+impl Step {
+    pub const ALL: [Self; 6] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5)];
+
+    #[inline]
+    pub fn along(axis: usize, rising: bool) -> Self {
+        Self(axis as u8 * 2 + u8::from(rising))
+    }
+
+    /// Where this step comes in [`Step::ALL`].
+    #[inline]
+    pub fn ordinal(self) -> usize {
+        usize::from(self.0)
+    }
+
+    #[inline]
+    pub fn axis(self) -> usize {
+        self.ordinal() / 2
+    }
+
+    #[inline]
+    pub fn sign(self) -> isize {
+        isize::from(self.0 & 1) * 2 - 1
+    }
+
+    #[inline]
+    pub fn reversed(self) -> Self {
+        Self(self.0 ^ 1)
+    }
+}

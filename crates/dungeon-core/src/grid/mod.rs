@@ -1,0 +1,129 @@
+//! Which cells are open.
+
+mod builder;
+mod layout;
+
+use std::fmt;
+
+pub use builder::GridBuilder;
+pub(crate) use layout::Layout;
+
+use crate::words::{Words, bit};
+use crate::{End, Error, Position, Region, Size};
+
+/// A block of open and rock cells, at about a bit each.
+///
+/// A grid never changes and knows nothing of starts and exits, so any number of queries and
+/// threads can share one.
+///
+/// ```
+/// use dungeon_core::{Grid, Position, Size};
+///
+/// // A hollow cube.
+/// let grid = Grid::from_fn(Size::new(3, 3, 3), |cell| cell != Position::new(1, 1, 1))?;
+/// assert!(grid.is_open(Position::new(0, 1, 1)));
+/// assert!(!grid.is_open(Position::new(1, 1, 1)));
+/// assert_eq!(grid.open_cells(), 26);
+/// # Ok::<(), dungeon_core::Error>(())
+/// ```
+pub struct Grid {
+    layout: Layout,
+    words: Words,
+    /// Equal only for equal cells, so a solver can keep its working copy between queries.
+    id: u64,
+}
+
+impl Grid {
+    /// Asks `is_open` about every cell, in reading order.
+    ///
+    /// # Errors
+    /// A side is 0, or memory is refused.
+    pub fn from_fn(size: Size, mut is_open: impl FnMut(Position) -> bool) -> Result<Self, Error> {
+        let mut builder = GridBuilder::rock(size)?;
+        for first in Size::new(size.levels(), size.rows(), size.columns().div_ceil(64)).positions()
+        {
+            let first = Position::new(first.level(), first.row(), first.column() * 64);
+            let bits = (0..64.min(size.columns() - first.column())).fold(0, |bits, offset| {
+                let cell = Position::new(first.level(), first.row(), first.column() + offset);
+                bits | u64::from(is_open(cell)) << offset
+            });
+            builder.open_run(first, bits)?;
+        }
+        Ok(builder.build())
+    }
+
+    /// The number of levels, rows and columns.
+    #[inline]
+    pub fn size(&self) -> Size {
+        self.layout.size
+    }
+
+    /// Whether the cell can be walked. Everything outside the grid is rock.
+    #[inline]
+    pub fn is_open(&self, position: Position) -> bool {
+        self.size().contains(position) && bit(&self.words, self.layout.index(position))
+    }
+
+    /// Counts the open cells.
+    pub fn open_cells(&self) -> u64 {
+        self.words().iter().map(|word| u64::from(word.count_ones())).sum()
+    }
+
+    /// Refuses an end that no route could have.
+    #[inline(always)]
+    pub(crate) fn check_end(&self, end: End, region: Region) -> Result<(), Error> {
+        match region.single_cell() {
+            Some(cell) if self.is_open(cell) => Ok(()),
+            _ => self.check_region(end, region),
+        }
+    }
+
+    #[cold]
+    fn check_region(&self, end: End, region: Region) -> Result<(), Error> {
+        if !self.size().contains(region.last()) {
+            Err(Error::Outside { end, region, size: self.size() })
+        } else if region.positions().any(|cell| self.is_open(cell)) {
+            Ok(())
+        } else {
+            Err(Error::NoOpenCell { end, region })
+        }
+    }
+
+    #[inline]
+    pub(crate) fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    #[inline]
+    pub(crate) fn words(&self) -> &[u64] {
+        &self.words[..self.layout.words]
+    }
+
+    pub(crate) fn id(&self) -> u64 {
+        self.id
+    }
+}
+
+impl Clone for Grid {
+    /// # Panics
+    /// If memory is refused.
+    fn clone(&self) -> Self {
+        let mut words = Words::zeroed(self.layout.words).expect("memory for a copy of the grid");
+        words[..self.layout.words].copy_from_slice(self.words());
+        Self { words, ..*self }
+    }
+}
+
+impl PartialEq for Grid {
+    fn eq(&self, other: &Self) -> bool {
+        self.size() == other.size() && self.words() == other.words()
+    }
+}
+
+impl Eq for Grid {}
+
+impl fmt::Debug for Grid {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Grid").field("size", &self.size()).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,33 @@
+//! Exact shortest routes through 3D grids.
+#![warn(missing_docs)]
+
+mod block;
+mod dungeon;
+mod error;
+mod fault;
+mod generate;
+mod geometry;
+mod grid;
+mod search;
+mod selection;
+mod source;
+#[cfg(feature = "__testing")]
+#[doc(hidden)]
+pub mod testing;
+mod text;
+mod volume;
+mod words;
+
+pub use dungeon::Dungeon;
+pub use error::{End, Error, ParseError};
+pub use fault::{Fault, FaultKind, Location};
+pub use generate::{Family, Generator};
+pub use geometry::{Position, Region, Size};
+pub use grid::{Grid, GridBuilder};
+pub use search::{Field, Positions, Route, Solver};
+pub use selection::Selection;
+pub use text::{Case, Markers, Reader, check};
+pub use volume::{OpenValues, Queries, Query, Volume, VolumeReader};
+
+/// The most cells that a reader accepts unless told otherwise: 2³⁴, which takes about 2 GiB.
+pub const DEFAULT_MAX_CELLS: u64 = 1 << 34;

@@ -1,0 +1,78 @@
+//! The order in which layers pass over the levels.
+//!
+//! A layer needs the one before it to be only one stage ahead, a stage being the levels at one
+//! distance from the exit's. So heavy layers go in a convoy, and share one trip through memory:
+//!
+//! ```text
+//! stage      0  1  2  3  4
+//! layer k    a  b  d  g  j      the letters give the order
+//! layer k+1  c  e  h  k  m
+//! layer k+2  f  i  l  n  o
+//! ```
+
+use std::ops::Range;
+
+/// Enough to make memory traffic a small share, while the levels in use still fit in cache.
+const LONGEST_CONVOY: usize = 16;
+
+/// Some layers and the passes that they have left.
+pub(super) struct Convoy {
+    layers: usize,
+    stages: usize,
+    keys_per_stage: usize,
+    /// The stage of the first layer, and which layer is next.
+    front: usize,
+    next: usize,
+}
+
+/// One layer's visit to the tiles of a stage, or of all stages.
+pub(super) struct Pass {
+    /// Counted from the first of the convoy.
+    pub layer: u64,
+    pub keys: Range<usize>,
+    pub ends_layer: bool,
+}
+
+impl Convoy {
+    /// Plans what follows `layers_done`, the last of which took `tiles` tiles each.
+    #[inline(always)]
+    pub fn new(stages: usize, keys_per_stage: usize, layers_done: u64, tiles: u64) -> Self {
+        // Layers past the one that finds the exit are wasted, so a convoy adds at most a quarter.
+        let layers = (layers_done as usize / 4).min(LONGEST_CONVOY);
+        if layers > 1 && tiles > stages as u64 {
+            Self { layers, stages, keys_per_stage, front: 0, next: 0 }
+        } else {
+            Self {
+                layers: 1,
+                stages: 1,
+                keys_per_stage: stages * keys_per_stage,
+                front: 0,
+                next: 0,
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub fn layers(&self) -> u64 {
+        self.layers as u64
+    }
+}
+
+impl Iterator for Convoy {
+    type Item = Pass;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Pass> {
+        if self.next > self.front || self.next == self.layers {
+            self.front += 1;
+            self.next = (self.front + 1).saturating_sub(self.stages);
+        }
+        let (layer, stage) = (self.next, self.front - self.next);
+        self.next += 1;
+        (layer < self.layers).then(|| Pass {
+            layer: layer as u64,
+            keys: stage * self.keys_per_stage..(stage + 1) * self.keys_per_stage,
+            ends_layer: stage + 1 == self.stages,
+        })
+    }
+}

@@ -1,0 +1,87 @@
+//! Boxes in NumPy's index notation.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::{Error, ParseError, Position, Region, Size};
+
+/// A box in NumPy's index notation, `level,row,column`, before the grid's size is known.
+///
+/// Each part is an index or a slice `start:stop`, whose stop is left out. Negative numbers
+/// count from the end. As in NumPy, a slice is clipped to the grid and an index is not.
+///
+/// ```
+/// use dungeon_core::{Position, Region, Selection, Size};
+///
+/// let last_level: Selection = "-1,:,2:4".parse()?;
+/// let region = last_level.resolve(Size::new(10, 10, 10))?;
+/// assert_eq!(region, Region::new(Position::new(9, 0, 2), Position::new(9, 9, 3)));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Selection([Part; 3]);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Part {
+    Index(i64),
+    Slice(Option<i64>, Option<i64>),
+}
+
+impl Selection {
+    /// The cells that this picks from a grid of `size`.
+    ///
+    /// # Errors
+    /// An index is outside the grid, or a slice is empty.
+    pub fn resolve(self, size: Size) -> Result<Region, Error> {
+        let (mut first, mut last) = ([0; 3], [0; 3]);
+        for axis in 0..3 {
+            let side = size.0[axis] as i128;
+            let from_start = |at: i64| i128::from(at) + if at < 0 { side } else { 0 };
+            let (start, stop) = match self.0[axis] {
+                Part::Index(at) => (from_start(at), from_start(at) + 1),
+                Part::Slice(start, stop) => {
+                    (start.map_or(0, from_start), stop.map_or(side, from_start))
+                }
+            };
+            let (start, stop) = (start.max(0), stop.min(side));
+            if start >= stop {
+                return Err(Error::EmptySelection { selection: self.to_string(), size });
+            }
+            (first[axis], last[axis]) = (start as usize, stop as usize - 1);
+        }
+        Ok(Region::new(Position(first), Position(last)))
+    }
+}
+
+impl FromStr for Selection {
+    type Err = ParseError;
+
+    /// Brackets round the whole are allowed, so a position can be pasted from a route.
+    fn from_str(text: &str) -> Result<Self, ParseError> {
+        let bound = |text: &str| {
+            if text.trim().is_empty() { Some(None) } else { text.trim().parse().ok().map(Some) }
+        };
+        let part = |text: &str| match text.split_once(':') {
+            Some((start, stop)) => Some(Part::Slice(bound(start)?, bound(stop)?)),
+            None => bound(text)?.map(Part::Index),
+        };
+        let inner = text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
+        let parts: Option<Vec<Part>> = inner.split(',').map(part).collect();
+        parts.and_then(|parts| parts.try_into().ok()).map(Self).ok_or_else(|| {
+            let expected = "expected three parts LEVEL,ROW,COLUMN, each an index or a slice without a step, \
+                            such as `0,2,3` or `-1,:,:`; a 2D array or map is level 0";
+            ParseError(expected.to_owned())
+        })
+    }
+}
+
+impl fmt::Display for Selection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let bound = |bound: Option<i64>| bound.map(|at| at.to_string()).unwrap_or_default();
+        let parts = self.0.map(|part| match part {
+            Part::Index(at) => at.to_string(),
+            Part::Slice(start, stop) => format!("{}:{}", bound(start), bound(stop)),
+        });
+        f.write_str(&parts.join(","))
+    }
+}

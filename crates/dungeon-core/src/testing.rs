@@ -1,0 +1,203 @@
+//! Oracles and properties shared by the tests and the fuzz targets. Not public API.
+
+use std::collections::VecDeque;
+use std::io::{self, Read};
+
+use fearless_simd::Level;
+
+pub use crate::search::Strategy;
+use crate::{Case, Dungeon, Fault, Grid, Markers, Position, Reader, Region, Size, Solver, check};
+
+/// The portable level first, then every other one that this processor has.
+pub fn vector_levels() -> Vec<Level> {
+    let best = Level::new();
+    let mut levels = vec![Level::fallback(), Level::baseline()];
+    #[cfg(target_arch = "x86_64")]
+    levels.extend(
+        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]
+            .into_iter()
+            .flatten(),
+    );
+    levels.push(best);
+    levels.dedup_by_key(|level| std::mem::discriminant(level));
+    levels
+}
+
+pub fn solver_at(level: Level) -> Solver {
+    let mut solver = Solver::new();
+    solver.level = level;
+    solver
+}
+
+/// The textbook search from every open cell of `from`: distances in reading order.
+/// It shares nothing with the solver but `Grid::is_open`.
+pub fn naive_distances(grid: &Grid, from: Region) -> Vec<Option<u64>> {
+    let [levels, rows, columns]: [usize; 3] = grid.size().into();
+    let slot = |[level, row, column]: [usize; 3]| (level * rows + row) * columns + column;
+    let mut distances = vec![None; levels * rows * columns];
+    let mut queue: VecDeque<([usize; 3], u64)> =
+        from.positions().map(|cell| (cell.into(), 0)).collect();
+    while let Some((cell, distance)) = queue.pop_front() {
+        if !grid.is_open(cell.into()) || distances[slot(cell)].is_some() {
+            continue;
+        }
+        distances[slot(cell)] = Some(distance);
+        for axis in 0..3 {
+            for change in [-1, 1] {
+                let mut next = cell;
+                next[axis] = next[axis].wrapping_add_signed(change);
+                queue.push_back((next, distance + 1));
+            }
+        }
+    }
+    distances
+}
+
+pub fn naive_distance(grid: &Grid, from: Region, to: Region) -> Option<u64> {
+    let cells = grid.size().positions().zip(naive_distances(grid, from));
+    cells.filter(|&(cell, _)| to.contains(cell)).filter_map(|(_, distance)| distance).min()
+}
+
+/// Asserts that the solver finds `expected`, and a legal route of that length.
+/// Returns what found the distance.
+pub fn assert_solves(
+    solver: &mut Solver,
+    grid: &Grid,
+    from: Region,
+    to: Region,
+    expected: Option<u64>,
+) -> Strategy {
+    let distance = solver.distance(grid, from, to).expect("valid ends");
+    let strategy = solver.strategy;
+    assert_eq!(distance, expected, "{strategy:?} from {from} to {to} in {}", grid.size());
+
+    let route = solver.route(grid, from, to).expect("valid ends");
+    assert_eq!(route.as_ref().map(|route| route.steps()), expected, "{strategy:?} route");
+    if let Some(route) = route {
+        let cells: Vec<Position> = route.positions().collect();
+        assert_eq!(cells.len() as u64, route.steps() + 1);
+        assert_eq!((cells.first(), cells.last()), (Some(&route.start()), Some(&route.exit())));
+        assert!(from.contains(route.start()) && to.contains(route.exit()), "{strategy:?} ends");
+        assert!(cells.iter().all(|&cell| grid.is_open(cell)), "{strategy:?} went through rock");
+        assert!(cells.windows(2).all(|pair| pair[0].manhattan(pair[1]) == 1));
+    }
+    strategy
+}
+
+/// Asserts the naive answer, also with the ends swapped and with the axes in the order `axes`.
+pub fn assert_exact(
+    solver: &mut Solver,
+    grid: &Grid,
+    from: Region,
+    to: Region,
+    axes: [usize; 3],
+) -> [Strategy; 3] {
+    let expected = naive_distance(grid, from, to);
+    let turn = |triple: [usize; 3]| axes.map(|axis| triple[axis]);
+    let turn_region = |region: Region| {
+        Region::new(Position(turn(region.first().0)), Position(turn(region.last().0)))
+    };
+    let turned = Grid::from_fn(Size(turn(grid.size().0)), |cell| {
+        let mut original = [0; 3];
+        (0..3).for_each(|nth| original[axes[nth]] = cell.0[nth]);
+        grid.is_open(Position(original))
+    });
+    [
+        assert_solves(solver, grid, from, to, expected),
+        assert_solves(solver, grid, to, from, expected),
+        assert_solves(
+            solver,
+            &turned.expect("a small grid"),
+            turn_region(from),
+            turn_region(to),
+            expected,
+        ),
+    ]
+}
+
+/// Hands out `bytes` in pieces of the given sizes, over and over. A size of 0 is an interruption.
+pub struct Chunked<'a> {
+    bytes: &'a [u8],
+    sizes: std::iter::Cycle<std::vec::IntoIter<usize>>,
+}
+
+impl<'a> Chunked<'a> {
+    pub fn new(bytes: &'a [u8], sizes: &[usize]) -> Self {
+        Self { bytes, sizes: [sizes, &[1]].concat().into_iter().cycle() }
+    }
+}
+
+impl Read for Chunked<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        match self.sizes.next() {
+            Some(size @ 1..) => (&mut self.bytes).take(size as u64).read(buffer),
+            _ => Err(io::ErrorKind::Interrupted.into()),
+        }
+    }
+}
+
+/// Everything that a reader makes of a text.
+#[derive(Debug, Default, PartialEq)]
+pub struct Reading {
+    pub cases: Vec<Case>,
+    pub warnings: Vec<Fault>,
+    pub error: Option<Fault>,
+}
+
+impl Reading {
+    pub fn new(input: impl Read, level: Level) -> Self {
+        let mut reader = Reader::new(input).max_cells(1 << 26);
+        reader.parser.level = level;
+        let mut reading = Self::default();
+        loop {
+            let next = reader.next_case(Markers::Both);
+            reading.warnings.extend_from_slice(reader.warnings());
+            match next {
+                Ok(Some(case)) => reading.cases.push(case),
+                Ok(None) => return reading,
+                Err(crate::Error::Malformed(fault)) => {
+                    return Self { error: Some(fault), ..reading };
+                }
+                Err(error) => panic!("{error}"),
+            }
+        }
+    }
+
+    pub fn dungeons(&self) -> Vec<Dungeon> {
+        let dungeon =
+            |case: &Case| Dungeon::new(case.grid().clone(), case.start()?, case.exit()?).ok();
+        self.cases.iter().map(|case| dungeon(case).expect("two open ends")).collect()
+    }
+}
+
+pub fn contest_text(dungeons: &[Dungeon]) -> String {
+    dungeons.iter().map(Dungeon::to_string).chain(["0 0 0\n".to_owned()]).collect()
+}
+
+/// Asserts what must hold of any bytes at all, and returns their reading.
+pub fn assert_reads_consistently(bytes: &[u8], chunk_sizes: &[usize]) -> Reading {
+    let reading = Reading::new(bytes, Level::new());
+    for level in vector_levels() {
+        assert_eq!(Reading::new(bytes, level), reading, "at {level:?}");
+    }
+    // A byte at a time, no row is ever whole in the buffer: the fast path against the general rule.
+    for sizes in [chunk_sizes, &[]] {
+        assert_eq!(Reading::new(Chunked::new(bytes, sizes), Level::new()), reading, "in {sizes:?}");
+    }
+
+    let dungeons = reading.dungeons();
+    let printed = contest_text(&dungeons);
+    let again = Reading::new(printed.as_bytes(), Level::new());
+    assert_eq!((again.dungeons(), again.warnings, again.error), (dungeons, vec![], None));
+
+    let is_valid = |bytes: &[u8]| {
+        let mut valid = true;
+        check(bytes, 1 << 8, |_| valid = false).expect("no I/O");
+        valid
+    };
+    let fits =
+        reading.cases.iter().all(|case| case.grid().size().0.iter().all(|&side| side <= 1 << 8));
+    assert_eq!(is_valid(printed.as_bytes()), fits);
+    assert_eq!(is_valid(bytes), fits && bytes == printed.as_bytes(), "only printed text is valid");
+    reading
+}

@@ -1,0 +1,113 @@
+//! Which row is next, and signs in how the rows lie that a header has its numbers swapped.
+
+use crate::{FaultKind, Position, Size};
+
+pub(super) struct Progress {
+    size: Size,
+    level: usize,
+    row: usize,
+    /// The lines of the first row and of the last one read.
+    first_line: u64,
+    last_line: u64,
+    /// The first line with more than one row.
+    shared_line: Option<u64>,
+    /// Blank lines divide the rows into groups. This many rows came before the present one.
+    rows_grouped: usize,
+    /// The heights of the shortest and the tallest group, and of the first that splits a level.
+    shortest: usize,
+    tallest: usize,
+    splitting: Option<usize>,
+}
+
+impl Progress {
+    #[inline(always)]
+    pub fn new(size: Size) -> Self {
+        Self {
+            size,
+            level: 0,
+            row: 0,
+            first_line: 0,
+            last_line: 0,
+            shared_line: None,
+            rows_grouped: 0,
+            shortest: usize::MAX,
+            tallest: 0,
+            splitting: None,
+        }
+    }
+
+    /// The first cell of the row to read next.
+    #[inline(always)]
+    pub fn next_row(&self) -> Position {
+        Position::new(self.level, self.row, 0)
+    }
+
+    #[inline(always)]
+    pub fn rows_read(&self) -> usize {
+        self.level * self.size.rows() + self.row
+    }
+
+    #[inline(always)]
+    pub fn is_complete(&self) -> bool {
+        self.level == self.size.levels()
+    }
+
+    /// Notes that the next row is on `line`. Rows on consecutive lines need not say so.
+    #[inline(always)]
+    pub fn begin_row(&mut self, line: u64) {
+        if self.rows_read() == 0 {
+            self.first_line = line;
+        } else if line > self.last_line + 1 {
+            self.end_group();
+        } else if line == self.last_line {
+            self.shared_line.get_or_insert(line);
+        }
+    }
+
+    /// Passes `count` rows of one level, the last of them on `line`.
+    #[inline(always)]
+    pub fn end_rows(&mut self, count: usize, line: u64) {
+        self.last_line = line;
+        self.row += count;
+        if self.row == self.size.rows() {
+            (self.level, self.row) = (self.level + 1, 0);
+        }
+    }
+
+    /// The line on which the last row ended.
+    pub fn last_line(&self) -> u64 {
+        self.last_line
+    }
+
+    #[inline(always)]
+    fn end_group(&mut self) {
+        let height = self.rows_read() - self.rows_grouped;
+        // The fast path hands a row back that it cannot read, and it is then begun again.
+        if height == 0 {
+            return;
+        }
+        self.rows_grouped = self.rows_read();
+        self.shortest = self.shortest.min(height);
+        self.tallest = self.tallest.max(height);
+        if self.row != 0 {
+            self.splitting.get_or_insert(height);
+        }
+    }
+
+    #[inline(always)]
+    pub fn warning(&mut self) -> Option<FaultKind> {
+        let size = self.size;
+        if let Some(line) = self.shared_line.filter(|_| self.first_line != self.last_line) {
+            return Some(FaultKind::RowsShareLine { line, columns: size.columns() });
+        }
+        if self.rows_grouped == 0 {
+            return None;
+        }
+        self.end_group();
+        // Uneven groups of whole levels only mean that some blank lines are missing.
+        let even = (self.shortest == self.tallest).then_some(self.tallest);
+        let found = self.splitting.or(even)?;
+        (self.tallest > 1 && found != size.rows())
+            .then_some(FaultKind::LevelHeight { expected: size.rows(), found })
+    }
+}

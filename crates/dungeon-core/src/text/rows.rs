@@ -1,0 +1,181 @@
+//! The rows of one dungeon.
+
+use std::io::Read;
+
+use fearless_simd::dispatch;
+
+use super::body::{Body, Ends};
+use super::cells::{is_cell, marker};
+use super::parser::{Gap, Mode, Parser, is_binary};
+use super::progress::Progress;
+use super::tidy::tidy_rows;
+use super::{Case, Markers};
+use crate::block::Block;
+use crate::source::{Mark, SLACK};
+use crate::words::low_bits;
+use crate::{End, Error, FaultKind, GridBuilder, Position, Size};
+
+impl<R: Read, M: Mode> Parser<R, M> {
+    #[inline]
+    pub(super) fn rows(
+        &mut self,
+        size: Size,
+        header: Mark,
+        required: Markers,
+    ) -> Result<Case, Error> {
+        let builder = GridBuilder::growing(size)?;
+        let mut body = Body { builder, ends: Ends::default(), progress: Progress::new(size) };
+        self.rows_expected = size.levels() * size.rows();
+        while !body.progress.is_complete() {
+            self.skip_gap();
+            body.progress.begin_row(self.source.line());
+            if !M::STRICT {
+                let (window, first) = (self.source.window(), self.source.mark().location);
+                let (bytes, lines) =
+                    dispatch!(self.level, simd => tidy_rows(simd, &mut body, window, first))?;
+                if bytes > 0 {
+                    self.source.advance_lines(bytes, lines);
+                    continue;
+                }
+            }
+            if !self.row(&mut body)? {
+                break;
+            }
+        }
+
+        let (start, exit) = (body.ends.position(End::Start), body.ends.position(End::Exit));
+        if start.is_none() && matches!(required, Markers::Both | Markers::Start) {
+            self.error(FaultKind::MissingEnd { end: End::Start }, header)?;
+        }
+        if exit.is_none() && matches!(required, Markers::Both | Markers::Exit) {
+            self.error(FaultKind::MissingEnd { end: End::Exit }, header)?;
+        }
+        if !M::STRICT
+            && let Some(kind) = body.progress.warning()
+        {
+            self.warn(kind, header);
+        }
+        Ok(Case {
+            number: self.cases,
+            line: header.location.line,
+            grid: body.builder.build(),
+            start,
+            exit,
+        })
+    }
+
+    /// Reads one row in any form. False if strict parsing meets the next header instead.
+    fn row(&mut self, body: &mut Body) -> Result<bool, Error> {
+        let (expected, found) = (self.rows_expected, body.progress.rows_read());
+        if self.source.peek().is_some_and(|byte| byte.is_ascii_digit()) && self.at_header() {
+            self.error(FaultKind::TooFewRows { expected, found }, self.source.mark())?;
+            return Ok(false);
+        }
+        let columns = body.builder.layout().size.columns();
+        let (first, line) = (body.progress.next_row(), self.source.line());
+        let second_in_line = found > 0 && body.progress.last_line() == line;
+        let mut column = 0;
+        let mut unknown_seen = false;
+        while column < columns {
+            self.skip_spaces();
+            let here = Position::new(first.level(), first.row(), column);
+            match self.source.peek() {
+                None => return Err(self.fatal_here(FaultKind::EndsEarly { expected, found })),
+                Some(b'\n' | b'\r') => {
+                    let kind = match second_in_line {
+                        true => FaultKind::CellsLeftOver { expected: columns, found: column },
+                        false => FaultKind::ShortRow { expected: columns, found: column },
+                    };
+                    self.error(kind, self.source.mark())?;
+                    break;
+                }
+                Some(b'.' | b'#') => column += self.plain_cells(body, here, columns - column)?,
+                Some(byte) => {
+                    match marker(byte) {
+                        Some(end) => self.marker(body, end, here)?,
+                        // One report a row is enough.
+                        None if unknown_seen && !is_binary(byte) => {}
+                        None => {
+                            self.unknown_character()?;
+                            unknown_seen = true;
+                        }
+                    }
+                    self.source.advance_char();
+                    column += 1;
+                }
+            }
+        }
+        body.progress.end_rows(1, line);
+        self.end_row(body)?;
+        Ok(true)
+    }
+
+    /// Reads up to `most` of `.` and `#`, and at least one.
+    #[inline]
+    fn plain_cells(
+        &mut self,
+        body: &mut Body,
+        first: Position,
+        most: usize,
+    ) -> Result<usize, Error> {
+        let window = self.source.window();
+        let (open, other) = dispatch!(self.level, simd => {
+        let block = Block::load(simd, window);
+        (block.equal(b'.'), block.other())
+        });
+        let count = most.min(window.len() - SLACK).min(other.trailing_zeros() as usize);
+        body.builder.open_run(first, open & low_bits(count))?;
+        self.source.advance(count);
+        Ok(count)
+    }
+
+    fn marker(&mut self, body: &mut Body, end: End, here: Position) -> Result<(), Error> {
+        let mark = self.source.mark();
+        if self.source.peek().is_some_and(|byte| byte.is_ascii_lowercase()) {
+            self.untidy("lower-case letter; expected `S` or `E`");
+        }
+        if let Err(first) = body.ends.place(end, here, mark.location) {
+            self.error(FaultKind::SecondEnd { end, first }, mark)?;
+        }
+        Ok(body.builder.open_run(here, 1)?)
+    }
+
+    /// A row must end at white space, and the last one must not be followed by a cell.
+    fn end_row(&mut self, body: &Body) -> Result<(), Error> {
+        self.next_gap =
+            if body.progress.next_row().row() == 0 { Gap::BlankLine } else { Gap::LineEnd };
+        let spaced = self.source.at_space();
+        self.skip_spaces();
+        let surplus_cell = self.source.peek().is_some_and(is_cell);
+        if self.source.at_line_end() || (spaced && !(surplus_cell && body.progress.is_complete())) {
+            return Ok(());
+        }
+        if surplus_cell {
+            self.error(
+                FaultKind::LongRow { expected: body.builder.layout().size.columns() },
+                self.source.mark(),
+            )?;
+        } else {
+            self.unknown_character()?;
+        }
+        self.source.skip_line();
+        Ok(())
+    }
+
+    /// Whether the digit that is next begins a number of its own, not a row of wrong characters.
+    #[cold]
+    fn at_header(&mut self) -> bool {
+        let line = self.source.peek_line(32);
+        let after_number = line.iter().find(|byte| !byte.is_ascii_digit());
+        after_number.is_some_and(|byte| !byte.is_ascii_graphic() || *byte == b',')
+    }
+
+    #[cold]
+    fn unknown_character(&mut self) -> Result<(), Error> {
+        if self.source.peek().is_some_and(is_binary) {
+            return Err(self.fatal_here(FaultKind::Binary));
+        }
+        let found = self.source.peek_char().map_or(char::REPLACEMENT_CHARACTER, |(found, _)| found);
+        self.error(FaultKind::UnknownCharacter { found }, self.source.mark())
+    }
+}

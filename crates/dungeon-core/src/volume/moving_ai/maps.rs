@@ -1,0 +1,135 @@
+//! `.map` and `.3dmap`.
+
+use std::io::Read;
+
+use super::Tokens;
+use crate::source::Mark;
+use crate::{Error, FaultKind, GridBuilder, Position, Size, Volume, VolumeReader};
+
+impl VolumeReader {
+    /// Reads a Moving AI `.map`. `.`, `G` and `S` are open; `@`, `O`, `T` and `W` are rock.
+    ///
+    /// # Errors
+    /// The text is malformed, over the limit or cannot be read, or memory is refused.
+    pub fn read_map(&self, input: impl Read) -> Result<Volume, Error> {
+        let mut tokens = Tokens::new(input);
+        let grid = tokens.map(self.max_cells).map(GridBuilder::build);
+        Ok(Volume { grid: tokens.source.outcome(grid)?, flat: true })
+    }
+
+    /// Reads a Moving AI `.3dmap`: `voxel X Y Z`, then `x y z` for each rock cell. The file is
+    /// sparse, so only [`max_cells`](Self::max_cells) bounds the memory that it takes.
+    ///
+    /// # Errors
+    /// The text is malformed, over the limit or cannot be read, or memory is refused.
+    pub fn read_3dmap(&self, input: impl Read) -> Result<Volume, Error> {
+        let mut tokens = Tokens::new(input);
+        let grid = tokens.voxel_map(self.max_cells).map(GridBuilder::build);
+        Ok(Volume { grid: tokens.source.outcome(grid)?, flat: false })
+    }
+}
+
+impl<R: Read> Tokens<R> {
+    fn check_size(&mut self, size: Size, limit: u64, mark: Mark) -> Result<(), Error> {
+        match size.cells() {
+            0 => Err(self.fault(FaultKind::Expected { what: "sides of at least 1" }, mark)),
+            cells if cells > limit => {
+                Err(self.fault(FaultKind::TooManyCells { size, limit }, mark))
+            }
+            _ => Ok(()),
+        }
+    }
+
+    fn map(&mut self, max_cells: u64) -> Result<GridBuilder, Error> {
+        self.keyword("type", "`type octile`, which begins a Moving AI map")?;
+        self.skip_token();
+        self.keyword("height", "`height H`")?;
+        let mark = self.source.pin();
+        let [rows] = self.numbers("the height, as a whole number")?;
+        self.keyword("width", "`width W`")?;
+        let [columns] = self.numbers("the width, as a whole number")?;
+        self.keyword("map", "`map`")?;
+        let size = Size::new(1, rows, columns);
+        self.check_size(size, max_cells, mark)?;
+
+        let mut builder = GridBuilder::growing(size)?;
+        for row in 0..rows {
+            if !self.next_token() {
+                return Err(self.fault(
+                    FaultKind::EndsEarly { expected: rows, found: row },
+                    self.source.mark(),
+                ));
+            }
+            for first in (0..columns).step_by(64) {
+                let mut bits = 0;
+                for column in first..columns.min(first + 64) {
+                    bits |= u64::from(self.terrain(column, columns)?) << (column - first);
+                }
+                builder.open_run(Position::new(0, row, first), bits)?;
+            }
+            self.skip_spaces();
+            if !self.source.at_line_end() {
+                return Err(
+                    self.fault(FaultKind::LongRow { expected: columns }, self.source.mark())
+                );
+            }
+        }
+        if self.next_token() {
+            Err(self.expected("the end of the file, after as many rows as the height"))
+        } else {
+            Ok(builder)
+        }
+    }
+
+    /// Whether the next cell is open.
+    fn terrain(&mut self, column: usize, columns: usize) -> Result<bool, Error> {
+        let open = match self.source.peek() {
+            Some(b'.' | b'G' | b'S') => true,
+            Some(b'@' | b'O' | b'T' | b'W') => false,
+            None | Some(b'\n' | b'\r') => {
+                return Err(self.fault(
+                    FaultKind::ShortRow { expected: columns, found: column },
+                    self.source.mark(),
+                ));
+            }
+            _ => return Err(self.expected("a cell: one of `.GS@OTW`")),
+        };
+        self.source.advance(1);
+        Ok(open)
+    }
+
+    fn voxel_map(&mut self, max_cells: u64) -> Result<GridBuilder, Error> {
+        self.keyword("voxel", "`voxel X Y Z`, which begins a Moving AI voxel map")?;
+        self.skip_spaces();
+        let mark = self.source.pin();
+        let [columns, rows, levels] = self.numbers("three whole numbers `X Y Z`")?;
+        self.line_end()?;
+        let size = Size::new(levels, rows, columns);
+        self.check_size(size, max_cells, mark)?;
+
+        let mut builder = GridBuilder::open(size)?;
+        while self.next_token() {
+            let cell = self.cell::<3>(size, "three whole numbers `x y z`")?;
+            builder.set_open(cell, false);
+            self.line_end()?;
+        }
+        Ok(builder)
+    }
+
+    /// Reads `x y` or `x y z`, which must lie within `size`.
+    pub(super) fn cell<const AXES: usize>(
+        &mut self,
+        size: Size,
+        what: &'static str,
+    ) -> Result<Position, Error> {
+        self.skip_spaces();
+        let mark = self.source.mark();
+        let numbers = self.numbers::<AXES>(what)?;
+        let cell = Position([2, 1, 0].map(|nth| numbers.get(nth).copied().unwrap_or(0)));
+        if size.contains(cell) {
+            Ok(cell)
+        } else {
+            Err(self.fault(FaultKind::OutsideMap { cell, size }, mark))
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! `.scen` and `.3dscen`.
+
+use std::fmt;
+use std::io::Read;
+
+use super::Tokens;
+use crate::{Error, FaultKind, Position, Size};
+
+const ROW: &str = "a query `bucket map width height sx sy gx gy length`";
+const ROW_3D: &str = "a query `sx sy sz gx gy gz length ratio`";
+
+/// One row of a Moving AI scenario.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Query {
+    number: u64,
+    line: u64,
+    start: Position,
+    exit: Position,
+}
+
+impl Query {
+    /// Its number in the file, from 1.
+    pub fn number(self) -> u64 {
+        self.number
+    }
+
+    /// Its line in the file, from 1.
+    pub fn line(self) -> u64 {
+        self.line
+    }
+
+    /// Where the route begins.
+    pub fn start(self) -> Position {
+        self.start
+    }
+
+    /// Where the route ends.
+    pub fn exit(self) -> Position {
+        self.exit
+    }
+}
+
+/// The rows of a Moving AI scenario. Their published lengths allow diagonal moves, and are not
+/// kept. After an error it yields nothing more.
+///
+/// ```
+/// use dungeon_core::{Position, Queries, Size};
+///
+/// let text = "version 1\nsome.3dmap\n1 2 3 4 5 6 5.196 1.0\n";
+/// let query = Queries::from_3dscen(text.as_bytes(), Size::new(9, 9, 9)).next().unwrap()?;
+/// assert_eq!((query.start(), query.exit()), (Position::new(3, 2, 1), Position::new(6, 5, 4)));
+/// # Ok::<(), dungeon_core::Error>(())
+/// ```
+pub struct Queries<R> {
+    tokens: Tokens<R>,
+    map_size: Size,
+    flat: bool,
+    count: u64,
+    finished: bool,
+}
+
+impl<R: Read> Queries<R> {
+    /// Reads a `.scen` for a map of `map_size`. A row for a map of another size is an error.
+    pub fn from_scen(input: R, map_size: Size) -> Self {
+        Self { tokens: Tokens::new(input), map_size, flat: true, count: 0, finished: false }
+    }
+
+    /// Reads a `.3dscen` for a map of `map_size`. An end outside it is an error.
+    pub fn from_3dscen(input: R, map_size: Size) -> Self {
+        Self { flat: false, ..Self::from_scen(input, map_size) }
+    }
+
+    fn header(&mut self) -> Result<(), Error> {
+        let tokens = &mut self.tokens;
+        tokens.keyword("version", "`version 1`, which begins a Moving AI scenario")?;
+        tokens.skip_spaces();
+        let version = if tokens.source.peek_line(3) == b"1.0" { "1.0" } else { "1" };
+        tokens.keyword(version, "version 1")?;
+        tokens.line_end()?;
+        if !self.flat && tokens.next_token() {
+            // Skipping a query in the belief that it is the name would lose an answer.
+            if tokens.source.peek_line(256).iter().all(|byte| b"0123456789. \t".contains(byte)) {
+                return Err(tokens.expected("the map's name"));
+            }
+            tokens.source.skip_line();
+        }
+        Ok(())
+    }
+
+    fn query(&mut self) -> Result<Option<Query>, Error> {
+        if self.count == 0 {
+            self.header()?;
+        }
+        let (tokens, size) = (&mut self.tokens, self.map_size);
+        if !tokens.next_token() {
+            return Ok(None);
+        }
+        let line = tokens.source.line();
+        let (start, exit) = if self.flat {
+            tokens.numbers::<1>(ROW)?;
+            tokens.skip_token();
+            tokens.skip_spaces();
+            let mark = tokens.source.mark();
+            let [columns, rows] = tokens.numbers(ROW)?;
+            let expected = Size::new(1, rows, columns);
+            if expected != size {
+                return Err(tokens.fault(FaultKind::OtherMap { expected, found: size }, mark));
+            }
+            (tokens.cell::<2>(size, ROW)?, tokens.cell::<2>(size, ROW)?)
+        } else {
+            (tokens.cell::<3>(size, ROW_3D)?, tokens.cell::<3>(size, ROW_3D)?)
+        };
+        // The length is not used, but without it the last coordinate may have been cut short.
+        tokens.skip_spaces();
+        if tokens.source.at_line_end() {
+            return Err(tokens.expected("the length of the route, or any number in its place"));
+        }
+        for _ in 0..if self.flat { 1 } else { 2 } {
+            tokens.skip_token();
+        }
+        tokens.line_end()?;
+        self.count += 1;
+        Ok(Some(Query { number: self.count, line, start, exit }))
+    }
+}
+
+impl<R: Read> Iterator for Queries<R> {
+    type Item = Result<Query, Error>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.finished {
+            return None;
+        }
+        let query = self.query();
+        let query = self.tokens.source.outcome(query).transpose();
+        self.finished = !matches!(query, Some(Ok(_)));
+        query
+    }
+}
+
+impl<R> fmt::Debug for Queries<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Queries").finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,131 @@
+//! Zeroed memory that is cheap at every size, and single bits in it.
+
+use std::ops::{Deref, DerefMut};
+
+use memmap2::MmapMut;
+
+use crate::error::OutOfMemory;
+
+pub(crate) const INLINE_WORDS: usize = 4;
+const HUGE_PAGE_BYTES: usize = 2 << 20;
+
+/// At least the asked-for number of words, all zero at first.
+pub(crate) enum Words {
+    /// An allocation would cost a tiny dungeon more than its search does.
+    Inline([u64; INLINE_WORDS]),
+    Heap(Vec<u64>),
+    /// Pages cost nothing until touched. Huge ones are several times cheaper to touch first,
+    /// and spare the search a TLB miss on every change of level.
+    Mapped(MmapMut),
+}
+
+impl Words {
+    #[inline]
+    pub fn zeroed(count: usize) -> Result<Self, OutOfMemory> {
+        if count <= INLINE_WORDS { Ok(Self::default()) } else { Self::allocate(count) }
+    }
+
+    fn allocate(count: usize) -> Result<Self, OutOfMemory> {
+        let bytes = count.checked_mul(size_of::<u64>()).ok_or(OutOfMemory)?;
+        if bytes < HUGE_PAGE_BYTES / 4 {
+            let mut words = Vec::new();
+            words.try_reserve_exact(count)?;
+            words.resize(count, 0);
+            return Ok(Self::Heap(words));
+        }
+        // Whole huge pages in length, so that the system aligns the start to one.
+        let length = bytes.checked_next_multiple_of(HUGE_PAGE_BYTES).ok_or(OutOfMemory)?;
+        let map = MmapMut::map_anon(length).map_err(|_| OutOfMemory)?;
+        // Only advice: without huge pages the same memory is slower. A short tail is not worth one.
+        #[cfg(target_os = "linux")]
+        let _ = map.advise_range(
+            memmap2::Advice::HugePage,
+            0,
+            length.min(bytes + HUGE_PAGE_BYTES * 7 / 8),
+        );
+        Ok(Self::Mapped(map))
+    }
+
+    /// The first `count` words. If there are fewer, all are replaced by zeros.
+    #[inline]
+    pub fn at_least(&mut self, count: usize) -> Result<&mut [u64], OutOfMemory> {
+        if self.len() < count {
+            // Freed first, so that old and new are never held together.
+            *self = Self::default();
+            *self = Self::allocate(count)?;
+        }
+        Ok(&mut self[..count])
+    }
+}
+
+impl Default for Words {
+    #[inline]
+    fn default() -> Self {
+        Self::Inline([0; INLINE_WORDS])
+    }
+}
+
+impl Deref for Words {
+    type Target = [u64];
+
+    #[inline]
+    fn deref(&self) -> &[u64] {
+        match self {
+            Self::Inline(words) => words,
+            Self::Heap(words) => words,
+            Self::Mapped(map) => bytemuck::cast_slice(map),
+        }
+    }
+}
+
+impl DerefMut for Words {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut [u64] {
+        match self {
+            Self::Inline(words) => words,
+            Self::Heap(words) => words,
+            Self::Mapped(map) => bytemuck::cast_slice_mut(map),
+        }
+    }
+}
+
+/// Bits outside `words` read as 0, also at an index that has wrapped round below 0.
+#[inline(always)]
+pub(crate) fn bit(words: &[u64], index: usize) -> bool {
+    words.get(index / 64).is_some_and(|word| word >> (index % 64) & 1 != 0)
+}
+
+#[inline(always)]
+pub(crate) fn set_bit(words: &mut [u64], index: usize) {
+    words[index / 64] |= 1 << (index % 64);
+}
+
+#[inline(always)]
+pub(crate) fn clear_bit(words: &mut [u64], index: usize) {
+    words[index / 64] &= !(1 << (index % 64));
+}
+
+/// Sets up to 64 bits from `index` on. The word after that of `index` must exist.
+#[inline(always)]
+pub(crate) fn set_bits(words: &mut [u64], index: usize, bits: u64) {
+    let pair = &mut words[index / 64..index / 64 + 2];
+    let shifted = u128::from(bits) << (index % 64);
+    pair[0] |= shifted as u64;
+    pair[1] |= (shifted >> 64) as u64;
+}
+
+/// A word with its lowest `count` bits set; all of them from 64 on.
+#[inline(always)]
+pub(crate) fn low_bits(count: usize) -> u64 {
+    if count >= 64 { !0 } else { (1 << count) - 1 }
+}
+
+/// The numbers of the set bits, lowest first.
+#[inline(always)]
+pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lowest = (word != 0).then(|| word.trailing_zeros() as usize);
+        word &= word.wrapping_sub(1);
+        lowest
+    })
+}

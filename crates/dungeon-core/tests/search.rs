@@ -1,0 +1,215 @@
+//! The solver against the naive search.
+
+use std::collections::HashSet;
+
+use dungeon_core::testing::{
+    Strategy, assert_exact, assert_solves, naive_distance, naive_distances, solver_at,
+    vector_levels,
+};
+use dungeon_core::{
+    End, Error, Family, Generator, Grid, GridBuilder, Position, Region, Size, Solver,
+};
+use proptest::prelude::{Just, any, prop_oneof, proptest};
+use proptest::sample::select;
+use proptest::strategy::{Strategy as Values, ValueTree};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+fn seeded(cases: u32) -> Config {
+    Config { cases, rng_seed: RngSeed::Fixed(532), failure_persistence: None, ..Config::default() }
+}
+
+/// Sides on both sides of each threshold: the flood, aligned rows, words and bands of rows.
+fn sizes() -> impl Values<Value = Size> {
+    let edge = || select(vec![15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 200]);
+    prop_oneof![
+        (1..8usize, 1..8usize, 2..9usize),
+        (1..20usize, 1..20usize, edge()),
+        (1..4usize, edge(), edge()),
+        (edge(), 1..4usize, 2..40usize),
+        (20..34usize, 20..34usize, 20..70usize),
+    ]
+    .prop_map(|(levels, rows, columns)| Size::new(levels, rows, columns))
+}
+
+fn dungeons() -> impl Values<Value = dungeon_core::Dungeon> {
+    let family = prop_oneof![Just(Family::Random), select(Family::ALL)];
+    (family, sizes(), 0..72u8, any::<u64>()).prop_map(|(family, size, rock, seed)| {
+        Generator::new(seed).dungeon(family, size, Some(rock)).unwrap()
+    })
+}
+
+fn axes() -> impl Values<Value = [usize; 3]> {
+    select(vec![[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]])
+}
+
+/// A box around `cell`, which keeps it from being all rock.
+fn around(cell: Position, reach: [usize; 6], size: Size) -> Region {
+    let (cell, size): ([usize; 3], [usize; 3]) = (cell.into(), size.into());
+    let first = [0, 1, 2].map(|axis| cell[axis].saturating_sub(reach[axis]));
+    let last = [0, 1, 2].map(|axis| (cell[axis] + reach[axis + 3]).min(size[axis] - 1));
+    Region::new(first.into(), last.into())
+}
+
+fn reaches() -> impl Values<Value = [usize; 6]> {
+    prop_oneof![1 => Just([0; 6]), 4 => proptest::array::uniform6(select(vec![0, 0, 0, 1, 3, 500]))]
+}
+
+#[test]
+fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
+    let mut runner = TestRunner::new(seeded(0));
+    let mut solver = Solver::new();
+    let mut seen = HashSet::new();
+    for _ in 0..3000 {
+        let (dungeon, axes) = (dungeons(), axes()).new_tree(&mut runner).unwrap().current();
+        seen.extend(assert_exact(
+            &mut solver,
+            dungeon.grid(),
+            dungeon.start().into(),
+            dungeon.exit().into(),
+            axes,
+        ));
+    }
+    let mut all = HashSet::from([Strategy::Flood, Strategy::Dive, Strategy::Convoy]);
+    for flag in [false, true] {
+        all.extend([
+            Strategy::Probe { from_exit: flag },
+            Strategy::Sweep { from_exit: flag },
+            Strategy::Walk { after_sweep: flag },
+        ]);
+    }
+    assert_eq!(seen, all);
+}
+
+proptest! {
+    #![proptest_config(seeded(400))]
+
+    #[test]
+    fn boxes_match_the_many_source_search(dungeon in dungeons(), from in reaches(), to in reaches(), axes in axes()) {
+        let grid = dungeon.grid();
+        let (from, to) = (around(dungeon.start(), from, grid.size()), around(dungeon.exit(), to, grid.size()));
+        let mut solver = Solver::new();
+        assert_exact(&mut solver, grid, from, to, axes);
+        let field = solver.distances(grid, from).unwrap();
+        assert!(field.iter().eq(naive_distances(grid, from)));
+        assert!(field.iter().eq(grid.size().positions().map(|cell| field.get(cell))));
+    }
+
+    #[test]
+    fn every_vector_level_gives_the_same_route(dungeon in dungeons()) {
+        let route = |mut solver: Solver| solver.route(dungeon.grid(), dungeon.start(), dungeon.exit()).unwrap();
+        let expected = route(Solver::new());
+        for level in vector_levels() {
+            assert_eq!(route(solver_at(level)), expected);
+        }
+    }
+}
+
+/// Short queries are undone piecemeal and long ones wholesale; neither may leave a trace.
+#[test]
+fn queries_on_one_large_grid_do_not_disturb_each_other() {
+    for (family, size, rock) in [
+        (Family::Random, Size::new(40, 70, 200), 62),
+        (Family::Maze, Size::new(41, 71, 131), 0),
+        (Family::Random, Size::new(300, 200, 9), 50),
+    ] {
+        let dungeon = Generator::new(1).dungeon(family, size, Some(rock)).unwrap();
+        let (grid, start) = (dungeon.grid(), dungeon.start());
+        let mut reached: Vec<_> =
+            naive_distances(grid, start.into()).into_iter().zip(size.positions()).collect();
+        reached.retain(|&(_, cell)| grid.is_open(cell));
+        reached.sort_by_key(|&(distance, _)| distance.unwrap_or(u64::MAX));
+        let mut solver = Solver::new();
+        for round in 0..12 {
+            for nth in
+                [round, 40 + round * 7, 900 + round, reached.len() / 13 * round, reached.len() - 1]
+            {
+                let (distance, cell) = reached[nth];
+                assert_solves(&mut solver, grid, start.into(), cell.into(), distance);
+                let fresh = Solver::new().route(grid, cell, start).unwrap();
+                assert_eq!(solver.route(grid, cell, start).unwrap(), fresh);
+            }
+        }
+    }
+}
+
+#[test]
+fn every_dungeon_of_twelve_cells_is_exact() {
+    let size = Size::new(2, 2, 3);
+    let mut solver = Solver::new();
+    for bits in 0..1 << 12 {
+        let grid = Grid::from_fn(size, |cell| {
+            bits >> (cell.level() * 6 + cell.row() * 3 + cell.column()) & 1 == 1
+        })
+        .unwrap();
+        let open: Vec<Region> =
+            size.positions().filter(|&cell| grid.is_open(cell)).map(Region::from).collect();
+        for (&from, &to) in open.iter().flat_map(|from| open.iter().map(move |to| (from, to))) {
+            assert_solves(&mut solver, &grid, from, to, naive_distance(&grid, from, to));
+        }
+    }
+}
+
+#[test]
+fn routes_too_long_for_a_dive_are_exact() {
+    let length = (1 << 20) + 2;
+    for size in [Size::new(1, 1, length), Size::new(1, length, 1), Size::new(length, 1, 1)] {
+        let line = Generator::new(0).dungeon(Family::Open, size, None).unwrap();
+        let (from, to) = (line.start().into(), line.exit().into());
+        let strategy =
+            assert_solves(&mut Solver::new(), line.grid(), from, to, Some(length as u64 - 1));
+        assert_ne!(strategy, Strategy::Dive);
+    }
+}
+
+/// Untouched pages cost nothing, so this needs little real memory.
+#[test]
+fn cells_past_two_to_the_32_are_told_apart() {
+    let mut builder = GridBuilder::rock(Size::new(1100, 2000, 2000)).unwrap();
+    let corridor = [(1099, 5, 5), (1099, 5, 4), (1098, 5, 4), (1097, 5, 4), (1097, 5, 5)];
+    let corridor = corridor.map(|(level, row, column)| Position::new(level, row, column));
+    corridor.iter().for_each(|&cell| builder.set_open(cell, true));
+    let route = Solver::new().route(&builder.build(), corridor[0], corridor[4]).unwrap().unwrap();
+    assert!(route.positions().eq(corridor));
+}
+
+#[test]
+fn a_bad_end_is_an_error_not_an_answer() {
+    let grid = Grid::from_fn(Size::new(2, 2, 2), |cell| cell.level() == 0).unwrap();
+    let (open, rock, outside) =
+        (Position::new(0, 0, 0), Position::new(1, 0, 0), Position::new(0, 2, 0));
+    let mut solver = Solver::new();
+    assert!(matches!(
+        solver.distance(&grid, outside, open),
+        Err(Error::Outside { end: End::Start, .. })
+    ));
+    assert!(matches!(
+        solver.route(&grid, open, Region::new(open, outside)),
+        Err(Error::Outside { end: End::Exit, .. })
+    ));
+    assert!(matches!(
+        solver.distance(&grid, open, rock),
+        Err(Error::NoOpenCell { end: End::Exit, .. })
+    ));
+    let upper_level = Region::new(rock, Position::new(1, 1, 1));
+    assert!(matches!(
+        solver.distances(&grid, upper_level),
+        Err(Error::NoOpenCell { end: End::Start, .. })
+    ));
+    assert_eq!(solver.distance(&grid, open, Region::new(open, rock)).unwrap(), Some(0));
+}
+
+#[test]
+fn impossible_grids_are_errors() {
+    assert!(matches!(GridBuilder::open(Size::new(1, 0, 1)), Err(Error::EmptyGrid { .. })));
+    for side in [1 << 19, usize::MAX] {
+        assert!(matches!(GridBuilder::rock(Size::new(side, side, side)), Err(Error::OutOfMemory)));
+    }
+}
+
+#[test]
+fn grids_and_solvers_can_cross_threads() {
+    let grid = GridBuilder::open(Size::new(3, 3, 3)).unwrap().build();
+    let (grid, mut solver) = (&grid, Solver::new());
+    let query = move || solver.distance(grid, Position::new(0, 0, 0), Position::new(2, 2, 2));
+    assert_eq!(std::thread::scope(|scope| scope.spawn(query).join()).unwrap().unwrap(), Some(6));
+}
