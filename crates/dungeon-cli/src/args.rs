@@ -1,0 +1,292 @@
+//! The command line. The help, the man pages and the completions all come from here.
+
+use std::ffi::OsString;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::{Args, Parser, Subcommand, value_parser};
+use dungeon_core::{DEFAULT_MAX_CELLS, Family, OpenValues, Selection, Size};
+
+/// Exact shortest routes through 3D grids: UVa 532 "Dungeon Master", voxel volumes and game maps
+#[derive(Parser)]
+#[command(
+    name = "dungeon",
+    version,
+    args_conflicts_with_subcommands = true,
+    after_help = "Examples:
+  dungeon maze.in --path          Answer each dungeon, with its route
+  dungeon stress -- ./solution    Find a small dungeon that breaks a program
+  dungeon scan.tif --open 0 --from 0,:,: --to -1,:,:
+                                  Cross a rock scan from first level to last
+
+A command's name wins over a path, so write `dungeon solve` in scripts."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+
+    #[command(flatten)]
+    pub solve: Solve,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Answer each dungeon (the default)
+    #[command(after_help = "Examples:
+  dungeon solve tests/ --out-dir tests/
+  dungeon solve city.3dmap --queries city.3dscen --json")]
+    Solve(Solve),
+
+    /// Check that input is exactly what the problem statement promises
+    #[command(after_help = "Examples:\n  dungeon check tests/\n  dungeon check --kattis < 01.in")]
+    Check(Check),
+
+    /// Write dungeons as contest text
+    #[command(
+        after_help = "Example:\n  dungeon gen --family maze --size 29,29,29 --count 5 --seed 1 > mazes.in"
+    )]
+    Gen(Gen),
+
+    /// Run a program on test files, or check their answer files
+    #[command(
+        after_help = "Examples:\n  dungeon test tests/\n  dungeon test tests/ -- python3 solution.py"
+    )]
+    Test(Test),
+
+    /// Find the smallest dungeon that breaks a program
+    #[command(
+        after_help = "Examples:\n  dungeon stress -- ./solution\n  dungeon stress --duration 60 -- java Main"
+    )]
+    Stress(Stress),
+
+    /// Draw a dungeon and its route
+    #[command(after_help = "Examples:
+  dungeon show maze.in --case 2
+  dungeon show scan.tif --open 0 --from 0,:,: --to -1,:,: -o route.png")]
+    Show(Show),
+
+    /// Write the steps to every cell as a NumPy array
+    #[command(
+        after_help = "Example:\n  dungeon distances scan.tif --open 0 --from 0,:,: -o field.npy"
+    )]
+    Distances(Distances),
+
+    /// Print completions for a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+
+    /// Print a man page
+    Man {
+        /// The command to describe [default: dungeon itself]
+        command: Option<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct Solve {
+    /// Files, or folders of *.in and *.in.gz [default: standard input, also `-`]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    /// Print a shortest route as well, as (level,row,column) from 0
+    #[arg(long)]
+    pub path: bool,
+
+    /// Print JSON Lines
+    #[arg(long, conflicts_with = "per_file")]
+    pub json: bool,
+
+    /// Put each file's answers under a heading
+    #[arg(long)]
+    pub per_file: bool,
+
+    /// Write the answers for NAME.in to DIR/NAME.out
+    #[arg(long, value_name = "DIR")]
+    pub out_dir: Option<PathBuf>,
+
+    /// Threads to use [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+
+    #[command(flatten)]
+    pub ends: Ends,
+
+    /// Answer each row of a Moving AI .scen or .3dscen on one map
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
+    pub queries: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args, Clone, Copy)]
+pub struct Ends {
+    /// Start at this cell or box, such as 0,2,3 or 0,:,: [default: S]
+    #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
+    pub from: Option<Selection>,
+
+    /// End at this cell or box, such as -1,:,: [default: E]
+    #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
+    pub to: Option<Selection>,
+}
+
+#[derive(Args)]
+pub struct Reading {
+    /// Walkable values of a .npy or .tif, such as 0 or 85,170 or 0..=89
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+    pub open: Option<OpenValues>,
+
+    /// Refuse larger grids
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CELLS)]
+    pub max_cells: u64,
+}
+
+#[derive(Args)]
+pub struct Check {
+    /// Files, or folders of *.in and *.in.gz [default: standard input, also `-`]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+
+    /// The longest side allowed
+    #[arg(long, value_name = "N", default_value_t = JUDGE_SIDE, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
+    pub max_side: usize,
+
+    /// Exit 42 if valid and 43 if not, as an ICPC input validator
+    #[arg(long)]
+    pub kattis: bool,
+}
+
+#[derive(Args)]
+pub struct Gen {
+    /// The kind of dungeon
+    #[arg(long, default_value = "random", value_parser = families())]
+    pub family: Family,
+
+    /// Levels, rows and columns [default: each from 1 to 30, at random]
+    #[arg(long, value_name = "L,R,C", value_parser = size)]
+    pub size: Option<Size>,
+
+    /// The share of rock, for random, rubble, sealed, baffles and caves
+    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u8).range(..=100))]
+    pub rock: Option<u8>,
+
+    /// How many dungeons
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    pub count: u64,
+
+    /// Gives the same bytes on every platform, though not in every release [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+}
+
+#[derive(Args)]
+pub struct Test {
+    /// Files, or folders of *.in and *.in.gz, with answers in NAME.out or NAME.ans
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+
+    /// Seconds that the program may take for a file
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
+    pub timeout: Duration,
+
+    /// The program and its arguments, run with no shell [default: check the answer files]
+    #[arg(last = true)]
+    pub command: Vec<OsString>,
+}
+
+#[derive(Args)]
+pub struct Stress {
+    /// The longest side to try
+    #[arg(long, value_name = "N", default_value_t = JUDGE_SIDE, value_parser = RangedU64ValueParser::<usize>::new().range(2..=500))]
+    pub max_side: usize,
+
+    /// Seconds to look for a failure
+    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
+    pub duration: Duration,
+
+    /// Seconds that the program may take for an input
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
+    pub timeout: Duration,
+
+    /// Repeats a run [default: random]
+    #[arg(long, value_name = "N")]
+    pub seed: Option<u64>,
+
+    /// Save a failure as STEM.in and STEM.out; a number is added if the name is taken
+    #[arg(long, value_name = "STEM", default_value = "counterexample")]
+    pub save: PathBuf,
+
+    /// The program and its arguments, run with no shell
+    #[arg(last = true, required = true)]
+    pub command: Vec<OsString>,
+}
+
+/// One grid of one file.
+#[derive(Args)]
+pub struct OneGrid {
+    /// Contest text, a volume or a map; `-` is standard input
+    pub path: PathBuf,
+
+    /// Which dungeon of the file, from 1 [default: 1]
+    #[arg(long, value_name = "N")]
+    pub case: Option<NonZero<u64>>,
+
+    #[command(flatten)]
+    pub reading: Reading,
+}
+
+#[derive(Args)]
+pub struct Show {
+    #[command(flatten)]
+    pub grid: OneGrid,
+
+    /// Write a picture: .svg has every level, .png three projections of a grid of any size
+    #[arg(short, long, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub ends: Ends,
+}
+
+#[derive(Args)]
+pub struct Distances {
+    #[command(flatten)]
+    pub grid: OneGrid,
+
+    /// Start at this cell or box, such as 0,2,3 or 0,:,: [default: S]
+    #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
+    pub from: Option<Selection>,
+
+    /// The .npy to write: int32, with -1 for rock and unreached cells
+    #[arg(short, long, value_name = "FILE")]
+    pub output: PathBuf,
+}
+
+/// The longest side in the problem statement.
+pub const JUDGE_SIDE: usize = 30;
+
+fn families() -> impl TypedValueParser<Value = Family> {
+    PossibleValuesParser::new(Family::ALL.iter().map(|family| family.name())).map(|name| {
+        *Family::ALL.iter().find(|family| family.name() == name).expect("a listed name")
+    })
+}
+
+fn size(text: &str) -> Result<Size, String> {
+    let sides: Option<Vec<usize>> =
+        text.split([',', 'x']).map(|side| side.trim().parse().ok()).collect();
+    let size = sides.and_then(|sides| <[usize; 3]>::try_from(sides).ok()).map(Size::from);
+    size.filter(|size| (2..=DEFAULT_MAX_CELLS).contains(&size.cells())).ok_or(format!(
+        "expected three sides such as 3,4,5, making from 2 to {DEFAULT_MAX_CELLS} cells"
+    ))
+}
+
+fn seconds(text: &str) -> Result<Duration, &'static str> {
+    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0 && seconds <= 1e9);
+    seconds
+        .map(Duration::from_secs_f64)
+        .ok_or("expected a number of seconds above 0, such as 2 or 0.5")
+}

@@ -1,0 +1,44 @@
+//! `dungeon check`.
+
+use anyhow::{Context, Result};
+
+use crate::Status;
+use crate::args::Check;
+use crate::input::{self, Input};
+use crate::output::{counted, diagnostic, printable, report, to_stderr};
+
+pub fn run(args: &Check) -> Result<Status> {
+    let mut status = Status::Success;
+    for input in input::expand(&args.paths) {
+        match input.and_then(|input| check(&input, args.max_side).with_context(|| input.name())) {
+            Ok((summary, outcome)) => {
+                report(&summary)?;
+                status = status.max(outcome);
+            }
+            Err(error) => {
+                to_stderr(&diagnostic::error(&error));
+                status = Status::Error;
+            }
+        }
+    }
+    Ok(status)
+}
+
+fn check(input: &Input, max_side: usize) -> Result<(String, Status)> {
+    let name = input.name();
+    let mut faults = 0;
+    let dungeons = dungeon_core::check(input.open()?, max_side, |fault| {
+        faults += 1;
+        to_stderr(&diagnostic::fault(&name, &fault));
+    })?;
+    Ok(match faults {
+        0 => (
+            format!("{}: valid, {}\n", printable(&name), counted(dungeons, "dungeon")),
+            Status::Success,
+        ),
+        _ => (
+            format!("{}: invalid, {}\n", printable(&name), counted(faults, "fault")),
+            Status::Fault,
+        ),
+    })
+}

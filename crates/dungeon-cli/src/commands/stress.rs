@@ -1,0 +1,115 @@
+//! `dungeon stress`.
+
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use crate::Status;
+use crate::args::Stress;
+use crate::judge::{Campaign, Counterexample, Program, Trial, shrink};
+use crate::output::answer::judge_line;
+use crate::output::diagnostic::{BAD, GOOD};
+use crate::output::picture::{Scene, terminal};
+use crate::output::{counted, printable, progress, report, to_stderr};
+
+const SHRINK_TIME: Duration = Duration::from_secs(20);
+const MOST_DRAWN: usize = 4;
+
+pub fn run(args: &Stress) -> Result<Status> {
+    let program = Program::new(&args.command, args.timeout)?;
+    let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
+    let mut campaign = Campaign::new(seed, args.max_side, args.timeout)?;
+    progress::expect_long_work();
+    let began = Instant::now();
+    let (mut runs, mut dungeons) = (0, 0);
+    let found = loop {
+        let trial = Trial::new(campaign.next_input()?)?;
+        (runs, dungeons) = (runs + 1, dungeons + trial.dungeons.len() as u64);
+        progress::add_dungeons(trial.dungeons.len());
+        let (failure, time) = trial.run(&program)?;
+        if let Some(failure) = failure {
+            break Counterexample { trial, failure };
+        }
+        campaign.note_time(time);
+        if began.elapsed() >= args.duration {
+            let tried = format!("{} in {}", counted(dungeons, "dungeon"), counted(runs, "run"));
+            let seconds = began.elapsed().as_secs_f64();
+            report(&format!(
+                "{GOOD}AC{GOOD:#}  no failure on {tried}, over {seconds:.1} s (seed {seed})\n"
+            ))?;
+            return Ok(Status::Success);
+        }
+    };
+    let (verdict, seconds) = (found.failure.verdict(), began.elapsed().as_secs_f64());
+    to_stderr(&format!(
+        "{verdict} in run {runs}, after {seconds:.1} s (seed {seed}). Shrinking the input...\n"
+    ));
+
+    let smallest = shrink(&program, found, args.max_side, Instant::now() + SHRINK_TIME)?;
+    let saved = save(&args.save, &smallest.trial)
+        .with_context(|| format!("cannot save {}.in", args.save.display()));
+    report(&describe(&smallest)?)?;
+    let [input, answers] = saved?.map(|path| printable(&path.to_string_lossy()));
+    report(&format!("\nSaved the input as {input} and the right answers as {answers}.\n"))?;
+    Ok(Status::Fault)
+}
+
+fn describe(Counterexample { trial, failure }: &Counterexample) -> Result<String> {
+    let mut text = String::new();
+    let count = trial.dungeons.len();
+    for (nth, dungeon) in trial.dungeons.iter().enumerate().skip(count.saturating_sub(MOST_DRAWN)) {
+        let size = dungeon.grid().size();
+        text += &format!(
+            "Dungeon {} of {count} ({size}): {}\n\n",
+            nth + 1,
+            judge_line(trial.steps[nth])
+        );
+        text += &match terminal::fits(size, terminal::width()) {
+            true => terminal::draw(
+                &Scene::new(dungeon.grid(), [dungeon.start().into(), dungeon.exit().into()])?,
+                terminal::width(),
+            ),
+            false => {
+                "It is too large to draw here; try `dungeon show` with `-o route.png`.\n".to_owned()
+            }
+        };
+        text += "\n";
+    }
+    let details = failure
+        .describe(|nth| (nth < count).then(|| format!("dungeon {}", nth + 1)), ["expected", "got"]);
+    Ok(format!(
+        "{text}{BAD}{:3}{BAD:#} on {}\n{details}",
+        failure.verdict(),
+        counted(count as u64, "dungeon")
+    ))
+}
+
+/// Saves under the first stem for which neither file exists: `name`, `name-2`, `name-3`.
+fn save(stem: &Path, trial: &Trial) -> io::Result<[PathBuf; 2]> {
+    stem.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let mut number = 0;
+    loop {
+        number += 1;
+        let paths = ["in", "out"].map(|extension| {
+            let mut path = stem.as_os_str().to_owned();
+            path.push(if number == 1 {
+                format!(".{extension}")
+            } else {
+                format!("-{number}.{extension}")
+            });
+            PathBuf::from(path)
+        });
+        if paths[1].exists() {
+            continue;
+        }
+        match File::create_new(&paths[0]) {
+            Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
+            file => file?.write_all(trial.input().as_bytes())?,
+        }
+        File::create_new(&paths[1])?.write_all(trial.answers().as_bytes())?;
+        return Ok(paths);
+    }
+}

@@ -1,0 +1,109 @@
+//! Which dungeons to try next, and how many at once.
+
+use std::iter::Peekable;
+use std::time::Duration;
+
+use anyhow::Result;
+use dungeon_core::{Dungeon, Family, Generator, Size};
+
+use super::crafted;
+
+/// All dungeons up to this many cells are tried.
+pub(super) const TINY_CELLS: usize = 6;
+
+/// Work is counted in cells, and a dungeon costs this many more: many programs clear their
+/// full-size arrays for each.
+const DUNGEON_WORK: u64 = 300;
+
+/// About four of the largest dungeons at the judge, or all those of up to four cells.
+const FIRST_WORK: u64 = 105_000;
+const MOST_WORK: u64 = FIRST_WORK * 9;
+
+/// An endless series of dungeons, and how much of it the program is given at once.
+struct Stream {
+    dungeons: Peekable<Box<dyn Iterator<Item = Result<Dungeon>>>>,
+    work: u64,
+}
+
+/// Takes its inputs from several streams by turns. The seed fixes each stream; only how many
+/// dungeons share a run depends on the program's speed.
+pub struct Campaign {
+    streams: Vec<Stream>,
+    runs: usize,
+    timeout: Duration,
+    /// How long the program takes over next to nothing.
+    start_time: Option<Duration>,
+}
+
+impl Campaign {
+    pub fn new(seed: u64, max_side: usize, timeout: Duration) -> Result<Self> {
+        let random = |nth: u64, side: usize, full_size: bool| {
+            let (mut generator, mut dice) =
+                (Generator::new(seed ^ nth << 60), fastrand::Rng::with_seed(seed ^ nth));
+            std::iter::repeat_with(move || {
+                let size = if full_size && dice.bool() {
+                    Size::new(side, side, side)
+                } else {
+                    generator.size(side)
+                };
+                let family = if dice.bool() {
+                    Family::Random
+                } else {
+                    Family::ALL[usize::from(dice.u8(..Family::ALL.len() as u8))]
+                };
+                Ok(generator.dungeon(family, size, None)?)
+            })
+        };
+        let tiny = crafted::tiny(TINY_CELLS, max_side).map(Ok);
+        let extremes = crafted::extremes(&mut Generator::new(seed), max_side)?.into_iter().map(Ok);
+        let streams: [Box<dyn Iterator<Item = _>>; 4] = [
+            Box::new(tiny.chain(random(1, max_side.min(3), false))),
+            Box::new(extremes.chain(random(2, max_side, true))),
+            Box::new(random(3, max_side.min(6), false)),
+            Box::new(random(4, max_side, false)),
+        ];
+        let streams =
+            streams.map(|dungeons| Stream { dungeons: dungeons.peekable(), work: FIRST_WORK });
+        Ok(Self { streams: streams.into(), runs: 0, timeout, start_time: None })
+    }
+
+    pub fn next_input(&mut self) -> Result<Vec<Dungeon>> {
+        self.runs += 1;
+        if self.runs == 1 {
+            return Ok(vec![crafted::open(Size::new(1, 1, 2))?]);
+        }
+        let stream = self.stream();
+        let (mut input, mut work) = (Vec::new(), 0);
+        while let Some(dungeon) = stream.dungeons.next_if(|dungeon| {
+            work +=
+                dungeon.as_ref().map_or(0, |dungeon| dungeon.grid().size().cells()) + DUNGEON_WORK;
+            input.is_empty() || work <= stream.work
+        }) {
+            input.push(dungeon?);
+        }
+        Ok(input)
+    }
+
+    /// Keeps runs far below the timeout, so that a slow but right program is not failed for the
+    /// size of a batch, and yet large enough that a slow start is paid seldom.
+    pub fn note_time(&mut self, time: Duration) {
+        let Some(start_time) = self.start_time else {
+            self.start_time = Some(time);
+            return;
+        };
+        let (used, allowed) =
+            (time.saturating_sub(start_time), self.timeout.saturating_sub(start_time));
+        let stream = self.stream();
+        if used < allowed / 16 {
+            stream.work = (stream.work * 3).min(MOST_WORK);
+        } else if used > allowed / 3 {
+            stream.work /= 2;
+        }
+    }
+
+    /// The stream of the present run.
+    fn stream(&mut self) -> &mut Stream {
+        let count = self.streams.len();
+        &mut self.streams[(self.runs - 2) % count]
+    }
+}

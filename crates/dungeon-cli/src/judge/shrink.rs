@@ -1,0 +1,167 @@
+//! From an input that breaks a program to the simplest one that still does.
+//!
+//! A run that passes is quick, while one that fails may take the whole timeout. So candidates
+//! are tried smallest first wherever there is a choice.
+
+use std::time::Instant;
+
+use anyhow::Result;
+use dungeon_core::{Dungeon, Size};
+
+use super::campaign::TINY_CELLS;
+use super::{Counterexample, Program, Trial, crafted, simplify};
+
+/// Tiny dungeons are screened this many to a run.
+const SCREEN_BATCH: usize = 350;
+
+/// The most dungeons of a failing input that are each tried alone.
+const MOST_TRIED_ALONE: usize = 32;
+
+/// Returns the simplest failing input found by `deadline`.
+pub fn shrink(
+    program: &Program,
+    found: Counterexample,
+    max_side: usize,
+    deadline: Instant,
+) -> Result<Counterexample> {
+    let mut shrinker = Shrinker { program, max_side, deadline, best: found };
+    shrinker.shorten_sequence()?;
+    shrinker.try_small_stand_ins()?;
+    loop {
+        let before = complexity(shrinker.dungeons());
+        for nth in 0..shrinker.dungeons().len() {
+            shrinker.simplify_dungeon(nth)?;
+        }
+        shrinker.shorten_sequence()?;
+        if complexity(shrinker.dungeons()) == before {
+            return Ok(shrinker.best);
+        }
+    }
+}
+
+/// What shrinking lowers, most important first. Every change accepted lowers it, so it ends.
+fn complexity(dungeons: &[Dungeon]) -> impl Ord + use<> {
+    let cells: u64 = dungeons.iter().map(|dungeon| dungeon.grid().size().cells()).sum();
+    let open: u64 = dungeons.iter().map(|dungeon| dungeon.grid().open_cells()).sum();
+    let ends: Vec<_> = dungeons.iter().map(|dungeon| (dungeon.start(), dungeon.exit())).collect();
+    (dungeons.len(), cells, cells - open, ends)
+}
+
+struct Shrinker<'a> {
+    program: &'a Program,
+    max_side: usize,
+    deadline: Instant,
+    best: Counterexample,
+}
+
+impl Shrinker<'_> {
+    fn dungeons(&self) -> &[Dungeon] {
+        &self.best.trial.dungeons
+    }
+
+    /// Whether another run could pass the deadline, if it hangs.
+    fn is_out_of_time(&self) -> bool {
+        Instant::now() + self.program.timeout().min(std::time::Duration::from_secs(2))
+            > self.deadline
+    }
+
+    fn run(&self, dungeons: Vec<Dungeon>) -> Result<Option<Counterexample>> {
+        if self.is_out_of_time() || dungeons.is_empty() {
+            return Ok(None);
+        }
+        let trial = Trial::new(dungeons)?;
+        Ok(trial.run(self.program)?.0.map(|failure| Counterexample { trial, failure }))
+    }
+
+    /// Takes the first candidate that is simpler and still fails. True if there was one.
+    fn take_first(&mut self, candidates: impl IntoIterator<Item = Vec<Dungeon>>) -> Result<bool> {
+        let to_beat = complexity(self.dungeons());
+        for candidate in candidates {
+            if self.is_out_of_time() {
+                break;
+            }
+            if complexity(&candidate) < to_beat
+                && let Some(found) = self.run(candidate)?
+            {
+                self.best = found;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn shorten_sequence(&mut self) -> Result<()> {
+        let all = self.dungeons().to_vec();
+        if let Some(last) = self.best.failure.culprit().filter(|&nth| nth < all.len()) {
+            // The wrong one alone, after its neighbour, or after all that came before it.
+            self.take_first(
+                [last, last.saturating_sub(1), 0].map(|first| all[first..=last].to_vec()),
+            )?;
+        } else {
+            self.take_first((0..=all.len().ilog2()).map(|power| all[..1 << power].to_vec()))?;
+            let all = self.dungeons().to_vec();
+            self.take_first(
+                all.iter()
+                    .skip(all.len() / 2)
+                    .take(MOST_TRIED_ALONE)
+                    .map(|dungeon| vec![dungeon.clone()]),
+            )?;
+        }
+        loop {
+            let all = self.dungeons().to_vec();
+            let without = simplify::parts(all.len(), 1)
+                .map(|part| [&all[..part.start], &all[part.end..]].concat());
+            if !self.take_first(without)? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Cutting a dungeon down can get stuck far from the smallest that shows the same fault, so
+    /// small ones are tried in its place: all the tiny ones, and then open cubes.
+    fn try_small_stand_ins(&mut self) -> Result<()> {
+        let largest =
+            self.dungeons().iter().map(|dungeon| dungeon.grid().size().cells()).max().unwrap_or(0);
+        let most_cells = if self.dungeons().len() > 1 {
+            TINY_CELLS
+        } else {
+            TINY_CELLS.min(largest as usize - 1)
+        };
+        let tiny: Vec<Dungeon> = crafted::tiny(most_cells, self.max_side).collect();
+        for batch in tiny.chunks(SCREEN_BATCH) {
+            if let Some(found) = self.run(batch.to_vec())? {
+                let mut other = Shrinker { best: found, ..*self };
+                other.shorten_sequence()?;
+                if complexity(other.dungeons()) < complexity(self.dungeons()) {
+                    self.best = other.best;
+                }
+                break;
+            }
+        }
+        let sides = (2..=self.max_side.min(12)).take_while(|&side| (side as u64).pow(3) < largest);
+        self.take_first(
+            sides
+                .filter_map(|side| crafted::open(Size::new(side, side, side)).ok())
+                .map(|cube| vec![cube]),
+        )?;
+        Ok(())
+    }
+
+    fn simplify_dungeon(&mut self, nth: usize) -> Result<()> {
+        loop {
+            let all = self.dungeons().to_vec();
+            let dungeon = &all[nth];
+            // Alone, a dungeon has had every tiny one in its place already.
+            let stand_ins = crafted::tiny(if all.len() > 1 { 3 } else { 0 }, self.max_side);
+            let simpler = stand_ins
+                .chain(simplify::smaller(dungeon))
+                .chain(simplify::clearer(dungeon))
+                .chain(simplify::ends_moved(dungeon));
+            if !self.take_first(
+                simpler.map(|simpler| [&all[..nth], &[simpler], &all[nth + 1..]].concat()),
+            )? {
+                return Ok(());
+            }
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! One input for a program, with its right answers.
+
+use std::io::{Seek, Write};
+use std::time::Duration;
+
+use anyhow::Result;
+use dungeon_core::{Dungeon, Solver};
+
+use super::{Failure, Program};
+use crate::output::answer::judge_line;
+
+pub struct Trial {
+    pub dungeons: Vec<Dungeon>,
+    pub steps: Vec<Option<u64>>,
+}
+
+pub struct Counterexample {
+    pub trial: Trial,
+    pub failure: Failure,
+}
+
+impl Trial {
+    pub fn new(dungeons: Vec<Dungeon>) -> Result<Self> {
+        let mut solver = Solver::new();
+        let solve =
+            |dungeon: &Dungeon| solver.distance(dungeon.grid(), dungeon.start(), dungeon.exit());
+        Ok(Self { steps: dungeons.iter().map(solve).collect::<Result<_, _>>()?, dungeons })
+    }
+
+    pub fn input(&self) -> String {
+        self.dungeons.iter().map(Dungeon::to_string).chain(["0 0 0\n".to_owned()]).collect()
+    }
+
+    pub fn answers(&self) -> String {
+        self.steps.iter().map(|&steps| judge_line(steps) + "\n").collect()
+    }
+
+    pub fn run(&self, program: &Program) -> Result<(Option<Failure>, Duration)> {
+        let mut input = tempfile::tempfile()?;
+        input.write_all(self.input().as_bytes())?;
+        input.rewind()?;
+        program.judge(input, &self.answers())
+    }
+}

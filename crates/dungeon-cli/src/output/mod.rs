@@ -1,0 +1,41 @@
+//! Everything that the user gets to see.
+
+pub mod answer;
+pub mod atomic;
+pub mod diagnostic;
+pub mod picture;
+pub mod progress;
+pub mod sink;
+
+use std::io::{self, Write};
+
+/// Writes a message, whose colours are dropped where they are not wanted.
+pub fn to_stderr(message: &str) {
+    // There is nowhere left to report a failure to.
+    let _ = progress::suspend(|| anstream::stderr().write_all(message.as_bytes()));
+}
+
+/// Writes part of a report, whose colours are dropped where they are not wanted. A closed pipe
+/// is passed over, because the exit code must still tell the verdict.
+pub fn report(text: &str) -> io::Result<()> {
+    let mut stdout = anstream::stdout();
+    match progress::suspend(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())) {
+        Err(error) if crate::is_closed_pipe(&error) => Ok(()),
+        result => result,
+    }
+}
+
+/// `text` with nothing left in it that a terminal would act on.
+pub fn printable(text: &str) -> String {
+    let reorders = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
+    text.chars()
+        .map(|c| {
+            if c.is_control() || reorders(c) { c.escape_debug().to_string() } else { c.to_string() }
+        })
+        .collect()
+}
+
+/// `3 dungeons`, `1 dungeon`.
+pub fn counted(count: u64, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

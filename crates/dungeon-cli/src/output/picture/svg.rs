@@ -1,0 +1,118 @@
+//! The levels side by side, as SVG.
+
+use dungeon_core::Size;
+use svg::Document;
+use svg::node::element::{Group, Path, Rectangle, Text};
+
+use super::{Mark, Move, Scene};
+
+/// Past this a viewer slows to a crawl, and nobody can follow the cells.
+const MOST_CELLS: u64 = 250_000;
+
+const CELL: usize = 20;
+const MARGIN: usize = 20;
+const LINE: usize = 26;
+const MIN_PANEL: usize = 90;
+const WRAP_WIDTH: usize = 1280;
+/// Generous for one character of the text, whose font the viewer picks.
+const CHARACTER: usize = 8;
+
+pub fn fits(size: Size) -> bool {
+    size.cells() <= MOST_CELLS
+}
+
+/// The library escapes `title` for XML.
+pub fn draw(scene: &Scene, title: &str) -> String {
+    let size = scene.size;
+    let panel =
+        ((size.columns() * CELL).max(MIN_PANEL) + MARGIN, size.rows() * CELL + LINE + MARGIN / 2);
+    let across = (WRAP_WIDTH / panel.0).max(size.levels().isqrt()).clamp(1, size.levels());
+    let mut content = Group::new().add(label(title, MARGIN, MARGIN + 8).set("font-weight", "bold"));
+    for level in 0..size.levels() {
+        let (left, top) =
+            (MARGIN + level % across * panel.0, MARGIN + 2 * LINE + level / across * panel.1);
+        content = content
+            .add(draw_level(scene, level).set("transform", format!("translate({left} {top})")));
+    }
+
+    let legend_top = MARGIN + LINE + size.levels().div_ceil(across) * panel.1 + MARGIN / 2;
+    let mut legend_left = MARGIN;
+    for (mark, meaning) in scene.legend() {
+        content = content.add(draw_cells(mark, legend_left, legend_top, 1));
+        content = content.add(label(meaning, legend_left + CELL + 6, legend_top + 15));
+        legend_left += CELL + meaning.len() * CHARACTER + MARGIN;
+    }
+
+    let width = (MARGIN + across * panel.0)
+        .max(legend_left)
+        .max(2 * MARGIN + title.chars().count() * (CHARACTER + 1));
+    let height = legend_top + CELL + MARGIN;
+    let document = Document::new()
+        .set("viewBox", (0, 0, width, height))
+        .set("width", width)
+        .set("height", height)
+        .set("font-family", "sans-serif")
+        .set("font-size", 14)
+        .add(rectangle(0, 0, width, height, "white"))
+        .add(content);
+    format!("{document}\n")
+}
+
+fn draw_level(scene: &Scene, level: usize) -> Group {
+    let (width, height) = (scene.size.columns() * CELL, scene.size.rows() * CELL);
+    let mut group = Group::new().add(Text::new(scene.label(level)).set("y", -7));
+    for row in 0..scene.size.rows() {
+        let mut left = 0;
+        let plain_run =
+            |a: &Mark, b: &Mark| a == b && matches!(a, Mark::Rock | Mark::Open | Mark::Reached);
+        for run in scene.row(level, row).chunk_by(plain_run) {
+            group = group.add(draw_cells(run[0], left, row * CELL, run.len()));
+            left += run.len() * CELL;
+        }
+    }
+    group.add(rectangle(0, 0, width, height, "none").set("stroke", "#3d4450"))
+}
+
+fn draw_cells(mark: Mark, left: usize, top: usize, count: usize) -> Group {
+    let fill = match mark {
+        Mark::Rock => "#3d4450",
+        Mark::Open => "#f4f1ea",
+        Mark::Reached => "#f6cf71",
+        Mark::Start => "#1a7f37",
+        Mark::Exit => "#cf222e",
+        Mark::Route(onward) if onward.changes_level() => "#8250df",
+        Mark::Route(_) => "#0969da",
+    };
+    let group = Group::new().add(rectangle(left, top, count * CELL, CELL, fill));
+    let letter = |letter| {
+        label(letter, left + CELL / 2, top + 15).set("text-anchor", "middle").set("fill", "white")
+    };
+    let strokes = match mark {
+        Mark::Start => return group.add(letter("S")),
+        Mark::Exit => return group.add(letter("E")),
+        Mark::Route(Move::Left) => "m15 10h-10m4 -4l-4 4l4 4",
+        Mark::Route(Move::Right) => "m5 10h10m-4 -4l4 4l-4 4",
+        Mark::Route(Move::Up) => "m10 15v-10m-4 4l4 -4l4 4",
+        Mark::Route(Move::Down) => "m10 5v10m-4 -4l4 4l4 -4",
+        Mark::Route(Move::NextLevel) => "m5 10h10m-5 -5v10",
+        Mark::Route(Move::PreviousLevel) => "m5 10h10",
+        _ => return group,
+    };
+    group.add(
+        Path::new()
+            .set("d", format!("M{left} {top}{strokes}"))
+            .set("fill", "none")
+            .set("stroke", "white")
+            .set("stroke-width", 2),
+    )
+}
+
+fn rectangle(left: usize, top: usize, width: usize, height: usize, fill: &str) -> Rectangle {
+    let placed =
+        Rectangle::new().set("x", left).set("y", top).set("width", width).set("height", height);
+    placed.set("fill", fill).set("shape-rendering", "crispEdges")
+}
+
+fn label(text: &str, left: usize, baseline: usize) -> Text {
+    Text::new(text).set("x", left).set("y", baseline)
+}

@@ -1,0 +1,99 @@
+//! A line on the terminal that shows work going on, once it has lasted a second.
+
+use std::io::{self, IsTerminal};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, Once, PoisonError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use indicatif::{HumanBytes, ProgressBar};
+
+use super::counted;
+
+const DELAY: Duration = Duration::from_secs(1);
+const TICK: Duration = Duration::from_millis(100);
+
+/// Less input than this is answered before the delay is over, and so gets no thread.
+const LONG_INPUT_BYTES: u64 = 1 << 20;
+
+static BYTES: AtomicU64 = AtomicU64::new(0);
+static DUNGEONS: AtomicU64 = AtomicU64::new(0);
+static LINE: Mutex<Line> = Mutex::new(Line { bar: None, quiet_since: None, finished: false });
+
+struct Line {
+    bar: Option<ProgressBar>,
+    /// When other output last went to the terminal.
+    quiet_since: Option<Instant>,
+    finished: bool,
+}
+
+impl Line {
+    fn clear(&mut self) {
+        self.bar.take().inspect(|bar| bar.finish_and_clear());
+    }
+}
+
+fn line() -> MutexGuard<'static, Line> {
+    LINE.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+pub fn add_bytes(count: usize) {
+    if BYTES.fetch_add(count as u64, Relaxed) >= LONG_INPUT_BYTES {
+        expect_long_work();
+    }
+}
+
+pub fn add_dungeons(count: usize) {
+    DUNGEONS.fetch_add(count as u64, Relaxed);
+}
+
+/// Starts the clock, if standard error is a terminal.
+pub fn expect_long_work() {
+    static START: Once = Once::new();
+    START.call_once(|| {
+        if io::stderr().is_terminal() {
+            // Without the thread there is only no progress to see.
+            let _ = thread::Builder::new().spawn(show);
+        }
+    });
+}
+
+fn show() {
+    let began = Instant::now();
+    thread::sleep(DELAY);
+    loop {
+        let mut line = line();
+        if line.finished {
+            return;
+        }
+        // Answers that are scrolling past are progress enough, and may end in mid-line.
+        if line.quiet_since.is_none_or(|since| since.elapsed() > DELAY / 2) {
+            let (bytes, dungeons) = (BYTES.load(Relaxed), DUNGEONS.load(Relaxed));
+            let parts = [
+                Some(format!("working for {} s", began.elapsed().as_secs())),
+                (bytes > 0).then(|| format!("{} read", HumanBytes(bytes))),
+                (dungeons > 0).then(|| format!("{} done", counted(dungeons, "case"))),
+            ];
+            let bar = line.bar.get_or_insert_with(ProgressBar::new_spinner);
+            bar.set_message(parts.into_iter().flatten().collect::<Vec<_>>().join(", "));
+        }
+        drop(line);
+        thread::sleep(TICK);
+    }
+}
+
+/// Takes the line away for `write`, which may go to the same terminal.
+pub fn suspend<T>(write: impl FnOnce() -> T) -> T {
+    let mut line = line();
+    line.clear();
+    let result = write();
+    line.quiet_since = Some(Instant::now());
+    result
+}
+
+/// Takes the line away for good.
+pub fn finish() {
+    let mut line = line();
+    line.clear();
+    line.finished = true;
+}

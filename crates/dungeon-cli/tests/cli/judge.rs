@@ -1,0 +1,187 @@
+//! `test` and `stress`, on a real program with real mistakes.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::LazyLock;
+
+use dungeon_core::Reader;
+
+use crate::sandbox::{ANSWERS, Run, Sandbox, TWO, gzip};
+
+pub static SOLUTION: LazyLock<PathBuf> = LazyLock::new(|| {
+    let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/solution.rs");
+    // Runners that give each test a process must not write over a program that is running.
+    let name = format!("solution-{}{}", std::process::id(), std::env::consts::EXE_SUFFIX);
+    let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    Run::of(
+        Command::new("rustc")
+            .args(["-O", "-Cstrip=symbols", "--edition=2024", "-o"])
+            .arg(&program)
+            .arg(source),
+    )
+    .ends(0, "");
+    program
+});
+
+fn judge(sandbox: &Sandbox, line: &str, mistake: &str) -> Command {
+    let mut command = sandbox.command(line);
+    command.arg("--").arg(&*SOLUTION).arg(mistake).env("RUST_BACKTRACE", "0");
+    command
+}
+
+/// The cells of each dungeon that `stress` ends with.
+fn counterexample(mistake: &str, options: &str, verdict: &str) -> Vec<u64> {
+    let sandbox = Sandbox::new();
+    Run::of(&mut judge(&sandbox, &format!("stress --seed 1 {options}"), mistake))
+        .ends(1, &format!("\n{verdict:3} on "));
+    sandbox.run("check counterexample.in").success();
+    sandbox.run("test counterexample.in").success();
+    let again = format!("test counterexample.in {}", if verdict == "TLE" { options } else { "" });
+    Run::of(&mut judge(&sandbox, &again, mistake)).ends(1, verdict);
+    Reader::new(sandbox.read("counterexample.in").as_bytes())
+        .map(|dungeon| dungeon.unwrap().grid().size().cells())
+        .collect()
+}
+
+#[test]
+fn stress_shrinks_wrong_answers_to_the_smallest_input() {
+    for (mistake, cells) in [
+        ("mixed-axes", &[4][..]),
+        ("five-moves", &[2]),
+        ("trailing-space", &[2]),
+        ("wraps-round", &[3]),
+        ("rows-run-on", &[4]),
+        ("depth-first", &[6]),
+        ("stale-visited", &[2, 2]),
+        ("stale-queue", &[3, 2]),
+    ] {
+        assert_eq!(counterexample(mistake, "--timeout 30", "WA"), cells, "{mistake}");
+    }
+}
+
+#[test]
+fn stress_finds_mistakes_that_need_a_large_dungeon() {
+    assert_eq!(counterexample("small-array", "--timeout 30", "RE"), [30]);
+    for (mistake, verdict) in [
+        ("infinity-5000", "WA"),
+        ("infinity-9999", "WA"),
+        ("short-queue", "RE"),
+        ("marks-late", "RE"),
+    ] {
+        assert_eq!(counterexample(mistake, "--timeout 30", verdict).len(), 1, "{mistake}");
+    }
+}
+
+#[test]
+fn stress_shrinks_a_hang() {
+    assert_eq!(counterexample("hangs-when-trapped", "--timeout 1", "TLE"), [3]);
+}
+
+#[test]
+fn stress_passes_a_right_program() {
+    for mistake in ["none", "crlf", "slow-start"] {
+        let sandbox = Sandbox::new();
+        Run::of(&mut judge(&sandbox, "stress --duration 1 --timeout 30", mistake))
+            .ends(0, "no failure on");
+        assert!(!sandbox.path("counterexample.in").exists());
+    }
+    // Its arrays are too small only for sides that are not tried.
+    Run::of(&mut judge(
+        &Sandbox::new(),
+        "stress --duration 1 --timeout 30 --max-side 29",
+        "small-array",
+    ))
+    .ends(0, "no failure");
+}
+
+#[test]
+fn stress_never_overwrites() {
+    let sandbox = Sandbox::new().with("d/x.v1.in", "mine").with("d/x.v1-2.out", "mine");
+    Run::of(&mut judge(&sandbox, "stress --save d/x.v1", "silent")).ends(1, "x.v1-3.in");
+    assert_eq!([sandbox.read("d/x.v1.in"), sandbox.read("d/x.v1-2.out")], ["mine", "mine"]);
+    assert_eq!(sandbox.read("d/x.v1-3.out"), "Escaped in 1 minute(s).\n");
+}
+
+#[test]
+fn test_gives_each_verdict() {
+    let sandbox = Sandbox::new().with("a.in.gz", gzip(TWO));
+    let test = |mistake| Run::of(&mut judge(&sandbox, "test . --timeout 30", mistake));
+    test("none").ends(0, "1 passed, 0 failed");
+    test("crlf").ends(0, "AC ");
+    test("wraps-round").ends(1, "dungeon 2, line 6 of the input\n      expected: Trapped!⏎\n      got:      Escaped·in·1·minute(s).⏎\n");
+    test("trailing-space").ends(1, "minute(s).·⏎");
+    test("silent").ends(1, "got:      (nothing)");
+    test("floods").ends(1, "far too much output");
+    Run::of(&mut judge(&sandbox, "test . --timeout 0.2", "sleeps")).ends(1, "TLE");
+    Run::of(&mut judge(&sandbox.with("b.in", "1 1 2\nSE\n"), "test b.in --timeout 30", "none"))
+        .ends(1, "standard error ends with");
+}
+
+#[test]
+fn test_checks_answer_files() {
+    let windows: Vec<u8> = format!("\u{feff}{}", ANSWERS.replace('\n', "\r\n"))
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
+    let sandbox = Sandbox::new()
+        .with("a.in", TWO)
+        .with("a.ans", windows)
+        .with("b.in", TWO)
+        .with("b.out", format!("{ANSWERS}\n"))
+        .with("c.in", TWO);
+    sandbox.run("test a.in").success();
+    sandbox.run("test a.in b.in").ends(1, "after the last dungeon");
+    sandbox.run("test c.in a.in").ends(2, "c.in: no .out or .ans file");
+    // With a program, the answer file is what counts.
+    Run::of(&mut judge(&sandbox, "test b.in --timeout 30", "none"))
+        .ends(1, "b.out is not what our solver answers");
+}
+
+#[test]
+fn a_command_that_cannot_start_is_no_verdict() {
+    let sandbox = Sandbox::new().with("a.in", TWO);
+    for line in ["test a.in -- ./missing", "stress -- ./missing"] {
+        assert_eq!(sandbox.run(line).ends(2, "error: cannot start `./missing`"), "");
+    }
+}
+
+#[cfg(target_os = "linux")]
+mod linux {
+    use std::time::Duration;
+
+    use rustix::process::{Pid, Signal, kill_process};
+
+    use super::judge;
+    use crate::sandbox::{Run, Sandbox, TWO};
+
+    fn assert_all_gone(sandbox: &Sandbox) {
+        for pid in sandbox.read("pids").split(' ') {
+            assert!(!std::path::Path::new("/proc").join(pid).exists(), "{pid} is still there");
+        }
+    }
+
+    #[test]
+    fn children_do_not_outlive_their_run() {
+        for mistake in ["child", "stray-child"] {
+            let sandbox = Sandbox::new().with("a.in", TWO);
+            Run::of(&mut judge(&sandbox, "test a.in --timeout 30", mistake)).ends(0, "AC ");
+            assert_all_gone(&sandbox);
+        }
+    }
+
+    #[test]
+    fn nothing_is_left_running_after_an_interrupt() {
+        for signal in [Signal::INT, Signal::TERM] {
+            let sandbox = Sandbox::new();
+            let mut stress =
+                judge(&sandbox, "stress --timeout 100", "child-then-sleeps").spawn().unwrap();
+            while !sandbox.path("pids").exists() {
+                assert!(stress.try_wait().unwrap().is_none());
+                std::thread::sleep(Duration::from_millis(10));
+            }
+            kill_process(Pid::from_child(&stress), signal).unwrap();
+            assert_eq!(stress.wait().unwrap().code(), Some(130));
+            assert_all_gone(&sandbox);
+        }
+    }
+}

@@ -1,0 +1,14 @@
+//! The real binary, used as people use it.
+
+mod check;
+mod generate;
+mod judge;
+mod limits;
+mod sandbox;
+mod show;
+mod solve;
+mod volumes;
+
+/// A program of its own, which `judge` compiles. It is named here so that it is linted too.
+#[allow(dead_code)]
+mod solution;

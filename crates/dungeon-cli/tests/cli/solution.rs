@@ -1,0 +1,126 @@
+//! A contestant's solution. Its argument names the mistake that it makes, if any.
+
+use std::collections::VecDeque;
+use std::io::{self, Read, Write};
+use std::process::Command;
+use std::time::Duration;
+use std::{env, thread};
+
+const SIDE: usize = 32;
+
+type Cell = [usize; 3];
+
+struct Search {
+    mistake: String,
+    seen: Vec<bool>,
+    queue: VecDeque<(Cell, u32)>,
+}
+
+fn slot([level, row, column]: Cell) -> usize {
+    (level * SIDE + row) * SIDE + column
+}
+
+impl Search {
+    fn neighbour(&self, from: Cell, size: Cell, axis: usize, change: isize) -> Option<Cell> {
+        let mut cell = from;
+        cell[axis] = cell[axis].wrapping_add_signed(change);
+        match self.mistake.as_str() {
+            "five-moves" if (axis, change) == (0, -1) => return None,
+            "wraps-round" => cell[axis] = cell[axis].wrapping_add(size[axis]) % size[axis],
+            "rows-run-on" if cell[1] == size[1] => cell = [cell[0] + 1, 0, cell[2]],
+            _ => {}
+        }
+        (0..3).all(|axis| cell[axis] < size[axis]).then_some(cell)
+    }
+
+    fn run(&mut self, size: Cell, cells: &[u8]) -> Option<u32> {
+        let mistake = self.mistake.clone();
+        let at = |[level, row, column]: Cell| cells[(level * size[1] + row) * size[2] + column];
+        let first = cells.iter().position(|&cell| cell == b'S').unwrap();
+        let start = [first / size[2] / size[1], first / size[2] % size[1], first % size[2]];
+        if mistake != "stale-visited" {
+            self.seen.fill(false);
+        }
+        if mistake != "stale-queue" {
+            self.queue.clear();
+        }
+        self.seen
+            [slot(if mistake == "mixed-axes" { [start[0], start[2], start[1]] } else { start })] =
+            true;
+        self.queue.push_back((start, 0));
+        let mut pushed = 0;
+        while let Some((from, steps)) =
+            if mistake == "depth-first" { self.queue.pop_back() } else { self.queue.pop_front() }
+        {
+            self.seen[slot(from)] |= mistake == "marks-late";
+            for (axis, change) in [(0, -1), (0, 1), (1, -1), (1, 1), (2, -1), (2, 1)] {
+                let Some(next) = self.neighbour(from, size, axis, change) else { continue };
+                if self.seen[slot(next)] || at(next) == b'#' {
+                    continue;
+                }
+                if at(next) == b'E' {
+                    return Some(steps + 1);
+                }
+                pushed += 1;
+                assert!(mistake != "short-queue" || pushed < 26_000, "queue overflow");
+                assert!(self.queue.len() < 1 << 22, "out of memory");
+                self.seen[slot(next)] = mistake != "marks-late";
+                self.queue.push_back((next, steps + 1));
+            }
+        }
+        while mistake == "hangs-when-trapped" {
+            thread::park();
+        }
+        None
+    }
+}
+
+/// Starts a copy of itself that waits, and writes down both process ids.
+fn leave_child(own_group: bool) {
+    let mut command = Command::new(env::current_exe().unwrap());
+    #[cfg(unix)]
+    if own_group {
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    }
+    let child = command.arg("sleeps").spawn().map(|child| child.id()).unwrap();
+    std::fs::write("pids.part", format!("{} {child}", std::process::id())).unwrap();
+    std::fs::rename("pids.part", "pids").unwrap();
+}
+
+fn main() {
+    let mistake = env::args().nth(1).unwrap_or_default();
+    if mistake.contains("child") {
+        leave_child(mistake.contains("stray"));
+    }
+    match mistake.as_str() {
+        "sleeps" | "child-then-sleeps" => return thread::sleep(Duration::from_secs(120)),
+        "floods" => while io::stdout().write_all(&[b'x'; 4096]).is_ok() {},
+        "silent" => return,
+        "slow-start" => thread::sleep(Duration::from_millis(300)),
+        _ => {}
+    }
+    let mut text = String::new();
+    io::stdin().read_to_string(&mut text).unwrap();
+    let mut words = text.split_whitespace();
+    let mut search =
+        Search { mistake: mistake.clone(), seen: vec![false; SIDE.pow(3)], queue: VecDeque::new() };
+    loop {
+        let size: Cell = [(); 3].map(|()| words.next().unwrap().parse().unwrap());
+        if size[0] == 0 {
+            return;
+        }
+        assert!(mistake != "small-array" || size[1] < 30, "index out of range");
+        let cells: Vec<u8> = words.by_ref().take(size[0] * size[1]).flat_map(str::bytes).collect();
+        let infinity =
+            mistake.strip_prefix("infinity-").map_or(u32::MAX, |number| number.parse().unwrap());
+        let end = match mistake.as_str() {
+            "trailing-space" => " \n",
+            "crlf" => "\r\n",
+            _ => "\n",
+        };
+        match search.run(size, &cells).filter(|&steps| steps < infinity) {
+            Some(steps) => print!("Escaped in {steps} minute(s).{end}"),
+            None => print!("Trapped!{end}"),
+        }
+    }
+}

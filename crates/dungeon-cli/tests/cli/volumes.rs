@@ -1,0 +1,102 @@
+use std::fs;
+
+use crate::sandbox::{Sandbox, TWO, gzip, repository};
+
+fn volume(name: &str) -> Vec<u8> {
+    fs::read(repository().join("crates/dungeon-core/tests/volumes").join(name)).unwrap()
+}
+
+const MAP: &str = "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n";
+
+#[test]
+fn the_extension_chooses_the_format() {
+    let sandbox = Sandbox::new()
+        .with("a.NPY", volume("fortran.npy"))
+        .with("a.tiff", volume("lzw.tif"))
+        .with("a.tif.gz", gzip(volume("plain.tif")))
+        .with("a.npy.gz", gzip(volume("version-2.npy")));
+    for name in ["a.NPY", "a.tiff", "a.tif.gz", "a.npy.gz"] {
+        let json = sandbox
+            .run(&format!("{name} --open 100,101 --from 0,1,0 --to -1,:,: --json --path"))
+            .success();
+        let expected = format!(
+            "{{\"file\":\"{name}\",\"case\":1,\"line\":null,\"size\":[2,18,67],\"steps\":3,\"path\":[[0,1,0],"
+        );
+        assert!(json.starts_with(&expected), "{json}");
+    }
+}
+
+#[test]
+fn a_question_that_cannot_be_asked_is_an_error() {
+    let sandbox = Sandbox::new().with("a.tif", volume("plain.tif")).with("text.npy", TWO);
+    for (line, message) in [
+        ("a.tif --from 0,:,: --to 1,:,:", "the file holds 0 (39.5%), 100 (30.7%), 101 (29.8%)"),
+        ("a.tif --open 0..89", "ambiguous"),
+        ("a.tif --open 100 --from 0,:,:", "--to is needed"),
+        (
+            "a.tif --open 100 --from 2,0,0 --to 0,:,:",
+            "--from: `2,0,0` is outside the grid of size 2x18x67",
+        ),
+        ("a.tif --open 7 --from 0,:,: --to 1,:,:", "has no open cell"),
+        ("a.tif --open 100 --from 0,0", "three parts"),
+        ("a.tif --open 100 --max-cells 2000", "(see --max-cells)"),
+        ("text.npy --open 0", "not a NumPy array"),
+    ] {
+        assert_eq!(sandbox.run(line).ends(2, message), "");
+    }
+}
+
+#[test]
+fn queries_are_answered_in_order_up_to_the_first_bad_one() {
+    let rows = "0 a.map 3 2 0 0 2 0 2.8\n0 a.map 3 2 1 1 1 1 0\n".repeat(5000);
+    let sandbox = Sandbox::new()
+        .with("a.map", MAP)
+        .with("a.scen", format!("version 1\n{rows}"))
+        .with("rock.scen", format!("version 1\n{rows}0 a.map 3 2 1 0 0 0 1\n{rows}"))
+        .with("a.3dmap", "voxel 3 1 2\n1 0 0\n")
+        .with("a.3dscen", "version 1\na.3dmap\n0 0 0 2 0 0 2.8 1\n");
+    let answers = "Escaped in 4 minute(s).\nEscaped in 0 minute(s).\n".repeat(5000);
+    assert!(sandbox.run("a.map --queries a.scen --jobs 3").success() == answers);
+    assert!(
+        sandbox
+            .run("a.map --queries rock.scen --jobs 3")
+            .ends(2, "rock.scen:10002: query 10001: the start (0,0,1) has no open cell")
+            == answers
+    );
+    assert_eq!(
+        sandbox.run("a.3dmap --queries a.3dscen --json").success(),
+        "{\"file\":\"a.3dmap\",\"case\":1,\"line\":3,\"size\":[2,1,3],\"steps\":4}\n"
+    );
+    sandbox
+        .run("a.3dmap --queries a.scen")
+        .ends(2, "a.scen:2:9: this query is for a map of size 1x2x3");
+    sandbox.run("a.map a.3dmap --queries a.scen").ends(2, "exactly one map");
+}
+
+#[test]
+fn a_field_has_the_shape_of_its_input() {
+    let sandbox =
+        Sandbox::new().with("a.map", MAP).with("a.in", TWO).with("v.npy", volume("flat.npy"));
+    let field = |line: &str| {
+        sandbox.run(&format!("distances {line} -o f.npy")).success();
+        let bytes = fs::read(sandbox.path("f.npy")).unwrap();
+        let values: Vec<i32> = bytes[128..]
+            .chunks(4)
+            .map(|value| i32::from_le_bytes(value.try_into().unwrap()))
+            .collect();
+        (
+            String::from_utf8_lossy(&bytes[..128]).split(['(', ')']).nth(1).unwrap().to_owned(),
+            values,
+        )
+    };
+    assert_eq!(field("a.map --from 0,0,0"), ("2, 3".into(), vec![0, -1, 4, 1, 2, 3]));
+    assert_eq!(field("a.in --case 2"), ("1, 1, 3".into(), vec![0, -1, -1]));
+
+    let before = fs::read(sandbox.path("f.npy")).unwrap();
+    sandbox.run("distances a.map --from 0,0,1 -o f.npy").ends(2, "no open cell");
+    sandbox.run("distances a.in -o f.npy").ends(2, "choose one with --case");
+    sandbox
+        .run("distances v.npy --open 100 --from :,:,: -o ./v.npy")
+        .ends(2, "overwrite the input");
+    assert_eq!(fs::read(sandbox.path("f.npy")).unwrap(), before);
+}
