@@ -1,0 +1,35 @@
+//! Any bytes as NumPy and as TIFF. Two ranges of open values that do not meet never share a cell,
+//! and listing the values reads exactly the files that packing them does.
+#![no_main]
+
+use std::io::Cursor;
+
+use dungeon_core::{Error, Volume, VolumeReader};
+
+fn read(bytes: &[u8], open: Option<&str>) -> Result<Volume, Error> {
+    let mut reader = VolumeReader::new().max_cells(1 << 14);
+    if let Some(open) = open {
+        reader = reader.open_values(open.parse().unwrap());
+    }
+    if bytes.first() == Some(&0x93) {
+        reader.read_npy(bytes)
+    } else {
+        reader.read_tiff(Cursor::new(bytes))
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let [low, high, both, listed] =
+        [Some("..=0"), Some("1.."), Some("..=0,1.."), None].map(|open| read(bytes, open));
+    assert_eq!(
+        matches!(listed, Err(Error::OpenValuesNeeded { .. })),
+        both.is_ok()
+    );
+    if let Ok(both) = both {
+        let (low, high) = (low.unwrap().into_grid(), high.unwrap().into_grid());
+        for cell in both.grid().size().positions() {
+            let count = u8::from(low.is_open(cell)) + u8::from(high.is_open(cell));
+            assert_eq!(count, u8::from(both.grid().is_open(cell)));
+        }
+    }
+});

@@ -1,0 +1,80 @@
+//! Any bytes as each Moving AI format. What is accepted means what a naive split into words
+//! says, and nothing depends on how reads are chunked.
+#![no_main]
+
+use std::collections::HashSet;
+use std::io::Read;
+
+use dungeon_core::testing::Chunked;
+use dungeon_core::{Error, Position, Queries, Query, Size, Volume, VolumeReader};
+
+type Reading = ([Result<Volume, String>; 2], [Vec<Result<Query, String>>; 2]);
+
+fn read<R: Read>(input: impl Fn() -> R) -> Reading {
+    let reader = VolumeReader::new().max_cells(1 << 16);
+    let text = |error: Error| format!("{error:?}");
+    let scenarios = [
+        Queries::from_scen(input(), Size::new(1, 2, 4)),
+        Queries::from_3dscen(input(), Size::new(20, 30, 40)),
+    ];
+    (
+        [reader.read_map(input()), reader.read_3dmap(input())].map(|map| map.map_err(text)),
+        scenarios.map(|queries| queries.map(|query| query.map_err(text)).collect()),
+    )
+}
+
+fn words(text: &str) -> Vec<&str> {
+    let is_space = |c: char| c.is_whitespace() || c == '\u{1a}';
+    text.split(is_space)
+        .filter(|word| !word.is_empty())
+        .collect()
+}
+
+/// `x y` or `x y z`.
+fn position(words: &[&str]) -> Position {
+    [2, 1, 0]
+        .map(|nth| words.get(nth).map_or(0, |word| word.parse().unwrap()))
+        .into()
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let reading = read(|| bytes);
+    assert_eq!(read(|| Chunked::new(bytes, &[3, 0, 11])), reading);
+
+    let Some(text) = str::from_utf8(bytes).ok().filter(|text| text.is_ascii()) else {
+        return;
+    };
+    let ([map, voxel_map], [scenario, voxel_scenario]) = reading;
+    let all = words(text);
+    if let Ok(map) = map {
+        let first_row = all.len() - map.grid().size().rows();
+        let cells = all[first_row..].concat();
+        let open = map
+            .grid()
+            .size()
+            .positions()
+            .map(|cell| map.grid().is_open(cell));
+        assert!(open.eq(cells.chars().map(|cell| ".GS".contains(cell))));
+    }
+    if let Ok(map) = voxel_map {
+        let rock: HashSet<Position> = all[4..].chunks(3).map(position).collect();
+        let grid = map.grid();
+        assert_eq!(
+            <[usize; 3]>::from(grid.size()),
+            <[usize; 3]>::from(position(&all[1..4]))
+        );
+        assert!(
+            grid.size()
+                .positions()
+                .all(|cell| grid.is_open(cell) != rock.contains(&cell))
+        );
+    }
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    for (queries, start, exit) in [(scenario, 4..6, 6..8), (voxel_scenario, 0..3, 3..6)] {
+        for query in queries.into_iter().flatten() {
+            let line = words(text.lines().nth(query.line() as usize - 1).unwrap());
+            assert_eq!(query.start(), position(&line[start.clone()]));
+            assert_eq!(query.exit(), position(&line[exit.clone()]));
+        }
+    }
+});

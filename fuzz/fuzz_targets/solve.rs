@@ -1,0 +1,79 @@
+//! Any dungeon, on one reused solver. Distances, routes and fields agree with the naive search,
+//! also with the ends swapped, the axes permuted, or boxes for ends.
+#![no_main]
+
+use std::cell::RefCell;
+use std::collections::HashSet;
+
+use arbitrary::Arbitrary;
+use dungeon_core::testing::{Strategy, assert_exact, naive_distances};
+use dungeon_core::{Family, Generator, GridBuilder, Position, Region, Size, Solver};
+
+/// Enough for three words by three bands of rows.
+const MOST_CELLS: usize = 40_000;
+const AXES: [[usize; 3]; 5] = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
+/// A generated dungeon gives the large structure that bytes alone would seldom find, and the
+/// edits give the fuzzer a hold on single cells.
+#[derive(Arbitrary, Debug)]
+struct Input {
+    sides: [u8; 3],
+    family: u8,
+    rock_percent: u8,
+    seed: u16,
+    axes: u8,
+    /// Other ends, each as two corners; the second one only for a box.
+    ends: Option<[([u8; 3], Option<[u8; 3]>); 2]>,
+    edits: Vec<([u8; 3], bool)>,
+}
+
+thread_local! {
+    static SOLVER: RefCell<Solver> = RefCell::default();
+    static SEEN: RefCell<HashSet<Strategy>> = RefCell::default();
+}
+
+libfuzzer_sys::fuzz_target!(|input: Input| {
+    let [levels, rows, columns] = input.sides.map(|side| usize::from(side) % 140 + 1);
+    let size = Size::new(
+        (levels - 1) % (MOST_CELLS / rows / columns) + 1,
+        rows,
+        columns,
+    );
+    let family = Family::ALL[usize::from(input.family) % Family::ALL.len()];
+    let made =
+        Generator::new(input.seed.into()).dungeon(family, size, Some(input.rock_percent % 80));
+    let Ok(dungeon) = made else { return };
+
+    let sides: [usize; 3] = size.into();
+    let cell =
+        |at: [u8; 3]| Position::from([0, 1, 2].map(|axis| usize::from(at[axis]) % sides[axis]));
+    let [from, to] = match input.ends {
+        Some(ends) => {
+            ends.map(|(corner, other)| Region::new(cell(corner), cell(other.unwrap_or(corner))))
+        }
+        None => [dungeon.start().into(), dungeon.exit().into()],
+    };
+    let mut builder = GridBuilder::rock(size).unwrap();
+    size.positions()
+        .for_each(|at| builder.set_open(at, dungeon.grid().is_open(at)));
+    input
+        .edits
+        .iter()
+        .for_each(|&(at, open)| builder.set_open(cell(at), open));
+    builder.set_open(from.first(), true);
+    builder.set_open(to.last(), true);
+    let grid = builder.build();
+
+    SOLVER.with_borrow_mut(|solver| {
+        let axes = AXES[usize::from(input.axes) % AXES.len()];
+        for strategy in assert_exact(solver, &grid, from, to, axes) {
+            if SEEN.with_borrow_mut(|seen| seen.insert(strategy)) {
+                eprintln!("reached {strategy:?}");
+            }
+        }
+        if input.ends.is_some() {
+            let field = solver.distances(&grid, from).unwrap();
+            assert!(field.iter().eq(naive_distances(&grid, from)));
+        }
+    });
+});
