@@ -9,8 +9,8 @@ use arbitrary::Arbitrary;
 use dungeon_core::testing::{Strategy, assert_exact, naive_distances};
 use dungeon_core::{Family, Generator, GridBuilder, Position, Region, Size, Solver};
 
-/// Enough for three words by three bands of rows.
-const MOST_CELLS: usize = 40_000;
+/// Enough for three vectors by two bands of rows.
+const MOST_CELLS: usize = 50_000;
 const AXES: [[usize; 3]; 5] = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 /// A generated dungeon gives the large structure that bytes alone would seldom find, and the
@@ -18,13 +18,15 @@ const AXES: [[usize; 3]; 5] = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1
 #[derive(Arbitrary, Debug)]
 struct Input {
     sides: [u8; 3],
+    /// Adds whole words to each row.
+    widen: u8,
     family: u8,
     rock_percent: u8,
     seed: u16,
     axes: u8,
     /// Other ends, each as two corners; the second one only for a box.
-    ends: Option<[([u8; 3], Option<[u8; 3]>); 2]>,
-    edits: Vec<([u8; 3], bool)>,
+    ends: Option<[([u16; 3], Option<[u16; 3]>); 2]>,
+    edits: Vec<([u16; 3], bool)>,
 }
 
 thread_local! {
@@ -34,6 +36,8 @@ thread_local! {
 
 libfuzzer_sys::fuzz_target!(|input: Input| {
     let [levels, rows, columns] = input.sides.map(|side| usize::from(side) % 140 + 1);
+    let columns = columns + 64 * usize::from(input.widen % 16).saturating_sub(8);
+    let rows = (rows - 1) % (MOST_CELLS / columns) + 1;
     let size = Size::new(
         (levels - 1) % (MOST_CELLS / rows / columns) + 1,
         rows,
@@ -46,7 +50,7 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
 
     let sides: [usize; 3] = size.into();
     let cell =
-        |at: [u8; 3]| Position::from([0, 1, 2].map(|axis| usize::from(at[axis]) % sides[axis]));
+        |at: [u16; 3]| Position::from([0, 1, 2].map(|axis| usize::from(at[axis]) % sides[axis]));
     let [from, to] = match input.ends {
         Some(ends) => {
             ends.map(|(corner, other)| Region::new(cell(corner), cell(other.unwrap_or(corner))))

@@ -11,7 +11,7 @@ impl Ends {
         markers(self.from.is_none(), self.to.is_none())
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn resolve(
         &self,
         grid: &Grid,
@@ -22,17 +22,20 @@ impl Ends {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub fn resolve(
     flag: &'static str,
     selection: Option<Selection>,
     marker: Option<Position>,
     grid: &Grid,
 ) -> Result<Region> {
-    match selection {
-        Some(selection) => selection.resolve(grid.size()).context(flag),
-        None => marker.map(Region::from).with_context(|| {
-            format!("a volume marks no ends, so {flag} is needed, such as `{flag} 0,:,:`")
-        }),
+    match (selection, marker) {
+        (None, Some(marker)) => Ok(marker.into()),
+        _ => select(flag, selection, grid),
     }
+}
+
+fn select(flag: &'static str, selection: Option<Selection>, grid: &Grid) -> Result<Region> {
+    let needed = || format!("a volume marks no ends, so {flag} is needed, such as `{flag} 0,:,:`");
+    selection.with_context(needed)?.resolve(grid.size()).context(flag)
 }

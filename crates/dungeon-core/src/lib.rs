@@ -1,4 +1,4 @@
-//! Exact shortest routes through 3D grids.
+#![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 
 mod block;

@@ -6,13 +6,14 @@ use memmap2::MmapMut;
 
 use crate::error::OutOfMemory;
 
-pub(crate) const INLINE_WORDS: usize = 4;
+/// The words that a search handles at once.
+pub(crate) const VECTOR_WORDS: usize = 4;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 /// At least the asked-for number of words, all zero at first.
 pub(crate) enum Words {
     /// An allocation would cost a tiny dungeon more than its search does.
-    Inline([u64; INLINE_WORDS]),
+    Inline([u64; VECTOR_WORDS]),
     Heap(Vec<u64>),
     /// Pages cost nothing until touched. Huge ones are several times cheaper to touch first,
     /// and spare the search a TLB miss on every change of level.
@@ -22,7 +23,7 @@ pub(crate) enum Words {
 impl Words {
     #[inline]
     pub fn zeroed(count: usize) -> Result<Self, OutOfMemory> {
-        if count <= INLINE_WORDS { Ok(Self::default()) } else { Self::allocate(count) }
+        if count <= VECTOR_WORDS { Ok(Self::default()) } else { Self::allocate(count) }
     }
 
     fn allocate(count: usize) -> Result<Self, OutOfMemory> {
@@ -61,7 +62,7 @@ impl Words {
 impl Default for Words {
     #[inline]
     fn default() -> Self {
-        Self::Inline([0; INLINE_WORDS])
+        Self::Inline([0; VECTOR_WORDS])
     }
 }
 
@@ -108,10 +109,9 @@ pub(crate) fn clear_bit(words: &mut [u64], index: usize) {
 /// Sets up to 64 bits from `index` on. The word after that of `index` must exist.
 #[inline(always)]
 pub(crate) fn set_bits(words: &mut [u64], index: usize, bits: u64) {
-    let pair = &mut words[index / 64..index / 64 + 2];
-    let shifted = u128::from(bits) << (index % 64);
-    pair[0] |= shifted as u64;
-    pair[1] |= (shifted >> 64) as u64;
+    let (word, shift) = (index / 64, index % 64);
+    words[word + 1] |= bits >> 1 >> (63 - shift);
+    words[word] |= bits << shift;
 }
 
 /// A word with its lowest `count` bits set; all of them from 64 on.

@@ -18,13 +18,18 @@ fn seeded(cases: u32) -> Config {
     Config { cases, rng_seed: RngSeed::Fixed(532), failure_persistence: None, ..Config::default() }
 }
 
-/// Sides on both sides of each threshold: the flood, aligned rows, words and bands of rows.
+/// Sides on both sides of each threshold: the flood, aligned rows, words, vectors and bands of rows.
 fn sizes() -> impl Values<Value = Size> {
     let edge = || select(vec![15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 200]);
     prop_oneof![
         (1..8usize, 1..8usize, 2..9usize),
         (1..20usize, 1..20usize, edge()),
         (1..4usize, edge(), edge()),
+        (
+            1..6usize,
+            1..80usize,
+            select(vec![191, 192, 193, 255, 256, 257, 320, 511, 512, 513, 800])
+        ),
         (edge(), 1..4usize, 2..40usize),
         (20..34usize, 20..34usize, 20..70usize),
     ]
@@ -109,6 +114,7 @@ proptest! {
 fn queries_on_one_large_grid_do_not_disturb_each_other() {
     for (family, size, rock) in [
         (Family::Random, Size::new(40, 70, 200), 62),
+        (Family::Random, Size::new(40, 130, 100), 62),
         (Family::Maze, Size::new(41, 71, 131), 0),
         (Family::Random, Size::new(300, 200, 9), 50),
     ] {

@@ -68,8 +68,8 @@ impl Search {
                 self.queue.push_back((next, steps + 1));
             }
         }
-        while mistake == "hangs-when-trapped" {
-            thread::park();
+        if mistake == "hangs-when-trapped" {
+            thread::sleep(Duration::from_secs(120));
         }
         None
     }

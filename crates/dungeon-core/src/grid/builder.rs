@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Grid, Layout};
 use crate::error::OutOfMemory;
-use crate::words::{Words, bit, clear_bit, low_bits, set_bit, set_bits};
+use crate::words::{VECTOR_WORDS, Words, bit, clear_bit, low_bits, set_bit, set_bits};
 use crate::{Error, Position, Size};
 
 /// What a header alone may reserve: 32 MiB of address space, untouched until cells arrive.
@@ -97,7 +97,7 @@ impl GridBuilder {
     /// The words, with room to `set_bits` at any cell up to `index`.
     #[inline]
     pub(crate) fn room_for(&mut self, index: usize) -> Result<&mut [u64], OutOfMemory> {
-        let needed = self.layout.words.min(index / 64 + 2);
+        let needed = self.layout.words.min(index / 64 + 1 + VECTOR_WORDS);
         if self.words.len() < needed {
             self.grow(needed)?;
         }

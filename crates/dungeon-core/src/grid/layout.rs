@@ -11,6 +11,7 @@
 //! ```
 
 use crate::error::OutOfMemory;
+use crate::words::VECTOR_WORDS;
 use crate::{Position, Size};
 
 /// Narrower rows would waste over three quarters of a word each.
@@ -27,7 +28,7 @@ pub(crate) struct Layout {
     pub level_stride: usize,
     /// Bits from one row to the next.
     pub row_stride: usize,
-    /// Words in all, with the final zero word.
+    /// Words in all. The last is zero; with aligned rows, a whole vector of them is.
     pub words: usize,
 }
 
@@ -47,7 +48,8 @@ impl Layout {
             // Within `isize`, no index plus or minus a stride can wrap back into the grid.
             isize::try_from(level_stride.checked_mul(size.levels())?).ok()?;
             let mut layout = Self { size, level_stride, row_stride, words: 0 };
-            layout.words = layout.index(Position(size.0.map(|side| side - 1))) / 64 + 2;
+            layout.words = layout.index(Position(size.0.map(|side| side - 1))) / 64 + 1;
+            layout.words += if layout.rows_are_aligned() { VECTOR_WORDS } else { 1 };
             Some(layout)
         };
         layout().ok_or(OutOfMemory)

@@ -1,64 +1,52 @@
-//! Breadth-first search of a grid so small that all of it fits in registers: each step shifts
+//! Breadth-first search of a grid so small that all of it fits in one vector: each step shifts
 //! the whole reached set in the six directions.
 
-use std::array;
+use fearless_simd::prelude::*;
+use fearless_simd::u64x4;
 
+use super::lanes::Lanes;
 use super::route::{Route, distance_label};
 use crate::error::OutOfMemory;
 use crate::grid::Layout;
-use crate::words::{INLINE_WORDS, bit, set_bit};
+use crate::words::{VECTOR_WORDS, bit};
 use crate::{Grid, Position};
 
-/// The grid without its final zero word.
-const WORDS: usize = INLINE_WORDS - 1;
-
-type Cells = [u64; WORDS];
-
 pub(super) struct Flood {
-    reached: Cells,
-    labels: Cells,
+    reached: [u64; VECTOR_WORDS],
+    labels: [u64; VECTOR_WORDS],
     pub distance: u64,
 }
 
 impl Flood {
     #[inline(always)]
     pub fn suits(layout: &Layout) -> bool {
-        layout.words <= INLINE_WORDS && layout.level_stride < 64
+        layout.words <= VECTOR_WORDS && layout.level_stride < 64
     }
 
     /// `None` if there is no route.
     #[inline(always)]
-    pub fn run(grid: &Grid, from: Position, to: Position) -> Option<Self> {
-        let layout = grid.layout();
-        let open: Cells = array::from_fn(|word| grid.words().get(word).copied().unwrap_or(0));
-        let only = |cell| {
-            let mut cells = [0; WORDS];
-            set_bit(&mut cells, layout.index(cell));
-            cells
-        };
-        let (mut reached, goal) = (only(from), only(to));
-        let (mut labels, mut distance) = ([0; WORDS], 0);
-        while (0..WORDS).fold(0, |any, word| any | reached[word] & goal[word]) == 0 {
-            let mut fresh = [0; WORDS];
-            for word in 0..WORDS {
-                let lower = if word > 0 { reached[word - 1] } else { 0 };
-                let higher = if word + 1 < WORDS { reached[word + 1] } else { 0 };
-                let own = reached[word];
-                for by in [1, layout.row_stride, layout.level_stride] {
-                    fresh[word] |= own << by | lower >> (64 - by) | own >> by | higher << (64 - by);
-                }
-                fresh[word] &= open[word] & !own;
+    pub fn run<S: Simd>(simd: S, grid: &Grid, from: Position, to: Position) -> Option<Self> {
+        let (layout, words) = (grid.layout(), grid.words());
+        let open = u64x4::from_words(simd, |nth| words.get(nth).copied().unwrap_or(0));
+        let only = |index: usize, nth: usize| u64::from(index / 64 == nth) << (index % 64);
+        let mut reached = u64x4::from_words(simd, |nth| only(layout.index(from), nth));
+        let goal = u64x4::from_words(simd, |nth| only(layout.index(to), nth));
+        let (mut labels, mut distance) = (u64x4::splat(simd, 0), 0);
+        while !(reached & goal).any() {
+            let (lower, higher) = (reached.lower_words(0), reached.higher_words(0));
+            let mut fresh = u64x4::splat(simd, 0);
+            for by in [1, layout.row_stride as u32, layout.level_stride as u32] {
+                fresh |= reached << by | lower >> (64 - by) | reached >> by | higher << (64 - by);
             }
-            if fresh.iter().fold(0, |any, word| any | word) == 0 {
+            fresh &= open & !reached;
+            if !fresh.any() {
                 return None;
             }
             distance += 1;
-            for word in 0..WORDS {
-                reached[word] |= fresh[word];
-                labels[word] |= fresh[word] * u64::from(distance_label(distance));
-            }
+            reached |= fresh;
+            labels |= fresh & u64::from(distance_label(distance)).wrapping_neg();
         }
-        Some(Self { reached, labels, distance })
+        Some(Self { reached: reached.to_array(), labels: labels.to_array(), distance })
     }
 
     /// The route from `to` back to the origin.

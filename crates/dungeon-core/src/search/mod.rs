@@ -3,6 +3,7 @@
 mod dive;
 mod field;
 mod flood;
+mod lanes;
 mod route;
 mod sweep;
 mod walk;
@@ -170,7 +171,7 @@ impl Solver {
         let layout = grid.layout();
         if Flood::suits(layout) {
             self.strategy = Strategy::Flood;
-            return Ok(match dispatch!(self.level, _ => Flood::run(grid, to, from)) {
+            return Ok(match dispatch!(self.level, simd => Flood::run(simd, grid, to, from)) {
                 None => Answer::Trapped,
                 Some(flood) if trace => Answer::Route(flood.trace(layout, from)?),
                 Some(flood) => Answer::Distance(flood.distance),

@@ -76,7 +76,7 @@ impl<R: Read, M: Mode> Parser<R, M> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next_case(&mut self, required: Markers) -> Result<Option<Case>, Error> {
         if self.finished {
             return Ok(None);
@@ -87,7 +87,7 @@ impl<R: Read, M: Mode> Parser<R, M> {
         result
     }
 
-    #[inline]
+    #[inline(always)]
     fn dungeon(&mut self, required: Markers) -> Result<Option<Case>, Error> {
         self.skip_gap();
         let title = if self.cases == 0 { self.skip_title()? } else { None };
@@ -105,6 +105,21 @@ impl<R: Read, M: Mode> Parser<R, M> {
     /// Skips white space, which should be `next_gap`.
     #[inline(always)]
     pub(super) fn skip_gap(&mut self) {
+        // Nearly always it is just line feeds.
+        while !M::STRICT
+            && let Some(byte) = self.source.peek()
+        {
+            match byte {
+                b'\n' => self.source.advance_line_end(),
+                b'!'..=b'~' => return,
+                _ => break,
+            };
+        }
+        self.skip_any_gap();
+    }
+
+    #[inline(never)]
+    fn skip_any_gap(&mut self) {
         let expected = std::mem::replace(&mut self.next_gap, Gap::Nothing);
         let line_ends_expected = match expected {
             Gap::Nothing | Gap::Space | Gap::Unknown => 0,

@@ -6,6 +6,7 @@ pub(super) struct Progress {
     size: Size,
     level: usize,
     row: usize,
+    rows_read: usize,
     /// The lines of the first row and of the last one read.
     first_line: u64,
     last_line: u64,
@@ -26,6 +27,7 @@ impl Progress {
             size,
             level: 0,
             row: 0,
+            rows_read: 0,
             first_line: 0,
             last_line: 0,
             shared_line: None,
@@ -44,7 +46,7 @@ impl Progress {
 
     #[inline(always)]
     pub fn rows_read(&self) -> usize {
-        self.level * self.size.rows() + self.row
+        self.rows_read
     }
 
     #[inline(always)]
@@ -55,7 +57,7 @@ impl Progress {
     /// Notes that the next row is on `line`. Rows on consecutive lines need not say so.
     #[inline(always)]
     pub fn begin_row(&mut self, line: u64) {
-        if self.rows_read() == 0 {
+        if self.rows_read == 0 {
             self.first_line = line;
         } else if line > self.last_line + 1 {
             self.end_group();
@@ -69,6 +71,7 @@ impl Progress {
     pub fn end_rows(&mut self, count: usize, line: u64) {
         self.last_line = line;
         self.row += count;
+        self.rows_read += count;
         if self.row == self.size.rows() {
             (self.level, self.row) = (self.level + 1, 0);
         }
@@ -81,12 +84,12 @@ impl Progress {
 
     #[inline(always)]
     fn end_group(&mut self) {
-        let height = self.rows_read() - self.rows_grouped;
+        let height = self.rows_read - self.rows_grouped;
         // The fast path hands a row back that it cannot read, and it is then begun again.
         if height == 0 {
             return;
         }
-        self.rows_grouped = self.rows_read();
+        self.rows_grouped = self.rows_read;
         self.shortest = self.shortest.min(height);
         self.tallest = self.tallest.max(height);
         if self.row != 0 {

@@ -16,7 +16,7 @@ use crate::words::low_bits;
 use crate::{End, Error, FaultKind, GridBuilder, Position, Size};
 
 impl<R: Read, M: Mode> Parser<R, M> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn rows(
         &mut self,
         size: Size,
@@ -65,6 +65,7 @@ impl<R: Read, M: Mode> Parser<R, M> {
     }
 
     /// Reads one row in any form. False if strict parsing meets the next header instead.
+    #[inline(never)]
     fn row(&mut self, body: &mut Body) -> Result<bool, Error> {
         let (expected, found) = (self.rows_expected, body.progress.rows_read());
         if self.source.peek().is_some_and(|byte| byte.is_ascii_digit()) && self.at_header() {

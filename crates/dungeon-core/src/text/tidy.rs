@@ -170,9 +170,9 @@ impl<S: Simd, const LINE_END: usize> Rows<'_, S, LINE_END> {
                 // Each LF has become its row's guard bit.
                 set_bits(self.words, index, open);
             } else if layout.row_stride == 64 {
-                for word in &mut self.words[index / 64..][..count] {
-                    *word = open & row_mask;
-                    open = open.wrapping_shr(stride as u32);
+                // Aligned rows are at least 16 cells long, so a block has at most three.
+                for down in (0..3).filter(|&down| down < count) {
+                    self.words[index / 64 + down] = open >> (down * stride) & row_mask;
                 }
             } else {
                 let closed_up = (0..count).fold(0, |bits, down| {

@@ -6,7 +6,8 @@ use super::schedule::{Convoy, Pass};
 use super::tile::{Tile, sides};
 use super::touched::Touched;
 use crate::error::OutOfMemory;
-use crate::words::bit;
+use crate::search::lanes::Lanes;
+use crate::words::{bit, low_bits};
 use crate::{Grid, Position};
 
 /// What a sweep spends, in units of the time that a walk takes for a cell.
@@ -30,25 +31,29 @@ pub(super) enum Outcome {
     Corridors,
 }
 
-pub(super) struct Front<'a> {
+pub(super) struct Front<'a, S, L> {
+    simd: S,
     grid: &'a Grid,
     exit: Position,
-    /// Levels, bands of 64 rows, and strips of 64 columns.
+    /// Levels, bands of 64 rows, and strips as wide as `L`.
     axes: [Axis; 3],
     reached: &'a mut [u64],
     agenda: Agenda<'a>,
     touched: &'a mut Touched,
     /// The start's bit, until its tile is settled.
-    origin: u64,
+    origin: L,
     tiles: u64,
     cost: u64,
     cells: u64,
 }
 
-impl<'a> Front<'a> {
+impl<'a, S: Copy, L: Lanes<S>> Front<'a, S, L> {
+    const STRIP: usize = 64 * L::WORDS;
+
     /// `reached` must be all zero.
     #[inline(always)]
     pub fn new(
+        simd: S,
         grid: &'a Grid,
         [start, exit]: [Position; 2],
         reached: &'a mut [u64],
@@ -56,14 +61,29 @@ impl<'a> Front<'a> {
         touched: &'a mut Touched,
     ) -> Result<Self, OutOfMemory> {
         let size = grid.size();
-        let strips = Axis::new(size.columns().div_ceil(64), exit.column() / 64, None);
+        let strips =
+            Axis::new(size.columns().div_ceil(Self::STRIP), exit.column() / Self::STRIP, None);
         let bands = Axis::new(size.rows().div_ceil(64), exit.row() / 64, Some(strips));
         let levels = Axis::new(size.levels(), exit.level(), Some(bands));
         let mut agenda = agenda.agenda(levels.stages() * levels.keys_per_stage())?;
-        let key = strips.place(bands.place(0, start.row() / 64), start.column() / 64);
+        let key = strips.place(bands.place(0, start.row() / 64), start.column() / Self::STRIP);
         agenda.add(levels.place(key, start.level()), 1 << (start.row() % 64));
-        let (axes, origin) = ([levels, bands, strips], 1 << (start.column() % 64));
-        Ok(Self { grid, exit, axes, reached, agenda, touched, origin, tiles: 0, cost: 0, cells: 0 })
+        let axes = [levels, bands, strips];
+        let in_strip = start.column() % Self::STRIP;
+        let origin = L::from_words(simd, |nth| u64::from(in_strip / 64 == nth) << (in_strip % 64));
+        Ok(Self {
+            simd,
+            grid,
+            exit,
+            axes,
+            reached,
+            agenda,
+            touched,
+            origin,
+            tiles: 0,
+            cost: 0,
+            cells: 0,
+        })
     }
 
     /// `labels` gets a bit for each cell of an odd layer.
@@ -112,18 +132,27 @@ impl<'a> Front<'a> {
             (levels.coordinate(key), bands.coordinate(key), strips.coordinate(key));
         let beside = [level.saturating_sub(1), (level + 1).min(layout.size.levels() - 1)];
         let offset = |other: usize| other.wrapping_sub(level).wrapping_mul(level_stride);
-        let first_word = level * level_stride + band * 64 * row_stride + strip;
-        let (left, right) = sides(strip * 64, self.exit.column());
+        let first_word = level * level_stride + band * 64 * row_stride + strip * L::WORDS;
+        let (simd, first_column, columns) = (self.simd, strip * Self::STRIP, layout.size.columns());
+        let below = |column: usize| {
+            L::from_words(simd, |nth| low_bits(column.saturating_sub(first_column + nth * 64)))
+        };
+        let past_exit = self.exit.column() + 1;
         let (before, after) = sides(band * 64, self.exit.row());
         let settled = Tile {
+            simd,
             open: self.grid.words(),
             reached: self.reached,
             first_word,
             row_stride,
             levels: [offset(beside[0]), offset(beside[1])],
-            rising: !right,
-            falling: if right == 0 { 0 } else { !left },
-            origin: std::mem::take(&mut self.origin),
+            continues: [strip > 0, first_column + Self::STRIP < columns],
+            columns: L::from_words(simd, |_| 0),
+            in_row: below(columns),
+            rising: below(past_exit),
+            falling: (past_exit < columns.min(first_column + Self::STRIP))
+                .then(|| !below(past_exit - 1)),
+            origin: std::mem::replace(&mut self.origin, L::from_words(simd, |_| 0)),
             labels,
         }
         .settle(due, before, after);

@@ -22,7 +22,7 @@ mod tile;
 mod touched;
 
 use agenda::AgendaSpace;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level, dispatch, u64x4};
 use front::{Front, Outcome};
 use touched::Touched;
 
@@ -32,9 +32,12 @@ use crate::error::OutOfMemory;
 use crate::words::{Words, bit};
 use crate::{Grid, Position};
 
+/// Narrower rows would leave most of a vector idle.
+const MIN_VECTOR_COLUMNS: usize = 129;
+
 #[derive(Default)]
 pub(super) struct Sweep {
-    /// All zero between searches.
+    /// Zero but for what is `touched`. That is left for the next search to clear, if one comes.
     reached: Words,
     agenda: AgendaSpace,
     touched: Touched,
@@ -95,10 +98,15 @@ impl Sweep {
         mut labels: Option<&mut [u64]>,
     ) -> Result<(Outcome, Option<Route>), OutOfMemory> {
         let layout = grid.layout();
+        self.touched.zero(&mut self.reached);
         self.touched.begin(layout)?;
         let reached = self.reached.at_least(layout.words)?;
-        let front = Front::new(grid, ends, reached, &mut self.agenda, &mut self.touched)?;
-        let outcome = dispatch!(level, _ => front.run(budget, labels.as_deref_mut()));
+        let (agenda, touched, odd) = (&mut self.agenda, &mut self.touched, labels.as_deref_mut());
+        let outcome = if layout.size.columns() >= MIN_VECTOR_COLUMNS {
+            dispatch!(level, simd => Ok::<_, OutOfMemory>(Front::<_, u64x4<_>>::new(simd, grid, ends, reached, agenda, touched)?.run(budget, odd)))
+        } else {
+            dispatch!(level, simd => Ok(Front::<_, u64>::new(simd, grid, ends, reached, agenda, touched)?.run(budget, odd)))
+        }?;
         let route = match (&outcome, &labels) {
             (Outcome::Reached { layer, .. }, Some(labels)) => {
                 let distance = ends[0].manhattan(ends[1]) + 2 * layer;
@@ -106,9 +114,7 @@ impl Sweep {
             }
             _ => None,
         };
-        for words in [Some(reached), labels].into_iter().flatten() {
-            self.touched.zero(layout, words);
-        }
+        labels.into_iter().for_each(|labels| self.touched.zero(labels));
         Ok((outcome, route.transpose()?))
     }
 }

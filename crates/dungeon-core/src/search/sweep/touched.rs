@@ -2,7 +2,7 @@
 
 use crate::error::OutOfMemory;
 use crate::grid::Layout;
-use crate::words::ones;
+use crate::words::{VECTOR_WORDS, ones};
 
 #[derive(Default)]
 pub(super) struct Touched {
@@ -10,12 +10,14 @@ pub(super) struct Touched {
     tiles: Vec<(usize, u64)>,
     /// A search with this many tiles can afford to clear the whole grid.
     limit: usize,
+    row_stride: usize,
+    words: usize,
 }
 
 impl Touched {
-    #[inline(always)]
     pub fn begin(&mut self, layout: &Layout) -> Result<(), OutOfMemory> {
-        self.limit = layout.words / 128 + 1;
+        (self.limit, self.row_stride, self.words) =
+            (layout.words / 128 + 1, layout.row_stride / 64, layout.words);
         self.tiles.clear();
         Ok(self.tiles.try_reserve(self.limit)?)
     }
@@ -27,12 +29,14 @@ impl Touched {
         }
     }
 
-    pub fn zero(&self, layout: &Layout, words: &mut [u64]) {
+    pub fn zero(&self, words: &mut [u64]) {
         if self.tiles.len() == self.limit {
-            return words.fill(0);
+            return words[..self.words].fill(0);
         }
         for &(first_word, rows) in &self.tiles {
-            ones(rows).for_each(|row| words[first_word + row * (layout.row_stride / 64)] = 0);
+            for row in ones(rows) {
+                words[first_word + row * self.row_stride..][..VECTOR_WORDS].fill(0);
+            }
         }
     }
 }

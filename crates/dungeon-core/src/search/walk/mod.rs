@@ -3,12 +3,12 @@
 //! This is the fastest way through corridors, where a word holds one useful cell. It also
 //! serves what has no single exit to aim at: boxes and distance fields.
 
+mod advance;
 mod queue;
 
-use std::hint::select_unpredictable;
-
+use advance::{Layer, advance};
 use fearless_simd::{Level, dispatch};
-use queue::{Queue, TURN};
+use queue::Queue;
 
 use super::route::{Route, distance_label};
 use crate::error::OutOfMemory;
@@ -105,8 +105,14 @@ impl Walk {
         let mut layer = Layer { distance: 0, left: queue.tail };
         while queue.head < queue.tail {
             queue.make_room(layout.words / 16)?;
-            let stopped =
-                dispatch!(level, _ => advance(layout, unreached, queue, &mut layer, &mut stop));
+            let stopped = match layout.rows_are_aligned() {
+                true => {
+                    dispatch!(level, _ => advance::<true>(layout, unreached, queue, &mut layer, &mut stop))
+                }
+                false => {
+                    dispatch!(level, _ => advance::<false>(layout, unreached, queue, &mut layer, &mut stop))
+                }
+            };
             if let Some(index) = stopped {
                 return Ok(Some((index, layer.distance)));
             }
@@ -126,83 +132,6 @@ impl Walk {
         self.queue.clear();
         Ok(())
     }
-}
-
-/// The distance of the cells being taken from the queue, and how many of them are left.
-struct Layer {
-    distance: u64,
-    left: usize,
-}
-
-/// Walks until the queue is empty or full, or `stop` says true of the cell returned.
-#[inline(always)]
-fn advance(
-    layout: Layout,
-    unreached: &mut [u64],
-    queue: &mut Queue,
-    layer: &mut Layer,
-    stop: &mut impl FnMut(usize, u64) -> bool,
-) -> Option<usize> {
-    let mut offsets = [0; 8];
-    offsets[..6].copy_from_slice(&layout.offsets());
-    let first_offset = |ways: u64| offsets[ways.trailing_zeros() as usize % 8];
-    let (cells, mut head, mut tail) = (&mut queue.cells[..queue.limit], queue.head, queue.tail);
-    let (mut distance, mut layer_end) = (layer.distance, head + layer.left);
-    let stopped = 'walk: loop {
-        if head == tail || tail + TURN > cells.len() {
-            break None;
-        }
-        // No loop over layers: in a maze its end would be mispredicted every few cells.
-        distance += u64::from(head == layer_end);
-        layer_end = select_unpredictable(head == layer_end, tail, layer_end);
-        let mut at = cells[head];
-        head += 1;
-        if stop(at, distance) {
-            break Some(at);
-        }
-        let mut ways = ways_on(unreached, layout, at);
-
-        // A lone cell in a corridor goes on without a round trip through the queue. Along a
-        // straight stretch the processor can guess the next cell, and need not wait for `ways`.
-        while head == tail && ways.is_power_of_two() && tail + TURN <= cells.len() {
-            let (straight_on, offset) = (ways, first_offset(ways));
-            while ways == straight_on && tail + TURN <= cells.len() {
-                at = at.wrapping_add(offset);
-                ways = ways_on(unreached, layout, at);
-                clear_bit(unreached, at);
-                cells[tail] = at;
-                (tail, distance) = (tail + 1, distance + 1);
-                (head, layer_end) = (tail, tail);
-                if stop(at, distance) {
-                    break 'walk Some(at);
-                }
-            }
-        }
-
-        while ways != 0 {
-            let next = at.wrapping_add(first_offset(ways));
-            ways &= ways - 1;
-            clear_bit(unreached, next);
-            cells[tail] = next;
-            tail += 1;
-        }
-    };
-    (queue.head, queue.tail) = (head, tail);
-    *layer = Layer { distance, left: layer_end - head };
-    stopped
-}
-
-/// A bit for each of `Step::ALL` that leads from `at` to an unreached cell.
-#[inline(always)]
-fn ways_on(unreached: &[u64], layout: Layout, at: usize) -> u64 {
-    // Clamping to the final zero word needs no branch, which the outer levels would mispredict.
-    let Some(zero_word) = unreached.len().checked_sub(1) else { return 0 };
-    let mut ways = 0;
-    for (step, offset) in layout.offsets().into_iter().enumerate() {
-        let next = at.wrapping_add(offset);
-        ways |= (unreached[zero_word.min(next / 64)] >> (next % 64) & 1) << step;
-    }
-    ways
 }
 
 /// Whether `cell` has a neighbour in the grid that is outside `region`.
