@@ -1,0 +1,155 @@
+//! The searches that `dungeon` is compared with, on a grid of one byte a cell.
+
+use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use dungeon_core::{Grid, Position};
+use pathfinding::prelude::{astar, bfs};
+
+const ROCK: u8 = b'#';
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Peer {
+    /// A queue search as a strong contestant would tune it.
+    Queue,
+    /// From the `pathfinding` crate.
+    Bfs,
+    /// From the `pathfinding` crate, with the Manhattan distance.
+    Astar,
+}
+
+/// Has a border of rock, so that moves need no tests for edges.
+#[derive(Default)]
+pub struct ByteGrid {
+    cells: Vec<u8>,
+    level_stride: u32,
+    row_stride: u32,
+}
+
+impl ByteGrid {
+    pub fn from_grid(grid: &Grid) -> Self {
+        let mut bytes = Self::default();
+        bytes.reset(grid.size().into());
+        for cell in grid.size().positions().filter(|&cell| grid.is_open(cell)) {
+            let index = bytes.index(cell);
+            bytes.cells[index as usize] = b'.';
+        }
+        bytes
+    }
+
+    fn reset(&mut self, [levels, rows, columns]: [usize; 3]) {
+        self.row_stride = columns as u32 + 1;
+        self.level_stride = self.row_stride * (rows as u32 + 1);
+        self.cells.clear();
+        self.cells.resize(self.level_stride as usize * (levels + 2), ROCK);
+    }
+
+    pub fn index(&self, cell: Position) -> u32 {
+        (cell.level() as u32 + 1) * self.level_stride
+            + cell.row() as u32 * self.row_stride
+            + cell.column() as u32
+    }
+
+    fn neighbours(&self, at: u32) -> [u32; 6] {
+        [
+            at + 1,
+            at - 1,
+            at + self.row_stride,
+            at - self.row_stride,
+            at + self.level_stride,
+            at - self.level_stride,
+        ]
+    }
+
+    fn open_neighbours(&self, at: u32) -> impl Iterator<Item = u32> {
+        self.neighbours(at).into_iter().filter(|&next| self.cells[next as usize] != ROCK)
+    }
+
+    pub fn astar(&self, start: u32, exit: u32) -> Option<u32> {
+        let axes = |at: u32| {
+            [at / self.level_stride, at % self.level_stride / self.row_stride, at % self.row_stride]
+        };
+        let goal = axes(exit);
+        let manhattan =
+            |&at: &u32| axes(at).into_iter().zip(goal).map(|(a, b)| a.abs_diff(b)).sum::<u32>();
+        let successors = |&at: &u32| self.open_neighbours(at).map(|next| (next, 1));
+        astar(&start, successors, manhattan, |&at| at == exit).map(|(_, steps)| steps)
+    }
+
+    /// Turns visited cells to rock, and pushes without a branch.
+    fn queue_search(&mut self, queue: &mut Vec<u32>, start: u32, exit: u32) -> Option<u32> {
+        if queue.len() < self.cells.len() {
+            *queue = vec![0; self.cells.len()];
+        }
+        (queue[0], self.cells[start as usize]) = (start, ROCK);
+        let (mut layer, mut steps) = (0..1, 0);
+        while !layer.is_empty() && self.cells[exit as usize] != ROCK {
+            let mut tail = layer.end;
+            for head in layer.clone() {
+                for next in self.neighbours(queue[head]) {
+                    queue[tail] = next;
+                    tail += usize::from(
+                        std::mem::replace(&mut self.cells[next as usize], ROCK) != ROCK,
+                    );
+                }
+            }
+            (layer, steps) = (layer.end..tail, steps + 1);
+        }
+        (self.cells[exit as usize] == ROCK).then_some(steps)
+    }
+
+    /// Reads a dungeon exactly as `dungeon gen` writes it. Returns its start and exit.
+    fn read(
+        &mut self,
+        input: &mut BufReader<impl Read>,
+        line: &mut String,
+    ) -> Result<Option<[u32; 2]>> {
+        line.clear();
+        input.read_line(line)?;
+        let mut sides = line.split_ascii_whitespace().map(|side| side.parse().unwrap_or(0));
+        let size @ [levels, rows, columns] = [(); 3].map(|()| sides.next().unwrap_or(0));
+        if levels == 0 {
+            return Ok(None);
+        }
+        self.reset(size);
+        for level in 0..levels {
+            for row in 0..rows {
+                let first = self.index(Position::new(level, row, 0)) as usize;
+                input.read_exact(&mut self.cells[first..=first + columns])?;
+                self.cells[first + columns] = ROCK;
+            }
+            input.read_exact(&mut [0])?;
+        }
+        let find =
+            |marker| memchr::memchr(marker, &self.cells).map(|at| at as u32).context("no marker");
+        Ok(Some([find(b'S')?, find(b'E')?]))
+    }
+}
+
+impl Peer {
+    /// The seconds spent searching go to standard error. The queue search is not timed, because
+    /// reading the clock would slow it on tiny dungeons.
+    pub fn answer_standard_input(self) -> Result<()> {
+        let mut input = BufReader::with_capacity(1 << 16, io::stdin().lock());
+        let mut output = BufWriter::new(io::stdout().lock());
+        let (mut grid, mut queue, mut line) = (ByteGrid::default(), Vec::new(), String::new());
+        let mut searching = Duration::ZERO;
+        while let Some([start, exit]) = grid.read(&mut input, &mut line)? {
+            let began = (!matches!(self, Self::Queue)).then(Instant::now);
+            let steps = match self {
+                Self::Queue => grid.queue_search(&mut queue, start, exit),
+                Self::Bfs => bfs(&start, |&at| grid.open_neighbours(at), |&at| at == exit)
+                    .map(|route| route.len() as u32 - 1),
+                Self::Astar => grid.astar(start, exit),
+            };
+            searching += began.map_or(Duration::ZERO, |began| began.elapsed());
+            match steps {
+                Some(steps) => writeln!(output, "Escaped in {steps} minute(s).")?,
+                None => writeln!(output, "Trapped!")?,
+            }
+        }
+        eprint!("{}", searching.as_secs_f64());
+        Ok(output.flush()?)
+    }
+}
