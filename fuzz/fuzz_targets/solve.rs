@@ -20,6 +20,8 @@ struct Input {
     sides: [u8; 3],
     /// Adds whole words to each row.
     widen: u8,
+    /// Mostly halves the most cells a few times, since small grids run far faster.
+    shrink: u8,
     family: u8,
     rock_percent: u8,
     seed: u16,
@@ -37,9 +39,10 @@ thread_local! {
 libfuzzer_sys::fuzz_target!(|input: Input| {
     let [levels, rows, columns] = input.sides.map(|side| usize::from(side) % 140 + 1);
     let columns = columns + 64 * usize::from(input.widen % 16).saturating_sub(8);
-    let rows = (rows - 1) % (MOST_CELLS / columns) + 1;
+    let most_cells = (MOST_CELLS >> (input.shrink % 10)).max(columns);
+    let rows = (rows - 1) % (most_cells / columns) + 1;
     let size = Size::new(
-        (levels - 1) % (MOST_CELLS / rows / columns) + 1,
+        (levels - 1) % (most_cells / rows / columns) + 1,
         rows,
         columns,
     );

@@ -28,7 +28,7 @@ pub(crate) struct Mark {
 }
 
 pub(crate) struct Source<R> {
-    input: DecodeReaderBytes<R, Vec<u8>>,
+    input: DecodeReaderBytes<Uninterrupted<R>, Vec<u8>>,
     buffer: Vec<u8>,
     at: usize,
     end: usize,
@@ -52,7 +52,7 @@ impl<R: Read> Source<R> {
                 .bom_sniffing(decode)
                 .strip_bom(decode)
                 .utf8_passthru(true)
-                .build(input),
+                .build(Uninterrupted(input)),
             buffer: vec![0; CAPACITY + SLACK],
             at: 0,
             end: 0,
@@ -78,18 +78,12 @@ impl<R: Read> Source<R> {
             (self.at, self.end, self.base) =
                 (HISTORY, self.end - dropped, self.base + dropped as u64);
         }
-        while !self.exhausted {
-            match self.input.read(&mut self.buffer[self.end..CAPACITY]) {
-                Ok(0) => self.exhausted = true,
-                Ok(count) => {
-                    self.end += count;
-                    return true;
-                }
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                Err(error) => (self.exhausted, self.failure) = (true, Some(error)),
-            }
+        if !self.exhausted {
+            let result = self.input.read(&mut self.buffer[self.end..CAPACITY]);
+            let count = result.map_err(|error| self.failure = Some(error)).unwrap_or(0);
+            (self.end, self.exhausted) = (self.end + count, count == 0);
         }
-        false
+        !self.exhausted
     }
 
     /// `result`, unless a read failed on the way to it.
@@ -258,6 +252,20 @@ impl<R: Read> Source<R> {
             .concat(),
             printable(&after[..ahead.min(QUOTED_AFTER)]) + ellipsis(ahead > QUOTED_AFTER),
         )
+    }
+}
+
+/// Retries interrupted reads. The decoder loses its last character if it meets one at the end.
+struct Uninterrupted<R>(R);
+
+impl<R: Read> Read for Uninterrupted<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            match self.0.read(buffer) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                result => return result,
+            }
+        }
     }
 }
 

@@ -235,6 +235,15 @@ fn excerpts_are_short_and_safe_even_for_a_header_long_gone() {
 }
 
 #[test]
+fn half_a_character_at_the_end_is_not_lost_to_an_interruption() {
+    let text = [utf16("1 1 2\nSE", u16::to_be_bytes), vec![0]].concat();
+    for sizes in [[0, 0, 15, 0], [0, 1, 0, 1], [30, 1, 1, 0], [3, 30, 30, 0]] {
+        let error = assert_reads_consistently(&text, &sizes).error.unwrap();
+        assert_eq!(summary(&error), "UnknownCharacter 2:3 #1");
+    }
+}
+
+#[test]
 fn markers_can_be_optional() {
     let next = |text: &str, required| {
         Reader::new(text.as_bytes()).next_case(required).map(|case| case.unwrap().exit())

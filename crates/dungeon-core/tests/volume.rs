@@ -95,6 +95,14 @@ fn a_file_cut_short_is_never_read_in_part() {
 }
 
 #[test]
+fn a_description_that_is_not_ascii_still_counts_the_pages() {
+    let mut file = bytes("imagej-one-directory.tif");
+    let at = file.windows(5).position(|text| text == b"mode=").unwrap();
+    file[at..at + 7].copy_from_slice(b"unit=\xb5m");
+    assert_eq!(opening("0").read_tiff(Cursor::new(file)).unwrap().grid().size().levels(), 2);
+}
+
+#[test]
 fn a_wild_numpy_header_is_refused() {
     let nested = format!("{}1{}", "(".repeat(4000), ")".repeat(4000));
     for shape in ["(4294967296, 4294967296, 4)", "(2000, 2000, 2000)", "(-1, 2)", "(2 2)", &nested]

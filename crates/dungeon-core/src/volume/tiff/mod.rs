@@ -31,7 +31,7 @@ impl VolumeReader {
         let mut decoder = Decoder::new(BufReader::new(input)).map_err(explain)?;
         let page = Page::current(&mut decoder)?;
         self.check_size(Size::new(1, page.rows, page.columns))?;
-        let description = decoder.get_tag_ascii_string(Tag::ImageDescription).unwrap_or_default();
+        let description = description(&mut decoder)?;
         let promised =
             description::promised_pages(&description, page.rows as u64 * page.columns as u64)?;
         let mut pages = 1;
@@ -193,6 +193,18 @@ fn plain_start(decoder: &mut Decoder<impl Read + Seek>, page: Page) -> Result<Op
     let contiguous =
         strips.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(strip_bytes));
     Ok(strips.first().copied().filter(|_| contiguous))
+}
+
+/// Read as bytes: the decoder refuses a description that is not ASCII, such as one with `µm`,
+/// and to go without could lose all pages but the first.
+fn description(decoder: &mut Decoder<impl Read + Seek>) -> Result<String, Error> {
+    let mut bytes = vec![0; PIECE_BYTES];
+    let length = decoder
+        .image_ifd()
+        .find_tag_bytes(Tag::ImageDescription, &mut bytes, 0)
+        .map_err(explain)?;
+    bytes.truncate(length.unwrap_or(0));
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 fn tag(decoder: &mut Decoder<impl Read + Seek>, tag: Tag, default: u32) -> Result<u32, Error> {
