@@ -1,6 +1,8 @@
 //! The real binary, used as people use it.
 
 mod check;
+#[cfg(unix)]
+mod docs;
 mod generate;
 mod judge;
 mod limits;

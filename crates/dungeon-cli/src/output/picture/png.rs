@@ -8,7 +8,7 @@ use font8x8::{BASIC_FONTS, UnicodeFonts};
 /// Pixels for the longest side of the grid, and the least for any side.
 const LONGEST: usize = 512;
 const SHORTEST: usize = 6;
-const MIN_PANEL: usize = 330;
+const MIN_PANEL: usize = 400;
 const MARGIN: usize = 24;
 const LINE: usize = 28;
 
@@ -39,7 +39,7 @@ pub fn write(
     let mut left = MARGIN;
     for (view, shades) in VIEWS.into_iter().zip(project(grid, &scale)) {
         let [_, down, across] = view;
-        image.text(left, top - LINE + 4, &format!("{} v  {} >", AXES[down], AXES[across]), INK);
+        image.text(left, top - LINE + 4, &format!("{} down, {} across", AXES[down], AXES[across]), INK);
         for y in 0..scale.pixels[down] {
             for x in 0..scale.pixels[across] {
                 let bin = scale.bin_of_pixel(down, y) * scale.bins[across]

@@ -10,9 +10,9 @@
 //! move away. So the order alone counts the detours, and the reached set is all the state.
 //!
 //! ```text
-//!   S 0 0 0 # . .      each cell shows its layer
-//!   0 # # 0 # . .
-//!   0 # 1 0 0 0 E      the cell marked 1 is only reached by a move away from E
+//!   S 0 0 0 # 2 2      each cell shows its layer
+//!   0 # # 0 # 1 1
+//!   0 # 1 0 0 0 E      those marked 1 need one move away from E
 //! ```
 
 mod agenda;
