@@ -74,9 +74,6 @@ pub fn run<'job>(
             total_weight: 0,
         };
         submit(&mut pool);
-        shared.queue().closed = true;
-        shared.job_added.notify_all();
-        shared.work(&mut pool.solver);
     });
     shared.order.into_sink()
 }
@@ -132,6 +129,15 @@ impl<'job: 'scope, 'scope> Pool<'scope, '_, 'job> {
     fn next_ticket(&mut self) -> u64 {
         self.tickets += 1;
         self.tickets - 1
+    }
+}
+
+/// Helps to finish the queue. Being a `Drop`, it also keeps a panic from becoming a hang.
+impl Drop for Pool<'_, '_, '_> {
+    fn drop(&mut self) {
+        self.shared.queue().closed = true;
+        self.shared.job_added.notify_all();
+        self.shared.work(&mut self.solver);
     }
 }
 

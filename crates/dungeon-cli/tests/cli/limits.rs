@@ -26,6 +26,14 @@ fn a_closed_pipe_ends_quietly() {
     assert_eq!(Sandbox::new().shell(script).stderr, "exit 0\n");
 }
 
+#[cfg(unix)]
+#[test]
+fn an_error_ends_an_endless_input() {
+    Sandbox::new()
+        .shell("yes '1 1 2 SE' 2>/dev/null | dungeon --from 9,9,9")
+        .ends(2, "outside the grid");
+}
+
 #[cfg(target_os = "linux")]
 mod linux {
     use crate::sandbox::{Sandbox, TWO};

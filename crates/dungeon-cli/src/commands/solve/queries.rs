@@ -47,7 +47,7 @@ pub(super) fn run(task: &Task, scenario: &Input) -> Result<Status> {
         let mut failure = None;
         for query in read_queries(bytes, grid.size()) {
             match query.with_context(|| scenario.name()) {
-                _ if batcher.pool.is_stopped() => break,
+                _ if batcher.is_stopped() => break,
                 Ok(query) => batcher.push(query, weight),
                 Err(error) => failure = Some(Event::Failed(error)),
             }

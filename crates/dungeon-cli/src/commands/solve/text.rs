@@ -45,13 +45,13 @@ pub(super) fn share_out<'a>(task: &'a Task, pool: &mut Pool<'_, '_, 'a>) -> Resu
     let before_wait = || {
         let mut batcher = batcher.borrow_mut();
         batcher.flush();
-        if batcher.pool.is_stopped() { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
+        if batcher.is_stopped() { Err(io::ErrorKind::BrokenPipe.into()) } else { Ok(()) }
     };
     let result = read(task, before_wait, |item| {
         let cells = if let Item::Case(case) = &item { case.grid().size().cells() } else { 0 };
         let mut batcher = batcher.borrow_mut();
         batcher.push(item, cells + CASE_WEIGHT);
-        Ok(!batcher.pool.is_stopped())
+        Ok(!batcher.is_stopped())
     });
     batcher.borrow_mut().flush();
     result

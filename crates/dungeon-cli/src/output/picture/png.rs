@@ -39,7 +39,12 @@ pub fn write(
     let mut left = MARGIN;
     for (view, shades) in VIEWS.into_iter().zip(project(grid, &scale)) {
         let [_, down, across] = view;
-        image.text(left, top - LINE + 4, &format!("{} down, {} across", AXES[down], AXES[across]), INK);
+        image.text(
+            left,
+            top - LINE + 4,
+            &format!("{} down, {} across", AXES[down], AXES[across]),
+            INK,
+        );
         for y in 0..scale.pixels[down] {
             for x in 0..scale.pixels[across] {
                 let bin = scale.bin_of_pixel(down, y) * scale.bins[across]

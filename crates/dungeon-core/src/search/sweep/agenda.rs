@@ -94,14 +94,16 @@ impl Agenda<'_> {
     /// Removes the first tile among `keys`, and returns its key and rows.
     #[inline(always)]
     pub fn take(&mut self, keys: Range<usize>) -> Option<(usize, u64)> {
-        let key = self.first(keys.start).filter(|&key| key < keys.end)?;
+        let key = self.first(&keys).filter(|&key| key < keys.end)?;
         self.tiles[key / 64] &= !(1 << (key % 64));
         self.groups[key / 4096] &= !(u64::from(self.tiles[key / 64] == 0) << (key / 64 % 64));
         Some((key, std::mem::take(&mut self.rows[key])))
     }
 
+    /// May look a little past the end of `keys`.
     #[inline(always)]
-    fn first(&self, from: usize) -> Option<usize> {
+    fn first(&self, keys: &Range<usize>) -> Option<usize> {
+        let from = keys.start;
         let mut group = from / 64;
         let mut tiles = self.tiles[group] & !0 << (from % 64);
         if tiles == 0 {
@@ -109,7 +111,7 @@ impl Agenda<'_> {
             let mut groups = self.groups[top] & !1 << (group % 64);
             while groups == 0 {
                 top += 1;
-                groups = *self.groups.get(top)?;
+                groups = *self.groups.get(top).filter(|_| top * 4096 < keys.end)?;
             }
             group = top * 64 + groups.trailing_zeros() as usize;
             tiles = self.tiles[group];

@@ -92,6 +92,9 @@ impl<'a, S: Copy, L: Lanes<S>> Front<'a, S, L> {
         let (layout, levels) = (self.grid.layout(), self.axes[0]);
         // A walk begins by copying the grid, and a cramped start may well open out.
         let head_start = layout.words as u64 / 16 + 64;
+        // Each layer also looks through the top of the agenda.
+        let layer_cost =
+            LAYER_COST + (levels.stages() * levels.keys_per_stage()) as u64 / (1 << 16);
         let (mut layers, mut tiles_per_layer) = (0, 0);
         let outcome = 'search: loop {
             let convoy =
@@ -114,7 +117,7 @@ impl<'a, S: Copy, L: Lanes<S>> Front<'a, S, L> {
             tiles_per_layer = (self.tiles - tiles_before) / convoy_layers;
             if self.agenda.is_empty() {
                 break Outcome::Trapped;
-            } else if self.cost + LAYER_COST * layers > head_start + WALK_HANDICAP * self.cells {
+            } else if self.cost + layer_cost * layers > head_start + WALK_HANDICAP * self.cells {
                 break Outcome::Corridors;
             }
         };
