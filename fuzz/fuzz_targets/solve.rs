@@ -13,6 +13,9 @@ use dungeon_core::{Family, Generator, GridBuilder, Position, Region, Size, Solve
 const MOST_CELLS: usize = 50_000;
 const AXES: [[usize; 3]; 5] = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
+/// Taken modulo the sides.
+type Cell = [u16; 3];
+
 /// A generated dungeon gives the large structure that bytes alone would seldom find, and the
 /// edits give the fuzzer a hold on single cells.
 #[derive(Arbitrary, Debug)]
@@ -27,8 +30,8 @@ struct Input {
     seed: u16,
     axes: u8,
     /// Other ends, each as two corners; the second one only for a box.
-    ends: Option<[([u16; 3], Option<[u16; 3]>); 2]>,
-    edits: Vec<([u16; 3], bool)>,
+    ends: Option<[(Cell, Option<Cell>); 2]>,
+    edits: Vec<(Cell, bool)>,
 }
 
 thread_local! {
@@ -52,15 +55,14 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     let Ok(dungeon) = made else { return };
 
     let sides: [usize; 3] = size.into();
-    let cell =
-        |at: [u16; 3]| Position::from([0, 1, 2].map(|axis| usize::from(at[axis]) % sides[axis]));
+    let cell = |at: Cell| Position::from([0, 1, 2].map(|axis| usize::from(at[axis]) % sides[axis]));
     let [from, to] = match input.ends {
         Some(ends) => {
             ends.map(|(corner, other)| Region::new(cell(corner), cell(other.unwrap_or(corner))))
         }
         None => [dungeon.start().into(), dungeon.exit().into()],
     };
-    let mut builder = GridBuilder::rock(size).unwrap();
+    let mut builder = GridBuilder::all_rock(size).unwrap();
     size.positions()
         .for_each(|at| builder.set_open(at, dungeon.grid().is_open(at)));
     input
@@ -79,7 +81,7 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
             }
         }
         if input.ends.is_some() {
-            let field = solver.distances(&grid, from).unwrap();
+            let field = solver.distance_field(&grid, from).unwrap();
             assert!(field.iter().eq(naive_distances(&grid, from)));
         }
     });

@@ -192,7 +192,7 @@ pub enum FaultKind {
 
     /// A row stands where the next header should. The dungeon before it was already returned.
     #[error(
-        "too many rows: expected a header or `0 0 0` after {expected}; the answer for this dungeon is in doubt"
+        "too many rows: expected a header or `0 0 0` after row {expected}; the answer for this dungeon is in doubt"
     )]
     #[non_exhaustive]
     TooManyRows {
@@ -272,7 +272,7 @@ pub enum FaultKind {
 
     /// Warning: blank lines group the rows into other levels than the header does.
     #[error(
-        "blank lines make a level of {found} rows, but the header says {expected}; are L and R swapped? Going by the header"
+        "blank lines make a level of height {found}, but the header says {expected}; are L and R swapped? Going by the header"
     )]
     #[non_exhaustive]
     LevelHeight {

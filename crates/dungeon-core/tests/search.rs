@@ -94,7 +94,7 @@ proptest! {
         let (from, to) = (around(dungeon.start(), from, grid.size()), around(dungeon.exit(), to, grid.size()));
         let mut solver = Solver::new();
         assert_exact(&mut solver, grid, from, to, axes);
-        let field = solver.distances(grid, from).unwrap();
+        let field = solver.distance_field(grid, from).unwrap();
         assert!(field.iter().eq(naive_distances(grid, from)));
         assert!(field.iter().eq(grid.size().positions().map(|cell| field.get(cell))));
     }
@@ -170,7 +170,7 @@ fn routes_too_long_for_a_dive_are_exact() {
 /// Untouched pages cost nothing, so this needs little real memory.
 #[test]
 fn cells_past_two_to_the_32_are_told_apart() {
-    let mut builder = GridBuilder::rock(Size::new(1100, 2000, 2000)).unwrap();
+    let mut builder = GridBuilder::all_rock(Size::new(1100, 2000, 2000)).unwrap();
     let corridor = [(1099, 5, 5), (1099, 5, 4), (1098, 5, 4), (1097, 5, 4), (1097, 5, 5)];
     let corridor = corridor.map(|(level, row, column)| Position::new(level, row, column));
     corridor.iter().for_each(|&cell| builder.set_open(cell, true));
@@ -198,7 +198,7 @@ fn a_bad_end_is_an_error_not_an_answer() {
     ));
     let upper_level = Region::new(rock, Position::new(1, 1, 1));
     assert!(matches!(
-        solver.distances(&grid, upper_level),
+        solver.distance_field(&grid, upper_level),
         Err(Error::NoOpenCell { end: End::Start, .. })
     ));
     assert_eq!(solver.distance(&grid, open, Region::new(open, rock)).unwrap(), Some(0));
@@ -206,15 +206,18 @@ fn a_bad_end_is_an_error_not_an_answer() {
 
 #[test]
 fn impossible_grids_are_errors() {
-    assert!(matches!(GridBuilder::open(Size::new(1, 0, 1)), Err(Error::EmptyGrid { .. })));
+    assert!(matches!(GridBuilder::all_open(Size::new(1, 0, 1)), Err(Error::EmptyGrid { .. })));
     for side in [1 << 19, usize::MAX] {
-        assert!(matches!(GridBuilder::rock(Size::new(side, side, side)), Err(Error::OutOfMemory)));
+        assert!(matches!(
+            GridBuilder::all_rock(Size::new(side, side, side)),
+            Err(Error::OutOfMemory)
+        ));
     }
 }
 
 #[test]
 fn grids_and_solvers_can_cross_threads() {
-    let grid = GridBuilder::open(Size::new(3, 3, 3)).unwrap().build();
+    let grid = GridBuilder::all_open(Size::new(3, 3, 3)).unwrap().build();
     let (grid, mut solver) = (&grid, Solver::new());
     let query = move || solver.distance(grid, Position::new(0, 0, 0), Position::new(2, 2, 2));
     assert_eq!(std::thread::scope(|scope| scope.spawn(query).join()).unwrap().unwrap(), Some(6));

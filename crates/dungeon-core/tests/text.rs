@@ -160,6 +160,13 @@ fn doubtful_text_is_answered_with_a_warning() {
 }
 
 #[test]
+fn a_header_taken_for_a_title_is_pointed_out_with_the_error() {
+    let reading = read("1x1x2\nSE\n");
+    assert_eq!(reading.warnings.iter().map(summary).collect::<Vec<_>>(), ["Title 1:1 #0"]);
+    assert!(reading.error.is_some());
+}
+
+#[test]
 fn some_missing_blank_lines_need_no_warning() {
     assert_eq!(read("3 2 1\nS\n.\n.\n.\n\n.\nE\n").warnings, []);
 }

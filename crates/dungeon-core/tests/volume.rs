@@ -153,7 +153,7 @@ fn without_open_values_the_error_lists_the_stored_ones() {
 #[test]
 fn a_field_is_written_as_numpy_writes_it() {
     let grid = read("le-i4.npy", "1..").unwrap().into_grid();
-    let field = Solver::new().distances(&grid, Position::new(0, 1, 0)).unwrap();
+    let field = Solver::new().distance_field(&grid, Position::new(0, 1, 0)).unwrap();
     let mut file = Vec::new();
     field.write_npy(&mut file, false).unwrap();
     assert_eq!(file[..128], bytes("le-i4.npy")[..128]);

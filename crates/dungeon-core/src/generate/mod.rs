@@ -101,8 +101,11 @@ impl Generator {
         rock_percent: Option<u8>,
     ) -> Result<Dungeon, Error> {
         let mirrored = [(); 3].map(|()| self.below(2) == 1);
-        let builder =
-            if family == Family::Open { GridBuilder::open(size) } else { GridBuilder::rock(size) }?;
+        let builder = if family == Family::Open {
+            GridBuilder::all_open(size)
+        } else {
+            GridBuilder::all_rock(size)
+        }?;
         if size.cells() == 1 {
             return Err(Error::SameCell);
         }

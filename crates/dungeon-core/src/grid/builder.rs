@@ -16,7 +16,7 @@ const FIRST_RESERVATION_WORDS: usize = 4 << 20;
 /// ```
 /// use dungeon_core::{GridBuilder, Position, Size};
 ///
-/// let mut builder = GridBuilder::open(Size::new(1, 2, 2))?;
+/// let mut builder = GridBuilder::all_open(Size::new(1, 2, 2))?;
 /// builder.set_open(Position::new(0, 1, 1), false);
 /// assert_eq!(builder.build().open_cells(), 3);
 /// # Ok::<(), dungeon_core::Error>(())
@@ -32,7 +32,7 @@ impl GridBuilder {
     ///
     /// # Errors
     /// A side is 0, or memory is refused.
-    pub fn rock(size: Size) -> Result<Self, Error> {
+    pub fn all_rock(size: Size) -> Result<Self, Error> {
         if size.cells() == 0 {
             return Err(Error::EmptyGrid { size });
         }
@@ -44,8 +44,8 @@ impl GridBuilder {
     ///
     /// # Errors
     /// A side is 0, or memory is refused.
-    pub fn open(size: Size) -> Result<Self, Error> {
-        let mut builder = Self::rock(size)?;
+    pub fn all_open(size: Size) -> Result<Self, Error> {
+        let mut builder = Self::all_rock(size)?;
         for row in Size::new(size.levels(), size.rows(), 1).positions() {
             for column in (0..size.columns()).step_by(64) {
                 let first = Position::new(row.level(), row.row(), column);

@@ -39,7 +39,7 @@ impl Grid {
     /// # Errors
     /// A side is 0, or memory is refused.
     pub fn from_fn(size: Size, mut is_open: impl FnMut(Position) -> bool) -> Result<Self, Error> {
-        let mut builder = GridBuilder::rock(size)?;
+        let mut builder = GridBuilder::all_rock(size)?;
         for first in Size::new(size.levels(), size.rows(), size.columns().div_ceil(64)).positions()
         {
             let first = Position::new(first.level(), first.row(), first.column() * 64);

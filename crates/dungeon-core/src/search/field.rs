@@ -7,7 +7,7 @@ use crate::words::Words;
 use crate::{Position, Size};
 
 /// The steps from a start to every cell of a grid, at four bytes a cell.
-/// [`Solver::distances`](crate::Solver::distances) makes one.
+/// [`Solver::distance_field`](crate::Solver::distance_field) makes one.
 pub struct Field {
     size: Size,
     /// Pairs of `u32` in reading order: the distance plus 1, so that fresh memory is unreached.

@@ -123,7 +123,7 @@ impl Solver {
     /// use dungeon_core::{Grid, Position, Size, Solver};
     ///
     /// let grid = Grid::from_fn(Size::new(1, 1, 4), |cell| cell.column() != 2)?;
-    /// let field = Solver::new().distances(&grid, Position::new(0, 0, 0))?;
+    /// let field = Solver::new().distance_field(&grid, Position::new(0, 0, 0))?;
     /// assert!(field.iter().eq([Some(0), Some(1), None, None]));
     /// # Ok::<(), dungeon_core::Error>(())
     /// ```
@@ -131,7 +131,7 @@ impl Solver {
     /// # Errors
     /// The start is outside the grid or has no open cell, a distance is above `i32::MAX`, or
     /// memory is refused.
-    pub fn distances(&mut self, grid: &Grid, from: impl Into<Region>) -> Result<Field, Error> {
+    pub fn distance_field(&mut self, grid: &Grid, from: impl Into<Region>) -> Result<Field, Error> {
         let from = from.into();
         grid.check_end(End::Start, from)?;
         let mut field = Field::unreached(grid.size())?;

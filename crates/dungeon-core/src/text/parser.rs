@@ -91,15 +91,14 @@ impl<R: Read, M: Mode> Parser<R, M> {
     fn dungeon(&mut self, required: Markers) -> Result<Option<Case>, Error> {
         self.skip_gap();
         let title = if self.cases == 0 { self.skip_title()? } else { None };
-        let header = self.header()?;
-        if let Some(title) = title {
-            if header.is_none() {
-                return Err(title.with_kind(FaultKind::NoDungeon).into());
-            } else if !M::STRICT {
-                self.mode.report(title);
-            }
+        let header = self.header();
+        match (title, &header) {
+            (Some(title), Ok(None)) => return Err(title.with_kind(FaultKind::NoDungeon).into()),
+            // Also before an error, since what was skipped may have been meant as the header.
+            (Some(title), _) if !M::STRICT => self.mode.report(title),
+            _ => {}
         }
-        header.map(|(size, mark)| self.rows(size, mark, required)).transpose()
+        header?.map(|(size, mark)| self.rows(size, mark, required)).transpose()
     }
 
     /// Skips white space, which should be `next_gap`.

@@ -94,7 +94,7 @@ fn header(input: &mut impl Read) -> Result<NpyHeader, Error> {
 fn swap_axes(stored: &Grid, axes: [usize; 3]) -> Result<Grid, Error> {
     let swap = |triple: [usize; 3]| axes.map(|axis| triple[axis]);
     let size = Size(swap(stored.size().0));
-    let mut builder = GridBuilder::rock(size)?;
+    let mut builder = GridBuilder::all_rock(size)?;
     // In this order the 64 stored rows that make up a word stay in cache.
     let (across, kept) = (axes[2], 1 - axes[2]);
     for block in Size::new(size.0[kept], size.columns().div_ceil(64), size.0[across]).positions() {

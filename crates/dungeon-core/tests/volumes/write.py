@@ -60,6 +60,10 @@ def main() -> None:
     with tifffile.TiffWriter(HERE / "refuse-unlike-pages.tif") as writer:
         writer.write(np.zeros((5, 5), "u1"))
         writer.write(np.zeros((5, 6), "u1"))
+    with tifffile.TiffWriter(HERE / "refuse-several-stacks.tif") as writer:
+        for _ in range(3):
+            writer.write(np.zeros((2, 5, 5), "u1"), truncate=True)
+    tifffile.imwrite(HERE / "refuse-one-column.tif", np.zeros((5, 4, 1), "u1"))
     promise = "ImageJ=1.54f\nimages=3\n"
     tifffile.imwrite(HERE / "refuse-missing-pages.tif", grey, description=promise, metadata=None)
 

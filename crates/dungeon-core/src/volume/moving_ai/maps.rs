@@ -107,7 +107,7 @@ impl<R: Read> Tokens<R> {
         let size = Size::new(levels, rows, columns);
         self.check_size(size, max_cells, mark)?;
 
-        let mut builder = GridBuilder::open(size)?;
+        let mut builder = GridBuilder::all_open(size)?;
         while self.next_token() {
             let cell = self.cell::<3>(size, "three whole numbers `x y z`")?;
             builder.set_open(cell, false);

@@ -33,7 +33,7 @@ impl VolumeReader {
         self.check_size(Size::new(1, page.rows, page.columns))?;
         let description = description(&mut decoder)?;
         let promised =
-            description::promised_pages(&description, page.rows as u64 * page.columns as u64)?;
+            description::promised_pages(&description, [page.rows as u64, page.columns as u64])?;
         let mut pages = 1;
         while decoder.more_images() {
             decoder.next_image().map_err(explain)?;
@@ -45,6 +45,9 @@ impl VolumeReader {
             }
         }
 
+        if pages > 1 && description.contains("\"truncated\": true") {
+            return Err(bad_volume("several stacks in one file; expected one"));
+        }
         let levels = pages.max(promised.unwrap_or(0).try_into().unwrap_or(usize::MAX));
         let size = Size::new(levels, page.rows, page.columns);
         let (mut storage, plain_start) = (page.storage, plain_start(&mut decoder, page)?);
