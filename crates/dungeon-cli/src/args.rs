@@ -97,7 +97,7 @@ pub struct Solve {
     pub path: bool,
 
     /// Print JSON Lines
-    #[arg(long, conflicts_with = "per_file")]
+    #[arg(long, conflicts_with_all = ["per_file", "out_dir"])]
     pub json: bool,
 
     /// Put each file's answers under a heading

@@ -27,7 +27,7 @@ pub fn run(args: &Distances) -> Result<Status> {
     }
     progress::expect_long_work();
     let field = question::resolve("--from", args.from, loaded.start, &loaded.grid)
-        .and_then(|from| Ok(Solver::new().distances(&loaded.grid, from)?))
+        .and_then(|from| Ok(Solver::new().distance_field(&loaded.grid, from)?))
         .with_context(|| input.name())?;
     atomic::write(&args.output, |output| field.write_npy(output, loaded.flat))?;
     Ok(Status::Success)

@@ -9,14 +9,17 @@ use anyhow::{Context, Result};
 
 use crate::Status;
 use crate::args::Stress;
-use crate::judge::{Campaign, Counterexample, Program, Trial, shrink};
+use crate::judge::{Campaign, Counterexample, Program, Trial, hold_interrupts, shrink};
 use crate::output::answer::judge_line;
 use crate::output::diagnostic::{BAD, GOOD};
 use crate::output::picture::{Scene, terminal};
 use crate::output::{counted, printable, progress, report, to_stderr};
 
 const SHRINK_TIME: Duration = Duration::from_secs(20);
+
+/// Much more would push the verdict off the screen.
 const MOST_DRAWN: usize = 4;
+const MOST_DRAWN_CELLS: u64 = 2000;
 
 pub fn run(args: &Stress) -> Result<Status> {
     let program = Program::new(&args.command, args.timeout)?;
@@ -26,14 +29,12 @@ pub fn run(args: &Stress) -> Result<Status> {
     let began = Instant::now();
     let (mut runs, mut dungeons) = (0, 0);
     let found = loop {
-        let trial = Trial::new(campaign.next_input()?)?;
-        (runs, dungeons) = (runs + 1, dungeons + trial.dungeons.len() as u64);
-        progress::add_dungeons(trial.dungeons.len());
-        let (failure, time) = trial.run(&program)?;
-        if let Some(failure) = failure {
-            break Counterexample { trial, failure };
+        let (count, found) = campaign.advance(&program)?;
+        (runs, dungeons) = (runs + 1, dungeons + count as u64);
+        progress::add_dungeons(count);
+        if let Some(found) = found {
+            break found;
         }
-        campaign.note_time(time);
         if began.elapsed() >= args.duration {
             let tried = format!("{} in {}", counted(dungeons, "dungeon"), counted(runs, "run"));
             let seconds = began.elapsed().as_secs_f64();
@@ -44,17 +45,19 @@ pub fn run(args: &Stress) -> Result<Status> {
         }
     };
     let (verdict, seconds) = (found.failure.verdict(), began.elapsed().as_secs_f64());
-    to_stderr(&format!(
-        "{verdict} in run {runs}, after {seconds:.1} s (seed {seed}). Shrinking the input...\n"
-    ));
-
-    let smallest = shrink(&program, found, args.max_side, Instant::now() + SHRINK_TIME)?;
-    let saved = save(&args.save, &smallest.trial)
-        .with_context(|| format!("cannot save {}.in", args.save.display()));
-    report(&describe(&smallest)?)?;
-    let [input, answers] = saved?.map(|path| printable(&path.to_string_lossy()));
-    report(&format!("\nSaved the input as {input} and the right answers as {answers}.\n"))?;
-    Ok(Status::Fault)
+    // Ctrl-C from here on cuts the shrinking short, but keeps the failure.
+    hold_interrupts(|| {
+        to_stderr(&format!(
+            "{verdict} in run {runs}, after {seconds:.1} s (seed {seed}). Shrinking the input...\n"
+        ));
+        let smallest = shrink(&program, found, args.max_side, Instant::now() + SHRINK_TIME)?;
+        let saved = save(&args.save, &smallest.trial)
+            .with_context(|| format!("cannot save {}", args.save.display()));
+        report(&describe(&smallest)?)?;
+        let [input, answers] = saved?.map(|path| printable(&path.to_string_lossy()));
+        report(&format!("\nSaved the input as {input} and the right answers as {answers}.\n"))?;
+        Ok(Status::Fault)
+    })
 }
 
 fn describe(Counterexample { trial, failure }: &Counterexample) -> Result<String> {
@@ -67,13 +70,14 @@ fn describe(Counterexample { trial, failure }: &Counterexample) -> Result<String
             nth + 1,
             judge_line(trial.steps[nth])
         );
-        text += &match terminal::fits(size, terminal::width()) {
+        text += &match size.cells() <= MOST_DRAWN_CELLS && terminal::fits(size, terminal::width()) {
             true => terminal::draw(
                 &Scene::new(dungeon.grid(), [dungeon.start().into(), dungeon.exit().into()])?,
                 terminal::width(),
             ),
             false => {
-                "It is too large to draw here; try `dungeon show` with `-o route.png`.\n".to_owned()
+                "It is too large to draw here; see it with `dungeon show` on the saved input.\n"
+                    .to_owned()
             }
         };
         text += "\n";
@@ -89,6 +93,11 @@ fn describe(Counterexample { trial, failure }: &Counterexample) -> Result<String
 
 /// Saves under the first stem for which neither file exists: `name`, `name-2`, `name-3`.
 fn save(stem: &Path, trial: &Trial) -> io::Result<[PathBuf; 2]> {
+    let stem = match stem.to_string_lossy() {
+        text if text.ends_with(std::path::is_separator) => stem.join("counterexample"),
+        text if text.ends_with(".in") => stem.with_extension(""),
+        _ => stem.to_owned(),
+    };
     stem.parent().map_or(Ok(()), fs::create_dir_all)?;
     let mut number = 0;
     loop {

@@ -38,6 +38,9 @@ pub fn run(args: &Test) -> Result<Status> {
             }
         }
     }
+    if status == Status::Error && program.is_none() && args.paths.len() > 1 {
+        to_stderr("To run a program, put it after `--`: dungeon test PATH -- COMMAND\n");
+    }
     report(&format!("{passed} passed, {failed} failed\n"))?;
     Ok(status)
 }

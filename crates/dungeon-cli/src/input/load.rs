@@ -67,7 +67,9 @@ impl Input {
     /// Refuses `--open` where it would be ignored.
     pub fn check_options(&self, reading: &Reading) -> Result<()> {
         if reading.open.is_some() && !matches!(self.format(), Format::Npy | Format::Tiff) {
-            bail!("--open is for .npy and .tif files; this one says itself which cells are open");
+            bail!(
+                "--open is for .npy, .tif and .tiff files; .map and .3dmap need none, and any other name is read as contest text"
+            );
         }
         Ok(())
     }
@@ -109,23 +111,22 @@ impl Input {
             });
         }
         let mut reader = self.text_reader(self.open()?, reading);
+        let mut next_case = |required| {
+            let case = reader.next_case(required);
+            for warning in reader.warnings() {
+                to_stderr(&diagnostic::warning(&self.name(), warning));
+            }
+            case
+        };
         for _ in 1..wanted {
-            if reader.next_case(Markers::Neither)?.is_none() {
+            if next_case(Markers::Neither)?.is_none() {
                 break;
             }
         }
-        let case = reader
-            .next_case(required)?
+        let case = next_case(required)?
             .with_context(|| format!("there is no dungeon {wanted} in this input"))?;
-        for warning in reader.warnings() {
-            to_stderr(&diagnostic::warning(&self.name(), warning));
-        }
         // Reading on also finds a surplus row, which puts this dungeon in doubt.
-        let next = if self.file_length().is_some() {
-            reader.next_case(Markers::Neither)
-        } else {
-            Ok(None)
-        };
+        let next = if self.is_terminal() { Ok(None) } else { next_case(Markers::Neither) };
         let more_follow = match next {
             Err(Error::Malformed(fault)) if fault.case() == Some(wanted) => {
                 return Err(Error::Malformed(fault).into());

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use dungeon_core::{Dungeon, Family, Generator, Size};
 
-use super::crafted;
+use super::{Counterexample, Program, Trial, crafted};
 
 /// All dungeons up to this many cells are tried.
 pub(super) const TINY_CELLS: usize = 6;
@@ -18,6 +18,9 @@ const DUNGEON_WORK: u64 = 300;
 /// About four of the largest dungeons at the judge, or all those of up to four cells.
 const FIRST_WORK: u64 = 105_000;
 const MOST_WORK: u64 = FIRST_WORK * 9;
+
+/// After a timeout, the input is run again in this many parts.
+const TIMEOUT_PARTS: usize = 32;
 
 /// An endless series of dungeons, and how much of it the program is given at once.
 struct Stream {
@@ -67,7 +70,44 @@ impl Campaign {
         Ok(Self { streams: streams.into(), runs: 0, timeout, start_time: None })
     }
 
-    pub fn next_input(&mut self) -> Result<Vec<Dungeon>> {
+    /// Runs the program on the next input. Returns how many dungeons that had, and any failure.
+    pub fn advance(&mut self, program: &Program) -> Result<(usize, Option<Counterexample>)> {
+        let trial = Trial::new(self.next_input()?)?;
+        let count = trial.dungeons.len();
+        let found = match trial.run(program)? {
+            (Some(failure), _) if failure.is_timeout() => self.confirm_timeout(program, trial)?,
+            (Some(failure), _) => Some(Counterexample { trial, failure }),
+            (None, time) => {
+                self.note_time(time);
+                None
+            }
+        };
+        Ok((count, found))
+    }
+
+    /// A timeout may only mean that the batch was too large, or that the machine stalled.
+    fn confirm_timeout(
+        &mut self,
+        program: &Program,
+        whole: Trial,
+    ) -> Result<Option<Counterexample>> {
+        let (mut used, start_time) = (Duration::ZERO, self.start_time.unwrap_or_default());
+        for part in whole.dungeons.chunks(whole.dungeons.len().div_ceil(TIMEOUT_PARTS)) {
+            let trial = Trial::new(part.to_vec())?;
+            match trial.run(program)? {
+                (Some(failure), _) => return Ok(Some(Counterexample { trial, failure })),
+                (None, time) => used += time.saturating_sub(start_time),
+            }
+        }
+        if used > self.timeout.saturating_sub(start_time) / 3 {
+            self.note_time(used + start_time);
+            return Ok(None);
+        }
+        // The parts are quick, so if the whole hangs again, it is for their order.
+        Ok(whole.run(program)?.0.map(|failure| Counterexample { trial: whole, failure }))
+    }
+
+    fn next_input(&mut self) -> Result<Vec<Dungeon>> {
         self.runs += 1;
         if self.runs == 1 {
             return Ok(vec![crafted::open(Size::new(1, 1, 2))?]);
@@ -86,8 +126,8 @@ impl Campaign {
 
     /// Keeps runs far below the timeout, so that a slow but right program is not failed for the
     /// size of a batch, and yet large enough that a slow start is paid seldom.
-    pub fn note_time(&mut self, time: Duration) {
-        let Some(start_time) = self.start_time else {
+    fn note_time(&mut self, time: Duration) {
+        let Some(start_time) = self.start_time.filter(|_| self.runs > 1) else {
             self.start_time = Some(time);
             return;
         };
@@ -95,9 +135,9 @@ impl Campaign {
             (time.saturating_sub(start_time), self.timeout.saturating_sub(start_time));
         let stream = self.stream();
         if used < allowed / 16 {
-            stream.work = (stream.work * 3).min(MOST_WORK);
+            stream.work = (stream.work * 3).clamp(DUNGEON_WORK, MOST_WORK);
         } else if used > allowed / 3 {
-            stream.work /= 2;
+            stream.work = (stream.work as f64 * allowed.div_duration_f64(used) / 6.0) as u64;
         }
     }
 

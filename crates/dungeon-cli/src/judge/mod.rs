@@ -2,6 +2,7 @@
 
 mod campaign;
 mod crafted;
+mod interrupt;
 mod program;
 mod shrink;
 mod simplify;
@@ -11,7 +12,8 @@ mod trial;
 mod verdict;
 
 pub use campaign::Campaign;
-pub use program::{Interrupted, Program, Unstartable};
+pub use interrupt::{Interrupted, hold_interrupts};
+pub use program::{Program, Unstartable};
 pub use shrink::shrink;
 pub use trial::{Counterexample, Trial};
 pub use verdict::{Failure, compare};

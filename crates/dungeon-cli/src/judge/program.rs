@@ -7,13 +7,13 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::process::ExitStatus;
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
 
 use anyhow::Result;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
+use super::interrupt::{self, check_interrupt, hold_interrupts};
 use super::verdict::{Cause, Failure, compare};
 
 /// Output beyond twice the expected length and this much more is a flood.
@@ -22,13 +22,6 @@ const SPARE_OUTPUT_BYTES: u64 = 1 << 20;
 /// Debugging output is no fault, but it must not fill the disk.
 const MOST_ERROR_BYTES: u64 = 16 << 20;
 const SHOWN_ERROR_BYTES: u64 = 1000;
-
-static RUNNING: AtomicBool = AtomicBool::new(false);
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
-/// Ctrl-C, or a request to terminate.
-#[derive(Debug)]
-pub struct Interrupted;
 
 /// The command could not be started, which is no verdict on it.
 #[derive(Debug)]
@@ -42,14 +35,7 @@ pub struct Program {
 impl Program {
     /// `command` is not empty. There is one program to a process, as it takes over Ctrl-C.
     pub fn new(command: &[OsString], timeout: Duration) -> Result<Self> {
-        // Each side sets its flag before it reads the other's, so no child can slip between.
-        ctrlc::set_handler(|| {
-            INTERRUPTED.store(true, Ordering::SeqCst);
-            if !RUNNING.load(Ordering::SeqCst) {
-                crate::output::progress::finish();
-                std::process::exit(crate::INTERRUPTED_CODE.into());
-            }
-        })?;
+        interrupt::take_over()?;
         #[cfg(target_os = "linux")]
         super::strays::adopt()?;
         Ok(Self { command: command.to_vec(), timeout })
@@ -63,11 +49,8 @@ impl Program {
     pub fn judge(&self, input: File, expected: &str) -> Result<(Option<Failure>, Duration)> {
         let (mut output, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
         let output_limit = expected.len() as u64 * 2 + SPARE_OUTPUT_BYTES;
-        RUNNING.store(true, Ordering::SeqCst);
-        let outcome = self.run(input, &output, &errors, output_limit);
-        RUNNING.store(false, Ordering::SeqCst);
-        check_interrupt()?;
-        let (cut_short, time) = outcome?;
+        let (cut_short, time) =
+            hold_interrupts(|| self.run(input, &output, &errors, output_limit))?;
 
         let difference = compare(expected, &read_text(&mut output, 0, output_limit)?);
         let Some(cause) = cut_short.or(difference.as_ref().map(|_| Cause::WrongAnswer)) else {
@@ -123,10 +106,6 @@ impl Program {
     }
 }
 
-fn check_interrupt() -> Result<(), Interrupted> {
-    if INTERRUPTED.load(Ordering::SeqCst) { Err(Interrupted) } else { Ok(()) }
-}
-
 fn read_text(file: &mut File, from: u64, limit: u64) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.seek(SeekFrom::Start(from))?;
@@ -153,14 +132,6 @@ impl Drop for Running {
         super::strays::end_all();
     }
 }
-
-impl fmt::Display for Interrupted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("interrupted")
-    }
-}
-
-impl std::error::Error for Interrupted {}
 
 impl fmt::Display for Unstartable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -3,13 +3,14 @@
 //! A run that passes is quick, while one that fails may take the whole timeout. So candidates
 //! are tried smallest first wherever there is a choice.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use dungeon_core::{Dungeon, Size};
 
 use super::campaign::TINY_CELLS;
-use super::{Counterexample, Program, Trial, crafted, simplify};
+use super::interrupt::check_interrupt;
+use super::{Counterexample, Interrupted, Program, Trial, crafted, simplify};
 
 /// Tiny dungeons are screened this many to a run.
 const SCREEN_BATCH: usize = 350;
@@ -17,7 +18,7 @@ const SCREEN_BATCH: usize = 350;
 /// The most dungeons of a failing input that are each tried alone.
 const MOST_TRIED_ALONE: usize = 32;
 
-/// Returns the simplest failing input found by `deadline`.
+/// Returns the simplest failing input found by `deadline`, or by an interrupt.
 pub fn shrink(
     program: &Program,
     found: Counterexample,
@@ -59,10 +60,11 @@ impl Shrinker<'_> {
         &self.best.trial.dungeons
     }
 
-    /// Whether another run could pass the deadline, if it hangs.
+    /// A run that hangs takes the whole timeout, so time is kept back for one if that is likely.
     fn is_out_of_time(&self) -> bool {
-        Instant::now() + self.program.timeout().min(std::time::Duration::from_secs(2))
-            > self.deadline
+        let reserve =
+            if self.best.failure.is_timeout() { self.program.timeout() } else { Duration::ZERO };
+        Instant::now() + reserve > self.deadline || check_interrupt().is_err()
     }
 
     fn run(&self, dungeons: Vec<Dungeon>) -> Result<Option<Counterexample>> {
@@ -70,7 +72,14 @@ impl Shrinker<'_> {
             return Ok(None);
         }
         let trial = Trial::new(dungeons)?;
-        Ok(trial.run(self.program)?.0.map(|failure| Counterexample { trial, failure }))
+        let failure = match trial.run(self.program) {
+            Err(error) if error.is::<Interrupted>() => None,
+            result => result?.0,
+        };
+        // A stall of the machine must not take the place of a wrong answer.
+        let failure =
+            failure.filter(|failure| !failure.is_timeout() || self.best.failure.is_timeout());
+        Ok(failure.map(|failure| Counterexample { trial, failure }))
     }
 
     /// Takes the first candidate that is simpler and still fails. True if there was one.

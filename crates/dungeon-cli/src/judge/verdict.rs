@@ -72,6 +72,10 @@ impl Failure {
         }
     }
 
+    pub fn is_timeout(&self) -> bool {
+        matches!(self.cause, Cause::Timeout(_))
+    }
+
     /// The dungeon, from 0, that is surely the first to go wrong. A program that was cut short
     /// may have lost buffered answers, so its output proves nothing.
     pub fn culprit(&self) -> Option<usize> {
@@ -87,7 +91,9 @@ impl Failure {
             Cause::WrongAnswer => vec![],
             Cause::Flood => vec!["stopped for writing far too much output".to_owned()],
             Cause::Crash(status) => vec![format!("the program failed with {status}")],
-            Cause::Timeout(limit) => vec![format!("stopped after {} s", limit.as_secs_f64())],
+            Cause::Timeout(limit) => {
+                vec![format!("stopped after {} s (see --timeout)", limit.as_secs_f64())]
+            }
         };
         if let Some(Difference { nth, expected, got }) = &self.difference {
             let place = place(*nth).unwrap_or_else(|| "the end, after the last dungeon".to_owned());

@@ -95,6 +95,14 @@ fn stress_passes_a_right_program() {
 }
 
 #[test]
+fn stress_blames_neither_a_stall_nor_the_size_of_a_batch_on_the_program() {
+    for mistake in ["stalls-once", "slow"] {
+        Run::of(&mut judge(&Sandbox::new(), "stress --duration 1", mistake))
+            .ends(0, "no failure on");
+    }
+}
+
+#[test]
 fn stress_never_overwrites() {
     let sandbox = Sandbox::new().with("d/x.v1.in", "mine").with("d/x.v1-2.out", "mine");
     Run::of(&mut judge(&sandbox, "stress --save d/x.v1", "silent")).ends(1, "x.v1-3.in");
@@ -171,16 +179,20 @@ mod linux {
 
     #[test]
     fn nothing_is_left_running_after_an_interrupt() {
-        for signal in [Signal::INT, Signal::TERM] {
+        for (signal, mistake, saves) in [
+            (Signal::INT, "child-then-sleeps", false),
+            (Signal::TERM, "child-then-sleeps", false),
+            (Signal::INT, "wrong-then-sleeps", true),
+        ] {
             let sandbox = Sandbox::new();
-            let mut stress =
-                judge(&sandbox, "stress --timeout 100", "child-then-sleeps").spawn().unwrap();
+            let mut stress = judge(&sandbox, "stress --timeout 100", mistake).spawn().unwrap();
             while !sandbox.path("pids").exists() {
                 assert!(stress.try_wait().unwrap().is_none());
                 std::thread::sleep(Duration::from_millis(10));
             }
             kill_process(Pid::from_child(&stress), signal).unwrap();
             assert_eq!(stress.wait().unwrap().code(), Some(130));
+            assert_eq!(sandbox.path("counterexample.in").exists(), saves);
             assert_all_gone(&sandbox);
         }
     }

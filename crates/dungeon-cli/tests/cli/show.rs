@@ -58,6 +58,7 @@ fn what_cannot_be_shown_gets_a_message() {
     sandbox.run("show a.in").ends(0, "More dungeons follow");
     sandbox.run("show a.in --case 3").ends(2, "no dungeon 3");
     sandbox.run("show surplus.in").ends(2, "in doubt");
+    sandbox.run_on("show - --case 3", &TWO.repeat(2)).ends(2, "if files were joined");
     sandbox.run("show a.in -o a.jpg").ends(2, ".svg or .png");
     sandbox.run("show big.in").ends(2, "too large to draw");
     sandbox.run("show big.in -o a.svg").ends(2, "use `-o route.png`");

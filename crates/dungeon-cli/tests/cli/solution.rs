@@ -76,6 +76,7 @@ impl Search {
 }
 
 /// Starts a copy of itself that waits, and writes down both process ids.
+#[cfg_attr(not(unix), allow(unused_variables))]
 fn leave_child(own_group: bool) {
     let mut command = Command::new(env::current_exe().unwrap());
     #[cfg(unix)]
@@ -96,6 +97,15 @@ fn main() {
         "sleeps" | "child-then-sleeps" => return thread::sleep(Duration::from_secs(120)),
         "floods" => while io::stdout().write_all(&[b'x'; 4096]).is_ok() {},
         "silent" => return,
+        "stalls-once" if std::fs::create_dir("stalled").is_ok() => {
+            thread::sleep(Duration::from_secs(120))
+        }
+        "wrong-then-sleeps" if std::fs::create_dir("ran").is_ok() => {}
+        "wrong-then-sleeps" if std::fs::create_dir("failed").is_ok() => return,
+        "wrong-then-sleeps" => {
+            leave_child(false);
+            thread::sleep(Duration::from_secs(120));
+        }
         "slow-start" => thread::sleep(Duration::from_millis(300)),
         _ => {}
     }
@@ -110,6 +120,9 @@ fn main() {
             return;
         }
         assert!(mistake != "small-array" || size[1] < 30, "index out of range");
+        if mistake == "slow" && size == [30; 3] {
+            thread::sleep(Duration::from_millis(600));
+        }
         let cells: Vec<u8> = words.by_ref().take(size[0] * size[1]).flat_map(str::bytes).collect();
         let infinity =
             mistake.strip_prefix("infinity-").map_or(u32::MAX, |number| number.parse().unwrap());

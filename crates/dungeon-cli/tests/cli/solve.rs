@@ -54,6 +54,7 @@ fn routes_and_json_are_as_documented() {
         with_routes.contains(":2,\"path\":[[0,0,0],[0,0,1],[1,0,1]]}\n")
             && with_routes.ends_with(":null,\"path\":null}\n")
     );
+    sandbox.run("a.in --json --out-dir .").ends(2, "cannot be used with");
     sandbox.run("a.in --json --per-file").ends(2, "cannot be used with");
 }
 

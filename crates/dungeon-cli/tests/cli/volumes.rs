@@ -47,6 +47,13 @@ fn a_question_that_cannot_be_asked_is_an_error() {
 }
 
 #[test]
+fn crossing_the_levels_of_a_single_slice_gets_a_warning() {
+    let sandbox = Sandbox::new().with("a.tif", volume("flat.tif"));
+    let run = sandbox.run("a.tif --open 100 --from 0,:,: --to -1,:,:");
+    assert_eq!(run.ends(0, "a 2D image has one level"), "Escaped in 0 minute(s).\n");
+}
+
+#[test]
 fn queries_are_answered_in_order_up_to_the_first_bad_one() {
     let rows = "0 a.map 3 2 0 0 2 0 2.8\n0 a.map 3 2 1 1 1 1 0\n".repeat(5000);
     let sandbox = Sandbox::new()

@@ -14,6 +14,7 @@ use crate::Status;
 use crate::args::Solve;
 use crate::input::{self, Format, Input};
 use crate::output::answer::{Origin, Style};
+use crate::output::diagnostic;
 use crate::output::sink::{Destination, Event, Sink};
 use crate::pool::{self, JOB_WEIGHT, Pool, Turn};
 
@@ -109,6 +110,13 @@ impl<'a> Task<'a> {
         self.input.check_options(&self.args.reading)?;
         let volume = self.input.read_volume(&self.args.reading)?;
         let ends = self.args.ends.resolve(volume.grid(), None, None)?;
+        if volume.is_flat() && ends[0] == ends[1] && ends[0].first() != ends[0].last() {
+            let advice = "a 2D image has one level, so both ends are the same; to cross it, use `--from :,0,: --to :,-1,:`";
+            turn.emit(Event::Warning(diagnostic::plain_warning(&format!(
+                "{}: {advice}",
+                self.input.name()
+            ))));
+        }
         Ok(self.style.answer(solver, turn, Origin { case: 1, line: None }, volume.grid(), ends)?)
     }
 

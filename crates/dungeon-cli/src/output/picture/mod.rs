@@ -63,7 +63,7 @@ impl Scene {
     pub fn new(grid: &Grid, [from, to]: [Region; 2]) -> Result<Self, Error> {
         let mut solver = Solver::new();
         let route = solver.route(grid, from, to)?;
-        let reach = if route.is_none() { Some(solver.distances(grid, from)?) } else { None };
+        let reach = if route.is_none() { Some(solver.distance_field(grid, from)?) } else { None };
         let [from, to] =
             route.as_ref().map_or([from, to], |route| [route.start().into(), route.exit().into()]);
         let legs = route.iter().flat_map(|route| route.positions().zip(route.positions().skip(1)));
