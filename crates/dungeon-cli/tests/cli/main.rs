@@ -6,6 +6,7 @@ mod docs;
 mod generate;
 mod judge;
 mod limits;
+mod released;
 mod sandbox;
 mod show;
 mod solve;
