@@ -3,29 +3,29 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-use fearless_simd::Level;
+use fearless_simd::Level as InstructionSet;
 
 pub use crate::search::Strategy;
 use crate::{Case, Dungeon, Fault, Grid, Markers, Position, Reader, Region, Size, Solver, check};
 
-/// The portable level first, then every other one that this processor has.
-pub fn vector_levels() -> Vec<Level> {
-    let best = Level::new();
-    let mut levels = vec![Level::fallback(), Level::baseline()];
+/// Portable code first, then every instruction set that this processor has.
+pub fn instruction_sets() -> Vec<InstructionSet> {
+    let best = InstructionSet::new();
+    let mut sets = vec![InstructionSet::fallback(), InstructionSet::baseline()];
     #[cfg(target_arch = "x86_64")]
-    levels.extend(
-        [best.as_sse4_2().map(Level::Sse4_2), best.as_avx2().map(Level::Avx2)]
+    sets.extend(
+        [best.as_sse4_2().map(InstructionSet::Sse4_2), best.as_avx2().map(InstructionSet::Avx2)]
             .into_iter()
             .flatten(),
     );
-    levels.push(best);
-    levels.dedup_by_key(|level| std::mem::discriminant(level));
-    levels
+    sets.push(best);
+    sets.dedup_by_key(|set| std::mem::discriminant(set));
+    sets
 }
 
-pub fn solver_at(level: Level) -> Solver {
+pub fn solver_with(instruction_set: InstructionSet) -> Solver {
     let mut solver = Solver::new();
-    solver.level = level;
+    solver.instruction_set = instruction_set;
     solver
 }
 
@@ -145,9 +145,9 @@ pub struct Reading {
 }
 
 impl Reading {
-    pub fn new(input: impl Read, level: Level) -> Self {
+    pub fn new(input: impl Read, instruction_set: InstructionSet) -> Self {
         let mut reader = Reader::new(input).max_cells(1 << 26);
-        reader.parser.level = level;
+        reader.parser.instruction_set = instruction_set;
         let mut reading = Self::default();
         loop {
             let next = reader.next_case(Markers::Both);
@@ -176,18 +176,22 @@ pub fn contest_text(dungeons: &[Dungeon]) -> String {
 
 /// Asserts what must hold of any bytes at all, and returns their reading.
 pub fn assert_reads_consistently(bytes: &[u8], chunk_sizes: &[usize]) -> Reading {
-    let reading = Reading::new(bytes, Level::new());
-    for level in vector_levels() {
-        assert_eq!(Reading::new(bytes, level), reading, "at {level:?}");
+    let reading = Reading::new(bytes, InstructionSet::new());
+    for set in instruction_sets() {
+        assert_eq!(Reading::new(bytes, set), reading, "with {set:?}");
     }
     // A byte at a time, no row is ever whole in the buffer: the fast path against the general rule.
     for sizes in [chunk_sizes, &[]] {
-        assert_eq!(Reading::new(Chunked::new(bytes, sizes), Level::new()), reading, "in {sizes:?}");
+        assert_eq!(
+            Reading::new(Chunked::new(bytes, sizes), InstructionSet::new()),
+            reading,
+            "in {sizes:?}"
+        );
     }
 
     let dungeons = reading.dungeons();
     let printed = contest_text(&dungeons);
-    let again = Reading::new(printed.as_bytes(), Level::new());
+    let again = Reading::new(printed.as_bytes(), InstructionSet::new());
     assert_eq!((again.dungeons(), again.warnings, again.error), (dungeons, vec![], None));
 
     let is_valid = |bytes: &[u8]| {

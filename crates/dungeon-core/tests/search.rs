@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use dungeon_core::testing::{
-    Strategy, assert_exact, assert_solves, naive_distance, naive_distances, solver_at,
-    vector_levels,
+    Strategy, assert_exact, assert_solves, instruction_sets, naive_distance, naive_distances,
+    solver_with,
 };
 use dungeon_core::{
     End, Error, Family, Generator, Grid, GridBuilder, Position, Region, Size, Solver,
@@ -100,11 +100,11 @@ proptest! {
     }
 
     #[test]
-    fn every_vector_level_gives_the_same_route(dungeon in dungeons()) {
+    fn every_instruction_set_gives_the_same_route(dungeon in dungeons()) {
         let route = |mut solver: Solver| solver.route(dungeon.grid(), dungeon.start(), dungeon.exit()).unwrap();
         let expected = route(Solver::new());
-        for level in vector_levels() {
-            assert_eq!(route(solver_at(level)), expected);
+        for set in instruction_sets() {
+            assert_eq!(route(solver_with(set)), expected);
         }
     }
 }

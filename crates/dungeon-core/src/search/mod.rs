@@ -10,7 +10,7 @@ mod walk;
 
 use std::fmt;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level as InstructionSet, dispatch};
 pub use field::Field;
 use flood::Flood;
 pub use route::{Positions, Route};
@@ -43,7 +43,7 @@ use crate::{End, Error, Grid, Position, Region};
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
 pub struct Solver {
-    pub(crate) level: Level,
+    pub(crate) instruction_set: InstructionSet,
     /// What answered the last query.
     pub(crate) strategy: Strategy,
     trail: Vec<Step>,
@@ -75,7 +75,7 @@ impl Solver {
     /// A solver that has no memory yet.
     pub fn new() -> Self {
         Self {
-            level: Level::new(),
+            instruction_set: InstructionSet::new(),
             strategy: Strategy::Flood,
             trail: Vec::new(),
             sweep: Sweep::default(),
@@ -136,7 +136,7 @@ impl Solver {
         grid.check_end(End::Start, from)?;
         let mut field = Field::unreached(grid.size())?;
         let mut set = field.setter();
-        let too_far = self.walk.run(self.level, grid, from, move |index, distance| {
+        let too_far = self.walk.run(self.instruction_set, grid, from, move |index, distance| {
             set(grid.layout().position(index), distance);
             distance > Field::MAX_DISTANCE
         })?;
@@ -171,13 +171,15 @@ impl Solver {
         let layout = grid.layout();
         if Flood::suits(layout) {
             self.strategy = Strategy::Flood;
-            return Ok(match dispatch!(self.level, simd => Flood::run(simd, grid, to, from)) {
-                None => Answer::Trapped,
-                Some(flood) if trace => Answer::Route(flood.trace(layout, from)?),
-                Some(flood) => Answer::Distance(flood.distance),
-            });
+            return Ok(
+                match dispatch!(self.instruction_set, simd => Flood::run(simd, grid, to, from)) {
+                    None => Answer::Trapped,
+                    Some(flood) if trace => Answer::Route(flood.trace(layout, from)?),
+                    Some(flood) => Answer::Distance(flood.distance),
+                },
+            );
         }
-        if dispatch!(self.level, _ => dive::dive(grid, from, to, &mut self.trail))? {
+        if dispatch!(self.instruction_set, _ => dive::dive(grid, from, to, &mut self.trail))? {
             self.strategy = Strategy::Dive;
             return Ok(match trace {
                 true => Answer::Route(Route::new(from, to, std::mem::take(&mut self.trail))),
@@ -187,7 +189,7 @@ impl Solver {
         if layout.rows_are_aligned() {
             let labels = trace.then(|| self.labels.at_least(layout.words)).transpose()?;
             if let Some((answer, strategy)) =
-                self.sweep.search(self.level, grid, [from, to], labels)?
+                self.sweep.search(self.instruction_set, grid, [from, to], labels)?
             {
                 self.strategy = strategy;
                 return Ok(answer);
@@ -205,17 +207,19 @@ impl Solver {
         trace: bool,
     ) -> Result<Answer, OutOfMemory> {
         if !trace {
-            let nearest = self.walk.nearest(self.level, grid, from, to)?;
+            let nearest = self.walk.nearest(self.instruction_set, grid, from, to)?;
             return Ok(nearest.map_or(Answer::Trapped, |(_, distance)| Answer::Distance(distance)));
         }
         // One label bit leads back only to a single origin, so between boxes one is found first.
         let labels = self.labels.at_least(grid.layout().words)?;
         let route = if let Some(start) = from.single_cell() {
-            self.walk.route_back(self.level, grid, start, to, labels)?.map(Route::reversed)
+            self.walk
+                .route_back(self.instruction_set, grid, start, to, labels)?
+                .map(Route::reversed)
         } else if let Some(exit) = to.single_cell() {
-            self.walk.route_back(self.level, grid, exit, from, labels)?
-        } else if let Some((exit, _)) = self.walk.nearest(self.level, grid, from, to)? {
-            self.walk.route_back(self.level, grid, exit, from, labels)?
+            self.walk.route_back(self.instruction_set, grid, exit, from, labels)?
+        } else if let Some((exit, _)) = self.walk.nearest(self.instruction_set, grid, from, to)? {
+            self.walk.route_back(self.instruction_set, grid, exit, from, labels)?
         } else {
             None
         };

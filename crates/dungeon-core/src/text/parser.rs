@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use fearless_simd::Level;
+use fearless_simd::Level as InstructionSet;
 
 use super::{Case, Markers};
 use crate::source::{Mark, Source, is_line_end};
@@ -43,7 +43,7 @@ pub(super) enum Gap {
 pub(crate) struct Parser<R, M> {
     pub(super) source: Source<R>,
     pub mode: M,
-    pub level: Level,
+    pub instruction_set: InstructionSet,
     pub max_cells: u64,
     pub max_side: usize,
     pub interactive: bool,
@@ -63,7 +63,7 @@ impl<R: Read, M: Mode> Parser<R, M> {
         Self {
             source: Source::new(input, !M::STRICT),
             mode,
-            level: Level::new(),
+            instruction_set: InstructionSet::new(),
             max_cells,
             max_side: usize::MAX,
             interactive: false,

@@ -31,8 +31,7 @@ impl<R: Read, M: Mode> Parser<R, M> {
             body.progress.begin_row(self.source.line());
             if !M::STRICT {
                 let (window, first) = (self.source.window(), self.source.mark().location);
-                let (bytes, lines) =
-                    dispatch!(self.level, simd => tidy_rows(simd, &mut body, window, first))?;
+                let (bytes, lines) = dispatch!(self.instruction_set, simd => tidy_rows(simd, &mut body, window, first))?;
                 if bytes > 0 {
                     self.source.advance_lines(bytes, lines);
                     continue;
@@ -120,7 +119,7 @@ impl<R: Read, M: Mode> Parser<R, M> {
         most: usize,
     ) -> Result<usize, Error> {
         let window = self.source.window();
-        let (open, other) = dispatch!(self.level, simd => {
+        let (open, other) = dispatch!(self.instruction_set, simd => {
         let block = Block::load(simd, window);
         (block.equal(b'.'), block.other())
         });

@@ -22,7 +22,7 @@ mod tile;
 mod touched;
 
 use agenda::AgendaSpace;
-use fearless_simd::{Level, dispatch, u64x4};
+use fearless_simd::{Level as InstructionSet, dispatch, u64x4};
 use front::{Front, Outcome};
 use touched::Touched;
 
@@ -51,7 +51,7 @@ impl Sweep {
     /// which is the cheaper; and an end that is walled in settles the matter at once.
     pub fn search(
         &mut self,
-        level: Level,
+        instruction_set: InstructionSet,
         grid: &Grid,
         [from, to]: [Position; 2],
         mut labels: Option<&mut [u64]>,
@@ -65,7 +65,7 @@ impl Sweep {
                 _ => ((probed[1], from.column()) > (probed[0], to.column()), u64::MAX),
             };
             let ends = if from_exit { [to, from] } else { [from, to] };
-            let result = self.run(level, grid, ends, budget, labels.as_deref_mut())?;
+            let result = self.run(instruction_set, grid, ends, budget, labels.as_deref_mut())?;
             let strategy = match result.0 {
                 Outcome::Reached { in_convoy: true, .. } => Strategy::Convoy,
                 _ if attempt < 2 => Strategy::Probe { from_exit },
@@ -91,7 +91,7 @@ impl Sweep {
     /// The route runs backward, from the second end to the first.
     fn run(
         &mut self,
-        level: Level,
+        instruction_set: InstructionSet,
         grid: &Grid,
         ends: [Position; 2],
         budget: u64,
@@ -103,9 +103,9 @@ impl Sweep {
         let reached = self.reached.at_least(layout.words)?;
         let (agenda, touched, odd) = (&mut self.agenda, &mut self.touched, labels.as_deref_mut());
         let outcome = if layout.size.columns() >= MIN_VECTOR_COLUMNS {
-            dispatch!(level, simd => Ok::<_, OutOfMemory>(Front::<_, u64x4<_>>::new(simd, grid, ends, reached, agenda, touched)?.run(budget, odd)))
+            dispatch!(instruction_set, simd => Ok::<_, OutOfMemory>(Front::<_, u64x4<_>>::new(simd, grid, ends, reached, agenda, touched)?.run(budget, odd)))
         } else {
-            dispatch!(level, simd => Ok(Front::<_, u64>::new(simd, grid, ends, reached, agenda, touched)?.run(budget, odd)))
+            dispatch!(instruction_set, simd => Ok(Front::<_, u64>::new(simd, grid, ends, reached, agenda, touched)?.run(budget, odd)))
         }?;
         let route = match (&outcome, &labels) {
             (Outcome::Reached { layer, .. }, Some(labels)) => {

@@ -7,7 +7,7 @@ mod advance;
 mod queue;
 
 use advance::{Layer, advance};
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level as InstructionSet, dispatch};
 use queue::Queue;
 
 use super::route::{Route, distance_label};
@@ -33,27 +33,27 @@ impl Walk {
     /// The cell of `to` that is nearest to `from`, and its distance.
     pub fn nearest(
         &mut self,
-        level: Level,
+        instruction_set: InstructionSet,
         grid: &Grid,
         from: Region,
         to: Region,
     ) -> Result<Option<(Position, u64)>, OutOfMemory> {
         let target = Target::new(grid, to);
-        let stop = self.run(level, grid, from, |index, _| target.contains(index))?;
+        let stop = self.run(instruction_set, grid, from, |index, _| target.contains(index))?;
         Ok(stop.map(|(index, distance)| (grid.layout().position(index), distance)))
     }
 
     /// A shortest route from `to` back to `from`. `labels` is all zero, before and after.
     pub fn route_back(
         &mut self,
-        level: Level,
+        instruction_set: InstructionSet,
         grid: &Grid,
         from: Position,
         to: Region,
         labels: &mut [u64],
     ) -> Result<Option<Route>, OutOfMemory> {
         let target = Target::new(grid, to);
-        let stop = self.run(level, grid, from.into(), |index, distance| {
+        let stop = self.run(instruction_set, grid, from.into(), |index, distance| {
             labels[index / 64] |= u64::from(distance_label(distance)) << (index % 64);
             target.contains(index)
         });
@@ -62,7 +62,7 @@ impl Walk {
         waiting.iter().for_each(|&index| set_bit(&mut self.unreached, index));
         let (layout, open, unreached) = (grid.layout(), grid.words(), &self.unreached[..]);
         let trace = |(index, distance)| {
-            dispatch!(level, _ => Route::trace(layout, layout.position(index), distance, |_, _, _, cell, steps_left| {
+            dispatch!(instruction_set, _ => Route::trace(layout, layout.position(index), distance, |_, _, _, cell, steps_left| {
                 bit(open, cell) & !bit(unreached, cell) & (bit(labels, cell) == distance_label(steps_left))
             }))
         };
@@ -79,7 +79,7 @@ impl Walk {
     #[inline]
     pub fn run(
         &mut self,
-        level: Level,
+        instruction_set: InstructionSet,
         grid: &Grid,
         from: Region,
         mut stop: impl FnMut(usize, u64) -> bool,
@@ -107,10 +107,10 @@ impl Walk {
             queue.make_room(layout.words / 16)?;
             let stopped = match layout.rows_are_aligned() {
                 true => {
-                    dispatch!(level, _ => advance::<true>(layout, unreached, queue, &mut layer, &mut stop))
+                    dispatch!(instruction_set, _ => advance::<true>(layout, unreached, queue, &mut layer, &mut stop))
                 }
                 false => {
-                    dispatch!(level, _ => advance::<false>(layout, unreached, queue, &mut layer, &mut stop))
+                    dispatch!(instruction_set, _ => advance::<false>(layout, unreached, queue, &mut layer, &mut stop))
                 }
             };
             if let Some(index) = stopped {

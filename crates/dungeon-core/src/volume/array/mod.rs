@@ -6,7 +6,7 @@ mod sample;
 use std::io::{self, BufRead, ErrorKind};
 
 use census::Census;
-use fearless_simd::{Level, dispatch};
+use fearless_simd::{Level as InstructionSet, dispatch};
 use half::f16;
 use sample::{Flag, Sample};
 
@@ -91,7 +91,7 @@ impl VolumeReader {
             builder: GridBuilder::growing(size)?,
             open,
             big_endian,
-            level: Level::new(),
+            instruction_set: InstructionSet::new(),
         }))
     }
 }
@@ -119,12 +119,12 @@ struct Packer<T> {
     builder: GridBuilder,
     open: Vec<(T, T)>,
     big_endian: bool,
-    level: Level,
+    instruction_set: InstructionSet,
 }
 
 impl<T: Sample> Sink for Packer<T> {
     fn add(&mut self, mut first: Position, bytes: &[u8]) -> Result<(), Error> {
-        dispatch!(self.level, simd => {
+        dispatch!(self.instruction_set, simd => {
             for samples in bytes.chunks(64 * T::BYTES) {
                 let mut flags = [0; 64];
                 for &(low, high) in &self.open {
