@@ -2,7 +2,6 @@
 
 use std::fmt;
 
-use crate::words::bit;
 use crate::{End, Error, Grid, Position};
 
 /// A [`Grid`] with a start and an exit, which are two different open cells.
@@ -63,21 +62,21 @@ impl Dungeon {
 impl fmt::Display for Dungeon {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         const PIECE: usize = 256;
-        let (size, layout, words) = (self.grid.size(), self.grid.layout(), self.grid.words());
-        let markers = [(layout.index(self.start), b'S'), (layout.index(self.exit), b'E')];
+        let size = self.grid.size();
         let mut piece = [0; PIECE];
         writeln!(f, "{} {} {}", size.levels(), size.rows(), size.columns())?;
         for level in 0..size.levels() {
             for row in 0..size.rows() {
-                let row_start = layout.index(Position::new(level, row, 0));
-                for column in (0..size.columns()).step_by(PIECE) {
-                    let first = row_start + column;
-                    let text = &mut piece[..PIECE.min(size.columns() - column)];
-                    for (offset, cell) in text.iter_mut().enumerate() {
-                        *cell = b"#."[usize::from(bit(words, first + offset))];
+                for first in (0..size.columns()).step_by(PIECE) {
+                    let text = &mut piece[..PIECE.min(size.columns() - first)];
+                    for (column, cell) in (first..).zip(text.iter_mut()) {
+                        let is_open = self.grid.is_open(Position::new(level, row, column));
+                        *cell = b"#."[usize::from(is_open)];
                     }
-                    for (index, marker) in markers {
-                        if let Some(cell) = text.get_mut(index.wrapping_sub(first)) {
+                    for (end, marker) in [(self.start, b'S'), (self.exit, b'E')] {
+                        if (end.level(), end.row()) == (level, row)
+                            && let Some(cell) = text.get_mut(end.column().wrapping_sub(first))
+                        {
                             *cell = marker;
                         }
                     }

@@ -104,6 +104,23 @@ impl Size {
         positions_between([0; 3], self.0)
     }
 
+    /// The first cell of the row after that of `position`.
+    #[inline]
+    pub(crate) fn row_after(self, position: Position) -> Position {
+        match position.row() + 1 {
+            row if row < self.rows() => Position::new(position.level(), row, 0),
+            _ => Position::new(position.level() + 1, 0, 0),
+        }
+    }
+
+    /// The position `cells` further on in reading order.
+    pub(crate) fn advanced(self, position: Position, cells: usize) -> Position {
+        let column = position.column() + cells;
+        let row = position.row() + column / self.columns();
+        let level = position.level() + row / self.rows();
+        Position::new(level, row % self.rows(), column % self.columns())
+    }
+
     /// Where `position` comes in [`Size::positions`].
     #[inline]
     pub(crate) fn ordinal(self, position: Position) -> usize {
@@ -195,6 +212,34 @@ fn positions_between(first: [usize; 3], end: [usize; 3]) -> impl Iterator<Item =
             (first[2]..end[2]).map(move |column| Position::new(level, row, column))
         })
     })
+}
+
+/// An order of the three axes, the slowest-changing first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Axes([u8; 3]);
+
+impl Axes {
+    pub const READING_ORDER: Self = Self([0, 1, 2]);
+
+    pub fn new(axes: [usize; 3]) -> Self {
+        Self(axes.map(|axis| axis as u8))
+    }
+
+    /// From (level, row, column) to this order.
+    #[inline]
+    pub fn apply(self, values: [usize; 3]) -> [usize; 3] {
+        self.0.map(|axis| values[usize::from(axis)])
+    }
+
+    /// From this order to (level, row, column).
+    #[inline]
+    pub fn undo(self, values: [usize; 3]) -> [usize; 3] {
+        let mut original = [0; 3];
+        for (axis, value) in self.0.into_iter().zip(values) {
+            original[usize::from(axis)] = value;
+        }
+        original
+    }
 }
 
 /// One of the six moves, in a byte: twice the axis, plus 1 if the coordinate rises.

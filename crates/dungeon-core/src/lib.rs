@@ -1,7 +1,6 @@
 #![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 
-mod block;
 mod dungeon;
 mod error;
 mod fault;
@@ -15,6 +14,7 @@ mod source;
 #[doc(hidden)]
 pub mod testing;
 mod text;
+mod vectors;
 mod volume;
 mod words;
 
@@ -27,7 +27,7 @@ pub use grid::{Grid, GridBuilder};
 pub use search::{Field, Positions, Route, Solver};
 pub use selection::Selection;
 pub use text::{Case, Markers, Reader, check};
-pub use volume::{OpenValues, Queries, Query, Volume, VolumeReader};
+pub use volume::{OpenValues, Queries, Query, Sample, Volume, VolumeReader};
 
 /// The most cells that a reader accepts unless told otherwise: 2³⁴, which takes about 2 GiB.
 pub const DEFAULT_MAX_CELLS: u64 = 1 << 34;

@@ -3,9 +3,8 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-use fearless_simd::Level as InstructionSet;
-
 pub use crate::search::Strategy;
+use crate::vectors::InstructionSet;
 use crate::{Case, Dungeon, Fault, Grid, Markers, Position, Reader, Region, Size, Solver, check};
 
 /// Portable code first, then every instruction set that this processor has.

@@ -106,11 +106,21 @@ pub(crate) fn clear_bit(words: &mut [u64], index: usize) {
     words[index / 64] &= !(1 << (index % 64));
 }
 
-/// Sets up to 64 bits from `index` on. The word after that of `index` must exist.
+/// The 64 bits from `index` on. Those past the end of `words` read as 0.
+#[inline(always)]
+pub(crate) fn bits_at(words: &[u64], index: usize) -> u64 {
+    let (word, shift) = (index / 64, index % 64);
+    let next = words.get(word + 1).copied().unwrap_or(0);
+    words[word] >> shift | next << 1 << (63 - shift)
+}
+
+/// Sets up to 64 bits from `index` on, all within `words`.
 #[inline(always)]
 pub(crate) fn set_bits(words: &mut [u64], index: usize, bits: u64) {
     let (word, shift) = (index / 64, index % 64);
-    words[word + 1] |= bits >> 1 >> (63 - shift);
+    if let Some(next) = words.get_mut(word + 1) {
+        *next |= bits >> 1 >> (63 - shift);
+    }
     words[word] |= bits << shift;
 }
 

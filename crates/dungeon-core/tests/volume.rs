@@ -50,8 +50,12 @@ fn is_open(cell: Position) -> bool {
 #[test]
 fn every_way_of_storing_gives_the_same_cells() {
     for name in fixtures().iter().filter(|name| !name.starts_with("refuse")) {
-        let volume =
-            read(name, if name.starts_with("bool") { "true" } else { "100..=101" }).expect(name);
+        let values = match name.split(['-', '.']).next().unwrap() {
+            "bool" => "true",
+            "jpeg" => "90..=110",
+            _ => "100..=101",
+        };
+        let volume = read(name, values).expect(name);
         let (flat, size) = (name.starts_with("flat"), volume.grid().size());
         assert_eq!(
             (volume.is_flat(), size.levels(), size.columns()),
@@ -65,11 +69,24 @@ fn every_way_of_storing_gives_the_same_cells() {
 
 #[test]
 fn what_cannot_be_read_whole_is_refused() {
-    for name in fixtures().iter().filter(|name| name.starts_with("refuse")) {
-        assert!(
-            matches!(read(name, "0"), Err(Error::BadVolume { .. } | Error::EmptyGrid { .. })),
-            "{name}"
-        );
+    let reasons = [
+        ("1d.npy", "shape [67]"),
+        ("4d.npy", "shape [2, 2, 2, 2]"),
+        ("colour.tif", "colour"),
+        ("complex.npy", "type `<c8`"),
+        ("empty.npy", "no cells"),
+        ("hyperstack.tif", "more than three axes"),
+        ("missing-pages.tif", "promises 3 pages"),
+        ("ome-channels.tif", "more than three axes"),
+        ("one-column.tif", "not the levels"),
+        ("records.npy", "an array of records"),
+        ("several-stacks.tif", "several stacks"),
+        ("unlike-pages.tif", "page 2 differs"),
+    ];
+    assert_eq!(fixtures().iter().filter(|name| name.starts_with("refuse")).count(), reasons.len());
+    for (name, reason) in reasons {
+        let message = read(&format!("refuse-{name}"), "0").unwrap_err().to_string();
+        assert!(message.contains(reason), "{name}: {message}");
     }
     let two_arrays = bytes("u1.npy").repeat(2);
     assert!(matches!(opening("0").read_npy(&two_arrays[..]), Err(Error::BadVolume { .. })));
@@ -108,9 +125,7 @@ fn a_wild_numpy_header_is_refused() {
     for shape in ["(4294967296, 4294967296, 4)", "(2000, 2000, 2000)", "(-1, 2)", "(2 2)", &nested]
     {
         let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': {shape}, }}\n");
-        let file =
-            [b"\x93NUMPY\x01\x00", &(header.len() as u16).to_le_bytes()[..], header.as_bytes()]
-                .concat();
+        let file = npy(&header, 0..0);
         assert!(
             matches!(opening("0").read_npy(&file[..]), Err(Error::BadVolume { .. })),
             "{shape}"
@@ -256,5 +271,78 @@ fn selections_follow_numpy() {
     }
     for text in ["", "1,2", "1,2,3,4", "::2,0,0", "a,0,0", "1,,2", "1.5,0,0"] {
         assert!(text.parse::<Selection>().is_err(), "{text}");
+    }
+}
+
+/// Each type's awkward values, against Rust's own comparisons.
+#[test]
+fn samples_in_memory_are_compared_as_numbers() {
+    macro_rules! assert_compares {
+        ($type:ty, $values:expr) => {
+            let values: &[$type] = &$values;
+            let samples: Vec<$type> = values.iter().copied().cycle().take(3 * 11 * 70).collect();
+            let size = Size::new(3, 11, 70);
+            for (low, high) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
+                if low <= high {
+                    let mut open = samples.iter().map(|value| (low..=high).contains(&value));
+                    let expected = Grid::from_fn(size, |_| open.next().unwrap()).unwrap();
+                    let grid = opening(&format!("{low}..={high}")).read_samples(size, &samples);
+                    assert_eq!(grid.unwrap(), expected, "{} {low} {high}", stringify!($type));
+                }
+            }
+        };
+    }
+    macro_rules! integers {
+        ($($type:ty),*) => {$(
+            assert_compares!($type, [<$type>::MIN, <$type>::MIN + 1, 0, 1, 127, <$type>::MAX - 1, <$type>::MAX]);
+        )*};
+    }
+    integers!(u8, u16, u32, u64, i8, i16, i32, i64);
+    assert_compares!(bool, [false, true]);
+    assert_compares!(f32, [-f32::INFINITY, -2.5, -1e-42, -0.0, 0.0, 0.1, f32::INFINITY, f32::NAN]);
+    assert_compares!(f64, [-f64::NAN, f64::MIN, -0.1, -0.0, 0.0, 5e-324, 7.0, f64::INFINITY]);
+
+    let too_few = opening("0").read_samples(Size::new(1, 2, 2), &[0u8; 3]);
+    assert!(matches!(too_few, Err(Error::BadVolume { .. })));
+    let counted = VolumeReader::new().read_samples(Size::new(1, 1, 4), &[-3i32, 9, 9, 9]);
+    assert!(counted.unwrap_err().to_string().ends_with("9 (75.0%), -3 (25.0%)"));
+}
+
+fn npy(header: &str, values: impl Iterator<Item = u8>) -> Vec<u8> {
+    let length = (header.len() as u16).to_le_bytes();
+    let start = [b"\x93NUMPY\x01\x00", &length[..], header.as_bytes()].concat();
+    start.into_iter().chain(values).collect()
+}
+
+#[test]
+fn both_orders_give_the_same_cells_in_any_shape() {
+    let sides = [1, 2, 9, 33, 64, 130];
+    for nth in Size::new(6, 6, 6).positions() {
+        let size = Size::from(<[usize; 3]>::from(nth).map(|nth| sides[nth]));
+        let [levels, rows, columns] = size.into();
+        let in_fortran_order = (Size::new(columns, rows, levels).positions())
+            .map(|cell| Position::new(cell.column(), cell.row(), cell.level()));
+        let orders: [(_, Vec<_>); 2] =
+            [("False", size.positions().collect()), ("True", in_fortran_order.collect())];
+        for (fortran, cells) in orders {
+            let shape = format!("({levels}, {rows}, {columns})");
+            let header =
+                format!("{{'descr': '|b1', 'fortran_order': {fortran}, 'shape': {shape}}}");
+            let file = npy(&header, cells.into_iter().map(|cell| is_open(cell).into()));
+            let grid = opening("true").read_npy(&file[..]).unwrap().into_grid();
+            assert_eq!(grid, Grid::from_fn(size, is_open).unwrap(), "{header}");
+        }
+    }
+}
+
+#[test]
+fn numpy_headers_from_other_writers_are_read() {
+    for header in [
+        "{'descr':'<u1','fortran_order':False,'shape':(2,3)}",
+        "{\"shape\": [2, 3, ], \"fortran_order\": False, \"descr\": \">u1\"}   \n",
+        "{'descr': '|u1', 'fortran_order': False, 'shape': (2L, 3L), 'note': 'a, b: c', }\n",
+    ] {
+        let volume = opening("4..").read_npy(&npy(header, 0..6)[..]).expect(header);
+        assert_eq!((volume.grid().size(), volume.grid().open_cells()), (Size::new(1, 2, 3), 2));
     }
 }

@@ -1,15 +1,10 @@
 //! A grid while its cells can still change.
 
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::{Grid, Layout};
-use crate::error::OutOfMemory;
-use crate::words::{VECTOR_WORDS, Words, bit, clear_bit, low_bits, set_bit, set_bits};
+use crate::words::{Words, bit, clear_bit, low_bits, set_bit, set_bits};
 use crate::{Error, Position, Size};
-
-/// What a header alone may reserve: 32 MiB of address space, untouched until cells arrive.
-const FIRST_RESERVATION_WORDS: usize = 4 << 20;
 
 /// Builds a [`Grid`] cell by cell, in any order.
 ///
@@ -23,7 +18,6 @@ const FIRST_RESERVATION_WORDS: usize = 4 << 20;
 /// ```
 pub struct GridBuilder {
     layout: Layout,
-    /// Shorter than the layout only between `growing` and the arrival of the last cell.
     words: Words,
 }
 
@@ -47,9 +41,9 @@ impl GridBuilder {
     pub fn all_open(size: Size) -> Result<Self, Error> {
         let mut builder = Self::all_rock(size)?;
         for row in Size::new(size.levels(), size.rows(), 1).positions() {
+            let first = builder.layout.index(row);
             for column in (0..size.columns()).step_by(64) {
-                let first = Position::new(row.level(), row.row(), column);
-                builder.open_run(first, low_bits(size.columns() - column))?;
+                set_bits(&mut builder.words, first + column, low_bits(size.columns() - column));
             }
         }
         Ok(builder)
@@ -76,48 +70,25 @@ impl GridBuilder {
     /// Freezes the cells.
     #[inline]
     pub fn build(self) -> Grid {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        let id = NEXT_ID.fetch_add(1, Ordering::Relaxed);
-        Grid { layout: self.layout, words: self.words, id }
+        Grid::new(self.layout, self.words)
     }
+}
 
-    /// For readers, which cannot trust a header: memory is taken as cells arrive.
-    /// `size` must have cells, and `room_for` must reach the last one before `build`.
-    #[inline]
-    pub(crate) fn growing(size: Size) -> Result<Self, OutOfMemory> {
-        let layout = Layout::new(size)?;
-        Ok(Self { layout, words: Words::zeroed(layout.words.min(FIRST_RESERVATION_WORDS))? })
-    }
-
-    #[inline]
-    pub(crate) fn layout(&self) -> &Layout {
-        &self.layout
-    }
-
-    /// The words, with room to `set_bits` at any cell up to `index`.
-    #[inline]
-    pub(crate) fn room_for(&mut self, index: usize) -> Result<&mut [u64], OutOfMemory> {
-        let needed = self.layout.words.min(index / 64 + 1 + VECTOR_WORDS);
-        if self.words.len() < needed {
-            self.grow(needed)?;
+impl Grid {
+    /// Asks `is_open` about every cell, in reading order.
+    ///
+    /// # Errors
+    /// A side is 0, or memory is refused.
+    pub fn from_fn(size: Size, mut is_open: impl FnMut(Position) -> bool) -> Result<Self, Error> {
+        let mut builder = GridBuilder::all_rock(size)?;
+        for row in Size::new(size.levels(), size.rows(), 1).positions() {
+            for column in 0..size.columns() {
+                let cell = Position::new(row.level(), row.row(), column);
+                let index = builder.layout.index(cell);
+                builder.words[index / 64] |= u64::from(is_open(cell)) << (index % 64);
+            }
         }
-        Ok(&mut self.words)
-    }
-
-    #[cold]
-    fn grow(&mut self, needed: usize) -> Result<(), OutOfMemory> {
-        let mut larger = Words::zeroed(self.layout.words.min(needed.saturating_mul(4)))?;
-        larger[..self.words.len()].copy_from_slice(&self.words);
-        self.words = larger;
-        Ok(())
-    }
-
-    /// Opens the cells of one row whose bits are set, bit 0 being `first`.
-    #[inline]
-    pub(crate) fn open_run(&mut self, first: Position, bits: u64) -> Result<(), OutOfMemory> {
-        let index = self.layout.index(first);
-        set_bits(self.room_for(index + 63)?, index, bits);
-        Ok(())
+        Ok(builder.build())
     }
 }
 

@@ -2,11 +2,15 @@
 
 mod builder;
 mod layout;
+mod turn;
+mod writer;
 
 use std::fmt;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 pub use builder::GridBuilder;
 pub(crate) use layout::Layout;
+pub(crate) use writer::{GridWriter, Rows};
 
 use crate::words::{Words, bit};
 use crate::{End, Error, Position, Region, Size};
@@ -34,22 +38,10 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// Asks `is_open` about every cell, in reading order.
-    ///
-    /// # Errors
-    /// A side is 0, or memory is refused.
-    pub fn from_fn(size: Size, mut is_open: impl FnMut(Position) -> bool) -> Result<Self, Error> {
-        let mut builder = GridBuilder::all_rock(size)?;
-        for first in Size::new(size.levels(), size.rows(), size.columns().div_ceil(64)).positions()
-        {
-            let first = Position::new(first.level(), first.row(), first.column() * 64);
-            let bits = (0..64.min(size.columns() - first.column())).fold(0, |bits, offset| {
-                let cell = Position::new(first.level(), first.row(), first.column() + offset);
-                bits | u64::from(is_open(cell)) << offset
-            });
-            builder.open_run(first, bits)?;
-        }
-        Ok(builder.build())
+    #[inline]
+    fn new(layout: Layout, words: Words) -> Self {
+        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
+        Self { layout, words, id: NEXT_ID.fetch_add(1, Ordering::Relaxed) }
     }
 
     /// The number of levels, rows and columns.

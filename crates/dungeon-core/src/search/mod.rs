@@ -10,7 +10,7 @@ mod walk;
 
 use std::fmt;
 
-use fearless_simd::{Level as InstructionSet, dispatch};
+use fearless_simd::dispatch;
 pub use field::Field;
 use flood::Flood;
 pub use route::{Positions, Route};
@@ -19,6 +19,7 @@ use walk::Walk;
 
 use crate::error::OutOfMemory;
 use crate::geometry::Step;
+use crate::vectors::InstructionSet;
 use crate::words::Words;
 use crate::{End, Error, Grid, Position, Region};
 

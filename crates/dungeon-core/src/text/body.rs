@@ -1,10 +1,11 @@
 //! A dungeon that is partly read.
 
 use super::progress::Progress;
-use crate::{End, GridBuilder, Location, Position};
+use crate::grid::GridWriter;
+use crate::{End, Location, Position};
 
 pub(super) struct Body {
-    pub builder: GridBuilder,
+    pub grid: GridWriter,
     pub ends: Ends,
     pub progress: Progress,
 }

@@ -2,10 +2,9 @@
 
 use std::io::Read;
 
-use fearless_simd::Level as InstructionSet;
-
 use super::{Case, Markers};
 use crate::source::{Mark, Source, is_line_end};
+use crate::vectors::InstructionSet;
 use crate::{Error, Fault, FaultKind};
 
 /// Lenient parsing stops at the first error and overlooks untidiness. Strict parsing reports

@@ -8,12 +8,13 @@ use super::body::{Body, Ends};
 use super::cells::{is_cell, marker};
 use super::parser::{Gap, Mode, Parser, is_binary};
 use super::progress::Progress;
-use super::tidy::tidy_rows;
+use super::tidy::{Taken, tidy_rows};
 use super::{Case, Markers};
-use crate::block::Block;
+use crate::grid::GridWriter;
 use crate::source::{Mark, SLACK};
+use crate::vectors::Block;
 use crate::words::low_bits;
-use crate::{End, Error, FaultKind, GridBuilder, Position, Size};
+use crate::{End, Error, FaultKind, Position, Size};
 
 impl<R: Read, M: Mode> Parser<R, M> {
     #[inline(always)]
@@ -23,15 +24,15 @@ impl<R: Read, M: Mode> Parser<R, M> {
         header: Mark,
         required: Markers,
     ) -> Result<Case, Error> {
-        let builder = GridBuilder::growing(size)?;
-        let mut body = Body { builder, ends: Ends::default(), progress: Progress::new(size) };
+        let grid = GridWriter::new(size)?;
+        let mut body = Body { grid, ends: Ends::default(), progress: Progress::new(size) };
         self.rows_expected = size.levels() * size.rows();
         while !body.progress.is_complete() {
             self.skip_gap();
             body.progress.begin_row(self.source.line());
             if !M::STRICT {
                 let (window, first) = (self.source.window(), self.source.mark().location);
-                let (bytes, lines) = dispatch!(self.instruction_set, simd => tidy_rows(simd, &mut body, window, first))?;
+                let Taken { bytes, lines } = dispatch!(self.instruction_set, simd => tidy_rows(simd, &mut body, window, first))?;
                 if bytes > 0 {
                     self.source.advance_lines(bytes, lines);
                     continue;
@@ -57,7 +58,7 @@ impl<R: Read, M: Mode> Parser<R, M> {
         Ok(Case {
             number: self.cases,
             line: header.location.line,
-            grid: body.builder.build(),
+            grid: body.grid.finish()?,
             start,
             exit,
         })
@@ -71,7 +72,7 @@ impl<R: Read, M: Mode> Parser<R, M> {
             self.error(FaultKind::TooFewRows { expected, found }, self.source.mark())?;
             return Ok(false);
         }
-        let columns = body.builder.layout().size.columns();
+        let columns = body.grid.size().columns();
         let (first, line) = (body.progress.next_row(), self.source.line());
         let second_in_line = found > 0 && body.progress.last_line() == line;
         let mut column = 0;
@@ -124,7 +125,7 @@ impl<R: Read, M: Mode> Parser<R, M> {
         (block.equal(b'.'), block.other())
         });
         let count = most.min(window.len() - SLACK).min(other.trailing_zeros() as usize);
-        body.builder.open_run(first, open & low_bits(count))?;
+        body.grid.open_run(first, open & low_bits(count))?;
         self.source.advance(count);
         Ok(count)
     }
@@ -137,7 +138,7 @@ impl<R: Read, M: Mode> Parser<R, M> {
         if let Err(first) = body.ends.place(end, here, mark.location) {
             self.error(FaultKind::SecondEnd { end, first }, mark)?;
         }
-        Ok(body.builder.open_run(here, 1)?)
+        Ok(body.grid.open_run(here, 1)?)
     }
 
     /// A row must end at white space, and the last one must not be followed by a cell.
@@ -152,7 +153,7 @@ impl<R: Read, M: Mode> Parser<R, M> {
         }
         if surplus_cell {
             self.error(
-                FaultKind::LongRow { expected: body.builder.layout().size.columns() },
+                FaultKind::LongRow { expected: body.grid.size().columns() },
                 self.source.mark(),
             )?;
         } else {

@@ -1,6 +1,5 @@
 //! Voxel volumes and game maps, packed into bits while they are read.
 
-#[cfg(any(feature = "npy", feature = "tiff"))]
 mod array;
 mod moving_ai;
 #[cfg(feature = "npy")]
@@ -9,6 +8,7 @@ mod open_values;
 #[cfg(feature = "tiff")]
 mod tiff;
 
+pub use array::Sample;
 pub use moving_ai::{Queries, Query};
 pub use open_values::OpenValues;
 
@@ -44,7 +44,7 @@ impl VolumeReader {
         self
     }
 
-    /// Says which stored values can be walked. NumPy and TIFF files need this, since
+    /// Says which stored values can be walked. Arrays and pictures need this, since
     /// conventions differ; maps say it themselves.
     #[must_use]
     pub fn open_values(mut self, open: OpenValues) -> Self {

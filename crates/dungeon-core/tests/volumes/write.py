@@ -1,7 +1,8 @@
 """Writes the volumes in this folder with NumPy, tifffile and Pillow.
 
 Cell (l, r, c) is rock if (7l + 3r + c*c) % 5 < 2. Rock is stored as 0 and open cells as 1 in
-files of one bit, and as 100 or 101 in all others. The tests expect exactly that.
+files of one bit, and as 100 or 101 in all others. The tests expect exactly that,
+or nearly that of JPEG.
 Files named refuse-* must be refused.
 """
 
@@ -48,6 +49,9 @@ def main() -> None:
     tifffile.imwrite(HERE / "packbits.tif", grey, compression="packbits")
     tifffile.imwrite(HERE / "tiles.tif", grey, tile=(16, 16), compression="zlib")
     tifffile.imwrite(HERE / "float.tif", values.astype("f4"), compression="zlib")
+    tifffile.imwrite(HERE / "jpeg.tif", grey, compression="jpeg", compressionargs={"level": 100})
+    tifffile.imwrite(HERE / "ome.tif", grey, ome=True, metadata={"axes": "ZYX"})
+    tifffile.imwrite(HERE / "refuse-ome-channels.tif", np.zeros((2, 2, 5, 5), "u1"), ome=True, metadata={"axes": "CZYX"})
     tifffile.imwrite(HERE / "bool.tif", is_open)
     tifffile.imwrite(HERE / "bool-tiles.tif", is_open, photometric=black, tile=(16, 16))
     tifffile.imwrite(HERE / "imagej.tif", grey, imagej=True)

@@ -22,13 +22,14 @@ mod tile;
 mod touched;
 
 use agenda::AgendaSpace;
-use fearless_simd::{Level as InstructionSet, dispatch, u64x4};
+use fearless_simd::{dispatch, u64x4};
 use front::{Front, Outcome};
 use touched::Touched;
 
 use super::route::Route;
 use super::{Answer, Strategy};
 use crate::error::OutOfMemory;
+use crate::vectors::InstructionSet;
 use crate::words::{Words, bit};
 use crate::{Grid, Position};
 

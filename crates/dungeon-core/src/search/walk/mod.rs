@@ -7,12 +7,13 @@ mod advance;
 mod queue;
 
 use advance::{Layer, advance};
-use fearless_simd::{Level as InstructionSet, dispatch};
+use fearless_simd::dispatch;
 use queue::Queue;
 
 use super::route::{Route, distance_label};
 use crate::error::OutOfMemory;
 use crate::grid::Layout;
+use crate::vectors::InstructionSet;
 use crate::words::{Words, bit, clear_bit, set_bit};
 use crate::{Grid, Position, Region};
 

@@ -1,85 +1,100 @@
 //! The values in an array and their shares, to help someone choose the open ones.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::mem;
 
-use super::Sink;
-use super::sample::Sample;
-use crate::{Error, Grid, Position};
+use super::sample::Value;
+use super::{Array, RowSink, SampleType, Storage};
+use crate::{Error, Position};
 
 /// Wide types can have as many values as cells, so only this many are counted.
 const MOST_COUNTED: usize = 1024;
 const MOST_LISTED: usize = 8;
 
-pub struct Census<T> {
-    big_endian: bool,
-    /// Counts by stored bytes, as a little-endian number: a table up to 16 bits, then a map.
+/// Types of up to this many bytes get a counter for each pattern.
+const MOST_TABULATED_BYTES: usize = 2;
+
+pub struct Census {
+    storage: Storage,
+    /// Counts by pattern.
     narrow: Vec<u64>,
     wide: BTreeMap<u64, u64>,
-    uncounted: bool,
-    range: Option<(T, T)>,
+    range: Option<(Value, Value)>,
     total: u64,
 }
 
-impl<T: Sample> Census<T> {
-    pub fn new(big_endian: bool) -> Self {
-        let narrow = vec![0; if T::BYTES <= 2 { 1 << (8 * T::BYTES) } else { 0 }];
-        Self { big_endian, narrow, wide: BTreeMap::new(), uncounted: false, range: None, total: 0 }
+impl Census {
+    pub fn new(array: Array) -> Self {
+        let bytes = array.storage.sample.bytes();
+        let narrow = vec![0; if bytes <= MOST_TABULATED_BYTES { 1 << (8 * bytes) } else { 0 }];
+        Self { storage: array.storage, narrow, wide: BTreeMap::new(), range: None, total: 0 }
     }
 
-    fn widen_range(&mut self, value: T) {
-        if value.partial_cmp(&value).is_some() {
-            let (low, high) = self.range.unwrap_or((value, value));
-            self.range = Some((
-                if value < low { value } else { low },
-                if value > high { value } else { high },
-            ));
-        }
-    }
-}
-
-impl<T: Sample> Sink for Census<T> {
-    fn add(&mut self, _: Position, bytes: &[u8]) -> Result<(), Error> {
-        self.total += (bytes.len() / T::BYTES) as u64;
-        for sample in bytes.chunks_exact(T::BYTES) {
-            let key = sample.iter().rfold(0, |key, &byte| key << 8 | u64::from(byte));
-            if T::BYTES <= 2 {
-                self.narrow[key as usize] += 1;
-                continue;
-            }
-            self.widen_range(T::read(sample, self.big_endian));
-            if !self.uncounted {
-                *self.wide.entry(key).or_default() += 1;
-                self.uncounted = self.wide.len() > MOST_COUNTED;
+    fn widen_range(&mut self, value: Value) {
+        if value.is_number() {
+            let (low, high) = self.range.get_or_insert((value, value));
+            if value < *low {
+                *low = value;
+            } else if value > *high {
+                *high = value;
             }
         }
-        Ok(())
     }
 
-    fn finish(mut self: Box<Self>) -> Result<Grid, Error> {
-        let counts =
-            (0..).zip(std::mem::take(&mut self.narrow)).chain(std::mem::take(&mut self.wide));
-        let mut values: Vec<(T, u64)> = counts
+    /// What was found, in words.
+    pub fn describe(mut self) -> String {
+        let sample = self.storage.sample;
+        if sample == SampleType::Bool {
+            let other_truths: u64 = self.narrow.drain(2..).sum();
+            self.narrow[1] += other_truths;
+        }
+        let uncounted = self.wide.len() > MOST_COUNTED;
+        let counts = (0..).zip(mem::take(&mut self.narrow)).chain(mem::take(&mut self.wide));
+        let mut values: Vec<(Value, u64)> = counts
             .filter(|&(_, count)| count > 0)
-            .map(|(key, count)| {
-                (T::read(&u64::to_le_bytes(key)[..T::BYTES], self.big_endian), count)
-            })
+            .map(|(pattern, count)| (sample.value(pattern), count))
             .collect();
-        values.iter().for_each(|&(value, _)| self.widen_range(value));
-        values.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        for &(value, _) in &values {
+            self.widen_range(value);
+        }
+        values.sort_by_key(|&(_, count)| Reverse(count));
 
-        let share = |&(value, count): &(T, u64)| {
+        let share = |&(value, count): &(Value, u64)| {
             format!("{value} ({:.1}%)", count as f64 * 100.0 / self.total as f64)
         };
         let listed = values.iter().take(MOST_LISTED).map(share).collect::<Vec<_>>().join(", ");
-        let found = match self.range {
-            Some((low, high)) if self.uncounted => {
+        match self.range {
+            Some((low, high)) if uncounted => {
                 format!("over {MOST_COUNTED} values from {low} to {high}")
             }
             Some((low, high)) if values.len() > MOST_LISTED => {
                 format!("{} values from {low} to {high}, most often {listed}", values.len())
             }
             _ => listed,
-        };
-        Err(Error::OpenValuesNeeded { found })
+        }
+    }
+}
+
+impl RowSink for Census {
+    fn add(&mut self, _: Position, bytes: &[u8]) -> Result<(), Error> {
+        let Storage { sample, big_endian } = self.storage;
+        let append = |pattern: u64, &byte: &u8| pattern << 8 | u64::from(byte);
+        self.total += (bytes.len() / sample.bytes()) as u64;
+        for stored in bytes.chunks_exact(sample.bytes()) {
+            let pattern = match big_endian {
+                true => stored.iter().fold(0, append),
+                false => stored.iter().rfold(0, append),
+            };
+            if sample.bytes() <= MOST_TABULATED_BYTES {
+                self.narrow[pattern as usize] += 1;
+                continue;
+            }
+            self.widen_range(sample.value(pattern));
+            if self.wide.len() <= MOST_COUNTED {
+                *self.wide.entry(pattern).or_default() += 1;
+            }
+        }
+        Ok(())
     }
 }

@@ -1,54 +1,84 @@
-//! What NumPy and TIFF share: rows of stored values, on their way to bits.
+//! Arrays of stored values, on their way to bits. Every format and every slice in memory feeds
+//! the same [`RowSink`].
 
 mod census;
+#[cfg(any(feature = "npy", feature = "tiff"))]
+mod file;
+mod packer;
 mod sample;
 
-use std::io::{self, BufRead, ErrorKind};
-
-use census::Census;
-use fearless_simd::{Level as InstructionSet, dispatch};
-use half::f16;
-use sample::{Flag, Sample};
+#[cfg(any(feature = "npy", feature = "tiff"))]
+pub(super) use file::{PIECE_BYTES, bad_volume, ended_early, read_plain};
+pub use sample::Sample;
+pub(super) use sample::{SampleType, Storage};
 
 use super::VolumeReader;
-use crate::block::Block;
-use crate::{Error, Grid, GridBuilder, Position, Size};
+use crate::geometry::Axes;
+use crate::{Error, Grid, Position, Size};
+use census::Census;
+use packer::Packer;
 
-/// A whole number of blocks of 64 samples, of every type.
-pub const PIECE_BYTES: usize = 64 << 10;
-
-/// How each value is stored.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Storage {
-    /// As NumPy has it: `b`ool, `u`nsigned, `i`nteger or `f`loat.
-    pub kind: char,
-    pub bytes: usize,
-    pub big_endian: bool,
+/// What a header says of its values.
+#[derive(Clone, Copy)]
+pub struct Array {
+    /// In the order in which the values come.
+    pub size: Size,
+    /// Which of the grid's axes those are.
+    pub axes: Axes,
+    pub storage: Storage,
 }
 
 /// Takes the values of an array.
-pub trait Sink {
-    /// `bytes` are the values from `first` on, within one row.
+pub trait RowSink {
+    /// `bytes` are the values from `first` on, in reading order.
     fn add(&mut self, first: Position, bytes: &[u8]) -> Result<(), Error>;
-
-    /// Every cell must have been added.
-    fn finish(self: Box<Self>) -> Result<Grid, Error>;
-}
-
-pub fn bad_volume(reason: impl ToString) -> Error {
-    Error::BadVolume { reason: reason.to_string() }
-}
-
-pub fn ended_early(error: io::Error) -> Error {
-    match error.kind() {
-        ErrorKind::UnexpectedEof => {
-            bad_volume("the file ends early; expected more data for the size in its header")
-        }
-        _ => error.into(),
-    }
 }
 
 impl VolumeReader {
+    /// Packs values that are in memory already, in the order of [`Size::positions`].
+    ///
+    /// ```
+    /// use dungeon_core::{Position, Size, VolumeReader};
+    ///
+    /// let reader = VolumeReader::new().open_values("..=89".parse()?);
+    /// let grid = reader.read_samples(Size::new(1, 2, 2), &[0u16, 200, 89, 90])?;
+    /// assert_eq!(grid.open_cells(), 2);
+    /// assert!(grid.is_open(Position::new(0, 1, 0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// No [open values](Self::open_values) were named, and the error lists those found; there is
+    /// not one sample for each cell; `size` is empty or over the limit; or memory is refused.
+    pub fn read_samples<T: Sample>(&self, size: Size, samples: &[T]) -> Result<Grid, Error> {
+        if samples.len() as u64 != size.cells() {
+            let reason = format!("{} samples for a grid of size {size}", samples.len());
+            return Err(Error::BadVolume { reason });
+        }
+        let storage = Storage { sample: T::TYPE, big_endian: cfg!(target_endian = "big") };
+        let array = Array { size, axes: Axes::READING_ORDER, storage };
+        self.read_array(array, &mut |sink| {
+            sink.add(Position([0; 3]), bytemuck::cast_slice(samples))
+        })
+    }
+
+    /// Packs what `decode` feeds its sink; or, if no open values are named, counts it for the error.
+    pub(super) fn read_array(
+        &self,
+        array: Array,
+        decode: &mut dyn FnMut(&mut dyn RowSink) -> Result<(), Error>,
+    ) -> Result<Grid, Error> {
+        self.check_size(Size(array.axes.undo(array.size.0)))?;
+        let Some(open) = &self.open else {
+            let mut census = Census::new(array);
+            decode(&mut census)?;
+            return Err(Error::OpenValuesNeeded { found: census.describe() });
+        };
+        let mut packer = Packer::new(array, open)?;
+        decode(&mut packer)?;
+        packer.finish()
+    }
+
     pub(super) fn check_size(&self, size: Size) -> Result<(), Error> {
         match size.cells() {
             0 => Err(Error::EmptyGrid { size }),
@@ -57,91 +87,5 @@ impl VolumeReader {
             }
             _ => Ok(()),
         }
-    }
-
-    /// Packs the values; or, if no open ones are named, counts them for the error.
-    pub(super) fn sink(&self, size: Size, storage: Storage) -> Result<Box<dyn Sink>, Error> {
-        self.check_size(size)?;
-        let sink = match (storage.kind, storage.bytes) {
-            ('b', 1) => Self::sink_of::<Flag>,
-            ('u', 1) => Self::sink_of::<u8>,
-            ('u', 2) => Self::sink_of::<u16>,
-            ('u', 4) => Self::sink_of::<u32>,
-            ('u', 8) => Self::sink_of::<u64>,
-            ('i', 1) => Self::sink_of::<i8>,
-            ('i', 2) => Self::sink_of::<i16>,
-            ('i', 4) => Self::sink_of::<i32>,
-            ('i', 8) => Self::sink_of::<i64>,
-            ('f', 2) => Self::sink_of::<f16>,
-            ('f', 4) => Self::sink_of::<f32>,
-            ('f', 8) => Self::sink_of::<f64>,
-            (kind, bytes) => {
-                return Err(bad_volume(format!(
-                    "values of type `{kind}{bytes}`; expected bool, or integers or floats of up to 64 bits"
-                )));
-            }
-        };
-        sink(self, size, storage.big_endian)
-    }
-
-    fn sink_of<T: Sample>(&self, size: Size, big_endian: bool) -> Result<Box<dyn Sink>, Error> {
-        let Some(open) = &self.open else { return Ok(Box::new(Census::<T>::new(big_endian))) };
-        let open = open.0.iter().filter_map(T::bounds).collect();
-        Ok(Box::new(Packer {
-            builder: GridBuilder::growing(size)?,
-            open,
-            big_endian,
-            instruction_set: InstructionSet::new(),
-        }))
-    }
-}
-
-/// Feeds `sink` an array that lies in `input` row after row, with nothing between.
-pub fn read_plain(
-    mut input: impl BufRead,
-    size: Size,
-    storage: Storage,
-    sink: &mut dyn Sink,
-) -> Result<(), Error> {
-    let mut piece = vec![0; PIECE_BYTES];
-    let piece_cells = PIECE_BYTES / storage.bytes;
-    for row in Size::new(size.levels(), size.rows(), 1).positions() {
-        for column in (0..size.columns()).step_by(piece_cells) {
-            let bytes = &mut piece[..piece_cells.min(size.columns() - column) * storage.bytes];
-            input.read_exact(bytes).map_err(ended_early)?;
-            sink.add(Position::new(row.level(), row.row(), column), bytes)?;
-        }
-    }
-    Ok(())
-}
-
-struct Packer<T> {
-    builder: GridBuilder,
-    open: Vec<(T, T)>,
-    big_endian: bool,
-    instruction_set: InstructionSet,
-}
-
-impl<T: Sample> Sink for Packer<T> {
-    fn add(&mut self, mut first: Position, bytes: &[u8]) -> Result<(), Error> {
-        dispatch!(self.instruction_set, simd => {
-            for samples in bytes.chunks(64 * T::BYTES) {
-                let mut flags = [0; 64];
-                for &(low, high) in &self.open {
-                    for (flag, sample) in flags.iter_mut().zip(samples.chunks_exact(T::BYTES)) {
-                        let value = T::read(sample, self.big_endian);
-                        *flag |= u8::from((low <= value) & (value <= high));
-                    }
-                }
-                let open = Block::load(simd, &flags).equal(1);
-                self.builder.open_run(first, open)?;
-                first.0[2] += 64;
-            }
-            Ok(())
-        })
-    }
-
-    fn finish(self: Box<Self>) -> Result<Grid, Error> {
-        Ok(self.builder.build())
     }
 }

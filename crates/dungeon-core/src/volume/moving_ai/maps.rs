@@ -3,8 +3,9 @@
 use std::io::Read;
 
 use super::Tokens;
+use crate::grid::GridWriter;
 use crate::source::Mark;
-use crate::{Error, FaultKind, GridBuilder, Position, Size, Volume, VolumeReader};
+use crate::{Error, FaultKind, Grid, GridBuilder, Position, Size, Volume, VolumeReader};
 
 impl VolumeReader {
     /// Reads a Moving AI `.map`. `.`, `G` and `S` are open; `@`, `O`, `T` and `W` are rock.
@@ -13,7 +14,7 @@ impl VolumeReader {
     /// The text is malformed, over the limit or cannot be read, or memory is refused.
     pub fn read_map(&self, input: impl Read) -> Result<Volume, Error> {
         let mut tokens = Tokens::new(input);
-        let grid = tokens.map(self.max_cells).map(GridBuilder::build);
+        let grid = tokens.map(self.max_cells);
         Ok(Volume { grid: tokens.source.outcome(grid)?, flat: true })
     }
 
@@ -24,7 +25,7 @@ impl VolumeReader {
     /// The text is malformed, over the limit or cannot be read, or memory is refused.
     pub fn read_3dmap(&self, input: impl Read) -> Result<Volume, Error> {
         let mut tokens = Tokens::new(input);
-        let grid = tokens.voxel_map(self.max_cells).map(GridBuilder::build);
+        let grid = tokens.voxel_map(self.max_cells);
         Ok(Volume { grid: tokens.source.outcome(grid)?, flat: false })
     }
 }
@@ -40,7 +41,7 @@ impl<R: Read> Tokens<R> {
         }
     }
 
-    fn map(&mut self, max_cells: u64) -> Result<GridBuilder, Error> {
+    fn map(&mut self, max_cells: u64) -> Result<Grid, Error> {
         self.keyword("type", "`type octile`, which begins a Moving AI map")?;
         self.skip_token();
         self.keyword("height", "`height H`")?;
@@ -52,7 +53,7 @@ impl<R: Read> Tokens<R> {
         let size = Size::new(1, rows, columns);
         self.check_size(size, max_cells, mark)?;
 
-        let mut builder = GridBuilder::growing(size)?;
+        let mut grid = GridWriter::new(size)?;
         for row in 0..rows {
             if !self.next_token() {
                 return Err(self.fault(
@@ -65,7 +66,7 @@ impl<R: Read> Tokens<R> {
                 for column in first..columns.min(first + 64) {
                     bits |= u64::from(self.terrain(column, columns)?) << (column - first);
                 }
-                builder.open_run(Position::new(0, row, first), bits)?;
+                grid.open_run(Position::new(0, row, first), bits)?;
             }
             self.skip_spaces();
             if !self.source.at_line_end() {
@@ -77,7 +78,7 @@ impl<R: Read> Tokens<R> {
         if self.next_token() {
             Err(self.expected("the end of the file, after as many rows as the height"))
         } else {
-            Ok(builder)
+            Ok(grid.finish()?)
         }
     }
 
@@ -98,7 +99,7 @@ impl<R: Read> Tokens<R> {
         Ok(open)
     }
 
-    fn voxel_map(&mut self, max_cells: u64) -> Result<GridBuilder, Error> {
+    fn voxel_map(&mut self, max_cells: u64) -> Result<Grid, Error> {
         self.keyword("voxel", "`voxel X Y Z`, which begins a Moving AI voxel map")?;
         self.skip_spaces();
         let mark = self.source.pin();
@@ -113,7 +114,7 @@ impl<R: Read> Tokens<R> {
             builder.set_open(cell, false);
             self.line_end()?;
         }
-        Ok(builder)
+        Ok(builder.build())
     }
 
     /// Reads `x y` or `x y z`, which must lie within `size`.

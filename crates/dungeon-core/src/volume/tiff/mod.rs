@@ -2,14 +2,17 @@
 
 mod description;
 
-use std::io::{BufReader, Read, Seek, SeekFrom};
+use std::io::{BufReader, ErrorKind, Read, Seek, SeekFrom};
 
 use tiff::decoder::Decoder;
-use tiff::tags::{ByteOrder, Tag};
+use tiff::tags::{ByteOrder, CompressionMethod, Tag};
 use tiff::{ColorType, TiffError};
 
-use super::array::{PIECE_BYTES, Sink, Storage, bad_volume, ended_early, read_plain};
+use super::array::{
+    Array, PIECE_BYTES, RowSink, SampleType, Storage, bad_volume, ended_early, read_plain,
+};
 use super::{Volume, VolumeReader};
+use crate::geometry::Axes;
 use crate::words::Words;
 use crate::{Error, Position, Size};
 
@@ -50,26 +53,22 @@ impl VolumeReader {
         }
         let levels = pages.max(promised.unwrap_or(0).try_into().unwrap_or(usize::MAX));
         let size = Size::new(levels, page.rows, page.columns);
-        let (mut storage, plain_start) = (page.storage, plain_start(&mut decoder, page)?);
+        let mut array = Array { size, axes: Axes::READING_ORDER, storage: page.storage };
+        let plain_start = plain_start(&mut decoder, page)?;
         let grid = if levels == pages {
-            let mut sink = self.sink(size, storage)?;
             let mut buffer = Words::default();
-            for level in 0..levels {
-                decoder.seek_to_image(level).map_err(explain)?;
-                page.read(&mut decoder, level, &mut buffer, &mut *sink)?;
-            }
-            sink.finish()?
+            self.read_array(array, &mut |sink| {
+                for level in 0..levels {
+                    decoder.seek_to_image(level).map_err(explain)?;
+                    check_jpeg_is_whole(&mut decoder)?;
+                    page.read(&mut decoder, level, &mut buffer, sink)?;
+                }
+                Ok(())
+            })?
         } else if let (1, Some(start)) = (pages, plain_start) {
-            storage.big_endian = decoder.byte_order() == ByteOrder::BigEndian;
-            let mut sink = self.sink(size, storage)?;
+            array.storage.big_endian = decoder.byte_order() == ByteOrder::BigEndian;
             decoder.inner().seek(SeekFrom::Start(start))?;
-            read_plain(
-                BufReader::with_capacity(PIECE_BYTES, decoder.inner()),
-                size,
-                storage,
-                &mut *sink,
-            )?;
-            sink.finish()?
+            self.read_array(array, &mut |sink| read_plain(decoder.inner(), array, sink))?
         } else {
             return Err(bad_volume(format!(
                 "the description promises {levels} pages, but the file has {pages}"
@@ -100,10 +99,18 @@ impl Page {
             ));
         };
         let white_is_zero = tag(decoder, Tag::PhotometricInterpretation, 1)? == 0;
-        let kind = match tag(decoder, Tag::SampleFormat, 1)? {
-            1 => 'u',
-            2 if !white_is_zero && bits > 1 => 'i',
-            3 if !white_is_zero && bits > 1 => 'f',
+        let sample = match (tag(decoder, Tag::SampleFormat, 1)?, bits, white_is_zero) {
+            (1, 1 | 8, _) => SampleType::U8,
+            (1, 16, _) => SampleType::U16,
+            (1, 32, _) => SampleType::U32,
+            (1, 64, _) => SampleType::U64,
+            (2, 8, false) => SampleType::I8,
+            (2, 16, false) => SampleType::I16,
+            (2, 32, false) => SampleType::I32,
+            (2, 64, false) => SampleType::I64,
+            (3, 16, false) => SampleType::F16,
+            (3, 32, false) => SampleType::F32,
+            (3, 64, false) => SampleType::F64,
             _ => {
                 return Err(bad_volume(
                     "a page has values of an unusual type; expected integers or floats",
@@ -116,11 +123,7 @@ impl Page {
                 "a page has reversed bits or several levels; expected FillOrder 1 and ImageDepth 1",
             ));
         }
-        let storage = Storage {
-            kind,
-            bytes: usize::from(bits).div_ceil(8),
-            big_endian: cfg!(target_endian = "big"),
-        };
+        let storage = Storage { sample, big_endian: cfg!(target_endian = "big") };
         Ok(Self {
             rows: rows as usize,
             columns: columns as usize,
@@ -131,7 +134,7 @@ impl Page {
     }
 
     fn row_bytes(self, cells: usize) -> usize {
-        if self.one_bit { cells.div_ceil(8) } else { cells * self.storage.bytes }
+        if self.one_bit { cells.div_ceil(8) } else { cells * self.storage.sample.bytes() }
     }
 
     fn read(
@@ -139,7 +142,7 @@ impl Page {
         decoder: &mut Decoder<impl Read + Seek>,
         level: usize,
         buffer: &mut Words,
-        sink: &mut dyn Sink,
+        sink: &mut dyn RowSink,
     ) -> Result<(), Error> {
         let (chunk_columns, chunk_rows) = decoder.chunk_dimensions();
         let (chunk_columns, chunk_rows) =
@@ -161,6 +164,10 @@ impl Page {
                 // The decoder has inverted these for display.
                 bytes.iter_mut().for_each(|byte: &mut u8| *byte = !*byte);
             }
+            if !self.one_bit && columns == self.columns {
+                sink.add(Position::new(level, top, 0), bytes)?;
+                continue;
+            }
             for (row, bytes) in (top..).zip(bytes.chunks(self.row_bytes(columns))) {
                 if !self.one_bit {
                     sink.add(Position::new(level, row, left), bytes)?;
@@ -180,6 +187,24 @@ impl Page {
         }
         Ok(())
     }
+}
+
+/// The JPEG decoder makes up whatever is cut off, where the others fail.
+fn check_jpeg_is_whole(decoder: &mut Decoder<impl Read + Seek>) -> Result<(), Error> {
+    if tag(decoder, Tag::Compression, 1)? != u32::from(CompressionMethod::ModernJPEG.to_u16()) {
+        return Ok(());
+    }
+    let file_length = decoder.inner().seek(SeekFrom::End(0))?;
+    for tags in [[Tag::StripOffsets, Tag::StripByteCounts], [Tag::TileOffsets, Tag::TileByteCounts]]
+    {
+        let [offsets, counts] = tags.map(|tag| decoder.find_tag_unsigned_vec::<u64>(tag));
+        let mut chunks = (offsets.map_err(explain)?.into_iter().flatten())
+            .zip(counts.map_err(explain)?.into_iter().flatten());
+        if chunks.any(|(offset, count)| offset.saturating_add(count) > file_length) {
+            return Err(ended_early(ErrorKind::UnexpectedEof.into()));
+        }
+    }
+    Ok(())
 }
 
 /// Where the current page's values begin, if further pages could lie plainly behind them.

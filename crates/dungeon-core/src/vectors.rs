@@ -1,4 +1,4 @@
-//! Turning bytes into bits with vector instructions.
+//! Vector instructions, and turning bytes into bits with them.
 //!
 //! ```text
 //! text       . . # S . # LF
@@ -6,7 +6,13 @@
 //! == '#'     0 0 1 0 0 1 0      rock
 //! neither    0 0 0 1 0 0 1      looked at one by one
 //! ```
+//!
+//! The rule for `#[inline(always)]`: `dispatch!` compiles its body once for each instruction set,
+//! and only code inlined into that body may use the set. So whatever a hot loop calls inside it
+//! is `#[inline(always)]`. Elsewhere the attribute is for what runs once a byte or once a tiny
+//! dungeon, where a call costs as much as the work.
 
+pub(crate) use fearless_simd::Level as InstructionSet;
 use fearless_simd::prelude::*;
 use fearless_simd::u8x64;
 
@@ -23,6 +29,12 @@ impl<S: Simd> Block<S> {
     #[inline(always)]
     pub fn equal(self, byte: u8) -> u64 {
         self.0.simd_eq(byte).to_bitmask()
+    }
+
+    /// The bytes that have bit number `nth` set.
+    #[inline(always)]
+    pub fn with_bit(self, nth: usize) -> u64 {
+        (self.0 & (1u8 << nth)).simd_eq(1u8 << nth).to_bitmask()
     }
 
     /// The bytes that are neither `.` nor `#`.

@@ -1,0 +1,83 @@
+//! Copying cells into a layout whose rows run along another axis.
+//!
+//! The cells of a new row lie in many old ones. So 64 old rows give up a word each, and each bit
+//! position across those words makes one word of a new row:
+//!
+//! ```text
+//! old row 0   a0 b0 c0        new row a   a0 a1 a2
+//! old row 1   a1 b1 c1   ->   new row b   b0 b1 b2
+//! old row 2   a2 b2 c2        new row c   c0 c1 c2
+//! ```
+
+use fearless_simd::{Simd, dispatch};
+
+use super::{Grid, Layout};
+use crate::Size;
+use crate::error::OutOfMemory;
+use crate::vectors::{Block, InstructionSet};
+use crate::words::{Words, bits_at, low_bits, set_bits};
+
+/// One axis, with the bits between its cells before and after.
+#[derive(Clone, Copy)]
+struct Axis {
+    length: usize,
+    old_stride: usize,
+    new_stride: usize,
+}
+
+/// The grid of `size` whose cells lie `strides` apart in `old`. One of those strides is 1.
+#[inline(never)]
+pub(super) fn turn(old: &[u64], strides: [usize; 3], size: Size) -> Result<Grid, OutOfMemory> {
+    let layout = Layout::new(size)?;
+    let mut new = Words::zeroed(layout.words)?;
+    let mut axes = [0, 1, 2].map(|axis| Axis {
+        length: size.0[axis],
+        old_stride: strides[axis],
+        new_stride: layout.strides()[axis],
+    });
+    // The new columns go last, and before them the old ones, if they are others.
+    axes.sort_by_key(|axis| (axis.new_stride == 1, axis.old_stride == 1, axis.length));
+    if axes[2].old_stride == 1 {
+        copy_rows(old, &mut new, axes);
+    } else {
+        dispatch!(InstructionSet::new(), simd => transpose(simd, old, &mut new, axes));
+    }
+    Ok(Grid::new(layout, new))
+}
+
+fn copy_rows(old: &[u64], new: &mut [u64], [outer, inner, columns]: [Axis; 3]) {
+    for row in Size::new(outer.length, inner.length, 1).positions() {
+        let from = row.level() * outer.old_stride + row.row() * inner.old_stride;
+        let to = row.level() * outer.new_stride + row.row() * inner.new_stride;
+        for column in (0..columns.length).step_by(64) {
+            let run = bits_at(old, from + column) & low_bits(columns.length - column);
+            set_bits(new, to + column, run);
+        }
+    }
+}
+
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, old: &[u64], new: &mut [u64], [kept, across, along]: [Axis; 3]) {
+    for slice in 0..kept.length {
+        for column in (0..along.length).step_by(64) {
+            let from = slice * kept.old_stride + column * along.old_stride;
+            let to = slice * kept.new_stride + column;
+            let mut old_rows = [0; 64];
+            for first in (0..across.length).step_by(64) {
+                for (nth, bits) in old_rows.iter_mut().take(along.length - column).enumerate() {
+                    *bits = bits_at(old, from + nth * along.old_stride + first);
+                }
+                for eighth in (first..across.length.min(first + 64)).step_by(8) {
+                    let mut bytes = [0; 64];
+                    for (byte, bits) in bytes.iter_mut().zip(&old_rows) {
+                        *byte = (bits >> (eighth - first)) as u8;
+                    }
+                    let block = Block::load(simd, &bytes);
+                    for row in eighth..across.length.min(eighth + 8) {
+                        set_bits(new, to + row * across.new_stride, block.with_bit(row - eighth));
+                    }
+                }
+            }
+        }
+    }
+}

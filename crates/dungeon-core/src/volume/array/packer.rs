@@ -1,0 +1,80 @@
+//! From stored values to a bit a cell.
+
+use fearless_simd::dispatch;
+
+use super::sample::Patterns;
+use super::{Array, RowSink, Storage};
+use crate::grid::GridWriter;
+use crate::vectors::{Block, InstructionSet};
+use crate::{Error, Grid, OpenValues, Position};
+
+/// Values are tested this many at a time, so that they stay in the first-level cache while each
+/// open range has its turn.
+const BATCH: usize = 2048;
+
+pub struct Packer {
+    grid: GridWriter,
+    storage: Storage,
+    open: Vec<Patterns>,
+    instruction_set: InstructionSet,
+}
+
+impl Packer {
+    pub fn new(array: Array, open: &OpenValues) -> Result<Self, Error> {
+        Ok(Self {
+            grid: GridWriter::with_axes(array.size, array.axes)?,
+            storage: array.storage,
+            open: open.0.iter().flat_map(|span| array.storage.sample.patterns(span)).collect(),
+            instruction_set: InstructionSet::new(),
+        })
+    }
+
+    /// Every cell must have been added.
+    pub fn finish(self) -> Result<Grid, Error> {
+        Ok(self.grid.finish()?)
+    }
+}
+
+impl RowSink for Packer {
+    fn add(&mut self, mut first: Position, bytes: &[u8]) -> Result<(), Error> {
+        let width = self.storage.sample.bytes();
+        let mut flags = [0; BATCH];
+        for batch in bytes.chunks(BATCH * width) {
+            let count = batch.len() / width;
+            let mut bits = [0; BATCH / 64];
+            dispatch!(self.instruction_set, simd => {
+                for &patterns in &self.open {
+                    flag_matches(batch, self.storage, patterns, &mut flags);
+                    for (bits, flags) in bits.iter_mut().zip(flags[..count.next_multiple_of(64)].chunks(64)) {
+                        *bits |= Block::load(simd, flags).equal(1);
+                    }
+                }
+            });
+            self.grid.open_cells(first, &bits, count)?;
+            first = self.grid.size().advanced(first, count);
+        }
+        Ok(())
+    }
+}
+
+/// Sets a flag to 1 for each value that is among `patterns`, and to 0 for the others.
+#[inline(always)]
+fn flag_matches(bytes: &[u8], storage: Storage, patterns: Patterns, flags: &mut [u8]) {
+    macro_rules! test_as {
+        ($type:ty, $read:ident) => {{
+            let (first, more) = (patterns.first as $type, patterns.more as $type);
+            for (flag, &stored) in flags.iter_mut().zip(bytes.as_chunks().0) {
+                *flag = u8::from(<$type>::$read(stored).wrapping_sub(first) <= more);
+            }
+        }};
+    }
+    match (storage.sample.bytes(), storage.big_endian) {
+        (1, _) => test_as!(u8, from_le_bytes),
+        (2, false) => test_as!(u16, from_le_bytes),
+        (2, true) => test_as!(u16, from_be_bytes),
+        (4, false) => test_as!(u32, from_le_bytes),
+        (4, true) => test_as!(u32, from_be_bytes),
+        (_, false) => test_as!(u64, from_le_bytes),
+        (_, true) => test_as!(u64, from_be_bytes),
+    }
+}
