@@ -50,7 +50,14 @@ struct Details {
     kind: FaultKind,
     location: Location,
     case: Option<u64>,
-    excerpt: (String, String),
+    excerpt: Excerpt,
+}
+
+/// The line before a location, and from it on.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Excerpt {
+    pub before: String,
+    pub after: String,
 }
 
 impl Fault {
@@ -58,7 +65,7 @@ impl Fault {
         kind: FaultKind,
         location: Location,
         case: Option<u64>,
-        excerpt: (String, String),
+        excerpt: Excerpt,
     ) -> Self {
         Self(Box::new(Details { kind, location, case, excerpt }))
     }
@@ -86,7 +93,7 @@ impl Fault {
     /// The line before the location, and from it on. Both are safe to print: they are cut short
     /// with `…`, and invisible and control characters are escaped.
     pub fn excerpt(&self) -> (&str, &str) {
-        (&self.0.excerpt.0, &self.0.excerpt.1)
+        (&self.0.excerpt.before, &self.0.excerpt.after)
     }
 }
 

@@ -146,9 +146,13 @@ pub struct Reading {
 impl Reading {
     pub fn new(input: impl Read, instruction_set: InstructionSet) -> Self {
         let mut reader = Reader::new(input).max_cells(1 << 26);
-        reader.parser.instruction_set = instruction_set;
+        reader.settings.instruction_set = instruction_set;
         let mut reading = Self::default();
         loop {
+            // Some dungeons are first tried from the buffer, which must change nothing.
+            if reading.cases.len() % 3 != 2 {
+                reading.cases.extend(reader.next_buffered_case(Markers::Both));
+            }
             let next = reader.next_case(Markers::Both);
             reading.warnings.extend_from_slice(reader.warnings());
             match next {

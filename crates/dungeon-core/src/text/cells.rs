@@ -14,3 +14,8 @@ pub(super) fn marker(byte: u8) -> Option<End> {
 pub(super) fn is_cell(byte: u8) -> bool {
     matches!(byte, b'.' | b'#') || marker(byte).is_some()
 }
+
+/// A control character that no text has. Escape is left out: it comes with pasted colours.
+pub(super) fn is_binary(byte: u8) -> bool {
+    matches!(byte, 0..=8 | 0x0e..=0x19 | 0x1c..=0x1f)
+}

@@ -2,8 +2,10 @@
 
 use std::io::Read;
 
-use super::Markers;
-use super::parser::{Mode, Parser};
+use super::mode::Strict;
+use super::parser::{Parser, Settings, State};
+use super::{Case, Markers};
+use crate::source::{Encoding, Stream};
 use crate::{DEFAULT_MAX_CELLS, Error, Fault};
 
 /// Reports each way in which `input` departs from the problem statement, and returns the number
@@ -11,7 +13,8 @@ use crate::{DEFAULT_MAX_CELLS, Error, Fault};
 ///
 /// Valid input has LF line ends, single spaces in the header and none elsewhere, one blank line
 /// after each level, one `S` and one `E` in each dungeon, no side above `max_side`, and `0 0 0`
-/// as its last line. Checking goes on after a fault, unless it is in a header.
+/// as its last line. Checking goes on after a fault, unless a header is unreadable or the file
+/// is binary.
 ///
 /// ```
 /// let mut lines = Vec::new();
@@ -23,26 +26,27 @@ use crate::{DEFAULT_MAX_CELLS, Error, Fault};
 ///
 /// # Errors
 /// The input cannot be read, or memory is refused.
-pub fn check(input: impl Read, max_side: usize, report: impl FnMut(Fault)) -> Result<u64, Error> {
+pub fn check(
+    input: impl Read,
+    max_side: usize,
+    mut report: impl FnMut(Fault),
+) -> Result<u64, Error> {
     let max_cells = DEFAULT_MAX_CELLS.max((max_side as u64).saturating_pow(3));
-    let mut parser = Parser::new(input, Strict(report), max_cells);
-    parser.max_side = max_side;
+    let settings = &Settings { max_cells, max_side, ..Settings::default() };
+    let mut stream = Stream::new(input, Encoding::Bytes);
+    let state = &mut State::default();
     loop {
-        match parser.next_case(Markers::Both) {
+        let mode = &mut Strict(&mut report);
+        match stream.next(|source| next_strictly(Parser { source, settings, state, mode })) {
             Ok(Some(_)) => {}
-            Ok(None) => return Ok(parser.cases),
-            Err(Error::Malformed(fault)) => parser.mode.report(fault),
+            Ok(None) => return Ok(state.cases),
+            Err(Error::Malformed(fault)) => report(fault),
             Err(error) => return Err(error),
         }
     }
 }
 
-struct Strict<F>(F);
-
-impl<F: FnMut(Fault)> Mode for Strict<F> {
-    const STRICT: bool = true;
-
-    fn report(&mut self, fault: Fault) {
-        (self.0)(fault);
-    }
+/// Not generic, so that the grammar is compiled here and once.
+fn next_strictly(mut parser: Parser<Strict>) -> Result<Option<Case>, Error> {
+    parser.dungeon(Markers::Both)
 }

@@ -1,119 +1,130 @@
 //! The header `L R C`, and the `0 0 0` that ends the input.
 
-use std::io::Read;
-
-use super::cells::is_cell;
-use super::parser::{Gap, Mode, Parser};
+use super::cells::{is_binary, is_cell};
+use super::mode::Mode;
+use super::parser::{Gap, Parser, untidy};
 use super::tidy::tidy_header;
 use crate::source::Mark;
-use crate::{Error, FaultKind, Size};
+use crate::{Fault, FaultKind, Size};
 
 const HEADER: FaultKind =
     FaultKind::Expected { what: "a header of three whole numbers `L R C`, or `0 0 0`" };
 
-impl<R: Read, M: Mode> Parser<R, M> {
+impl<M: Mode> Parser<'_, '_, M> {
     /// The size and place of the next dungeon, or `None` at the end of the input.
     #[inline]
-    pub(super) fn header(&mut self) -> Result<Option<(Size, Mark)>, Error> {
-        while self.cases > 0 && self.source.peek().is_some_and(is_cell) {
-            self.error(
-                FaultKind::TooManyRows { expected: self.rows_expected },
+    pub(super) fn header(&mut self) -> Result<Option<(Size, Mark)>, Fault> {
+        while self.state.cases > 0 && self.source.peek().is_some_and(is_cell) {
+            self.report(
+                FaultKind::TooManyRows { expected: self.state.rows_expected },
                 self.source.mark(),
             )?;
             self.source.skip_line();
-            self.next_gap = Gap::Unknown;
-            self.skip_gap();
+            self.state.next_gap = Gap::Unknown;
+            self.skip_gap()?;
         }
         if self.source.peek().is_none() {
-            self.case = None;
-            self.untidy("the file ends early; expected `0 0 0` as its last line");
+            self.state.case = None;
+            self.report(
+                untidy("the file ends early; expected `0 0 0` as its last line"),
+                self.source.mark(),
+            )?;
             return Ok(None);
         }
 
-        self.case = Some(self.cases + 1);
+        self.state.case = Some(self.state.cases + 1);
         let mark = self.source.pin();
         let (size, first_stands_alone) = match tidy_header(self.source.window()) {
-            Some((sides, length)) if !M::STRICT => {
+            Some((sides, length)) if M::IS_LENIENT => {
                 self.source.advance(length);
                 (Size::from(sides), false)
             }
             _ => self.sides()?,
         };
-        self.next_gap = Gap::LineEnd;
+        self.state.next_gap = Gap::LineEnd;
         if size == Size::new(0, 0, 0) {
-            self.case = None;
-            self.skip_rest();
+            self.state.case = None;
+            self.skip_rest()?;
             return Ok(None);
         }
-        if self.cases == 0 && self.fourth_number_follows(first_stands_alone) {
-            return Err(self.fatal(FaultKind::CaseCount, mark));
+        if self.state.cases == 0 && self.fourth_number_follows(first_stands_alone)? {
+            return Err(self.fault(FaultKind::CaseCount, mark));
         }
         if size.cells() == 0 {
-            return Err(self.fatal(FaultKind::ZeroSide, mark));
+            return Err(self.fault(FaultKind::ZeroSide, mark));
         }
         let side = size.levels().max(size.rows()).max(size.columns());
-        if side > self.max_side {
-            self.error(FaultKind::SideTooLong { side, limit: self.max_side }, mark)?;
+        if side > self.settings.max_side {
+            self.report(FaultKind::SideTooLong { side, limit: self.settings.max_side }, mark)?;
         }
-        if size.cells() > self.max_cells {
-            return Err(self.fatal(FaultKind::TooManyCells { size, limit: self.max_cells }, mark));
+        if size.cells() > self.settings.max_cells {
+            return Err(
+                self.fault(FaultKind::TooManyCells { size, limit: self.settings.max_cells }, mark)
+            );
         }
-        self.cases += 1;
+        self.state.cases += 1;
         Ok(Some((size, mark)))
     }
 
     /// Reads a header in any form. Also says whether its first number has a line to itself.
     #[inline(never)]
-    fn sides(&mut self) -> Result<(Size, bool), Error> {
+    fn sides(&mut self) -> Result<(Size, bool), Fault> {
         let line = self.source.line();
         let levels = self.side()?;
-        self.skip_separator();
+        self.skip_separator()?;
         let first_stands_alone = self.source.line() != line;
         let rows = self.side()?;
-        self.skip_separator();
+        self.skip_separator()?;
         let columns = self.side()?;
         if self.source.peek() == Some(b',') {
-            self.untidy("comma; expected a line end");
+            self.report(untidy("comma; expected a line end"), self.source.mark())?;
             self.skip_commas();
         }
         Ok((Size::new(levels, rows, columns), first_stands_alone))
     }
 
-    fn side(&mut self) -> Result<usize, Error> {
+    fn side(&mut self) -> Result<usize, Fault> {
         let mark = self.source.mark();
         let sign = self.source.peek().filter(|byte| matches!(byte, b'+' | b'-'));
         self.source.advance(usize::from(sign.is_some()));
         let Some(first_digit @ b'0'..=b'9') = self.source.peek() else {
-            return Err(self.fatal_here(HEADER));
+            return Err(self.no_header());
         };
         if sign == Some(b'-') {
-            return Err(self.fatal(FaultKind::NegativeSide, mark));
+            return Err(self.fault(FaultKind::NegativeSide, mark));
         }
         let Some(side) = self.source.digits() else {
-            return Err(self.fatal(FaultKind::NumberTooLarge, mark));
+            return Err(self.fault(FaultKind::NumberTooLarge, mark));
         };
         if !(self.source.at_space()
             || self.source.at_line_end()
             || self.source.peek() == Some(b','))
         {
-            return Err(self.fatal_here(HEADER));
+            return Err(self.no_header());
         }
         let length = self.source.mark().location.column - mark.location.column;
         if sign.is_some() || (first_digit == b'0' && length > 1) {
-            self.untidy_at("a sign or a leading zero; expected a plain number", mark);
+            self.report(untidy("a sign or a leading zero; expected a plain number"), mark)?;
         }
         Ok(side)
     }
 
-    fn skip_separator(&mut self) {
-        self.next_gap = Gap::Space;
-        self.skip_gap();
+    fn skip_separator(&mut self) -> Result<(), Fault> {
+        self.state.next_gap = Gap::Space;
+        self.skip_gap()?;
         while self.source.peek() == Some(b',') {
-            self.untidy("comma; expected a single space");
+            self.report(untidy("comma; expected a single space"), self.source.mark())?;
             self.skip_commas();
-            self.next_gap = Gap::Unknown;
-            self.skip_gap();
+            self.state.next_gap = Gap::Unknown;
+            self.skip_gap()?;
         }
+        Ok(())
+    }
+
+    #[cold]
+    fn no_header(&mut self) -> Fault {
+        let is_binary = self.source.peek().is_some_and(is_binary);
+        self.fault(if is_binary { FaultKind::Binary } else { HEADER }, self.source.mark())
     }
 
     #[cold]
@@ -126,33 +137,34 @@ impl<R: Read, M: Mode> Parser<R, M> {
     /// A count before the header shows as a number too many. The next line is only awaited if
     /// the count had a line to itself, so that a bad header is refused at once.
     #[cold]
-    fn fourth_number_follows(&mut self, look_past_line: bool) -> bool {
-        self.skip_spaces();
+    fn fourth_number_follows(&mut self, look_past_line: bool) -> Result<bool, Fault> {
+        self.skip_spaces()?;
         if look_past_line {
-            self.skip_gap();
+            self.skip_gap()?;
         }
-        self.source.peek().is_some_and(|byte| byte.is_ascii_digit())
+        Ok(self.source.peek().is_some_and(|byte| byte.is_ascii_digit()))
     }
 
     /// Only further `0 0 0` may follow the first without a warning.
     #[cold]
-    fn skip_rest(&mut self) {
-        if self.interactive {
-            return;
+    fn skip_rest(&mut self) -> Result<(), Fault> {
+        if self.settings.interactive {
+            return Ok(());
         }
-        self.skip_gap();
+        self.skip_gap()?;
         let mut mark = self.source.pin();
         let mut zeros = 0;
-        while !M::STRICT && self.source.peek() == Some(b'0') {
+        while M::IS_LENIENT && self.source.peek() == Some(b'0') {
             self.source.advance(1);
             zeros = (zeros + 1) % 3;
-            self.skip_separator();
+            self.skip_separator()?;
             if zeros == 0 {
                 mark = self.source.pin();
             }
         }
         if zeros != 0 || self.source.peek().is_some() {
-            self.warn(FaultKind::TextAfterEnd, mark);
+            self.report(FaultKind::TextAfterEnd, mark)?;
         }
+        Ok(())
     }
 }

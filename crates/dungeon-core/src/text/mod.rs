@@ -14,6 +14,7 @@ mod body;
 mod cells;
 mod check;
 mod header;
+mod mode;
 mod parser;
 mod progress;
 mod reader;

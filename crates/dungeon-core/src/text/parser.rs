@@ -1,36 +1,18 @@
-//! The parser's state, its top rule, white space, and what it does about a fault.
+//! The parser's state, its top rule, and white space.
+//!
+//! A fault that the grammar could go on from goes to `report`, and the [`Mode`] decides. One that
+//! it cannot go on from is returned as the error.
 
-use std::io::Read;
-
+use super::mode::{Mode, Response};
 use super::{Case, Markers};
 use crate::source::{Mark, Source, is_line_end};
 use crate::vectors::InstructionSet;
-use crate::{Error, Fault, FaultKind};
-
-/// Lenient parsing stops at the first error and overlooks untidiness. Strict parsing reports
-/// both and goes on.
-pub(crate) trait Mode {
-    const STRICT: bool;
-
-    fn report(&mut self, fault: Fault);
-}
-
-#[derive(Default)]
-pub(crate) struct Lenient {
-    pub warnings: Vec<Fault>,
-}
-
-impl Mode for Lenient {
-    const STRICT: bool = false;
-
-    fn report(&mut self, fault: Fault) {
-        self.warnings.push(fault);
-    }
-}
+use crate::{DEFAULT_MAX_CELLS, Error, Fault, FaultKind};
 
 /// The white space that the problem statement has before the next token.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub(super) enum Gap {
+    #[default]
     Nothing,
     Space,
     LineEnd,
@@ -39,86 +21,86 @@ pub(super) enum Gap {
     Unknown,
 }
 
-pub(crate) struct Parser<R, M> {
-    pub(super) source: Source<R>,
-    pub mode: M,
+#[derive(Clone, Copy)]
+pub(crate) struct Settings {
     pub instruction_set: InstructionSet,
     pub max_cells: u64,
     pub max_side: usize,
     pub interactive: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            instruction_set: InstructionSet::new(),
+            max_cells: DEFAULT_MAX_CELLS,
+            max_side: usize::MAX,
+            interactive: false,
+        }
+    }
+}
+
+/// What is remembered from one dungeon to the next.
+#[derive(Clone, Copy, Default)]
+pub(super) struct State {
     /// Dungeons begun so far.
     pub cases: u64,
     /// The dungeon that a fault belongs to.
-    pub(super) case: Option<u64>,
+    pub case: Option<u64>,
     /// The rows in all levels of the last dungeon.
-    pub(super) rows_expected: usize,
-    pub(super) next_gap: Gap,
-    reported_carriage_return: bool,
-    finished: bool,
+    pub rows_expected: usize,
+    pub next_gap: Gap,
+    pub met_carriage_return: bool,
 }
 
-impl<R: Read, M: Mode> Parser<R, M> {
-    pub fn new(input: R, mode: M, max_cells: u64) -> Self {
-        Self {
-            source: Source::new(input, !M::STRICT),
-            mode,
-            instruction_set: InstructionSet::new(),
-            max_cells,
-            max_side: usize::MAX,
-            interactive: false,
-            cases: 0,
-            case: None,
-            rows_expected: 0,
-            next_gap: Gap::Nothing,
-            reported_carriage_return: false,
-            finished: false,
-        }
-    }
+pub(super) struct Parser<'a, 'input, M> {
+    pub source: &'a mut Source<'input>,
+    pub settings: &'a Settings,
+    pub state: &'a mut State,
+    pub mode: &'a mut M,
+}
 
+impl<M: Mode> Parser<'_, '_, M> {
     #[inline(always)]
-    pub fn next_case(&mut self, required: Markers) -> Result<Option<Case>, Error> {
-        if self.finished {
-            return Ok(None);
-        }
-        let result = self.dungeon(required);
-        let result = self.source.outcome(result);
-        self.finished = !matches!(result, Ok(Some(_)));
-        result
-    }
-
-    #[inline(always)]
-    fn dungeon(&mut self, required: Markers) -> Result<Option<Case>, Error> {
-        self.skip_gap();
-        let title = if self.cases == 0 { self.skip_title()? } else { None };
+    pub fn dungeon(&mut self, required: Markers) -> Result<Option<Case>, Error> {
+        self.skip_gap()?;
+        let title = if self.state.cases == 0 { self.skip_title()? } else { None };
         let header = self.header();
         match (title, &header) {
             (Some(title), Ok(None)) => return Err(title.with_kind(FaultKind::NoDungeon).into()),
             // Also before an error, since what was skipped may have been meant as the header.
-            (Some(title), _) if !M::STRICT => self.mode.report(title),
+            (Some(title), _) if M::response(title.kind()) == Response::Note => {
+                self.mode.note(title)
+            }
             _ => {}
         }
-        header?.map(|(size, mark)| self.rows(size, mark, required)).transpose()
+        match header? {
+            Some((size, mark)) if self.source.may_hold(size.cells()) => {
+                self.rows(size, mark, required).map(Some)
+            }
+            _ => Ok(None),
+        }
     }
 
     /// Skips white space, which should be `next_gap`.
     #[inline(always)]
-    pub(super) fn skip_gap(&mut self) {
+    pub fn skip_gap(&mut self) -> Result<(), Fault> {
         // Nearly always it is just line feeds.
-        while !M::STRICT
+        while M::IS_LENIENT
             && let Some(byte) = self.source.peek()
         {
             match byte {
                 b'\n' => self.source.advance_line_end(),
-                b'!'..=b'~' => return,
+                b'!'..=b'~' => return Ok(()),
                 _ => break,
             };
         }
-        self.skip_any_gap();
+        self.skip_any_gap()
     }
 
     #[inline(never)]
-    fn skip_any_gap(&mut self) {
-        let expected = std::mem::replace(&mut self.next_gap, Gap::Nothing);
+    fn skip_any_gap(&mut self) -> Result<(), Fault> {
+        let expected = std::mem::replace(&mut self.state.next_gap, Gap::Nothing);
         let line_ends_expected = match expected {
             Gap::Nothing | Gap::Space | Gap::Unknown => 0,
             Gap::LineEnd => 1,
@@ -129,94 +111,70 @@ impl<R: Read, M: Mode> Parser<R, M> {
         }
         let mut line_ends: u64 = 0;
         loop {
-            self.skip_spaces();
+            self.skip_spaces()?;
             let Some(byte) = self.source.peek().filter(|&byte| is_line_end(byte)) else { break };
-            if M::STRICT
-                && byte == b'\r'
-                && !std::mem::replace(&mut self.reported_carriage_return, true)
-            {
-                self.untidy("carriage return; expected LF line ends (only the first is reported)");
-            }
             let mark = self.source.mark();
+            if byte == b'\r' && !self.state.met_carriage_return {
+                self.state.met_carriage_return = true;
+                let problem = "carriage return; expected LF line ends (only the first is reported)";
+                self.report(untidy(problem), mark)?;
+            }
             if self.source.advance_line_end() {
                 if line_ends == line_ends_expected && expected != Gap::Unknown {
                     let problem = match expected {
                         Gap::Space => "the header is split; expected it on one line",
                         _ => "stray blank line; expected one only after each level",
                     };
-                    self.untidy_at(problem, mark);
+                    self.report(untidy(problem), mark)?;
                 }
                 line_ends += 1;
             }
         }
         if line_ends < line_ends_expected {
-            self.untidy(match line_ends {
+            let problem = match line_ends {
                 0 => "no line end; expected one here",
                 _ => "no blank line after the level; expected one above this line",
-            });
+            };
+            self.report(untidy(problem), self.source.mark())?;
         }
+        Ok(())
     }
 
     /// Skips white space within a line, where the problem statement has none.
     #[inline(always)]
-    pub(super) fn skip_spaces(&mut self) {
+    pub fn skip_spaces(&mut self) -> Result<(), Fault> {
         if self.source.at_space() {
-            if M::STRICT {
-                let problem = match self.source.peek_char() {
-                    Some(('\u{feff}', _)) => "byte order mark; expected plain ASCII",
-                    _ => "stray white space; expected only single spaces, inside a header",
-                };
-                self.untidy(problem);
-            }
-            while self.source.at_space() {
-                self.source.advance_char();
-            }
+            let problem = match self.source.peek_char() {
+                Some(('\u{feff}', _)) => "byte order mark; expected plain ASCII",
+                _ => "stray white space; expected only single spaces, inside a header",
+            };
+            self.report(untidy(problem), self.source.mark())?;
+            self.source.skip_spaces();
         }
+        Ok(())
     }
 
-    /// An error that ends the parse.
-    #[cold]
-    pub(super) fn fatal(&mut self, kind: FaultKind, mark: Mark) -> Error {
-        self.source.fault(kind, mark, self.case).into()
-    }
-
-    /// An error that ends the parse, here. A control character is the better explanation.
-    #[cold]
-    pub(super) fn fatal_here(&mut self, kind: FaultKind) -> Error {
-        let binary = self.source.peek().is_some_and(is_binary);
-        self.fatal(if binary { FaultKind::Binary } else { kind }, self.source.mark())
-    }
-
-    /// An error that strict parsing can go on from.
-    #[cold]
-    pub(super) fn error(&mut self, kind: FaultKind, mark: Mark) -> Result<(), Error> {
-        if !M::STRICT {
-            return Err(self.fatal(kind, mark));
+    /// Fails if the mode stops at this kind of fault.
+    #[inline(always)]
+    pub fn report(&mut self, kind: FaultKind, mark: Mark) -> Result<(), Fault> {
+        match M::response(&kind) {
+            Response::Overlook => {}
+            Response::Note => {
+                let fault = self.fault(kind, mark);
+                self.mode.note(fault);
+            }
+            Response::Stop => return Err(self.fault(kind, mark)),
         }
-        self.warn(kind, mark);
         Ok(())
     }
 
     #[cold]
-    pub(super) fn warn(&mut self, kind: FaultKind, mark: Mark) {
-        let fault = self.source.fault(kind, mark, self.case);
-        self.mode.report(fault);
-    }
-
-    #[inline(always)]
-    pub(super) fn untidy(&mut self, problem: &'static str) {
-        self.untidy_at(problem, self.source.mark());
-    }
-
-    #[inline(always)]
-    pub(super) fn untidy_at(&mut self, problem: &'static str, mark: Mark) {
-        if M::STRICT {
-            self.warn(FaultKind::Untidy { problem }, mark);
-        }
+    pub fn fault(&mut self, kind: FaultKind, mark: Mark) -> Fault {
+        self.source.fault(kind, mark, self.state.case)
     }
 }
 
-/// A control character that no text has. Escape is left out: it comes with pasted colours.
-pub(super) fn is_binary(byte: u8) -> bool {
-    matches!(byte, 0..=8 | 0x0e..=0x19 | 0x1c..=0x1f)
+#[inline(always)]
+pub(super) fn untidy(problem: &'static str) -> FaultKind {
+    FaultKind::Untidy { problem }
 }

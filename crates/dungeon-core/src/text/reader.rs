@@ -4,8 +4,10 @@ use std::fmt;
 use std::io::Read;
 use std::iter::FusedIterator;
 
-use super::parser::{Lenient, Parser};
-use crate::{DEFAULT_MAX_CELLS, Dungeon, Error, Fault, Grid, Position};
+use super::mode::Lenient;
+use super::parser::{Parser, Settings, State};
+use crate::source::{Encoding, Stream};
+use crate::{Dungeon, Error, Fault, Grid, Position};
 
 /// Reads contest text, one dungeon at a time, straight into bits.
 ///
@@ -26,19 +28,28 @@ use crate::{DEFAULT_MAX_CELLS, Dungeon, Error, Fault, Grid, Position};
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
 pub struct Reader<R> {
-    pub(crate) parser: Parser<R, Lenient>,
+    stream: Stream<R>,
+    pub(crate) settings: Settings,
+    state: State,
+    mode: Lenient,
 }
 
 impl<R: Read> Reader<R> {
     /// Reads UTF-8, or UTF-16 that begins with a byte order mark.
     pub fn new(input: R) -> Self {
-        Self { parser: Parser::new(input, Lenient::default(), DEFAULT_MAX_CELLS) }
+        Self {
+            stream: Stream::new(input, Encoding::ByMark),
+            settings: Settings::default(),
+            state: State::default(),
+            mode: Lenient::default(),
+        }
     }
 
-    /// Refuses a header that asks for more cells. The default is [`DEFAULT_MAX_CELLS`].
+    /// Refuses a header that asks for more cells. The default is
+    /// [`DEFAULT_MAX_CELLS`](crate::DEFAULT_MAX_CELLS).
     #[must_use]
     pub fn max_cells(mut self, limit: u64) -> Self {
-        self.parser.max_cells = limit;
+        self.settings.max_cells = limit;
         self
     }
 
@@ -46,7 +57,7 @@ impl<R: Read> Reader<R> {
     /// to see whether more follows, and warns if so.
     #[must_use]
     pub fn interactive(mut self, interactive: bool) -> Self {
-        self.parser.interactive = interactive;
+        self.settings.interactive = interactive;
         self
     }
 
@@ -57,14 +68,46 @@ impl<R: Read> Reader<R> {
     /// The text is malformed or cannot be read, or memory is refused.
     #[inline]
     pub fn next_case(&mut self, required: Markers) -> Result<Option<Case>, Error> {
-        self.parser.mode.warnings.clear();
-        self.parser.next_case(required)
+        let Self { stream, settings, state, mode } = self;
+        mode.warnings.clear();
+        stream.next(|source| next_leniently(Parser { source, settings, state, mode }, required))
+    }
+
+    /// The next dungeon, if that needs no further read and gives no warning or error. If not,
+    /// it is left for [`next_case`](Self::next_case). So dungeons can be gathered into batches
+    /// without holding any back while a pipe or a terminal is silent.
+    ///
+    /// ```
+    /// use dungeon_core::{Markers, Reader};
+    ///
+    /// let mut reader = Reader::new("1 1 2\nSE\n1 1 2\nES\n1 2 2\nS.\n".as_bytes());
+    /// assert!(reader.next_case(Markers::Both)?.is_some());
+    /// assert!(reader.next_buffered_case(Markers::Both).is_some());
+    /// assert!(reader.next_buffered_case(Markers::Both).is_none());
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    #[inline]
+    pub fn next_buffered_case(&mut self, required: Markers) -> Option<Case> {
+        let (settings, mut state) = (&self.settings, self.state);
+        let case = self.stream.attempt(|source| {
+            let mode = &mut Lenient::default();
+            let case =
+                next_leniently(Parser { source, settings, state: &mut state, mode }, required);
+            case.ok()?.filter(|_| mode.warnings.is_empty())
+        })?;
+        self.state = state;
+        Some(case)
     }
 
     /// The warnings from the last call of `next` or `next_case`, also one that found the end.
     pub fn warnings(&self) -> &[Fault] {
-        &self.parser.mode.warnings
+        &self.mode.warnings
     }
+}
+
+/// Not generic, so that the grammar is compiled here and once.
+fn next_leniently(mut parser: Parser<Lenient>, required: Markers) -> Result<Option<Case>, Error> {
+    parser.dungeon(required)
 }
 
 impl<R: Read> Iterator for Reader<R> {

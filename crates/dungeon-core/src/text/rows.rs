@@ -1,12 +1,11 @@
 //! The rows of one dungeon.
 
-use std::io::Read;
-
 use fearless_simd::dispatch;
 
 use super::body::{Body, Ends};
-use super::cells::{is_cell, marker};
-use super::parser::{Gap, Mode, Parser, is_binary};
+use super::cells::{is_binary, is_cell, marker};
+use super::mode::Mode;
+use super::parser::{Gap, Parser, untidy};
 use super::progress::Progress;
 use super::tidy::{Taken, tidy_rows};
 use super::{Case, Markers};
@@ -14,9 +13,12 @@ use crate::grid::GridWriter;
 use crate::source::{Mark, SLACK};
 use crate::vectors::Block;
 use crate::words::low_bits;
-use crate::{End, Error, FaultKind, Position, Size};
+use crate::{End, Error, Fault, FaultKind, Position, Size};
 
-impl<R: Read, M: Mode> Parser<R, M> {
+/// More digits than any side has, with room for what follows.
+const LONGEST_NUMBER: usize = 32;
+
+impl<M: Mode> Parser<'_, '_, M> {
     #[inline(always)]
     pub(super) fn rows(
         &mut self,
@@ -26,13 +28,13 @@ impl<R: Read, M: Mode> Parser<R, M> {
     ) -> Result<Case, Error> {
         let grid = GridWriter::new(size)?;
         let mut body = Body { grid, ends: Ends::default(), progress: Progress::new(size) };
-        self.rows_expected = size.levels() * size.rows();
+        self.state.rows_expected = size.levels() * size.rows();
         while !body.progress.is_complete() {
-            self.skip_gap();
+            self.skip_gap()?;
             body.progress.begin_row(self.source.line());
-            if !M::STRICT {
+            if M::IS_LENIENT {
                 let (window, first) = (self.source.window(), self.source.mark().location);
-                let Taken { bytes, lines } = dispatch!(self.instruction_set, simd => tidy_rows(simd, &mut body, window, first))?;
+                let Taken { bytes, lines } = dispatch!(self.settings.instruction_set, simd => tidy_rows(simd, &mut body, window, first))?;
                 if bytes > 0 {
                     self.source.advance_lines(bytes, lines);
                     continue;
@@ -45,18 +47,16 @@ impl<R: Read, M: Mode> Parser<R, M> {
 
         let (start, exit) = (body.ends.position(End::Start), body.ends.position(End::Exit));
         if start.is_none() && matches!(required, Markers::Both | Markers::Start) {
-            self.error(FaultKind::MissingEnd { end: End::Start }, header)?;
+            self.report(FaultKind::MissingEnd { end: End::Start }, header)?;
         }
         if exit.is_none() && matches!(required, Markers::Both | Markers::Exit) {
-            self.error(FaultKind::MissingEnd { end: End::Exit }, header)?;
+            self.report(FaultKind::MissingEnd { end: End::Exit }, header)?;
         }
-        if !M::STRICT
-            && let Some(kind) = body.progress.warning()
-        {
-            self.warn(kind, header);
+        if let Some(kind) = body.progress.warning() {
+            self.report(kind, header)?;
         }
         Ok(Case {
-            number: self.cases,
+            number: self.state.cases,
             line: header.location.line,
             grid: body.grid.finish()?,
             start,
@@ -67,9 +67,9 @@ impl<R: Read, M: Mode> Parser<R, M> {
     /// Reads one row in any form. False if strict parsing meets the next header instead.
     #[inline(never)]
     fn row(&mut self, body: &mut Body) -> Result<bool, Error> {
-        let (expected, found) = (self.rows_expected, body.progress.rows_read());
+        let (expected, found) = (self.state.rows_expected, body.progress.rows_read());
         if self.source.peek().is_some_and(|byte| byte.is_ascii_digit()) && self.at_header() {
-            self.error(FaultKind::TooFewRows { expected, found }, self.source.mark())?;
+            self.report(FaultKind::TooFewRows { expected, found }, self.source.mark())?;
             return Ok(false);
         }
         let columns = body.grid.size().columns();
@@ -78,16 +78,19 @@ impl<R: Read, M: Mode> Parser<R, M> {
         let mut column = 0;
         let mut unknown_seen = false;
         while column < columns {
-            self.skip_spaces();
+            self.skip_spaces()?;
             let here = Position::new(first.level(), first.row(), column);
             match self.source.peek() {
-                None => return Err(self.fatal_here(FaultKind::EndsEarly { expected, found })),
+                None => {
+                    let kind = FaultKind::EndsEarly { expected, found };
+                    return Err(self.fault(kind, self.source.mark()).into());
+                }
                 Some(b'\n' | b'\r') => {
                     let kind = match second_in_line {
                         true => FaultKind::CellsLeftOver { expected: columns, found: column },
                         false => FaultKind::ShortRow { expected: columns, found: column },
                     };
-                    self.error(kind, self.source.mark())?;
+                    self.report(kind, self.source.mark())?;
                     break;
                 }
                 Some(b'.' | b'#') => column += self.plain_cells(body, here, columns - column)?,
@@ -120,9 +123,9 @@ impl<R: Read, M: Mode> Parser<R, M> {
         most: usize,
     ) -> Result<usize, Error> {
         let window = self.source.window();
-        let (open, other) = dispatch!(self.instruction_set, simd => {
-        let block = Block::load(simd, window);
-        (block.equal(b'.'), block.other())
+        let (open, other) = dispatch!(self.settings.instruction_set, simd => {
+            let block = Block::load(simd, window);
+            (block.equal(b'.'), block.other())
         });
         let count = most.min(window.len() - SLACK).min(other.trailing_zeros() as usize);
         body.grid.open_run(first, open & low_bits(count))?;
@@ -133,26 +136,26 @@ impl<R: Read, M: Mode> Parser<R, M> {
     fn marker(&mut self, body: &mut Body, end: End, here: Position) -> Result<(), Error> {
         let mark = self.source.mark();
         if self.source.peek().is_some_and(|byte| byte.is_ascii_lowercase()) {
-            self.untidy("lower-case letter; expected `S` or `E`");
+            self.report(untidy("lower-case letter; expected `S` or `E`"), self.source.mark())?;
         }
         if let Err(first) = body.ends.place(end, here, mark.location) {
-            self.error(FaultKind::SecondEnd { end, first }, mark)?;
+            self.report(FaultKind::SecondEnd { end, first }, mark)?;
         }
         Ok(body.grid.open_run(here, 1)?)
     }
 
     /// A row must end at white space, and the last one must not be followed by a cell.
     fn end_row(&mut self, body: &Body) -> Result<(), Error> {
-        self.next_gap =
+        self.state.next_gap =
             if body.progress.next_row().row() == 0 { Gap::BlankLine } else { Gap::LineEnd };
         let spaced = self.source.at_space();
-        self.skip_spaces();
+        self.skip_spaces()?;
         let surplus_cell = self.source.peek().is_some_and(is_cell);
         if self.source.at_line_end() || (spaced && !(surplus_cell && body.progress.is_complete())) {
             return Ok(());
         }
         if surplus_cell {
-            self.error(
+            self.report(
                 FaultKind::LongRow { expected: body.grid.size().columns() },
                 self.source.mark(),
             )?;
@@ -166,17 +169,17 @@ impl<R: Read, M: Mode> Parser<R, M> {
     /// Whether the digit that is next begins a number of its own, not a row of wrong characters.
     #[cold]
     fn at_header(&mut self) -> bool {
-        let line = self.source.peek_line(32);
+        let line = self.source.peek_line(LONGEST_NUMBER);
         let after_number = line.iter().find(|byte| !byte.is_ascii_digit());
         after_number.is_some_and(|byte| !byte.is_ascii_graphic() || *byte == b',')
     }
 
     #[cold]
-    fn unknown_character(&mut self) -> Result<(), Error> {
+    fn unknown_character(&mut self) -> Result<(), Fault> {
         if self.source.peek().is_some_and(is_binary) {
-            return Err(self.fatal_here(FaultKind::Binary));
+            return Err(self.fault(FaultKind::Binary, self.source.mark()));
         }
         let found = self.source.peek_char().map_or(char::REPLACEMENT_CHARACTER, |(found, _)| found);
-        self.error(FaultKind::UnknownCharacter { found }, self.source.mark())
+        self.report(FaultKind::UnknownCharacter { found }, self.source.mark())
     }
 }

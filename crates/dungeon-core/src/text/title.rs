@@ -1,18 +1,17 @@
 //! Text above the first header, such as `Sample Input`.
 
-use std::io::Read;
-
-use super::cells::is_cell;
-use super::parser::{Gap, Mode, Parser, is_binary};
-use crate::{Error, Fault, FaultKind};
+use super::cells::{is_binary, is_cell};
+use super::mode::Mode;
+use super::parser::{Gap, Parser, untidy};
+use crate::{Fault, FaultKind};
 
 /// A line is judged by this many bytes, so that an endless one takes no more memory.
 const LINE_SAMPLE: usize = 512;
 
-impl<R: Read, M: Mode> Parser<R, M> {
+impl<M: Mode> Parser<'_, '_, M> {
     /// Skips title lines, and returns the warning for the first.
     #[cold]
-    pub(super) fn skip_title(&mut self) -> Result<Option<Fault>, Error> {
+    pub(super) fn skip_title(&mut self) -> Result<Option<Fault>, Fault> {
         let mut first = None;
         loop {
             let sample = self.source.peek_line(LINE_SAMPLE);
@@ -21,19 +20,22 @@ impl<R: Read, M: Mode> Parser<R, M> {
                 return Ok(first);
             }
             if !binary {
-                self.untidy("text above the first header; expected the header `L R C`");
+                self.report(
+                    untidy("text above the first header; expected the header `L R C`"),
+                    self.source.mark(),
+                )?;
             }
             if first.is_none() {
                 first = Some(self.source.fault(FaultKind::Title, self.source.mark(), None));
             }
             while !self.source.at_line_end() {
                 if self.source.peek().is_some_and(is_binary) {
-                    return Err(self.fatal_here(FaultKind::Binary));
+                    return Err(self.fault(FaultKind::Binary, self.source.mark()));
                 }
                 self.source.advance_char();
             }
-            self.next_gap = Gap::Unknown;
-            self.skip_gap();
+            self.state.next_gap = Gap::Unknown;
+            self.skip_gap()?;
         }
     }
 }

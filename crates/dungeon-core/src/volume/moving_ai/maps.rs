@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::Tokens;
 use crate::grid::GridWriter;
-use crate::source::Mark;
+use crate::source::{Encoding, Mark, Stream};
 use crate::{Error, FaultKind, Grid, GridBuilder, Position, Size, Volume, VolumeReader};
 
 impl VolumeReader {
@@ -13,9 +13,9 @@ impl VolumeReader {
     /// # Errors
     /// The text is malformed, over the limit or cannot be read, or memory is refused.
     pub fn read_map(&self, input: impl Read) -> Result<Volume, Error> {
-        let mut tokens = Tokens::new(input);
-        let grid = tokens.map(self.max_cells);
-        Ok(Volume { grid: tokens.source.outcome(grid)?, flat: true })
+        let mut stream = Stream::new(input, Encoding::ByMark);
+        let grid = stream.parse(|source| Tokens { source }.map(self.max_cells))?;
+        Ok(Volume { grid, flat: true })
     }
 
     /// Reads a Moving AI `.3dmap`: `voxel X Y Z`, then `x y z` for each rock cell. The file is
@@ -24,13 +24,13 @@ impl VolumeReader {
     /// # Errors
     /// The text is malformed, over the limit or cannot be read, or memory is refused.
     pub fn read_3dmap(&self, input: impl Read) -> Result<Volume, Error> {
-        let mut tokens = Tokens::new(input);
-        let grid = tokens.voxel_map(self.max_cells);
-        Ok(Volume { grid: tokens.source.outcome(grid)?, flat: false })
+        let mut stream = Stream::new(input, Encoding::ByMark);
+        let grid = stream.parse(|source| Tokens { source }.voxel_map(self.max_cells))?;
+        Ok(Volume { grid, flat: false })
     }
 }
 
-impl<R: Read> Tokens<R> {
+impl Tokens<'_, '_> {
     fn check_size(&mut self, size: Size, limit: u64, mark: Mark) -> Result<(), Error> {
         match size.cells() {
             0 => Err(self.fault(FaultKind::Expected { what: "sides of at least 1" }, mark)),
@@ -68,7 +68,7 @@ impl<R: Read> Tokens<R> {
                 }
                 grid.open_run(Position::new(0, row, first), bits)?;
             }
-            self.skip_spaces();
+            self.source.skip_spaces();
             if !self.source.at_line_end() {
                 return Err(
                     self.fault(FaultKind::LongRow { expected: columns }, self.source.mark())
@@ -101,7 +101,7 @@ impl<R: Read> Tokens<R> {
 
     fn voxel_map(&mut self, max_cells: u64) -> Result<Grid, Error> {
         self.keyword("voxel", "`voxel X Y Z`, which begins a Moving AI voxel map")?;
-        self.skip_spaces();
+        self.source.skip_spaces();
         let mark = self.source.pin();
         let [columns, rows, levels] = self.numbers("three whole numbers `X Y Z`")?;
         self.line_end()?;
@@ -123,7 +123,7 @@ impl<R: Read> Tokens<R> {
         size: Size,
         what: &'static str,
     ) -> Result<Position, Error> {
-        self.skip_spaces();
+        self.source.skip_spaces();
         let mark = self.source.mark();
         let numbers = self.numbers::<AXES>(what)?;
         let cell = Position([2, 1, 0].map(|nth| numbers.get(nth).copied().unwrap_or(0)));

@@ -3,23 +3,17 @@
 mod maps;
 mod queries;
 
-use std::io::Read;
-
 pub use queries::{Queries, Query};
 
 use crate::source::{Mark, Source};
 use crate::{Error, FaultKind};
 
 /// Words and numbers in lines.
-struct Tokens<R> {
-    source: Source<R>,
+struct Tokens<'a, 'input> {
+    source: &'a mut Source<'input>,
 }
 
-impl<R: Read> Tokens<R> {
-    fn new(input: R) -> Self {
-        Self { source: Source::new(input, true) }
-    }
-
+impl Tokens<'_, '_> {
     fn fault(&mut self, kind: FaultKind, mark: Mark) -> Error {
         self.source.fault(kind, mark, None).into()
     }
@@ -28,16 +22,10 @@ impl<R: Read> Tokens<R> {
         self.fault(FaultKind::Expected { what }, self.source.mark())
     }
 
-    fn skip_spaces(&mut self) {
-        while self.source.at_space() {
-            self.source.advance_char();
-        }
-    }
-
     /// Goes to the next token, on any line. False at the end of the text.
     fn next_token(&mut self) -> bool {
         loop {
-            self.skip_spaces();
+            self.source.skip_spaces();
             match self.source.peek() {
                 Some(b'\n' | b'\r') => self.source.advance_line_end(),
                 next => return next.is_some(),
@@ -50,7 +38,7 @@ impl<R: Read> Tokens<R> {
     }
 
     fn skip_token(&mut self) {
-        self.skip_spaces();
+        self.source.skip_spaces();
         while !self.at_token_end() {
             self.source.advance_char();
         }
@@ -70,7 +58,7 @@ impl<R: Read> Tokens<R> {
     fn numbers<const COUNT: usize>(&mut self, what: &'static str) -> Result<[usize; COUNT], Error> {
         let mut numbers = [0; COUNT];
         for number in &mut numbers {
-            self.skip_spaces();
+            self.source.skip_spaces();
             let mark = self.source.mark();
             if !self.source.peek().is_some_and(|byte| byte.is_ascii_digit()) {
                 return Err(self.expected(what));
@@ -85,7 +73,7 @@ impl<R: Read> Tokens<R> {
     }
 
     fn line_end(&mut self) -> Result<(), Error> {
-        self.skip_spaces();
+        self.source.skip_spaces();
         if self.source.at_line_end() { Ok(()) } else { Err(self.expected("the end of the line")) }
     }
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::io::Read;
 
 use super::Tokens;
+use crate::source::{Encoding, Stream};
 use crate::{Error, FaultKind, Position, Size};
 
 const ROW: &str = "a query `bucket map width height sx sy gx gy length`";
@@ -52,28 +53,36 @@ impl Query {
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
 pub struct Queries<R> {
-    tokens: Tokens<R>,
+    stream: Stream<R>,
+    scenario: Scenario,
+}
+
+struct Scenario {
     map_size: Size,
     flat: bool,
     count: u64,
-    finished: bool,
 }
 
 impl<R: Read> Queries<R> {
     /// Reads a `.scen` for a map of `map_size`. A row for a map of another size is an error.
     pub fn from_scen(input: R, map_size: Size) -> Self {
-        Self { tokens: Tokens::new(input), map_size, flat: true, count: 0, finished: false }
+        Self::new(input, Scenario { map_size, flat: true, count: 0 })
     }
 
     /// Reads a `.3dscen` for a map of `map_size`. An end outside it is an error.
     pub fn from_3dscen(input: R, map_size: Size) -> Self {
-        Self { flat: false, ..Self::from_scen(input, map_size) }
+        Self::new(input, Scenario { map_size, flat: false, count: 0 })
     }
 
-    fn header(&mut self) -> Result<(), Error> {
-        let tokens = &mut self.tokens;
+    fn new(input: R, scenario: Scenario) -> Self {
+        Self { stream: Stream::new(input, Encoding::ByMark), scenario }
+    }
+}
+
+impl Scenario {
+    fn header(&self, tokens: &mut Tokens) -> Result<(), Error> {
         tokens.keyword("version", "`version 1`, which begins a Moving AI scenario")?;
-        tokens.skip_spaces();
+        tokens.source.skip_spaces();
         let version = if tokens.source.peek_line(3) == b"1.0" { "1.0" } else { "1" };
         tokens.keyword(version, "version 1")?;
         tokens.line_end()?;
@@ -87,11 +96,11 @@ impl<R: Read> Queries<R> {
         Ok(())
     }
 
-    fn query(&mut self) -> Result<Option<Query>, Error> {
+    fn query(&mut self, tokens: &mut Tokens) -> Result<Option<Query>, Error> {
         if self.count == 0 {
-            self.header()?;
+            self.header(tokens)?;
         }
-        let (tokens, size) = (&mut self.tokens, self.map_size);
+        let size = self.map_size;
         if !tokens.next_token() {
             return Ok(None);
         }
@@ -99,7 +108,7 @@ impl<R: Read> Queries<R> {
         let (start, exit) = if self.flat {
             tokens.numbers::<1>(ROW)?;
             tokens.skip_token();
-            tokens.skip_spaces();
+            tokens.source.skip_spaces();
             let mark = tokens.source.mark();
             let [columns, rows] = tokens.numbers(ROW)?;
             let expected = Size::new(1, rows, columns);
@@ -111,7 +120,7 @@ impl<R: Read> Queries<R> {
             (tokens.cell::<3>(size, ROW_3D)?, tokens.cell::<3>(size, ROW_3D)?)
         };
         // The length is not used, but without it the last coordinate may have been cut short.
-        tokens.skip_spaces();
+        tokens.source.skip_spaces();
         if tokens.source.at_line_end() {
             return Err(tokens.expected("the length of the route, or any number in its place"));
         }
@@ -128,13 +137,7 @@ impl<R: Read> Iterator for Queries<R> {
     type Item = Result<Query, Error>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.finished {
-            return None;
-        }
-        let query = self.query();
-        let query = self.tokens.source.outcome(query).transpose();
-        self.finished = !matches!(query, Some(Ok(_)));
-        query
+        self.stream.next(|source| self.scenario.query(&mut Tokens { source })).transpose()
     }
 }
 

@@ -1,10 +1,13 @@
 //! A fixed window on a stream of text, which knows its line and column and can quote itself.
 
-use std::io::{self, ErrorKind, Read};
+mod stream;
 
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use std::io::{self, Read};
 
-use crate::{Error, Fault, FaultKind, Location};
+pub(crate) use stream::{Encoding, Stream};
+
+use crate::fault::Excerpt;
+use crate::{Fault, FaultKind, Location};
 
 /// Large enough to spread the cost of a system call, small enough to stay in cache.
 const CAPACITY: usize = 192 << 10;
@@ -27,84 +30,95 @@ pub(crate) struct Mark {
     pub location: Location,
 }
 
-pub(crate) struct Source<R> {
-    input: DecodeReaderBytes<Uninterrupted<R>, Vec<u8>>,
+/// Whatever the input's type, so that each parser is compiled once. [`Stream`] lends it.
+pub(crate) type Source<'input> = Buffered<dyn Read + 'input>;
+
+pub(crate) struct Buffered<R: ?Sized> {
     buffer: Vec<u8>,
-    at: usize,
+    cursor: Cursor,
     end: usize,
     /// The offset in the stream of `buffer[0]`.
     base: u64,
+    exhausted: bool,
+    failure: Option<io::Error>,
+    /// If not, the text seems to end with the buffer, and `starved` says that this was noticed.
+    may_wait: bool,
+    starved: bool,
+    pin: Mark,
+    pinned_quote: Option<Excerpt>,
+    input: R,
+}
+
+#[derive(Clone, Copy)]
+struct Cursor {
+    /// In the buffer.
+    at: usize,
     line: u64,
     /// The offset of the line's start, plus the extra bytes of its wide characters so far.
     line_start: u64,
-    exhausted: bool,
-    /// A failed read looks like the end of the text, until `outcome` is asked.
-    failure: Option<io::Error>,
-    pin: Mark,
-    pinned_quote: Option<(String, String)>,
 }
 
-impl<R: Read> Source<R> {
-    /// With `decode`, a byte order mark is dropped and says whether the text is UTF-16.
-    pub fn new(input: R, decode: bool) -> Self {
+impl<R> Buffered<R> {
+    fn new(input: R) -> Self {
         Self {
-            input: DecodeReaderBytesBuilder::new()
-                .bom_sniffing(decode)
-                .strip_bom(decode)
-                .utf8_passthru(true)
-                .build(Uninterrupted(input)),
             buffer: vec![0; CAPACITY + SLACK],
-            at: 0,
+            cursor: Cursor { at: 0, line: 1, line_start: 0 },
             end: 0,
             base: 0,
-            line: 1,
-            line_start: 0,
             exhausted: false,
             failure: None,
+            may_wait: true,
+            starved: false,
             pin: Mark { offset: 0, location: Location { line: 1, column: 1 } },
             pinned_quote: None,
+            input,
         }
     }
+}
 
+impl Source<'_> {
     /// Reads once more, which may wait. False at the end of the text.
     #[cold]
     fn refill(&mut self) -> bool {
-        if self.end > CAPACITY / 2 && self.at > HISTORY {
+        if !self.may_wait {
+            self.starved = true;
+            return false;
+        }
+        if self.end > CAPACITY / 2 && self.cursor.at > HISTORY {
             if self.pinned_quote.is_none() && self.is_out_of_reach(self.pin) {
                 self.pinned_quote = Some(self.quote(self.pin));
             }
-            let dropped = self.at - HISTORY;
+            let dropped = self.cursor.at - HISTORY;
             self.buffer.copy_within(dropped..self.end, 0);
-            (self.at, self.end, self.base) =
-                (HISTORY, self.end - dropped, self.base + dropped as u64);
+            self.cursor.at -= dropped;
+            self.end -= dropped;
+            self.base += dropped as u64;
         }
         if !self.exhausted {
             let result = self.input.read(&mut self.buffer[self.end..CAPACITY]);
             let count = result.map_err(|error| self.failure = Some(error)).unwrap_or(0);
-            (self.end, self.exhausted) = (self.end + count, count == 0);
+            self.end += count;
+            self.exhausted = count == 0;
         }
         !self.exhausted
     }
 
-    /// `result`, unless a read failed on the way to it.
-    #[inline]
-    pub fn outcome<T>(&mut self, result: Result<T, Error>) -> Result<T, Error> {
-        match self.failure.take() {
-            Some(error) => Err(error.into()),
-            None => result,
-        }
+    /// False if that many more bytes are sure not to come.
+    #[inline(always)]
+    pub fn may_hold(&self, bytes: u64) -> bool {
+        self.may_wait || bytes <= (self.end - self.cursor.at) as u64
     }
 
     #[inline(always)]
     pub fn peek(&mut self) -> Option<u8> {
-        (self.at < self.end || self.refill()).then(|| self.buffer[self.at])
+        (self.cursor.at < self.end || self.refill()).then(|| self.buffer[self.cursor.at])
     }
 
     /// The next character and its length in bytes. A byte that is not UTF-8 gives U+FFFD.
     pub fn peek_char(&mut self) -> Option<(char, usize)> {
         let length = (self.peek()?.leading_ones() as usize).clamp(1, 4);
-        while self.end - self.at < length && self.refill() {}
-        let bytes = &self.buffer[self.at..self.end.min(self.at + length)];
+        while self.end - self.cursor.at < length && self.refill() {}
+        let bytes = &self.buffer[self.cursor.at..self.end.min(self.cursor.at + length)];
         let character = str::from_utf8(bytes).ok().and_then(|text| text.chars().next());
         Some(character.map_or((char::REPLACEMENT_CHARACTER, 1), |character| (character, length)))
     }
@@ -113,48 +127,49 @@ impl<R: Read> Source<R> {
     pub fn peek_line(&mut self, limit: usize) -> &[u8] {
         let mut length = 0;
         while length < limit
-            && (self.at + length < self.end || self.refill())
-            && !is_line_end(self.buffer[self.at + length])
+            && (self.cursor.at + length < self.end || self.refill())
+            && !is_line_end(self.buffer[self.cursor.at + length])
         {
             length += 1;
         }
-        &self.buffer[self.at..self.at + length]
+        &self.buffer[self.cursor.at..self.cursor.at + length]
     }
 
     /// The text that is here without waiting, followed by [`SLACK`] bytes of no meaning.
     #[inline(always)]
     pub fn window(&self) -> &[u8] {
-        &self.buffer[self.at..self.end + SLACK]
+        &self.buffer[self.cursor.at..self.end + SLACK]
     }
 
     /// Passes ASCII within a line.
     #[inline(always)]
     pub fn advance(&mut self, bytes: usize) {
-        self.at += bytes;
+        self.cursor.at += bytes;
     }
 
     /// Passes one character within a line.
     pub fn advance_char(&mut self) {
         if let Some((_, length)) = self.peek_char() {
-            self.at += length;
-            self.line_start += length as u64 - 1;
+            self.cursor.at += length;
+            self.cursor.line_start += length as u64 - 1;
         }
     }
 
     /// Passes whole lines.
     #[inline(always)]
     pub fn advance_lines(&mut self, bytes: usize, lines: u64) {
-        self.at += bytes;
-        self.line += lines;
-        self.line_start = self.offset();
+        self.cursor.at += bytes;
+        self.cursor.line += lines;
+        self.cursor.line_start = self.offset();
     }
 
     /// Passes the CR or LF that is next. False for the LF of a CRLF, which ends no further line.
     /// Looking back, not ahead, means never waiting to see what follows a CR.
     #[inline(always)]
     pub fn advance_line_end(&mut self) -> bool {
-        let repeats =
-            self.buffer[self.at] == b'\n' && self.at > 0 && self.buffer[self.at - 1] == b'\r';
+        let repeats = self.buffer[self.cursor.at] == b'\n'
+            && self.cursor.at > 0
+            && self.buffer[self.cursor.at - 1] == b'\r';
         self.advance_lines(1, u64::from(!repeats));
         !repeats
     }
@@ -180,6 +195,13 @@ impl<R: Read> Source<R> {
     }
 
     #[inline(always)]
+    pub fn skip_spaces(&mut self) {
+        while self.at_space() {
+            self.advance_char();
+        }
+    }
+
+    #[inline(always)]
     pub fn at_line_end(&mut self) -> bool {
         self.peek().is_none_or(is_line_end)
     }
@@ -197,24 +219,26 @@ impl<R: Read> Source<R> {
 
     #[inline(always)]
     fn offset(&self) -> u64 {
-        self.base + self.at as u64
+        self.base + self.cursor.at as u64
     }
 
     #[inline(always)]
     pub fn line(&self) -> u64 {
-        self.line
+        self.cursor.line
     }
 
     #[inline(always)]
     pub fn mark(&self) -> Mark {
-        let location = Location { line: self.line, column: self.offset() - self.line_start + 1 };
+        let location =
+            Location { line: self.cursor.line, column: self.offset() - self.cursor.line_start + 1 };
         Mark { offset: self.offset(), location }
     }
 
     /// Marks this place and keeps it quotable, however far the text goes on, until the next pin.
     #[inline(always)]
     pub fn pin(&mut self) -> Mark {
-        (self.pin, self.pinned_quote) = (self.mark(), None);
+        self.pin = self.mark();
+        self.pinned_quote = None;
         self.pin
     }
 
@@ -230,7 +254,7 @@ impl<R: Read> Source<R> {
                 mark = self.mark();
             }
             // The quote must not depend on where a read happened to end.
-            if mark.location.line == self.line {
+            if mark.location.line == self.cursor.line {
                 self.peek_line(QUOTED_AFTER + 1);
             }
         }
@@ -238,33 +262,16 @@ impl<R: Read> Source<R> {
         Fault::new(kind, mark.location, case, pinned.unwrap_or_else(|| self.quote(mark)))
     }
 
-    fn quote(&self, mark: Mark) -> (String, String) {
+    fn quote(&self, mark: Mark) -> Excerpt {
         let (before, after) = self.buffer[..self.end].split_at((mark.offset - self.base) as usize);
         let in_line = |byte: &&u8| !is_line_end(**byte);
         let back = before.iter().rev().take(QUOTED_BEFORE + 1).take_while(in_line).count();
         let ahead = after.iter().take(QUOTED_AFTER + 1).take_while(in_line).count();
         let ellipsis = |cut| if cut { "…" } else { "" };
-        (
-            [
-                ellipsis(back > QUOTED_BEFORE),
-                &printable(&before[before.len() - back.min(QUOTED_BEFORE)..]),
-            ]
-            .concat(),
-            printable(&after[..ahead.min(QUOTED_AFTER)]) + ellipsis(ahead > QUOTED_AFTER),
-        )
-    }
-}
-
-/// Retries interrupted reads. The decoder loses its last character if it meets one at the end.
-struct Uninterrupted<R>(R);
-
-impl<R: Read> Read for Uninterrupted<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            match self.0.read(buffer) {
-                Err(error) if error.kind() == ErrorKind::Interrupted => {}
-                result => return result,
-            }
+        let before = printable(&before[before.len() - back.min(QUOTED_BEFORE)..]);
+        Excerpt {
+            before: ellipsis(back > QUOTED_BEFORE).to_owned() + &before,
+            after: printable(&after[..ahead.min(QUOTED_AFTER)]) + ellipsis(ahead > QUOTED_AFTER),
         }
     }
 }
