@@ -3,9 +3,11 @@
 mod args;
 mod commands;
 mod input;
+mod interrupt;
 mod judge;
 mod output;
 mod pool;
+mod progress;
 mod question;
 
 use std::io::{self, ErrorKind};
@@ -33,7 +35,9 @@ fn main() -> ExitCode {
     let kattis = matches!(&command, Command::Check(check) if check.kattis);
     let status = match commands::run(command) {
         Ok(status) => status,
-        Err(error) if error.is::<judge::Interrupted>() => return ExitCode::from(INTERRUPTED_CODE),
+        Err(error) if error.is::<interrupt::Interrupted>() => {
+            return ExitCode::from(INTERRUPTED_CODE);
+        }
         Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => Status::Success,
         Err(error) => {
             output::to_stderr(&output::diagnostic::error(&error));

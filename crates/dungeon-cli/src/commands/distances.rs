@@ -5,7 +5,8 @@ use dungeon_core::Solver;
 
 use crate::args::Distances;
 use crate::input::{self, Input, markers};
-use crate::output::{atomic, progress};
+use crate::output::atomic;
+use crate::progress;
 use crate::{Status, question};
 
 pub fn run(args: &Distances) -> Result<Status> {

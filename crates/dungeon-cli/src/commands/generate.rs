@@ -7,7 +7,8 @@ use dungeon_core::Generator;
 
 use crate::Status;
 use crate::args::{Gen, JUDGE_SIDE};
-use crate::output::{progress, to_stderr};
+use crate::output::to_stderr;
+use crate::progress;
 
 pub fn run(args: &Gen) -> Result<Status> {
     if args.rock.is_some() && !args.family.has_rock_share() {

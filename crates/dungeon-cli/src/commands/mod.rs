@@ -13,7 +13,7 @@ use anyhow::Result;
 
 use crate::Status;
 use crate::args::Command;
-use crate::output::progress;
+use crate::progress;
 
 pub fn run(command: Command) -> Result<Status> {
     let status = match command {

@@ -9,11 +9,13 @@ use anyhow::{Context, Result};
 
 use crate::Status;
 use crate::args::Stress;
-use crate::judge::{Campaign, Counterexample, Program, Trial, hold_interrupts, shrink};
+use crate::interrupt::hold_interrupts;
+use crate::judge::{Campaign, Counterexample, Program, Trial, shrink};
 use crate::output::answer::judge_line;
 use crate::output::diagnostic::{BAD, GOOD};
 use crate::output::picture::{Scene, terminal};
-use crate::output::{counted, printable, progress, report, to_stderr};
+use crate::output::{counted, printable, report, to_stderr};
+use crate::progress;
 
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 

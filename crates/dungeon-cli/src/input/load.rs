@@ -9,7 +9,8 @@ use dungeon_core::{Error, Grid, Markers, Position, Reader, Volume, VolumeReader}
 
 use super::{Format, Input};
 use crate::args::Reading;
-use crate::output::{diagnostic, progress, to_stderr};
+use crate::output::{diagnostic, to_stderr};
+use crate::progress;
 
 /// The markers that text must have, when flags replace the others.
 pub fn markers(start_needed: bool, exit_needed: bool) -> Markers {

@@ -11,7 +11,8 @@ use flate2::read::MultiGzDecoder;
 pub use load::{Loaded, markers};
 pub use paths::expand;
 
-use crate::output::{progress, to_stderr};
+use crate::output::to_stderr;
+use crate::progress;
 
 /// A file, or standard input.
 pub struct Input {

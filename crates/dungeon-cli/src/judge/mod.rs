@@ -2,7 +2,6 @@
 
 mod campaign;
 mod crafted;
-mod interrupt;
 mod program;
 mod shrink;
 mod simplify;
@@ -12,7 +11,6 @@ mod trial;
 mod verdict;
 
 pub use campaign::Campaign;
-pub use interrupt::{Interrupted, hold_interrupts};
 pub use program::{Program, Unstartable};
 pub use shrink::shrink;
 pub use trial::{Counterexample, Trial};

@@ -13,8 +13,8 @@ use std::{fmt, thread};
 use anyhow::Result;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::interrupt::{self, check_interrupt, hold_interrupts};
 use super::verdict::{Cause, Failure, compare};
+use crate::interrupt::{self, check_interrupt, hold_interrupts};
 
 /// Output beyond twice the expected length and this much more is a flood.
 const SPARE_OUTPUT_BYTES: u64 = 1 << 20;

@@ -9,8 +9,8 @@ use anyhow::Result;
 use dungeon_core::{Dungeon, Size};
 
 use super::campaign::TINY_CELLS;
-use super::interrupt::check_interrupt;
-use super::{Counterexample, Interrupted, Program, Trial, crafted, simplify};
+use super::{Counterexample, Program, Trial, crafted, simplify};
+use crate::interrupt::{Interrupted, check_interrupt};
 
 /// Tiny dungeons are screened this many to a run.
 const SCREEN_BATCH: usize = 350;

@@ -4,10 +4,11 @@ pub mod answer;
 pub mod atomic;
 pub mod diagnostic;
 pub mod picture;
-pub mod progress;
 pub mod sink;
 
 use std::io::{self, Write};
+
+use crate::progress;
 
 /// Writes a message, whose colours are dropped where they are not wanted.
 pub fn to_stderr(message: &str) {

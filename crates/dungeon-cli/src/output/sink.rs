@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use anyhow::Error;
 
 use super::atomic::AtomicFile;
-use super::{diagnostic, printable, progress, to_stderr};
+use super::{diagnostic, printable, to_stderr};
 use crate::Status;
+use crate::progress;
 
 /// What happens to an input, in order.
 pub enum Event {

@@ -6,9 +6,9 @@ use std::sync::{Arc, Mutex};
 use anyhow::Result;
 use dungeon_core::Solver;
 
-use crate::output::progress;
 use crate::output::sink::Event;
 use crate::pool::{JOB_WEIGHT, Pool, Turn};
+use crate::progress;
 
 pub(super) struct Batcher<'pool, 'scope, 'env, 'job, T, F> {
     pool: &'pool mut Pool<'scope, 'env, 'job>,

@@ -8,9 +8,9 @@ use super::batch::Batcher;
 use crate::Status;
 use crate::input::{Input, Loaded};
 use crate::output::answer::Origin;
-use crate::output::progress;
 use crate::output::sink::{Event, Sink};
 use crate::pool::{self, JOB_WEIGHT, Turn};
+use crate::progress;
 
 pub(super) fn run(task: &Task, scenario: &Input) -> Result<Status> {
     let read_queries = match scenario.extension().as_str() {

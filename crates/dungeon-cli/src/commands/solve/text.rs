@@ -9,9 +9,10 @@ use dungeon_core::{Case, Solver};
 use super::Task;
 use super::batch::Batcher;
 use crate::output::answer::Origin;
+use crate::output::diagnostic;
 use crate::output::sink::Event;
-use crate::output::{diagnostic, progress};
 use crate::pool::{Pool, Turn};
+use crate::progress;
 
 /// What a dungeon costs besides its cells, in cells.
 const CASE_WEIGHT: u64 = 512;

@@ -19,7 +19,7 @@ pub fn take_over() -> Result<()> {
     ctrlc::set_handler(|| {
         INTERRUPTED.store(true, Ordering::SeqCst);
         if HOLDS.load(Ordering::SeqCst) == 0 {
-            crate::output::progress::finish();
+            crate::progress::finish();
             std::process::exit(crate::INTERRUPTED_CODE.into());
         }
     })?;
