@@ -123,7 +123,7 @@ pub struct Solve {
     pub reading: Reading,
 }
 
-#[derive(Args, Clone, Copy)]
+#[derive(Args, Clone, Copy, Default)]
 pub struct Ends {
     /// Start at this cell or box, such as 0,2,3 or 0,:,: [default: S]
     #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
@@ -143,6 +143,12 @@ pub struct Reading {
     /// Refuse larger grids
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CELLS)]
     pub max_cells: u64,
+}
+
+impl Default for Reading {
+    fn default() -> Self {
+        Self { open: None, max_cells: DEFAULT_MAX_CELLS }
+    }
 }
 
 #[derive(Args)]

@@ -7,8 +7,10 @@ mod interrupt;
 mod judge;
 mod output;
 mod pool;
+mod problem;
 mod progress;
 mod question;
+mod search;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -40,7 +42,7 @@ fn main() -> ExitCode {
         }
         Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => Status::Success,
         Err(error) => {
-            output::to_stderr(&output::diagnostic::error(&error));
+            output::show_error(&error);
             Status::Error
         }
     };

@@ -1,22 +1,24 @@
 //! `dungeon check`.
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::Status;
 use crate::args::Check;
 use crate::input::{self, Input};
-use crate::output::{counted, diagnostic, printable, report, to_stderr};
+use crate::output::{counted, diagnostic, invite_typing, printable, report, show_error, to_stderr};
 
 pub fn run(args: &Check) -> Result<Status> {
     let mut status = Status::Success;
     for input in input::expand(&args.paths) {
-        match input.and_then(|input| check(&input, args.max_side).with_context(|| input.name())) {
+        match input
+            .and_then(|input| check(&input, args.max_side).map_err(|error| input.error(error)))
+        {
             Ok((summary, outcome)) => {
                 report(&summary)?;
                 status = status.max(outcome);
             }
             Err(error) => {
-                to_stderr(&diagnostic::error(&error));
+                show_error(&error.into());
                 status = Status::Error;
             }
         }
@@ -27,6 +29,7 @@ pub fn run(args: &Check) -> Result<Status> {
 fn check(input: &Input, max_side: usize) -> Result<(String, Status)> {
     let name = input.name();
     let mut faults = 0;
+    invite_typing(input);
     let dungeons = dungeon_core::check(input.open()?, max_side, |fault| {
         faults += 1;
         to_stderr(&diagnostic::fault(&name, &fault));

@@ -1,13 +1,14 @@
 //! `dungeon distances`.
 
-use anyhow::{Context, Result, bail};
-use dungeon_core::Solver;
+use anyhow::{Result, anyhow, bail};
+use dungeon_core::Markers;
 
+use super::load_one;
 use crate::args::Distances;
-use crate::input::{self, Input, markers};
+use crate::input::{self, Chosen, Input};
 use crate::output::atomic;
-use crate::progress;
-use crate::{Status, question};
+use crate::search::Searcher;
+use crate::{Status, progress, question};
 
 pub fn run(args: &Distances) -> Result<Status> {
     let input = Input::new(&args.grid.path);
@@ -21,15 +22,16 @@ pub fn run(args: &Distances) -> Result<Status> {
     {
         bail!("{}: -o would overwrite the input", args.output.display());
     }
-    let loaded =
-        input.load(args.grid.case, &args.grid.reading, markers(args.from.is_none(), false))?;
-    if loaded.more_follow {
-        bail!("{}: this file holds several dungeons; choose one with --case", input.name());
+    let required = if args.from.is_some() { Markers::Neither } else { Markers::Start };
+    let Chosen { loaded, more_follow } =
+        load_one(&input, args.grid.case, &args.grid.reading, required)?;
+    if more_follow {
+        bail!(input.error(anyhow!("this file holds several dungeons; choose one with --case")));
     }
     progress::expect_long_work();
-    let field = question::resolve("--from", args.from, loaded.start, &loaded.grid)
-        .and_then(|from| Ok(Solver::new().distance_field(&loaded.grid, from)?))
-        .with_context(|| input.name())?;
+    let field = question::resolve("--from", args.from, loaded.start, &loaded)
+        .and_then(|from| Ok(Searcher::default().field(&loaded.grid, from)?))
+        .map_err(|error| input.error(error))?;
     atomic::write(&args.output, |output| field.write_npy(output, loaded.flat))?;
     Ok(Status::Success)
 }

@@ -9,10 +9,16 @@ mod solve;
 mod stress;
 mod test;
 
+use std::num::NonZero;
+
 use anyhow::Result;
+use dungeon_core::Markers;
 
 use crate::Status;
-use crate::args::Command;
+use crate::args::{Command, Reading};
+use crate::input::{Chosen, Input, Loader};
+use crate::output::{invite_typing, show_warning};
+use crate::problem::InputError;
 use crate::progress;
 
 pub fn run(command: Command) -> Result<Status> {
@@ -29,4 +35,17 @@ pub fn run(command: Command) -> Result<Status> {
     };
     progress::finish();
     status
+}
+
+/// The grid for a command that works on one. Warnings are shown as they come.
+fn load_one(
+    input: &Input,
+    case: Option<NonZero<u64>>,
+    reading: &Reading,
+    required: Markers,
+) -> Result<Chosen, InputError> {
+    invite_typing(input);
+    Loader::open(input, reading)
+        .and_then(|loader| loader.choose(case, required, &mut show_warning))
+        .map_err(|error| input.error(error))
 }

@@ -2,15 +2,18 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail};
-use dungeon_core::{Grid, Region, Route, Solver};
+use anyhow::{Result, bail};
+use dungeon_core::Grid;
 
+use super::load_one;
 use crate::Status;
 use crate::args::Show;
-use crate::input::{self, Format, Input};
+use crate::input::{self, Chosen, Input};
 use crate::output::answer::judge_line;
 use crate::output::picture::{Scene, png, svg, terminal};
-use crate::output::{atomic, printable, report, to_stderr};
+use crate::output::{atomic, printable, report, show_warning, to_stderr};
+use crate::question::{Question, Wanted};
+use crate::search::{Answer, Searcher};
 
 pub fn run(args: &Show) -> Result<Status> {
     let output = args.output.as_deref();
@@ -20,58 +23,49 @@ pub fn run(args: &Show) -> Result<Status> {
         bail!("{}: expected a name ending in .svg or .png for -o", path.display());
     }
     let input = Input::new(&args.grid.path);
-    let loaded = input.load(args.grid.case, &args.grid.reading, args.ends.required_markers())?;
-    let case = match input.format() {
-        Format::Text => format!(", dungeon {}", args.grid.case.map_or(1, u64::from)),
-        _ => String::new(),
-    };
-    let subject =
-        format!("{}{case} ({})", printable(&input.relative.to_string_lossy()), loaded.grid.size());
-    let text = args
-        .ends
-        .resolve(&loaded.grid, loaded.start, loaded.exit)
-        .and_then(|ends| draw(&loaded.grid, ends, &subject, output))
-        .with_context(|| input.name())?;
-    report(&text)?;
-    if loaded.more_follow {
+    let Chosen { loaded, more_follow } =
+        load_one(&input, args.grid.case, &args.grid.reading, args.ends.required_markers())?;
+    let question =
+        args.ends.question(&loaded, Wanted::Route).map_err(|error| input.error(error))?;
+    if let Some(doubt) = question.doubt(&loaded) {
+        show_warning(input.warning(doubt));
+    }
+    let case = loaded.origin.line.map(|_| format!(", dungeon {}", loaded.origin.case));
+    let name = printable(&input.relative.to_string_lossy());
+    let subject = format!("{name}{} ({})", case.unwrap_or_default(), loaded.grid.size());
+    report(&draw(&loaded.grid, question, &subject, output).map_err(|error| input.error(error))?)?;
+    if more_follow {
         to_stderr("More dungeons follow in this file; choose one with --case.\n");
     }
     Ok(Status::Success)
 }
 
 /// Returns what is to go on the terminal.
-fn draw(grid: &Grid, ends: [Region; 2], subject: &str, output: Option<&Path>) -> Result<String> {
-    let size = grid.size();
-    let title = |steps| format!("{subject}: {}", judge_line(steps));
-    let steps = match output {
-        None if terminal::fits(size, terminal::width()) => {
-            let scene = Scene::new(grid, ends)?;
-            return Ok(format!(
-                "{}\n\n{}",
-                title(scene.steps),
-                terminal::draw(&scene, terminal::width())
-            ));
+fn draw(grid: &Grid, question: Question, subject: &str, output: Option<&Path>) -> Result<String> {
+    let (size, width) = (grid.size(), terminal::width());
+    let title = |answer: &Answer| format!("{subject}: {}", judge_line(answer.steps()));
+    let mut searcher = Searcher::default();
+    match output {
+        None if terminal::fits(size, width) => {
+            let explanation = searcher.explain(grid, question)?;
+            let drawing = terminal::draw(&Scene::new(grid, &explanation), width);
+            Ok(format!("{}\n\n{drawing}", title(&explanation.answer)))
         }
         None => {
             let picture = if svg::fits(size) { "route.svg" } else { "route.png" };
-            bail!(
-                "a grid of size {size} is too large to draw in this terminal; use `-o {picture}`"
-            );
+            bail!("a grid of size {size} is too large to draw in this terminal; use `-o {picture}`")
         }
         Some(path) if input::extension(path) == "png" => {
-            let route = Solver::new().route(grid, ends[0], ends[1])?;
-            let steps = route.as_ref().map(Route::steps);
-            atomic::write(path, |file| png::write(file, grid, route.as_ref(), &title(steps)))?;
-            steps
+            let answer = searcher.answer(grid, question)?;
+            atomic::write(path, |file| png::write(file, grid, answer.route(), &title(&answer)))?;
+            Ok(title(&answer) + "\n")
         }
         Some(path) if svg::fits(size) => {
-            let scene = Scene::new(grid, ends)?;
-            atomic::write(path, |file| {
-                file.write_all(svg::draw(&scene, &title(scene.steps)).as_bytes())
-            })?;
-            scene.steps
+            let explanation = searcher.explain(grid, question)?;
+            let drawing = svg::draw(&Scene::new(grid, &explanation), &title(&explanation.answer));
+            atomic::write(path, |file| file.write_all(drawing.as_bytes()))?;
+            Ok(title(&explanation.answer) + "\n")
         }
         Some(_) => bail!("a grid of size {size} is too large to draw as SVG; use `-o route.png`"),
-    };
-    Ok(title(steps) + "\n")
+    }
 }

@@ -16,6 +16,8 @@ use crate::output::diagnostic::{BAD, GOOD};
 use crate::output::picture::{Scene, terminal};
 use crate::output::{counted, printable, report, to_stderr};
 use crate::progress;
+use crate::question::{Question, Wanted};
+use crate::search::Searcher;
 
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 
@@ -73,10 +75,11 @@ fn describe(Counterexample { trial, failure }: &Counterexample) -> Result<String
             judge_line(trial.steps[nth])
         );
         text += &match size.cells() <= MOST_DRAWN_CELLS && terminal::fits(size, terminal::width()) {
-            true => terminal::draw(
-                &Scene::new(dungeon.grid(), [dungeon.start().into(), dungeon.exit().into()])?,
-                terminal::width(),
-            ),
+            true => {
+                let question = Question::of(dungeon, Wanted::Route);
+                let explanation = Searcher::default().explain(dungeon.grid(), question)?;
+                terminal::draw(&Scene::new(dungeon.grid(), &explanation), terminal::width())
+            }
             false => {
                 "It is too large to draw here; see it with `dungeon show` on the saved input.\n"
                     .to_owned()

@@ -5,17 +5,20 @@ use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use dungeon_core::{Markers, Reader, Solver};
+use dungeon_core::Markers;
 use encoding_rs_io::DecodeReaderBytes;
 
 use crate::Status;
-use crate::args::Test;
-use crate::input::{self, Input};
+use crate::args::{Ends, Reading, Test};
+use crate::input::{self, Input, Loader};
 use crate::interrupt::Interrupted;
 use crate::judge::{Failure, Program, Unstartable, compare};
 use crate::output::answer::judge_line;
-use crate::output::diagnostic::{self, BAD, GOOD};
-use crate::output::{printable, report, to_stderr};
+use crate::output::diagnostic::{BAD, GOOD};
+use crate::output::{printable, report, show_error, show_warning, to_stderr};
+use crate::problem::Doubt;
+use crate::question::Wanted;
+use crate::search::Searcher;
 
 pub fn run(args: &Test) -> Result<Status> {
     let program = (!args.command.is_empty())
@@ -23,18 +26,23 @@ pub fn run(args: &Test) -> Result<Status> {
         .transpose()?;
     let (mut passed, mut failed, mut status) = (0, 0, Status::Success);
     for input in input::expand(&args.paths) {
-        match input.and_then(|input| test(&input, program.as_ref()).with_context(|| input.name())) {
+        let outcome = match input {
+            Ok(input) => match test(&input, program.as_ref()) {
+                Err(error) if error.is::<Interrupted>() || error.is::<Unstartable>() => {
+                    return Err(error);
+                }
+                outcome => outcome.map_err(|error| input.error(error)),
+            },
+            Err(error) => Err(error),
+        };
+        match outcome {
             Ok((text, outcome)) => {
                 report(&text)?;
                 *(if outcome == Status::Success { &mut passed } else { &mut failed }) += 1;
                 status = status.max(outcome);
             }
-            Err(error) if error.is::<Interrupted>() => return Err(error),
-            Err(error) if error.is::<Unstartable>() => {
-                return Err(error.downcast::<Unstartable>()?.into());
-            }
             Err(error) => {
-                to_stderr(&diagnostic::error(&error));
+                show_error(&error.into());
                 (failed, status) = (failed + 1, Status::Error);
             }
         }
@@ -64,14 +72,10 @@ fn test(input: &Input, program: Option<&Program>) -> Result<(String, Status)> {
             if let Some((path, _)) =
                 answer_file.as_ref().filter(|_| compare(&ours, expected).is_some())
             {
-                to_stderr(&diagnostic::plain_warning(&format!(
-                    "{} is not what our solver answers",
-                    path.display()
-                )));
+                let doubt = format!("{} is not what our solver answers", path.display());
+                show_warning(input.warning(Doubt::General(doubt)));
             }
-            let bytes =
-                if input.is_compressed() { input.unpacked()? } else { File::open(&input.path)? };
-            let (failure, time) = program.judge(bytes, expected)?;
+            let (failure, time) = program.judge(input.open_seekable()?, expected)?;
             (failure, ["expected", "got"], format!(" ({:.2} s)", time.as_secs_f64()))
         }
     };
@@ -88,19 +92,16 @@ fn test(input: &Input, program: Option<&Program>) -> Result<(String, Status)> {
 
 /// Our answers, and the line of each dungeon.
 fn solve(input: &Input) -> Result<(String, Vec<u64>)> {
-    let (mut reader, mut solver) = (Reader::new(input.open()?), Solver::new());
+    let (mut loader, mut searcher) =
+        (Loader::open(input, &Reading::default())?, Searcher::default());
     let (mut answers, mut lines) = (String::new(), Vec::new());
-    loop {
-        let case = reader.next_case(Markers::Both)?;
-        reader
-            .warnings()
-            .iter()
-            .for_each(|warning| to_stderr(&diagnostic::warning(&input.name(), warning)));
-        let Some(case) = case else { return Ok((answers, lines)) };
-        let (start, exit) = case.start().zip(case.exit()).expect("both markers are required");
-        answers.extend([judge_line(solver.distance(case.grid(), start, exit)?).as_str(), "\n"]);
-        lines.push(case.line());
+    while let Some(loaded) = loader.next(Markers::Both, &mut show_warning)? {
+        let question = Ends::default().question(&loaded, Wanted::Steps)?;
+        answers += &judge_line(searcher.answer(&loaded.grid, question)?.steps());
+        answers.push('\n');
+        lines.extend(loaded.origin.line);
     }
+    Ok((answers, lines))
 }
 
 fn answer_file(input: &Input) -> Result<Option<(PathBuf, String)>> {

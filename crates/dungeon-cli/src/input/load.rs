@@ -1,145 +1,154 @@
-//! One grid from a file of any format.
+//! The grids in a file of any format.
 
-use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::num::NonZero;
 
 use anyhow::{Context, Result, anyhow, bail};
-use dungeon_core::{Error, Grid, Markers, Position, Reader, Volume, VolumeReader};
+use dungeon_core::{Case, Error, Grid, Markers, Position, Reader, Volume, VolumeReader};
 
-use super::{Format, Input};
+use super::{Format, Input, VolumeFormat};
 use crate::args::Reading;
-use crate::output::{diagnostic, to_stderr};
+use crate::problem::{Doubt, Warn};
 use crate::progress;
-
-/// The markers that text must have, when flags replace the others.
-pub fn markers(start_needed: bool, exit_needed: bool) -> Markers {
-    match (start_needed, exit_needed) {
-        (true, true) => Markers::Both,
-        (true, false) => Markers::Start,
-        (false, true) => Markers::Exit,
-        (false, false) => Markers::Neither,
-    }
-}
 
 /// A grid, with whatever else its file says of it.
 pub struct Loaded {
     pub grid: Grid,
+    pub origin: Origin,
     pub start: Option<Position>,
     pub exit: Option<Position>,
     /// Whether the file has only two axes.
     pub flat: bool,
-    /// Whether further dungeons follow in the file. Only known if no case was asked for.
+}
+
+/// Where a grid or a query stands in its file.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub case: u64,
+    pub line: Option<u64>,
+}
+
+/// The one grid that a command works on.
+pub struct Chosen {
+    pub loaded: Loaded,
+    /// Whether no case was asked for, and further dungeons follow.
     pub more_follow: bool,
 }
 
-impl Input {
-    /// `self` must not be contest text.
-    pub fn read_volume(&self, reading: &Reading) -> Result<Volume> {
-        progress::expect_long_work();
-        let mut reader = VolumeReader::new().max_cells(reading.max_cells);
-        if let Some(open) = &reading.open {
-            reader = reader.open_values(open.clone());
-        }
-        let volume = match self.format() {
-            Format::Npy => reader.read_npy(self.open()?),
-            Format::Map => reader.read_map(self.open()?),
-            Format::VoxelMap => reader.read_3dmap(self.open()?),
-            // A TIFF is read out of order, so a compressed one is unpacked to disk first.
-            _ if self.is_compressed() => reader.read_tiff(self.unpacked()?),
-            _ => reader.read_tiff(File::open(&self.path)?),
-        };
-        volume.map_err(|error| match error {
-            Error::OpenValuesNeeded { found, .. } => {
-                anyhow!("say which values are open, such as `--open 0` or `--open 0..=89`; the file holds {found}")
-            }
-            error => error.into(),
-        })
-    }
+/// Hands out the grids of one input: each dungeon of a text, or the one volume.
+pub struct Loader<'a> {
+    input: &'a Input,
+    grids: Grids<'a>,
+}
 
-    /// The decompressed bytes in a temporary file, ready to read.
-    pub fn unpacked(&self) -> io::Result<File> {
-        let mut file = tempfile::tempfile()?;
-        io::copy(&mut self.open()?, &mut file)?;
-        io::Seek::rewind(&mut file)?;
-        Ok(file)
-    }
+enum Grids<'a> {
+    Text(Box<Reader<Box<dyn Read + Send + 'a>>>),
+    Volume(Option<Volume>),
+}
 
-    /// Refuses `--open` where it would be ignored.
-    pub fn check_options(&self, reading: &Reading) -> Result<()> {
-        if reading.open.is_some() && !matches!(self.format(), Format::Npy | Format::Tiff) {
+impl<'a> Loader<'a> {
+    pub fn open(input: &'a Input, reading: &Reading) -> Result<Self> {
+        let format = input.format();
+        if reading.open.is_some() && !format.has_values() {
             bail!(
                 "--open is for .npy, .tif and .tiff files; .map and .3dmap need none, and any other name is read as contest text"
             );
         }
-        Ok(())
+        let grids = match format {
+            Format::Text => {
+                let reader =
+                    Reader::new(input.open()? as Box<dyn Read + Send>).max_cells(reading.max_cells);
+                Grids::Text(Box::new(reader.interactive(input.is_terminal())))
+            }
+            Format::Volume(format) => Grids::Volume(Some(read_volume(input, format, reading)?)),
+        };
+        Ok(Self { input, grids })
     }
 
-    pub fn text_reader<R: Read>(&self, bytes: R, reading: &Reading) -> Reader<R> {
-        Reader::new(bytes).max_cells(reading.max_cells).interactive(self.is_terminal())
+    #[inline]
+    pub fn next(&mut self, required: Markers, warn: Warn) -> Result<Option<Loaded>, Error> {
+        match &mut self.grids {
+            Grids::Text(reader) => {
+                let case = reader.next_case(required);
+                for fault in reader.warnings() {
+                    warn(self.input.warning(Doubt::Located(fault.clone())));
+                }
+                Ok(case?.map(Loaded::from))
+            }
+            Grids::Volume(volume) => Ok(volume.take().map(Loaded::from)),
+        }
+    }
+
+    /// The next grid, if it can be had without waiting and without a word to the user.
+    #[inline]
+    pub fn next_buffered(&mut self, required: Markers) -> Option<Loaded> {
+        match &mut self.grids {
+            Grids::Text(reader) => reader.next_buffered_case(required).map(Loaded::from),
+            Grids::Volume(_) => None,
+        }
     }
 
     /// Dungeon number `case`, by default the first, or the volume.
-    pub fn load(
-        &self,
+    pub fn choose(
+        mut self,
         case: Option<NonZero<u64>>,
-        reading: &Reading,
         required: Markers,
-    ) -> Result<Loaded> {
-        self.read_one(case, reading, required).with_context(|| self.name())
-    }
-
-    fn read_one(
-        &self,
-        chosen: Option<NonZero<u64>>,
-        reading: &Reading,
-        required: Markers,
-    ) -> Result<Loaded> {
-        self.check_options(reading)?;
-        let wanted = chosen.map_or(1, u64::from);
-        if self.format() != Format::Text {
-            if wanted > 1 {
-                bail!("there is no case {wanted}: a volume has only one");
-            }
-            let volume = self.read_volume(reading)?;
-            let flat = volume.is_flat();
-            return Ok(Loaded {
-                grid: volume.into_grid(),
-                start: None,
-                exit: None,
-                flat,
-                more_follow: false,
-            });
+        warn: Warn,
+    ) -> Result<Chosen> {
+        let wanted = case.map_or(1, u64::from);
+        if wanted > 1 && matches!(self.grids, Grids::Volume(_)) {
+            bail!("there is no case {wanted}: a volume has only one");
         }
-        let mut reader = self.text_reader(self.open()?, reading);
-        let mut next_case = |required| {
-            let case = reader.next_case(required);
-            for warning in reader.warnings() {
-                to_stderr(&diagnostic::warning(&self.name(), warning));
-            }
-            case
-        };
         for _ in 1..wanted {
-            if next_case(Markers::Neither)?.is_none() {
+            if self.next(Markers::Neither, warn)?.is_none() {
                 break;
             }
         }
-        let case = next_case(required)?
+        let loaded = (self.next(required, warn)?)
             .with_context(|| format!("there is no dungeon {wanted} in this input"))?;
         // Reading on also finds a surplus row, which puts this dungeon in doubt.
-        let next = if self.is_terminal() { Ok(None) } else { next_case(Markers::Neither) };
-        let more_follow = match next {
+        let next =
+            if self.input.is_terminal() { Ok(None) } else { self.next(Markers::Neither, warn) };
+        match next {
             Err(Error::Malformed(fault)) if fault.case() == Some(wanted) => {
-                return Err(Error::Malformed(fault).into());
+                Err(Error::Malformed(fault).into())
             }
-            next => chosen.is_none() && !matches!(next, Ok(None)),
-        };
-        Ok(Loaded {
-            start: case.start(),
-            exit: case.exit(),
-            grid: case.into_grid(),
-            flat: false,
-            more_follow,
-        })
+            next => Ok(Chosen { loaded, more_follow: case.is_none() && !matches!(next, Ok(None)) }),
+        }
+    }
+}
+
+fn read_volume(input: &Input, format: VolumeFormat, reading: &Reading) -> Result<Volume> {
+    progress::expect_long_work();
+    let mut reader = VolumeReader::new().max_cells(reading.max_cells);
+    if let Some(open) = &reading.open {
+        reader = reader.open_values(open.clone());
+    }
+    let volume = match format {
+        VolumeFormat::Npy => reader.read_npy(input.open()?),
+        VolumeFormat::Map => reader.read_map(input.open()?),
+        VolumeFormat::VoxelMap => reader.read_3dmap(input.open()?),
+        VolumeFormat::Tiff => reader.read_tiff(input.open_seekable()?),
+    };
+    volume.map_err(|error| match error {
+        Error::OpenValuesNeeded { found, .. } => {
+            anyhow!("say which values are open, such as `--open 0` or `--open 0..=89`; the file holds {found}")
+        }
+        error => error.into(),
+    })
+}
+
+impl From<Case> for Loaded {
+    #[inline]
+    fn from(case: Case) -> Self {
+        let origin = Origin { case: case.number(), line: Some(case.line()) };
+        Self { origin, start: case.start(), exit: case.exit(), flat: false, grid: case.into_grid() }
+    }
+}
+
+impl From<Volume> for Loaded {
+    fn from(volume: Volume) -> Self {
+        let origin = Origin { case: 1, line: None };
+        Self { origin, start: None, exit: None, flat: volume.is_flat(), grid: volume.into_grid() }
     }
 }

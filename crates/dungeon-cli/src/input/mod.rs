@@ -4,14 +4,15 @@ mod load;
 mod paths;
 
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
-pub use load::{Loaded, markers};
+pub use load::{Chosen, Loaded, Loader, Origin};
 pub use paths::expand;
 
-use crate::output::to_stderr;
+use crate::problem::{Doubt, InputError, Warning};
 use crate::progress;
 
 /// A file, or standard input.
@@ -26,10 +27,25 @@ pub struct Input {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Text,
+    Volume(VolumeFormat),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum VolumeFormat {
     Npy,
     Tiff,
     Map,
     VoxelMap,
+}
+
+impl Format {
+    /// Whether it stores numbers, of which `--open` must say what they mean.
+    fn has_values(self) -> bool {
+        match self {
+            Self::Volume(VolumeFormat::Npy | VolumeFormat::Tiff) => true,
+            Self::Volume(VolumeFormat::Map | VolumeFormat::VoxelMap) | Self::Text => false,
+        }
+    }
 }
 
 impl Input {
@@ -50,6 +66,14 @@ impl Input {
         self.path.to_string_lossy().into_owned()
     }
 
+    pub fn error(&self, cause: impl Into<anyhow::Error>) -> InputError {
+        InputError { input: self.name(), cause: Arc::new(cause.into()) }
+    }
+
+    pub fn warning(&self, doubt: Doubt) -> Warning {
+        Warning { input: self.name(), doubt }
+    }
+
     pub fn is_compressed(&self) -> bool {
         extension(&self.path) == "gz"
     }
@@ -61,10 +85,10 @@ impl Input {
 
     pub fn format(&self) -> Format {
         match self.extension().as_str() {
-            "npy" => Format::Npy,
-            "tif" | "tiff" => Format::Tiff,
-            "map" => Format::Map,
-            "3dmap" => Format::VoxelMap,
+            "npy" => Format::Volume(VolumeFormat::Npy),
+            "tif" | "tiff" => Format::Volume(VolumeFormat::Tiff),
+            "map" => Format::Volume(VolumeFormat::Map),
+            "3dmap" => Format::Volume(VolumeFormat::VoxelMap),
             _ => Format::Text,
         }
     }
@@ -79,29 +103,24 @@ impl Input {
         metadata.ok().filter(|metadata| metadata.is_file()).map(|metadata| metadata.len())
     }
 
-    /// The bytes, decompressed. `before_read` runs before each read that could wait.
-    pub fn open_with<'a>(
-        &self,
-        before_read: impl FnMut() -> io::Result<()> + 'a,
-    ) -> io::Result<Box<dyn Read + 'a>> {
-        if self.is_terminal() {
-            to_stderr(
-                "Waiting for a dungeon: type or paste one, and end with `0 0 0`. For help: dungeon --help\n",
-            );
-        }
-        let inner: Box<dyn Read> =
-            if self.is_stdin() { Box::new(io::stdin()) } else { Box::new(File::open(&self.path)?) };
-        let watched =
-            Watched { inner, before_read: self.file_length().is_none().then_some(before_read) };
-        Ok(if self.is_compressed() {
-            Box::new(MultiGzDecoder::new(watched))
-        } else {
-            Box::new(watched)
-        })
+    /// The bytes, decompressed.
+    pub fn open(&self) -> io::Result<Box<dyn Read + Send>> {
+        let stored: Box<dyn Read + Send> = match self.is_stdin() {
+            true => Box::new(Counted(io::stdin())),
+            false => Box::new(Counted(File::open(&self.path)?)),
+        };
+        Ok(if self.is_compressed() { Box::new(MultiGzDecoder::new(stored)) } else { stored })
     }
 
-    pub fn open(&self) -> io::Result<Box<dyn Read>> {
-        self.open_with(|| Ok(()))
+    /// The same in a file, which for a compressed input is a temporary one.
+    pub fn open_seekable(&self) -> io::Result<File> {
+        if !self.is_compressed() {
+            return File::open(&self.path);
+        }
+        let mut file = tempfile::tempfile()?;
+        io::copy(&mut self.open()?, &mut file)?;
+        file.rewind()?;
+        Ok(file)
     }
 }
 
@@ -131,14 +150,11 @@ fn stdin_file() -> io::Result<File> {
     owned.map(File::from)
 }
 
-struct Watched<F> {
-    inner: Box<dyn Read>,
-    before_read: Option<F>,
-}
+/// Tells `progress` of what is read.
+struct Counted<R>(R);
 
-impl<F: FnMut() -> io::Result<()>> Read for Watched<F> {
+impl<R: Read> Read for Counted<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        self.before_read.as_mut().map_or(Ok(()), |before_read| before_read())?;
-        self.inner.read(buffer).inspect(|&count| progress::add_bytes(count))
+        self.0.read(buffer).inspect(|&count| progress::add_bytes(count))
     }
 }

@@ -4,10 +4,12 @@ use std::io::{Seek, Write};
 use std::time::Duration;
 
 use anyhow::Result;
-use dungeon_core::{Dungeon, Solver};
+use dungeon_core::Dungeon;
 
 use super::{Failure, Program};
 use crate::output::answer::judge_line;
+use crate::question::{Question, Wanted};
+use crate::search::Searcher;
 
 pub struct Trial {
     pub dungeons: Vec<Dungeon>,
@@ -21,9 +23,11 @@ pub struct Counterexample {
 
 impl Trial {
     pub fn new(dungeons: Vec<Dungeon>) -> Result<Self> {
-        let mut solver = Solver::new();
-        let solve =
-            |dungeon: &Dungeon| solver.distance(dungeon.grid(), dungeon.start(), dungeon.exit());
+        let mut searcher = Searcher::default();
+        let solve = |dungeon: &Dungeon| {
+            let answer = searcher.answer(dungeon.grid(), Question::of(dungeon, Wanted::Steps));
+            answer.map(|answer| answer.steps())
+        };
         Ok(Self { steps: dungeons.iter().map(solve).collect::<Result<_, _>>()?, dungeons })
     }
 

@@ -1,69 +1,56 @@
 //! One answer, as the judge's line or as JSON.
 
-use dungeon_core::{Error, Grid, Region, Route, Solver};
+use dungeon_core::{Error, Route, Size};
 
-use crate::pool::Turn;
+use super::outbox::Outbox;
+use crate::input::Origin;
+use crate::question::Wanted;
+use crate::search::Answer;
+
+/// More than any answer takes, besides its file's name and its route, or than one position does.
+const MOST_BYTES: usize = 256;
 
 /// How the answers for one input are written.
 pub struct Style {
-    with_route: bool,
+    wanted: Wanted,
     /// How each line of JSON begins, up to the number of the case.
     json_prefix: Option<String>,
 }
 
-/// Where a question stands in its file.
-#[derive(Clone, Copy)]
-pub struct Origin {
-    pub case: u64,
-    pub line: Option<u64>,
-}
-
 impl Style {
-    pub fn new(file: &str, json: bool, with_route: bool) -> Self {
+    pub fn new(file: &str, json: bool, wanted: Wanted) -> Self {
         let json_prefix =
             json.then(|| format!("{{\"file\":{},\"case\":", serde_json::Value::from(file)));
-        Self { with_route, json_prefix }
+        Self { wanted, json_prefix }
     }
 
-    /// Searches, and writes the answer.
     #[inline]
-    pub fn answer(
+    pub fn print(
         &self,
-        solver: &mut Solver,
-        turn: &mut Turn,
+        outbox: &mut Outbox,
         origin: Origin,
-        grid: &Grid,
-        [from, to]: [Region; 2],
+        size: Size,
+        answer: &Answer,
     ) -> Result<(), Error> {
-        let (steps, route) = if self.with_route {
-            let route = solver.route(grid, from, to)?;
-            (route.as_ref().map(Route::steps), route)
-        } else {
-            (solver.distance(grid, from, to)?, None)
-        };
-        let text = turn.text();
         let Some(prefix) = &self.json_prefix else {
-            push_judge_line(text, steps);
-            if let Some(route) = route {
-                push_route(turn, &route, b"()", b" -> ");
-                turn.text().push(b'\n');
-            }
-            return Ok(());
+            push_judge_line(outbox.room_for(MOST_BYTES)?, answer.steps());
+            return answer.route().map_or(Ok(()), |route| print_route(outbox, route, &TEXT));
         };
+        let text = outbox.room_for(prefix.len() + MOST_BYTES)?;
         text.extend_from_slice(prefix.as_bytes());
         push_number(text, origin.case);
         push_field(text, b",\"line\":", origin.line);
         text.extend_from_slice(b",\"size\":");
-        push_triple(text, grid.size().into(), b"[]");
-        push_field(text, b",\"steps\":", steps);
-        if let Some(route) = route {
+        push_triple(text, size.into(), JSON.brackets);
+        push_field(text, b",\"steps\":", answer.steps());
+        if let Some(route) = answer.route() {
             text.extend_from_slice(b",\"path\":[");
-            push_route(turn, &route, b"[]", b",");
-            turn.text().push(b']');
-        } else if self.with_route {
+            return print_route(outbox, route, &JSON);
+        }
+        if self.wanted == Wanted::Route {
             push_field(text, b",\"path\":", None);
         }
-        turn.text().extend_from_slice(b"}\n");
+        text.extend_from_slice(b"}\n");
         Ok(())
     }
 }
@@ -87,19 +74,31 @@ fn push_judge_line(text: &mut Vec<u8>, steps: Option<u64>) {
     }
 }
 
+/// What stands round each position of a route, between two, and after the last.
+struct Punctuation {
+    brackets: [u8; 2],
+    between: &'static [u8],
+    after: &'static [u8],
+}
+
+const TEXT: Punctuation = Punctuation { brackets: *b"()", between: b" -> ", after: b"\n" };
+const JSON: Punctuation = Punctuation { brackets: *b"[]", between: b",", after: b"]}\n" };
+
 #[inline]
-fn push_route(turn: &mut Turn, route: &Route, brackets: &[u8; 2], separator: &[u8]) {
+fn print_route(outbox: &mut Outbox, route: &Route, marks: &Punctuation) -> Result<(), Error> {
     for (nth, position) in route.positions().enumerate() {
-        let text = turn.text();
+        let text = outbox.room_for(MOST_BYTES)?;
         if nth > 0 {
-            text.extend_from_slice(separator);
+            text.extend_from_slice(marks.between);
         }
-        push_triple(text, position.into(), brackets);
+        push_triple(text, position.into(), marks.brackets);
     }
+    outbox.room_for(MOST_BYTES)?.extend_from_slice(marks.after);
+    Ok(())
 }
 
 #[inline]
-fn push_triple(text: &mut Vec<u8>, triple: [usize; 3], &[open, close]: &[u8; 2]) {
+fn push_triple(text: &mut Vec<u8>, triple: [usize; 3], [open, close]: [u8; 2]) {
     for (before, number) in [open, b',', b','].into_iter().zip(triple) {
         text.push(before);
         push_number(text, number as u64);
@@ -115,7 +114,10 @@ fn push_field(text: &mut Vec<u8>, name: &[u8], value: Option<u64>) {
     }
 }
 
+/// Most numbers have a few digits, for which a call to copy them is the slower way.
 #[inline]
 fn push_number(text: &mut Vec<u8>, number: u64) {
-    itoa::Buffer::new().format(number).bytes().for_each(|digit| text.push(digit));
+    for digit in itoa::Buffer::new().format(number).bytes() {
+        text.push(digit);
+    }
 }

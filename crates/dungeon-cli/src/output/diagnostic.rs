@@ -4,33 +4,33 @@ use anstyle::{AnsiColor, Style};
 use dungeon_core::{Error, Fault, FaultKind};
 
 use super::printable;
+use crate::problem::{Doubt, InputError, Warning};
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 
-/// The outermost context of a located error must be its file's name.
 pub fn error(error: &anyhow::Error) -> String {
-    match error.downcast_ref::<Error>() {
-        Some(Error::Malformed(found)) => fault(&error.to_string(), found),
-        cause => {
-            let hint =
-                if matches!(cause, Some(Error::TooManyCells { .. })) { RAISE_LIMIT } else { "" };
-            format!("{BAD}error{BAD:#}: {}{hint}\n", printable(&format!("{error:#}")))
-        }
-    }
+    let in_input = error.downcast_ref::<InputError>();
+    let hint = match in_input.and_then(|error| Some((&error.input, error.cause.downcast_ref()?))) {
+        Some((input, Error::Malformed(found))) => return fault(input, found),
+        Some((_, Error::TooManyCells { .. })) => RAISE_LIMIT,
+        _ => "",
+    };
+    format!("{BAD}error{BAD:#}: {}{hint}\n", printable(&format!("{error:#}")))
 }
 
 pub fn fault(file: &str, fault: &Fault) -> String {
     located(BAD, "error", file, fault)
 }
 
-pub fn warning(file: &str, fault: &Fault) -> String {
-    located(DOUBTFUL, "warning", file, fault)
-}
-
-pub fn plain_warning(message: &str) -> String {
-    format!("{DOUBTFUL}warning{DOUBTFUL:#}: {}\n", printable(message))
+pub fn warning(Warning { input, doubt }: &Warning) -> String {
+    match doubt {
+        Doubt::Located(fault) => located(DOUBTFUL, "warning", input, fault),
+        Doubt::General(text) => {
+            format!("{DOUBTFUL}warning{DOUBTFUL:#}: {}: {}\n", printable(input), printable(text))
+        }
+    }
 }
 
 const RAISE_LIMIT: &str = " (see --max-cells)";

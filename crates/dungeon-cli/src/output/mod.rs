@@ -3,17 +3,37 @@
 pub mod answer;
 pub mod atomic;
 pub mod diagnostic;
+pub mod outbox;
 pub mod picture;
 pub mod sink;
 
 use std::io::{self, Write};
 
+use crate::input::Input;
+use crate::problem::Warning;
 use crate::progress;
 
 /// Writes a message, whose colours are dropped where they are not wanted.
 pub fn to_stderr(message: &str) {
     // There is nowhere left to report a failure to.
     let _ = progress::suspend(|| anstream::stderr().write_all(message.as_bytes()));
+}
+
+pub fn show_error(error: &anyhow::Error) {
+    to_stderr(&diagnostic::error(error));
+}
+
+pub fn show_warning(warning: Warning) {
+    to_stderr(&diagnostic::warning(&warning));
+}
+
+/// Says what the program is waiting for, if `input` is someone at a terminal.
+pub fn invite_typing(input: &Input) {
+    if input.is_terminal() {
+        to_stderr(
+            "Waiting for a dungeon: type or paste one, and end with `0 0 0`. For help: dungeon --help\n",
+        );
+    }
 }
 
 /// Writes part of a report, whose colours are dropped where they are not wanted. A closed pipe

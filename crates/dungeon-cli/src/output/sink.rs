@@ -1,23 +1,22 @@
 //! Where the answers of `solve` go: standard output, or a file for each input.
 
 use std::io::{self, IsTerminal, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Error;
 
 use super::atomic::AtomicFile;
-use super::{diagnostic, printable, to_stderr};
-use crate::Status;
-use crate::progress;
+use super::{printable, show_error, show_warning};
+use crate::problem::{InputError, Warning};
+use crate::{Status, progress};
 
-/// What happens to an input, in order.
+/// What happens to an input, in order. What comes between an end and a beginning is dropped.
 pub enum Event {
     Begin(Destination),
     Answers(Vec<u8>),
-    Warning(String),
-    /// The rest of this input's events are dropped.
-    Failed(Error),
-    End,
+    Warning(Warning),
+    End(Result<(), InputError>),
 }
 
 #[derive(Clone)]
@@ -28,20 +27,15 @@ pub enum Destination {
     File(PathBuf),
 }
 
-impl Event {
-    /// Roughly the memory that it holds.
-    pub fn bytes(&self) -> usize {
-        match self {
-            Self::Answers(text) => text.capacity(),
-            _ => 512,
-        }
-    }
+enum Open {
+    Stdout,
+    File(AtomicFile),
 }
 
 pub struct Sink {
     pub status: Status,
-    file: Option<AtomicFile>,
-    input_failed: bool,
+    /// `None` between inputs.
+    open: Option<Open>,
     stdout_failed: bool,
     stdout_is_terminal: bool,
     sections: u64,
@@ -51,59 +45,57 @@ impl Sink {
     pub fn new() -> Self {
         Self {
             status: Status::Success,
-            file: None,
-            input_failed: false,
+            open: None,
             stdout_failed: false,
             stdout_is_terminal: io::stdout().is_terminal(),
             sections: 0,
         }
     }
 
-    pub fn is_stopped(&self) -> bool {
-        self.stdout_failed
-    }
-
-    pub fn take(&mut self, event: Event) {
-        match event {
-            _ if self.stdout_failed => {}
-            Event::End => {
-                if let Some(file) = self.file.take() {
+    /// Breaks once standard output cannot be written.
+    pub fn take(&mut self, event: Event) -> ControlFlow<()> {
+        match (event, &self.open) {
+            (Event::Begin(destination), _) => self.begin(destination),
+            (_, None) => {}
+            (Event::Answers(text), Some(Open::Stdout)) => self.print(&text),
+            (Event::Answers(text), Some(Open::File(file))) => {
+                if let Err(error) = file.file().write_all(&text) {
+                    self.fail_to_write(&file.path.clone(), error);
+                }
+            }
+            (Event::Warning(warning), _) => show_warning(warning),
+            (Event::End(Err(error)), _) => self.fail(&error.into()),
+            (Event::End(Ok(())), _) => {
+                if let Some(Open::File(file)) = self.open.take() {
                     let path = file.path.clone();
                     file.commit().unwrap_or_else(|error| self.fail_to_write(&path, error));
                 }
-                self.input_failed = false;
             }
-            _ if self.input_failed => {}
-            Event::Begin(Destination::Stdout) => {}
-            Event::Begin(Destination::Section(name)) => {
+        }
+        if self.stdout_failed { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+
+    fn begin(&mut self, destination: Destination) {
+        self.open = Some(Open::Stdout);
+        match destination {
+            Destination::Stdout => {}
+            Destination::Section(name) => {
                 let gap = if self.sections > 0 { "\n" } else { "" };
                 self.sections += 1;
-                self.write(format!("{gap}==> {} <==\n", printable(&name)).as_bytes());
+                self.print(format!("{gap}==> {} <==\n", printable(&name)).as_bytes());
             }
-            Event::Begin(Destination::File(path)) => match AtomicFile::create(&path) {
-                Ok(file) => self.file = Some(file),
+            Destination::File(path) => match AtomicFile::create(&path) {
+                Ok(file) => self.open = Some(Open::File(file)),
                 Err(error) => self.fail_to_write(&path, error),
             },
-            Event::Answers(text) => self.write(&text),
-            Event::Warning(message) => to_stderr(&message),
-            Event::Failed(error) => self.fail(&error),
         }
     }
 
     /// Nothing is held back, so answers are out before the program waits for more input.
-    pub fn write(&mut self, text: &[u8]) {
-        if self.input_failed || self.stdout_failed {
-            return;
-        }
-        if let Some(file) = &self.file {
-            if let Err(error) = file.file().write_all(text) {
-                self.fail_to_write(&file.path.clone(), error);
-            }
-            return;
-        }
+    fn print(&mut self, text: &[u8]) {
         let write = || io::stdout().write_all(text).and_then(|()| io::stdout().flush());
-        if let Err(error) = if self.stdout_is_terminal { progress::suspend(write) } else { write() }
-        {
+        let written = if self.stdout_is_terminal { progress::suspend(write) } else { write() };
+        if let Err(error) = written {
             self.stdout_failed = true;
             if !crate::is_closed_pipe(&error) {
                 self.fail(&Error::new(error).context("cannot write to standard output"));
@@ -116,7 +108,8 @@ impl Sink {
     }
 
     fn fail(&mut self, error: &Error) {
-        to_stderr(&diagnostic::error(error));
-        (self.status, self.file, self.input_failed) = (Status::Error, None, true);
+        show_error(error);
+        self.status = Status::Error;
+        self.open = None;
     }
 }

@@ -1,134 +1,92 @@
-//! Output from jobs that finish in any order, passed on in the order of their tickets.
+//! Messages from jobs that finish in any order, passed on in the order of the jobs' numbers.
 
 use std::collections::BTreeMap;
-use std::mem;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Condvar, Mutex, MutexGuard};
+use std::sync::{Condvar, Mutex};
 
-use crate::output::sink::{Event, Sink};
-
-/// A job with more output than this waits for its turn, and then streams.
-const MOST_BYTES_HELD: usize = 1 << 20;
-
-/// Once finished jobs have left this much for an earlier one to pass on, others wait.
+/// Once later jobs have this much waiting for an earlier one to finish, they wait too.
 const MOST_BYTES_PARKED: usize = 4 << 20;
 
-pub(super) struct Order {
-    state: Mutex<State>,
+/// What a parked message costs besides its own bytes.
+const PARKING_BYTES: usize = 512;
+
+pub trait Message: Send {
+    /// The memory that it holds.
+    fn bytes(&self) -> usize;
+}
+
+pub(super) struct Order<'a, M> {
+    state: Mutex<State<'a, M>>,
     turn_passed: Condvar,
     stopped: AtomicBool,
 }
 
-struct State {
-    sink: Sink,
-    /// The ticket whose turn it is.
+struct State<'a, M> {
+    consume: &'a mut (dyn FnMut(M) -> ControlFlow<()> + Send),
+    /// The job whose turn it is.
     current: u64,
-    parked: BTreeMap<u64, (Vec<Event>, usize)>,
+    /// By job. `None` ends a job's turn.
+    parked: BTreeMap<u64, Vec<Option<M>>>,
     parked_bytes: usize,
 }
 
-impl Order {
-    pub fn new(sink: Sink) -> Self {
-        let state = State { sink, current: 0, parked: BTreeMap::new(), parked_bytes: 0 };
-        Self {
-            state: Mutex::new(state),
-            turn_passed: Condvar::new(),
-            stopped: AtomicBool::new(false),
-        }
+impl<'a, M: Message> Order<'a, M> {
+    pub fn new(consume: &'a mut (dyn FnMut(M) -> ControlFlow<()> + Send)) -> Self {
+        let state = State { consume, current: 0, parked: BTreeMap::new(), parked_bytes: 0 };
+        Self { state: Mutex::new(state), turn_passed: Condvar::new(), stopped: false.into() }
     }
 
-    /// Every ticket from 0 up must get its turn, once.
-    pub fn turn(&self, ticket: u64) -> Turn<'_> {
-        Turn { order: self, ticket, events: Vec::new(), event_bytes: 0, text: Vec::new() }
+    /// Every job from 0 up must get its turn, once.
+    pub fn turn(&self, job: u64) -> Turn<'_, 'a, M> {
+        Turn { order: self, job }
     }
 
     pub fn is_stopped(&self) -> bool {
         self.stopped.load(Ordering::Relaxed)
     }
 
-    pub fn into_sink(self) -> Sink {
-        self.state.into_inner().expect("no panic while writing").sink
-    }
-
-    fn wait_while(&self, condition: impl FnMut(&mut State) -> bool) -> MutexGuard<'_, State> {
-        let state =
-            self.state.lock().and_then(|state| self.turn_passed.wait_while(state, condition));
-        state.expect("no panic while writing")
-    }
-
-    fn pass_on(&self, state: &mut State, events: Vec<Event>) {
-        events.into_iter().for_each(|event| state.sink.take(event));
-        self.stopped.store(state.sink.is_stopped(), Ordering::Relaxed);
-    }
-}
-
-/// One job's share of the output. Dropping it ends the job's turn.
-pub struct Turn<'a> {
-    order: &'a Order,
-    ticket: u64,
-    events: Vec<Event>,
-    event_bytes: usize,
-    /// Answers that follow the events.
-    text: Vec<u8>,
-}
-
-impl Turn<'_> {
-    /// Where to add a little more text.
-    #[inline]
-    pub fn text(&mut self) -> &mut Vec<u8> {
-        if self.event_bytes + self.text.len() > MOST_BYTES_HELD {
-            self.stream();
+    fn pass_on(&self, job: u64, message: Option<M>) {
+        let bytes = |message: &Option<M>| PARKING_BYTES + message.as_ref().map_or(0, M::bytes);
+        let must_wait =
+            |state: &mut State<M>| state.current != job && state.parked_bytes > MOST_BYTES_PARKED;
+        let locked =
+            self.state.lock().and_then(|state| self.turn_passed.wait_while(state, must_wait));
+        let state = &mut *locked.expect("no panic while consuming");
+        state.parked_bytes += bytes(&message);
+        state.parked.entry(job).or_default().push(message);
+        while let Some(messages) = state.parked.remove(&state.current) {
+            for message in messages {
+                state.parked_bytes -= bytes(&message);
+                match message {
+                    None => state.current += 1,
+                    Some(_) if self.is_stopped() => {}
+                    Some(message) => {
+                        self.stopped.store((state.consume)(message).is_break(), Ordering::Relaxed);
+                    }
+                }
+            }
         }
-        &mut self.text
-    }
-
-    pub fn emit(&mut self, event: Event) {
-        self.text();
-        self.close_text();
-        self.push(event);
-    }
-
-    pub fn is_stopped(&self) -> bool {
-        self.order.is_stopped()
-    }
-
-    fn push(&mut self, event: Event) {
-        self.event_bytes += event.bytes();
-        self.events.push(event);
-    }
-
-    fn close_text(&mut self) {
-        if !self.text.is_empty() {
-            let text = mem::take(&mut self.text);
-            self.push(Event::Answers(text));
-        }
-    }
-
-    #[cold]
-    fn stream(&mut self) {
-        let mut state = self.order.wait_while(|state| state.current != self.ticket);
-        self.event_bytes = 0;
-        self.order.pass_on(&mut state, mem::take(&mut self.events));
-        state.sink.write(&self.text);
-        self.text.clear();
+        self.turn_passed.notify_all();
     }
 }
 
-impl Drop for Turn<'_> {
+/// One job's place in the order. Being ended by `Drop`, it keeps a panic from becoming a hang.
+pub struct Turn<'order, 'a, M: Message> {
+    order: &'order Order<'a, M>,
+    job: u64,
+}
+
+impl<M: Message> Turn<'_, '_, M> {
+    /// Breaks if messages are no longer wanted.
+    pub fn send(&mut self, message: M) -> ControlFlow<()> {
+        self.order.pass_on(self.job, Some(message));
+        if self.order.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    }
+}
+
+impl<M: Message> Drop for Turn<'_, '_, M> {
     fn drop(&mut self) {
-        self.close_text();
-        let (order, ticket, bytes) =
-            (self.order, self.ticket, self.event_bytes + size_of::<Self>());
-        let mut guard = order
-            .wait_while(|state| state.current != ticket && state.parked_bytes > MOST_BYTES_PARKED);
-        let state = &mut *guard;
-        state.parked.insert(ticket, (mem::take(&mut self.events), bytes));
-        state.parked_bytes += bytes;
-        while let Some((events, bytes)) = state.parked.remove(&state.current) {
-            order.pass_on(state, events);
-            (state.current, state.parked_bytes) = (state.current + 1, state.parked_bytes - bytes);
-        }
-        drop(guard);
-        order.turn_passed.notify_all();
+        self.order.pass_on(self.job, None);
     }
 }

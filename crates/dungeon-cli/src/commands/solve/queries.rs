@@ -1,59 +1,80 @@
 //! Answering a scenario's queries on one map.
 
-use anyhow::{Context, Result, bail};
-use dungeon_core::{Markers, Queries, Query, Solver};
+use std::iter;
+use std::sync::Arc;
 
-use super::Task;
-use super::batch::Batcher;
-use crate::Status;
-use crate::input::{Input, Loaded};
-use crate::output::answer::Origin;
-use crate::output::sink::{Event, Sink};
-use crate::pool::{self, JOB_WEIGHT, Turn};
-use crate::progress;
+use anyhow::{Result, anyhow, bail};
+use dungeon_core::{Error, Grid, Markers, Queries, Query};
 
-pub(super) fn run(task: &Task, scenario: &Input) -> Result<Status> {
+use super::job::Rest;
+use super::{Task, run_jobs};
+use crate::commands::load_one;
+use crate::input::{Input, Origin};
+use crate::output::outbox::Outbox;
+use crate::pool::{JOB_WEIGHT, Threads};
+use crate::problem::InputError;
+use crate::question::Question;
+use crate::search::Searcher;
+use crate::{Status, progress};
+
+/// A query tends to explore about one in this many cells of its map.
+const EXPLORED_SHARE: u64 = 1024;
+
+/// However small the map, some queries are slow, and must not all fall to one thread.
+const MOST_QUERIES_A_JOB: u64 = 256;
+
+pub(super) fn run(task: &Task, scenario: &Input, threads: Threads) -> Result<Status> {
     let read_queries = match scenario.extension().as_str() {
         "scen" => Queries::from_scen,
         "3dscen" => Queries::from_3dscen,
-        _ => bail!("{}: expected a .scen or .3dscen file for --queries", scenario.name()),
+        _ => bail!(scenario.error(anyhow!("expected a .scen or .3dscen file for --queries"))),
     };
-    let bytes = scenario.open().with_context(|| scenario.name())?;
-    let Loaded { grid, more_follow, .. } =
-        &task.input.load(None, &task.args.reading, Markers::Neither)?;
-    if *more_follow {
-        bail!("{}: --queries needs exactly one map, but this file holds more", task.input.name());
+    let bytes = scenario.open().map_err(|error| scenario.error(error))?;
+    let map = load_one(&task.input, None, &task.args.reading, Markers::Neither)?;
+    if map.more_follow {
+        bail!(
+            task.input.error(anyhow!("--queries needs exactly one map, but this file holds more"))
+        );
     }
     progress::expect_long_work();
 
-    let answer = move |query: &Query, solver: &mut Solver, turn: &mut Turn| {
-        let origin = Origin { case: query.number(), line: Some(query.line()) };
-        let answered = task.style.answer(
-            solver,
-            turn,
-            origin,
-            grid,
-            [query.start().into(), query.exit().into()],
-        );
-        answered.with_context(|| {
-            format!("{}:{}: query {}", scenario.name(), query.line(), query.number())
-        })
-    };
-    // A query tends to explore a small share of its map.
-    let weight = (grid.size().cells() / 1024).clamp(JOB_WEIGHT / 256, JOB_WEIGHT);
-    let sink = pool::run(task.args.jobs.map(usize::from), Sink::new(), |pool| {
-        pool.emit(Event::Begin(task.destination.clone()));
-        let mut batcher = Batcher::new(pool, answer);
-        let mut failure = None;
-        for query in read_queries(bytes, grid.size()) {
-            match query.with_context(|| scenario.name()) {
-                _ if batcher.is_stopped() => break,
-                Ok(query) => batcher.push(query, weight),
-                Err(error) => failure = Some(Event::Failed(error)),
+    let grid = &map.loaded.grid;
+    let count = (JOB_WEIGHT * EXPLORED_SHARE / grid.size().cells()).clamp(1, MOST_QUERIES_A_JOB);
+    let mut unfinished = Some(read_queries(bytes, grid.size()));
+    let jobs = iter::from_fn(|| {
+        let mut queries = unfinished.take().filter(|_| !task.has_ended())?;
+        let batch: Vec<Result<Query, Error>> = queries.by_ref().take(count as usize).collect();
+        let is_full = batch.len() == count as usize;
+        unfinished = is_full.then_some(queries);
+        Some(task.job(batch.len() as u64 * JOB_WEIGHT / count, move |searcher, outbox| {
+            for query in batch {
+                let query = query.map_err(|error| scenario.error(error))?;
+                answer(task, grid, query, searcher, outbox).map_err(|error| InputError {
+                    input: format!(
+                        "{}:{}: query {}",
+                        scenario.name(),
+                        query.line(),
+                        query.number()
+                    ),
+                    cause: Arc::new(error.into()),
+                })?;
+                progress::add_dungeons(1);
             }
-        }
-        batcher.flush();
-        failure.into_iter().chain([Event::End]).for_each(|event| pool.emit(event));
+            Ok(if is_full { Rest::More } else { Rest::Nothing })
+        }))
     });
-    Ok(sink.status)
+    Ok(run_jobs(threads, jobs))
+}
+
+fn answer(
+    task: &Task,
+    grid: &Grid,
+    query: Query,
+    searcher: &mut Searcher,
+    outbox: &mut Outbox,
+) -> Result<(), Error> {
+    let answer =
+        searcher.answer(grid, Question::between(query.start(), query.exit(), task.wanted))?;
+    let origin = Origin { case: query.number(), line: Some(query.line()) };
+    task.style.print(outbox, origin, grid.size(), &answer)
 }

@@ -6,7 +6,9 @@ pub mod terminal;
 
 use std::collections::HashMap;
 
-use dungeon_core::{Error, Grid, Position, Region, Size, Solver};
+use dungeon_core::{Grid, Position, Size};
+
+use crate::search::Explanation;
 
 /// What a drawing of every level shows in one cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,7 +54,7 @@ impl Move {
 /// A solved grid, cell by cell.
 pub struct Scene {
     size: Size,
-    pub steps: Option<u64>,
+    steps: Option<u64>,
     /// In reading order.
     marks: Vec<Mark>,
     /// The route's first move, which the start's own mark hides.
@@ -60,12 +62,12 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(grid: &Grid, [from, to]: [Region; 2]) -> Result<Self, Error> {
-        let mut solver = Solver::new();
-        let route = solver.route(grid, from, to)?;
-        let reach = if route.is_none() { Some(solver.distance_field(grid, from)?) } else { None };
-        let [from, to] =
-            route.as_ref().map_or([from, to], |route| [route.start().into(), route.exit().into()]);
+    pub fn new(grid: &Grid, Explanation { question, answer, reach }: &Explanation) -> Self {
+        let route = answer.route();
+        let [from, to] = match route {
+            Some(route) => [route.start().into(), route.exit().into()],
+            None => [question.from, question.to],
+        };
         let legs = route.iter().flat_map(|route| route.positions().zip(route.positions().skip(1)));
         let moves: HashMap<Position, Move> =
             legs.map(|(from, to)| (from, Move::between(from, to))).collect();
@@ -77,12 +79,12 @@ impl Scene {
             None if reach.as_ref().is_some_and(|reach| reach.get(cell).is_some()) => Mark::Reached,
             None => Mark::Open,
         };
-        Ok(Self {
+        Self {
             size: grid.size(),
-            steps: route.map(|route| route.steps()),
+            steps: answer.steps(),
             marks: grid.size().positions().map(mark).collect(),
             first_move: moves.get(&from.first()).copied(),
-        })
+        }
     }
 
     fn row(&self, level: usize, row: usize) -> &[Mark] {
