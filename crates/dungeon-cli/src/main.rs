@@ -11,6 +11,7 @@ mod problem;
 mod progress;
 mod question;
 mod search;
+mod usage;
 
 use std::io::{self, ErrorKind};
 use std::process::ExitCode;
@@ -20,6 +21,7 @@ use clap::Parser;
 
 /// What a shell reports for a program ended by Ctrl-C.
 const INTERRUPTED_CODE: u8 = 130;
+const ERROR_CODE: u8 = 2;
 
 /// How a command ended. A later variant outweighs an earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,27 +34,41 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
-    let command = cli.command.unwrap_or(Command::Solve(cli.solve));
+    let code = match Cli::try_parse() {
+        Ok(cli) => run(cli.command.unwrap_or(Command::Solve(cli.solve))),
+        Err(error) => {
+            let error = usage::harmless(error);
+            // There is nowhere left to report a failure to.
+            let _ = error.print();
+            if error.use_stderr() { ERROR_CODE } else { 0 }
+        }
+    };
+    if code == ERROR_CODE
+        && let Some(hint) = usage::misspelt_command()
+    {
+        output::to_stderr(&hint);
+    }
+    ExitCode::from(code)
+}
+
+fn run(command: Command) -> u8 {
     let kattis = matches!(&command, Command::Check(check) if check.kattis);
     let status = match commands::run(command) {
         Ok(status) => status,
-        Err(error) if error.is::<interrupt::Interrupted>() => {
-            return ExitCode::from(INTERRUPTED_CODE);
-        }
+        Err(error) if error.is::<interrupt::Interrupted>() => return INTERRUPTED_CODE,
         Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => Status::Success,
         Err(error) => {
             output::show_error(&error);
             Status::Error
         }
     };
-    ExitCode::from(match (status, kattis) {
+    match (status, kattis) {
         (Status::Success, false) => 0,
         (Status::Fault, false) => 1,
-        (Status::Error, _) => 2,
+        (Status::Error, _) => ERROR_CODE,
         (Status::Success, true) => 42,
         (Status::Fault, true) => 43,
-    })
+    }
 }
 
 fn is_closed_pipe(error: &io::Error) -> bool {

@@ -1,12 +1,10 @@
 //! A line on the terminal that shows work going on, once it has lasted a second.
 
-use std::io::{self, IsTerminal};
+use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
-
-use indicatif::{HumanBytes, ProgressBar};
 
 use crate::output::counted;
 
@@ -18,18 +16,28 @@ const LONG_INPUT_BYTES: u64 = 1 << 20;
 
 static BYTES: AtomicU64 = AtomicU64::new(0);
 static DUNGEONS: AtomicU64 = AtomicU64::new(0);
-static LINE: Mutex<Line> = Mutex::new(Line { bar: None, quiet_since: None, finished: false });
+static LINE: Mutex<Line> = Mutex::new(Line { shown: 0, quiet_since: None, finished: false });
 
 struct Line {
-    bar: Option<ProgressBar>,
+    /// The characters on the terminal now.
+    shown: usize,
     /// When other output last went to the terminal.
     quiet_since: Option<Instant>,
     finished: bool,
 }
 
 impl Line {
+    /// `text` is ASCII, and short enough not to wrap.
+    fn show(&mut self, text: &str) {
+        if self.shown + text.len() > 0 {
+            // Progress is not worth an error.
+            let _ = io::stderr().write_all(format!("\r{text:0$}\r", self.shown).as_bytes());
+            self.shown = text.len();
+        }
+    }
+
     fn clear(&mut self) {
-        self.bar.take().inspect(|bar| bar.finish_and_clear());
+        self.show("");
     }
 }
 
@@ -71,11 +79,10 @@ fn show() {
             let (bytes, dungeons) = (BYTES.load(Relaxed), DUNGEONS.load(Relaxed));
             let parts = [
                 Some(format!("working for {} s", began.elapsed().as_secs())),
-                (bytes > 0).then(|| format!("{} read", HumanBytes(bytes))),
+                (bytes > 0).then(|| format!("{:.1} MB read", bytes as f64 / 1e6)),
                 (dungeons > 0).then(|| format!("{} done", counted(dungeons, "case"))),
             ];
-            let bar = line.bar.get_or_insert_with(ProgressBar::new_spinner);
-            bar.set_message(parts.into_iter().flatten().collect::<Vec<_>>().join(", "));
+            line.show(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "));
         }
         drop(line);
         thread::sleep(TICK);
@@ -96,4 +103,12 @@ pub fn finish() {
     let mut line = line();
     line.clear();
     line.finished = true;
+}
+
+/// The same, unless a write is under way: that may be stuck, and an interrupt must not be.
+pub fn abandon() {
+    if let Ok(mut line) = LINE.try_lock() {
+        line.clear();
+        line.finished = true;
+    }
 }

@@ -14,7 +14,7 @@ use anyhow::Result;
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use super::verdict::{Cause, Failure, compare};
-use crate::interrupt::{self, check_interrupt, hold_interrupts};
+use crate::interrupt::{self, Ending, check_interrupt, hold_interrupts};
 
 /// Output beyond twice the expected length and this much more is a flood.
 const SPARE_OUTPUT_BYTES: u64 = 1 << 20;
@@ -35,7 +35,7 @@ pub struct Program {
 impl Program {
     /// `command` is not empty. There is one program to a process, as it takes over Ctrl-C.
     pub fn new(command: &[OsString], timeout: Duration) -> Result<Self> {
-        interrupt::take_over()?;
+        interrupt::take_over(Ending::WithCode)?;
         #[cfg(target_os = "linux")]
         super::strays::adopt()?;
         Ok(Self { command: command.to_vec(), timeout })

@@ -1,31 +1,60 @@
 //! Files that appear whole or not at all.
 
-use std::fs::{self, File};
+use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
 use tempfile::NamedTempFile;
 
+use crate::interrupt::{self, Ending};
+
+/// As many as Linux follows.
+const MOST_LINKS: usize = 40;
+
+/// The temporary files, for an interrupt to remove.
+static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
+
 /// Dropped without `commit`, it leaves whatever was at the path.
 pub struct AtomicFile {
     pub path: PathBuf,
+    /// Where `path` leads. A link stays a link.
+    target: PathBuf,
     temporary: NamedTempFile,
+    /// Dropped after the file, so that it is never there unlisted.
+    _listing: Listing,
 }
+
+struct Listing(PathBuf);
 
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
-        if path.metadata().is_ok_and(|existing| !existing.is_file()) {
+        let existing = path.metadata().ok();
+        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
             return Err(io::Error::other("not a plain file, so it will not be replaced"));
         }
+        let target = follow_links(path)?;
         let folder =
-            path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
+            target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        // Made like any other file, so that it gets the usual permissions and not private ones.
-        let temporary = tempfile::Builder::new()
-            .prefix(".dungeon-")
-            .make_in(folder, |path| File::create_new(path))?;
-        Ok(Self { path: path.to_owned(), temporary })
+        interrupt::take_over(Ending::BySignal)?;
+
+        let mut unfinished = unfinished();
+        let mut builder = tempfile::Builder::new();
+        builder.prefix(".dungeon-");
+        let temporary = match existing {
+            // Private until it has the old file's permissions.
+            Some(existing) => {
+                let temporary = builder.tempfile_in(folder)?;
+                inherit_access(temporary.as_file(), &existing)?;
+                temporary
+            }
+            None => builder.make_in(folder, |path| File::create_new(path))?,
+        };
+        unfinished.push(temporary.path().to_owned());
+        let _listing = Listing(temporary.path().to_owned());
+        Ok(Self { path: path.to_owned(), target, temporary, _listing })
     }
 
     pub fn file(&self) -> &File {
@@ -33,8 +62,55 @@ impl AtomicFile {
     }
 
     pub fn commit(self) -> io::Result<()> {
-        self.temporary.persist(&self.path).map(drop).map_err(io::Error::from)
+        let _no_interrupt = unfinished();
+        self.temporary.persist(&self.target).map(drop).map_err(io::Error::from)
     }
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that is yet to be made.
+fn follow_links(path: &Path) -> io::Result<PathBuf> {
+    let mut path = path.to_owned();
+    for _ in 0..MOST_LINKS {
+        let Ok(target) = path.read_link() else { return Ok(path) };
+        path.pop();
+        path.push(target);
+    }
+    Err(io::Error::other("too many levels of symbolic links"))
+}
+
+fn inherit_access(file: &File, from: &Metadata) -> io::Result<()> {
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::{MetadataExt, fchown};
+        // Only root may give a file away, and only a member to a group.
+        let _ = fchown(file, Some(from.uid()), Some(from.gid()))
+            .or_else(|_| fchown(file, None, Some(from.gid())));
+    }
+    match file.metadata()?.permissions() == from.permissions() {
+        // Some file systems have one mode for all, and refuse to be told it.
+        true => Ok(()),
+        false => file.set_permissions(from.permissions()),
+    }
+}
+
+fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
+    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Drop for Listing {
+    fn drop(&mut self) {
+        unfinished().retain(|path| *path != self.0);
+    }
+}
+
+/// Removes the temporary files. No file is begun or finished while the result is held.
+pub fn discard_unfinished() -> impl Sized {
+    let unfinished = unfinished();
+    for path in unfinished.iter() {
+        // The process is ending, and has nowhere left to report a failure to.
+        let _ = fs::remove_file(path);
+    }
+    unfinished
 }
 
 /// Replaces the file at `path` with what `contents` writes.

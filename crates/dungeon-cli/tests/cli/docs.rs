@@ -14,6 +14,19 @@ fn matches(pattern: &str, line: &str) -> bool {
     }
 }
 
+/// The exit code that goes with what an example shows.
+fn exit_code(shown: &str) -> i32 {
+    let is_verdict =
+        |line: &str| ["WA ", "RE ", "TLE ", "MLE "].iter().any(|v| line.starts_with(v));
+    if shown.lines().any(|line| is_verdict(line) || line.contains(": invalid, ")) {
+        1
+    } else if shown.lines().any(|line| line.starts_with("error: ")) {
+        2
+    } else {
+        0
+    }
+}
+
 /// What the pages take for granted: `testdata/`, a scan, and a solution that mixes up its axes.
 fn surroundings() -> Sandbox {
     let scan = fs::read(repository().join("crates/dungeon-core/tests/volumes/plain.tif")).unwrap();
@@ -38,7 +51,9 @@ fn every_example_prints_what_the_manual_shows() {
             text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {
             let (command, shown) = example.split_once('\n').unwrap_or((example, ""));
-            let printed = sandbox.shell(&format!("exec 2>&1; {command}")).stdout;
+            let run = sandbox.shell(&format!("exec 2>&1; {command}"));
+            assert_eq!(run.code, Some(exit_code(shown)), "{}: `{command}`", page.display());
+            let printed = run.stdout;
             let same = shown.lines().count() == printed.lines().count()
                 && shown.lines().zip(printed.lines()).all(|(pattern, line)| matches(pattern, line));
             assert!(same, "{}: `{command}` printed\n{printed}", page.display());

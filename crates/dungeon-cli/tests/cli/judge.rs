@@ -97,8 +97,9 @@ fn stress_passes_a_right_program() {
 #[test]
 fn stress_blames_neither_a_stall_nor_the_size_of_a_batch_on_the_program() {
     for mistake in ["stalls-once", "slow"] {
-        Run::of(&mut judge(&Sandbox::new(), "stress --duration 1", mistake))
-            .ends(0, "no failure on");
+        let sandbox = Sandbox::new();
+        Run::of(&mut judge(&sandbox, "stress --duration 1", mistake)).ends(0, "no failure on");
+        assert!(sandbox.path("stalled").exists(), "{mistake} never met its timeout");
     }
 }
 
@@ -155,6 +156,7 @@ fn a_command_that_cannot_start_is_no_verdict() {
 
 #[cfg(target_os = "linux")]
 mod linux {
+    use std::process::Stdio;
     use std::time::Duration;
 
     use rustix::process::{Pid, Signal, kill_process};
@@ -178,6 +180,15 @@ mod linux {
     }
 
     #[test]
+    fn a_hang_up_is_ignored_under_nohup_and_an_interrupt_without() {
+        for (nohup, code) in [("nohup", 1), ("env --default-signal=HUP", 130)] {
+            let sandbox = Sandbox::new().with("wrong.sh", "kill -HUP $PPID; sleep 0.2");
+            let run = sandbox.shell(&format!("{nohup} dungeon stress --timeout 30 -- sh wrong.sh"));
+            assert_eq!(run.code, Some(code), "{run:?}");
+        }
+    }
+
+    #[test]
     fn nothing_is_left_running_after_an_interrupt() {
         for (signal, mistake, saves) in [
             (Signal::INT, "child-then-sleeps", false),
@@ -185,7 +196,10 @@ mod linux {
             (Signal::INT, "wrong-then-sleeps", true),
         ] {
             let sandbox = Sandbox::new();
-            let mut stress = judge(&sandbox, "stress --timeout 100", mistake).spawn().unwrap();
+            let mut stress = judge(&sandbox, "stress --timeout 100", mistake)
+                .stdout(Stdio::null())
+                .spawn()
+                .unwrap();
             while !sandbox.path("pids").exists() {
                 assert!(stress.try_wait().unwrap().is_none());
                 std::thread::sleep(Duration::from_millis(10));

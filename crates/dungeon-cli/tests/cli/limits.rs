@@ -67,6 +67,25 @@ mod linux {
             .ends(2, "error: -: out of memory");
     }
 
+    /// From the least memory in which the command starts, up to enough for the whole route.
+    #[test]
+    fn a_route_in_too_little_memory_is_a_message_at_every_limit() {
+        let sandbox = Sandbox::new().with("small.in", TWO);
+        sandbox.shell("dungeon gen --family snake --size 99,99,99 --seed 1 > long.in").success();
+        let run = |kilobytes: usize, file: &str| {
+            sandbox.shell(&format!("ulimit -v {kilobytes}; dungeon -j 1 --path {file} >/dev/null"))
+        };
+        let limits = (4_000..200_000).step_by(200);
+        let limits = limits.skip_while(|&limit| run(limit, "small.in").code != Some(0));
+        for (refusals, limit) in limits.enumerate() {
+            match run(limit, "long.in") {
+                run if run.code == Some(0) => return assert!(refusals > 0),
+                run => run.ends(2, "out of memory"),
+            };
+        }
+        panic!("no limit was enough");
+    }
+
     #[test]
     fn endless_space_takes_no_memory() {
         let filler = |character| format!("head -c 200000000 /dev/zero | tr '\\0' '{character}'");

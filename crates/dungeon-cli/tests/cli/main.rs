@@ -3,6 +3,8 @@
 mod check;
 #[cfg(unix)]
 mod docs;
+#[cfg(unix)]
+mod files;
 mod generate;
 mod judge;
 mod limits;
@@ -10,6 +12,7 @@ mod released;
 mod sandbox;
 mod show;
 mod solve;
+mod usage;
 mod volumes;
 
 /// A program of its own, which `judge` compiles. It is named here so that it is linted too.

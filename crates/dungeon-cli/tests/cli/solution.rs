@@ -111,6 +111,14 @@ fn main() {
     }
     let mut text = String::new();
     io::stdin().read_to_string(&mut text).unwrap();
+    if mistake == "slow" {
+        // Too slow for a hundred dungeons in the default timeout, and quick enough for a few.
+        let dungeons = text.matches('S').count() as u32;
+        if dungeons > 100 {
+            std::fs::create_dir_all("stalled").unwrap();
+        }
+        thread::sleep(Duration::from_millis(20) * dungeons);
+    }
     let mut words = text.split_whitespace();
     let mut search =
         Search { mistake: mistake.clone(), seen: vec![false; SIDE.pow(3)], queue: VecDeque::new() };
@@ -120,9 +128,6 @@ fn main() {
             return;
         }
         assert!(mistake != "small-array" || size[1] < 30, "index out of range");
-        if mistake == "slow" && size == [30; 3] {
-            thread::sleep(Duration::from_millis(600));
-        }
         let cells: Vec<u8> = words.by_ref().take(size[0] * size[1]).flat_map(str::bytes).collect();
         let infinity =
             mistake.strip_prefix("infinity-").map_or(u32::MAX, |number| number.parse().unwrap());
