@@ -228,12 +228,19 @@ impl Axes {
     /// From (level, row, column) to this order.
     #[inline]
     pub fn apply(self, values: [usize; 3]) -> [usize; 3] {
-        self.0.map(|axis| values[usize::from(axis)])
+        if self == Self::READING_ORDER {
+            values
+        } else {
+            self.0.map(|axis| values[usize::from(axis)])
+        }
     }
 
     /// From this order to (level, row, column).
     #[inline]
     pub fn undo(self, values: [usize; 3]) -> [usize; 3] {
+        if self == Self::READING_ORDER {
+            return values;
+        }
         let mut original = [0; 3];
         for (axis, value) in self.0.into_iter().zip(values) {
             original[usize::from(axis)] = value;

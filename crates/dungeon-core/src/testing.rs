@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-pub use crate::search::Strategy;
+pub use crate::search::{Entrants, Strategy};
 use crate::vectors::InstructionSet;
 use crate::{Case, Dungeon, Fault, Grid, Markers, Position, Reader, Region, Size, Solver, check};
 
@@ -26,6 +26,25 @@ pub fn solver_with(instruction_set: InstructionSet) -> Solver {
     let mut solver = Solver::new();
     solver.instruction_set = instruction_set;
     solver
+}
+
+/// A solver that neither floods nor dives, and has only `entrants` race.
+pub fn solver_of(entrants: Entrants) -> Solver {
+    let mut solver = Solver::new();
+    solver.entrants = entrants;
+    solver
+}
+
+/// The work of a query on `solver`, in the units of `search/effort.rs`, and its answer.
+pub fn work_of(
+    solver: &mut Solver,
+    grid: &Grid,
+    from: Position,
+    to: Position,
+) -> (u64, Option<u64>) {
+    let steps = solver.distance(grid, from, to).expect("valid ends");
+    let raced = !matches!(solver.strategy, Strategy::Flood | Strategy::Dive);
+    (if raced { solver.work() } else { 0 }, steps)
 }
 
 /// The textbook search from every open cell of `from`: distances in reading order.

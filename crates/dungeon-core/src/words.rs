@@ -8,7 +8,15 @@ use crate::error::OutOfMemory;
 
 /// The words that a search handles at once.
 pub(crate) const VECTOR_WORDS: usize = 4;
+const LINE_WORDS: usize = 8;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
+
+/// From this size on, one huge page is cheaper to get than the small ones that it replaces.
+const MIN_MAPPED_BYTES: usize = HUGE_PAGE_BYTES / 4;
+
+/// A shorter end of a block is not worth a huge page.
+#[cfg(target_os = "linux")]
+const MIN_HUGE_TAIL_BYTES: usize = HUGE_PAGE_BYTES / 8;
 
 /// At least the asked-for number of words, all zero at first.
 pub(crate) enum Words {
@@ -28,7 +36,7 @@ impl Words {
 
     fn allocate(count: usize) -> Result<Self, OutOfMemory> {
         let bytes = count.checked_mul(size_of::<u64>()).ok_or(OutOfMemory)?;
-        if bytes < HUGE_PAGE_BYTES / 4 {
+        if bytes < MIN_MAPPED_BYTES {
             let mut words = Vec::new();
             words.try_reserve_exact(count)?;
             words.resize(count, 0);
@@ -37,12 +45,12 @@ impl Words {
         // Whole huge pages in length, so that the system aligns the start to one.
         let length = bytes.checked_next_multiple_of(HUGE_PAGE_BYTES).ok_or(OutOfMemory)?;
         let map = MmapMut::map_anon(length).map_err(|_| OutOfMemory)?;
-        // Only advice: without huge pages the same memory is slower. A short tail is not worth one.
+        // Only advice: without huge pages the same memory is slower.
         #[cfg(target_os = "linux")]
         let _ = map.advise_range(
             memmap2::Advice::HugePage,
             0,
-            length.min(bytes + HUGE_PAGE_BYTES * 7 / 8),
+            length.min(bytes + HUGE_PAGE_BYTES - MIN_HUGE_TAIL_BYTES),
         );
         Ok(Self::Mapped(map))
     }
@@ -56,6 +64,13 @@ impl Words {
             *self = Self::allocate(count)?;
         }
         Ok(&mut self[..count])
+    }
+
+    /// The words as cache lines. Up to seven at the start are passed over, to reach a line's start.
+    #[inline]
+    pub fn lines_mut(&mut self) -> &mut [[u64; LINE_WORDS]] {
+        let skipped = self.as_ptr().addr().wrapping_neg() / size_of::<u64>() % LINE_WORDS;
+        self.get_mut(skipped..).unwrap_or_default().as_chunks_mut().0
     }
 }
 
@@ -88,6 +103,18 @@ impl DerefMut for Words {
             Self::Mapped(map) => bytemuck::cast_slice_mut(map),
         }
     }
+}
+
+/// Working memory must be all zero between searches. Only its start is looked at, so that a debug
+/// build does not pay for the whole of a large grid in each query.
+#[inline]
+#[track_caller]
+pub(crate) fn debug_assert_zero(words: &[u64]) {
+    const MOST_CHECKED: usize = 1 << 16;
+    debug_assert!(
+        words.iter().take(MOST_CHECKED).all(|&word| word == 0),
+        "left by the last search"
+    );
 }
 
 /// Bits outside `words` read as 0, also at an index that has wrapped round below 0.

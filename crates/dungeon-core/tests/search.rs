@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use dungeon_core::testing::{
-    Strategy, assert_exact, assert_solves, instruction_sets, naive_distance, naive_distances,
-    solver_with,
+    Entrants, Strategy, assert_exact, assert_solves, instruction_sets, naive_distance,
+    naive_distances, solver_of, solver_with,
 };
 use dungeon_core::{
     End, Error, Family, Generator, Grid, GridBuilder, Position, Region, Size, Solver,
@@ -74,13 +74,10 @@ fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
             axes,
         ));
     }
-    let mut all = HashSet::from([Strategy::Flood, Strategy::Dive, Strategy::Convoy]);
-    for flag in [false, true] {
-        all.extend([
-            Strategy::Probe { from_exit: flag },
-            Strategy::Sweep { from_exit: flag },
-            Strategy::Walk { after_sweep: flag },
-        ]);
+    let mut all = HashSet::from([Strategy::Flood, Strategy::Dive]);
+    for (flag, from_exit) in [(false, false), (false, true), (true, false), (true, true)] {
+        all.insert(Strategy::Sweep { in_convoy: flag, from_exit });
+        all.insert(Strategy::Wave { by_cells: flag, from_exit });
     }
     assert_eq!(seen, all);
 }
@@ -97,6 +94,15 @@ proptest! {
         let field = solver.distance_field(grid, from).unwrap();
         assert!(field.iter().eq(naive_distances(grid, from)));
         assert!(field.iter().eq(grid.size().positions().map(|cell| field.get(cell))));
+    }
+
+    /// In a race the other may win first, and so hide a fault.
+    #[test]
+    fn each_method_is_exact_alone(dungeon in dungeons(), axes in axes()) {
+        for entrants in [Entrants::Sweeps, Entrants::Wave] {
+            let (from, to) = (dungeon.start().into(), dungeon.exit().into());
+            assert_exact(&mut solver_of(entrants), dungeon.grid(), from, to, axes);
+        }
     }
 
     #[test]

@@ -40,10 +40,12 @@ impl GridBuilder {
     /// A side is 0, or memory is refused.
     pub fn all_open(size: Size) -> Result<Self, Error> {
         let mut builder = Self::all_rock(size)?;
-        for row in Size::new(size.levels(), size.rows(), 1).positions() {
-            let first = builder.layout.index(row);
-            for column in (0..size.columns()).step_by(64) {
-                set_bits(&mut builder.words, first + column, low_bits(size.columns() - column));
+        let layout = builder.layout;
+        let [levels, rows, columns] = layout.stored_size().0;
+        for row in Size::new(levels, rows, 1).positions() {
+            let first = row.level() * layout.level_stride + row.row() * layout.row_stride;
+            for column in (0..columns).step_by(64) {
+                set_bits(&mut builder.words, first + column, low_bits(columns - column));
             }
         }
         Ok(builder)

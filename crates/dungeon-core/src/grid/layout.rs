@@ -9,13 +9,27 @@
 //!           guard  0000000000000000
 //! level 1   row 0  cccccccccc000000
 //! ```
+//!
+//! A large grid with short rows or few of them is stored turned, with longer axes in their place.
+//! So neither its memory nor its search depends much on which axis is which.
 
 use crate::error::OutOfMemory;
+use crate::geometry::Axes;
 use crate::words::VECTOR_WORDS;
 use crate::{Position, Size};
 
 /// Narrower rows would waste over three quarters of a word each.
 const MIN_ALIGNED_COLUMNS: usize = 16;
+
+/// Smaller grids, which include all at the judge, are searched sooner than they could be turned.
+const MIN_TURNED_CELLS: u64 = 1 << 15;
+
+/// Sides from these lengths on fill a tile of a sweep, and leave little to padding and guards.
+const AMPLE_ROWS: usize = 64;
+const AMPLE_COLUMNS: usize = 128;
+
+/// An axis gives way only to one this many times as long.
+const TURNING_GAIN: usize = 2;
 
 /// Rows that will be turned are packed end to end, if two would fit a word.
 const MOST_PACKED_COLUMNS: usize = 32;
@@ -27,9 +41,11 @@ const CACHE_LINE_BITS: usize = 512;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Layout {
     pub size: Size,
-    /// Bits from one level to the next.
+    /// Which of the grid's axes are stored as levels, rows and columns.
+    pub axes: Axes,
+    /// Bits from one stored level to the next.
     pub level_stride: usize,
-    /// Bits from one row to the next.
+    /// Bits from one stored row to the next.
     pub row_stride: usize,
     /// Words in all. The last is zero; with aligned rows, a whole vector of them is.
     pub words: usize,
@@ -39,18 +55,38 @@ impl Layout {
     /// `size` must have cells.
     #[inline]
     pub fn new(size: Size) -> Result<Self, OutOfMemory> {
+        let axes = Self::stored_axes(size);
+        let [_, rows, columns] = axes.apply(size.0);
         let layout = || {
-            let mut row_stride = size.columns().checked_add(1)?;
-            if size.columns() >= MIN_ALIGNED_COLUMNS {
+            let mut row_stride = columns.checked_add(1)?;
+            if columns >= MIN_ALIGNED_COLUMNS {
                 row_stride = row_stride.checked_next_multiple_of(64)?;
             }
-            let mut level_stride = size.rows().checked_add(1)?.checked_mul(row_stride)?;
+            let mut level_stride = rows.checked_add(1)?.checked_mul(row_stride)?;
             if level_stride.is_multiple_of(ALIASING_BITS) {
                 level_stride = level_stride.checked_add(CACHE_LINE_BITS)?;
             }
-            Self::with_strides(size, level_stride, row_stride)
+            Self::with_strides(size, axes, level_stride, row_stride)
         };
         layout().ok_or(OutOfMemory)
+    }
+
+    #[inline(always)]
+    pub(super) fn stored_axes(size: Size) -> Axes {
+        if size.cells() < MIN_TURNED_CELLS {
+            return Axes::READING_ORDER;
+        }
+        let gives_way = |short: usize, long: usize, ample: usize| {
+            size.0[short] < ample && size.0[long] / TURNING_GAIN >= size.0[short]
+        };
+        let mut axes = match usize::from(size.rows() >= size.levels()) {
+            longer if gives_way(2, longer, AMPLE_COLUMNS) => [2, 1 - longer, longer],
+            _ => [0, 1, 2],
+        };
+        if size.0[axes[0]] > size.0[axes[1]] && size.0[axes[1]] < AMPLE_ROWS {
+            axes.swap(0, 1);
+        }
+        Axes::new(axes)
     }
 
     /// Without guards, for cells on their way to another order of axes. It cannot be searched.
@@ -60,22 +96,38 @@ impl Layout {
                 columns @ ..=MOST_PACKED_COLUMNS => columns,
                 columns => columns.checked_next_multiple_of(64)?,
             };
-            Self::with_strides(size, size.rows().checked_mul(row_stride)?, row_stride)
+            let level_stride = size.rows().checked_mul(row_stride)?;
+            Self::with_strides(size, Axes::READING_ORDER, level_stride, row_stride)
         };
         layout().ok_or(OutOfMemory)
     }
 
     #[inline]
-    fn with_strides(size: Size, level_stride: usize, row_stride: usize) -> Option<Self> {
+    fn with_strides(
+        size: Size,
+        axes: Axes,
+        level_stride: usize,
+        row_stride: usize,
+    ) -> Option<Self> {
         // Within `isize`, no index plus or minus a stride can wrap back into the grid.
-        isize::try_from(level_stride.checked_mul(size.levels())?).ok()?;
-        let mut layout = Self { size, level_stride, row_stride, words: 0 };
+        isize::try_from(level_stride.checked_mul(axes.apply(size.0)[0])?).ok()?;
+        let mut layout = Self { size, axes, level_stride, row_stride, words: 0 };
         layout.words = layout.index(Position(size.0.map(|side| side - 1))) / 64 + 1;
         layout.words += if layout.rows_are_aligned() { VECTOR_WORDS } else { 1 };
         Some(layout)
     }
 
-    /// Whether every row begins a word.
+    #[inline]
+    pub fn stored_size(&self) -> Size {
+        Size(self.axes.apply(self.size.0))
+    }
+
+    #[inline]
+    pub fn stored(&self, position: Position) -> Position {
+        Position(self.axes.apply(position.0))
+    }
+
+    /// Whether every stored row begins a word.
     #[inline]
     pub fn rows_are_aligned(&self) -> bool {
         self.row_stride.is_multiple_of(64)
@@ -83,20 +135,14 @@ impl Layout {
 
     #[inline]
     pub fn index(&self, position: Position) -> usize {
-        position.level() * self.level_stride + position.row() * self.row_stride + position.column()
-    }
-
-    #[inline]
-    pub fn position(&self, index: usize) -> Position {
-        let in_level = index % self.level_stride;
-        let level = index / self.level_stride;
-        Position::new(level, in_level / self.row_stride, in_level % self.row_stride)
+        let [level, row, column] = self.axes.apply(position.0);
+        level * self.level_stride + row * self.row_stride + column
     }
 
     /// What a step up each axis adds to an index.
     #[inline]
     pub fn strides(&self) -> [usize; 3] {
-        [self.level_stride, self.row_stride, 1]
+        self.axes.undo([self.level_stride, self.row_stride, 1])
     }
 
     /// What each of `Step::ALL` adds to an index, wrapping.

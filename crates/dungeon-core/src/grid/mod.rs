@@ -1,18 +1,19 @@
 //! Which cells are open.
 
+mod bricks;
 mod builder;
 mod layout;
 mod turn;
 mod writer;
 
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering};
 
+pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout, Group};
 pub use builder::GridBuilder;
 pub(crate) use layout::Layout;
 pub(crate) use writer::{GridWriter, Rows};
 
-use crate::words::{Words, bit};
+use crate::words::{Words, bit, bits_at, low_bits};
 use crate::{End, Error, Position, Region, Size};
 
 /// A block of open and rock cells, at about a bit each.
@@ -33,15 +34,12 @@ use crate::{End, Error, Position, Region, Size};
 pub struct Grid {
     layout: Layout,
     words: Words,
-    /// Equal only for equal cells, so a solver can keep its working copy between queries.
-    id: u64,
 }
 
 impl Grid {
     #[inline]
     fn new(layout: Layout, words: Words) -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
-        Self { layout, words, id: NEXT_ID.fetch_add(1, Ordering::Relaxed) }
+        Self { layout, words }
     }
 
     /// The number of levels, rows and columns.
@@ -74,7 +72,7 @@ impl Grid {
     fn check_region(&self, end: End, region: Region) -> Result<(), Error> {
         if !self.size().contains(region.last()) {
             Err(Error::Outside { end, region, size: self.size() })
-        } else if region.positions().any(|cell| self.is_open(cell)) {
+        } else if self.open_runs(region).any(|(_, open)| open != 0) {
             Ok(())
         } else {
             Err(Error::NoOpenCell { end, region })
@@ -91,8 +89,18 @@ impl Grid {
         &self.words[..self.layout.words]
     }
 
-    pub(crate) fn id(&self) -> u64 {
-        self.id
+    /// The open cells of `region`, which is in the grid, in runs of 64 along the stored rows.
+    /// Each comes with its first cell, which begins a word and may be outside the region.
+    pub(crate) fn open_runs(&self, region: Region) -> impl Iterator<Item = (Position, u64)> {
+        let (first, last) = (self.layout.stored(region.first()), self.layout.stored(region.last()));
+        let in_words = |cell: Position| Position::new(cell.level(), cell.row(), cell.column() / 64);
+        Region::new(in_words(first), in_words(last)).positions().map(move |word| {
+            let column = word.column() * 64;
+            let cell = Position(self.layout.axes.undo([word.level(), word.row(), column]));
+            let inside = low_bits(last.column() + 1 - column)
+                & !low_bits(first.column().saturating_sub(column));
+            (cell, bits_at(&self.words, self.layout.index(cell)) & inside)
+        })
     }
 }
 

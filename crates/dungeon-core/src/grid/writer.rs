@@ -19,7 +19,8 @@ pub(crate) struct GridWriter {
     layout: Layout,
     words: Words,
     /// Which of the grid's axes the written levels, rows and columns are.
-    axes: Axes,
+    /// `None` if they are stored as they are written.
+    turned_from: Option<Axes>,
 }
 
 impl GridWriter {
@@ -32,9 +33,10 @@ impl GridWriter {
     /// For cells that come in another order. Sizes and positions are as the cells come.
     #[inline]
     pub fn with_axes(size: Size, axes: Axes) -> Result<Self, OutOfMemory> {
-        let is_final = axes == Axes::READING_ORDER;
+        let is_final = axes == Axes::READING_ORDER && Layout::stored_axes(size) == axes;
         let layout = if is_final { Layout::new(size)? } else { Layout::unguarded(size)? };
-        Ok(Self { layout, words: Words::zeroed(layout.words.min(FIRST_RESERVATION_WORDS))?, axes })
+        let words = Words::zeroed(layout.words.min(FIRST_RESERVATION_WORDS))?;
+        Ok(Self { layout, words, turned_from: (!is_final).then_some(axes) })
     }
 
     #[inline]
@@ -89,11 +91,9 @@ impl GridWriter {
 
     #[inline(always)]
     pub fn finish(self) -> Result<Grid, OutOfMemory> {
-        if self.axes == Axes::READING_ORDER {
-            return Ok(Grid::new(self.layout, self.words));
-        }
-        let size = Size(self.axes.undo(self.layout.size.0));
-        turn(&self.words, self.axes.undo(self.layout.strides()), size)
+        let Some(axes) = self.turned_from else { return Ok(Grid::new(self.layout, self.words)) };
+        let size = Size(axes.undo(self.layout.size.0));
+        turn(&self.words, axes.undo(self.layout.strides()), size)
     }
 
     /// The words, with room for any cell up to `index`.

@@ -15,6 +15,10 @@ const DEAD_END_BITS: usize = 2048;
 /// Longer dives are left to the sweep, which passes 64 cells of a row at once and keeps no trail.
 const MAX_STEPS: u64 = 1 << 20;
 
+/// A dive that has to go back more often than this is in rock too thick for it.
+const STEPS_A_RETREAT: u64 = 2;
+const SPARE_RETREATS: u64 = 8;
+
 /// On success, `trail` holds the steps from `from` to `to`.
 #[inline(always)]
 pub(super) fn dive(
@@ -35,10 +39,11 @@ pub(super) fn dive(
     let offsets = steps.map(|step| layout.offsets()[step.ordinal()]);
     let mut left: [usize; 3] = array::from_fn(|axis| from.0[axis].abs_diff(to.0[axis]));
     let mut dead_ends = [0; DEAD_END_BITS / 64];
-    let mut retreats = length / 2 + 8;
+    let mut retreats = length / STEPS_A_RETREAT + SPARE_RETREATS;
     let mut at = layout.index(from);
     while (trail.len() as u64) < length {
         // The axis with most left to go keeps all three in play, and so the most ways round rock.
+        // The low two bits of the score name the axis.
         let best = (0..3).fold(0, |best, axis| {
             let next = at.wrapping_add(offsets[axis]);
             let usable = bit(open, next) & !bit(&dead_ends, hash(next));
@@ -61,6 +66,7 @@ pub(super) fn dive(
     Ok(true)
 }
 
+/// Multiplies by 2⁶⁴ over the golden ratio, which spreads nearby indices evenly.
 #[inline(always)]
 fn hash(index: usize) -> usize {
     ((index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - DEAD_END_BITS.ilog2())) as usize

@@ -22,9 +22,8 @@ impl Field {
         Ok(Self { size, words: Words::zeroed(size.cells().div_ceil(2) as usize)? })
     }
 
-    pub(super) fn setter(&mut self) -> impl FnMut(Position, u64) {
-        let (size, cells) = (self.size, bytemuck::cast_slice_mut::<u64, u32>(&mut self.words));
-        move |position, distance| cells[size.ordinal(position)] = distance as u32 + 1
+    pub(super) fn cells_mut(&mut self) -> &mut [u32] {
+        bytemuck::cast_slice_mut(&mut self.words)
     }
 
     /// Each distance plus 1, or 0.

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
 use super::lanes::Lanes;
-use super::route::{Route, distance_label};
+use super::route::Route;
 use crate::error::OutOfMemory;
 use crate::grid::Layout;
 use crate::words::{VECTOR_WORDS, bit};
@@ -51,9 +51,17 @@ impl Flood {
 
     /// The route from `to` back to the origin.
     pub fn trace(&self, layout: &Layout, to: Position) -> Result<Route, OutOfMemory> {
-        Route::trace(layout, to, self.distance, |_, _, _, neighbour, steps_left| {
+        Route::trace(to, self.distance, |cell, step, steps_left| {
+            let neighbour = layout.index(cell).wrapping_add(layout.offsets()[step.ordinal()]);
             bit(&self.reached, neighbour)
                 && bit(&self.labels, neighbour) == distance_label(steps_left)
         })
     }
+}
+
+/// Each neighbour of a cell is one step nearer to a single origin or one step further, never
+/// level with it. So this one bit of the distance is enough to tell which.
+#[inline(always)]
+fn distance_label(distance: u64) -> bool {
+    distance & 2 != 0
 }

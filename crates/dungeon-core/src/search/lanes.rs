@@ -30,6 +30,8 @@ pub(super) trait Lanes<S>:
 
     fn wrapping_add(self, other: Self) -> Self;
 
+    fn count_ones(self) -> Self;
+
     /// In each place, the word before it; `first` comes in from outside.
     fn lower_words(self, first: u64) -> Self;
 
@@ -68,6 +70,11 @@ impl<S> Lanes<S> for u64 {
     #[inline(always)]
     fn wrapping_add(self, other: Self) -> Self {
         u64::wrapping_add(self, other)
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        u64::count_ones(self).into()
     }
 
     #[inline(always)]
@@ -112,6 +119,11 @@ impl<S: Simd> Lanes<S> for u64x4<S> {
     #[inline(always)]
     fn wrapping_add(self, other: Self) -> Self {
         self + other
+    }
+
+    #[inline(always)]
+    fn count_ones(self) -> Self {
+        SimdInt::count_ones(self)
     }
 
     #[inline(always)]

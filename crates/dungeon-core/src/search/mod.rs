@@ -1,27 +1,28 @@
-//! The solver, and its choice among the four ways of searching.
+//! The solver, and its choice among the ways of searching.
 
 mod dive;
+mod effort;
 mod field;
 mod flood;
 mod lanes;
+mod race;
 mod route;
 mod sweep;
-mod walk;
+mod wave;
 
 use std::fmt;
 
 use fearless_simd::dispatch;
 pub use field::Field;
 use flood::Flood;
+pub use race::Entrants;
+use race::Racers;
 pub use route::{Positions, Route};
-use sweep::Sweep;
-use walk::Walk;
 
 use crate::error::OutOfMemory;
 use crate::geometry::Step;
 use crate::vectors::InstructionSet;
-use crate::words::Words;
-use crate::{End, Error, Grid, Position, Region};
+use crate::{End, Error, Grid, Region};
 
 /// Finds exact shortest routes. A move goes to one of the six face neighbours and costs one step.
 ///
@@ -45,13 +46,11 @@ use crate::{End, Error, Grid, Position, Region};
 /// ```
 pub struct Solver {
     pub(crate) instruction_set: InstructionSet,
+    pub(crate) entrants: Entrants,
     /// What answered the last query.
     pub(crate) strategy: Strategy,
     trail: Vec<Step>,
-    sweep: Sweep,
-    walk: Walk,
-    /// The one bit a cell that tracing a route needs. All zero between queries.
-    labels: Words,
+    racers: Racers,
 }
 
 /// A way of searching. Only tests get to see it.
@@ -60,16 +59,61 @@ pub struct Solver {
 pub enum Strategy {
     Flood,
     Dive,
-    Probe { from_exit: bool },
-    Sweep { from_exit: bool },
-    Convoy,
-    Walk { after_sweep: bool },
+    Sweep { in_convoy: bool, from_exit: bool },
+    Wave { by_cells: bool, from_exit: bool },
 }
 
-enum Answer {
+/// What is asked. Both ends have an open cell.
+struct Query<'a> {
+    instruction_set: InstructionSet,
+    grid: &'a Grid,
+    /// The start and the exit.
+    ends: [Region; 2],
+    wants_route: bool,
+}
+
+impl Query<'_> {
+    fn end(&self, end: End) -> Region {
+        self.ends[end as usize]
+    }
+}
+
+/// How a search ended.
+enum Outcome {
     Trapped,
-    Distance(u64),
-    Route(Route),
+    Reached { steps: u64 },
+}
+
+/// What the caller wants of a search that arrives: its steps, or its route.
+trait Answer: Sized {
+    const IS_ROUTE: bool;
+
+    fn new(
+        steps: u64,
+        trace: impl FnOnce() -> Result<Route, OutOfMemory>,
+    ) -> Result<Self, OutOfMemory>;
+}
+
+impl Answer for u64 {
+    const IS_ROUTE: bool = false;
+
+    fn new(
+        steps: u64,
+        _: impl FnOnce() -> Result<Route, OutOfMemory>,
+    ) -> Result<Self, OutOfMemory> {
+        Ok(steps)
+    }
+}
+
+impl Answer for Route {
+    const IS_ROUTE: bool = true;
+
+    fn new(
+        _: u64,
+        trace: impl FnOnce() -> Result<Route, OutOfMemory>,
+    ) -> Result<Self, OutOfMemory> {
+        trace()
+    }
 }
 
 impl Solver {
@@ -77,11 +121,10 @@ impl Solver {
     pub fn new() -> Self {
         Self {
             instruction_set: InstructionSet::new(),
+            entrants: Entrants::default(),
             strategy: Strategy::Flood,
             trail: Vec::new(),
-            sweep: Sweep::default(),
-            walk: Walk::default(),
-            labels: Words::default(),
+            racers: Racers::default(),
         }
     }
 
@@ -96,10 +139,7 @@ impl Solver {
         from: impl Into<Region>,
         to: impl Into<Region>,
     ) -> Result<Option<u64>, Error> {
-        Ok(match self.search(grid, from.into(), to.into(), false)? {
-            Answer::Distance(distance) => Some(distance),
-            _ => None,
-        })
+        self.find_distance(grid, [from.into(), to.into()])
     }
 
     /// A shortest route from `from` to `to`, both ends included, or `None` if there is none.
@@ -112,10 +152,7 @@ impl Solver {
         from: impl Into<Region>,
         to: impl Into<Region>,
     ) -> Result<Option<Route>, Error> {
-        Ok(match self.search(grid, from.into(), to.into(), true)? {
-            Answer::Route(route) => Some(route),
-            _ => None,
-        })
+        self.find_route(grid, [from.into(), to.into()])
     }
 
     /// The fewest steps from `from` to every cell.
@@ -133,98 +170,69 @@ impl Solver {
     /// The start is outside the grid or has no open cell, a distance is above `i32::MAX`, or
     /// memory is refused.
     pub fn distance_field(&mut self, grid: &Grid, from: impl Into<Region>) -> Result<Field, Error> {
-        let from = from.into();
+        self.find_field(grid, from.into())
+    }
+
+    // The public methods are generic. These are not, so the search is compiled here and once.
+
+    fn find_distance(&mut self, grid: &Grid, ends: [Region; 2]) -> Result<Option<u64>, Error> {
+        self.search(grid, ends)
+    }
+
+    fn find_route(&mut self, grid: &Grid, ends: [Region; 2]) -> Result<Option<Route>, Error> {
+        self.search(grid, ends)
+    }
+
+    fn find_field(&mut self, grid: &Grid, from: Region) -> Result<Field, Error> {
         grid.check_end(End::Start, from)?;
         let mut field = Field::unreached(grid.size())?;
-        let mut set = field.setter();
-        let too_far = self.walk.run(self.instruction_set, grid, from, move |index, distance| {
-            set(grid.layout().position(index), distance);
-            distance > Field::MAX_DISTANCE
-        })?;
-        if too_far.is_some() { Err(Error::TooFar) } else { Ok(field) }
+        let query = self.query(grid, [from; 2], false);
+        self.racers.wave.fill(&query, &mut field)?;
+        Ok(field)
     }
 
-    /// The answer is a route if `trace`, and a distance if not.
     #[inline(always)]
-    fn search(
-        &mut self,
-        grid: &Grid,
-        from: Region,
-        to: Region,
-        trace: bool,
-    ) -> Result<Answer, Error> {
-        grid.check_end(End::Start, from)?;
-        grid.check_end(End::Exit, to)?;
-        if let (Some(start), Some(exit)) = (from.single_cell(), to.single_cell()) {
-            return Ok(self.between_cells(grid, start, exit, trace)?);
-        }
-        self.strategy = Strategy::Walk { after_sweep: false };
-        Ok(self.walk(grid, from, to, trace)?)
-    }
-
-    fn between_cells(
-        &mut self,
-        grid: &Grid,
-        from: Position,
-        to: Position,
-        trace: bool,
-    ) -> Result<Answer, OutOfMemory> {
+    fn search<A: Answer>(&mut self, grid: &Grid, ends: [Region; 2]) -> Result<Option<A>, Error> {
+        grid.check_end(End::Start, ends[0])?;
+        grid.check_end(End::Exit, ends[1])?;
         let layout = grid.layout();
-        if Flood::suits(layout) {
-            self.strategy = Strategy::Flood;
-            return Ok(
-                match dispatch!(self.instruction_set, simd => Flood::run(simd, grid, to, from)) {
-                    None => Answer::Trapped,
-                    Some(flood) if trace => Answer::Route(flood.trace(layout, from)?),
-                    Some(flood) => Answer::Distance(flood.distance),
-                },
-            );
-        }
-        if dispatch!(self.instruction_set, _ => dive::dive(grid, from, to, &mut self.trail))? {
-            self.strategy = Strategy::Dive;
-            return Ok(match trace {
-                true => Answer::Route(Route::new(from, to, std::mem::take(&mut self.trail))),
-                false => Answer::Distance(from.manhattan(to)),
-            });
-        }
-        if layout.rows_are_aligned() {
-            let labels = trace.then(|| self.labels.at_least(layout.words)).transpose()?;
-            if let Some((answer, strategy)) =
-                self.sweep.search(self.instruction_set, grid, [from, to], labels)?
+        let cells = ends[0].single_cell().zip(ends[1].single_cell());
+        if let Some((start, exit)) = cells
+            && self.entrants == Entrants::All
+        {
+            if Flood::suits(layout) {
+                self.strategy = Strategy::Flood;
+                let flood =
+                    dispatch!(self.instruction_set, simd => Flood::run(simd, grid, exit, start));
+                let answer =
+                    flood.map(|flood| A::new(flood.distance, || flood.trace(layout, start)));
+                return Ok(answer.transpose()?);
+            }
+            if dispatch!(self.instruction_set, _ => dive::dive(grid, start, exit, &mut self.trail))?
             {
-                self.strategy = strategy;
-                return Ok(answer);
+                self.strategy = Strategy::Dive;
+                let trace = || Ok(Route::new(start, exit, std::mem::take(&mut self.trail)));
+                return Ok(Some(A::new(start.manhattan(exit), trace)?));
             }
         }
-        self.strategy = Strategy::Walk { after_sweep: layout.rows_are_aligned() };
-        self.walk(grid, from.into(), to.into(), trace)
+        let query = self.query(grid, ends, A::IS_ROUTE);
+        let can_sweep = cells.is_some() && layout.rows_are_aligned();
+        let entrants = if can_sweep { self.entrants } else { Entrants::Wave };
+        let (answer, strategy) = self.racers.race(&query, entrants)?;
+        self.strategy = strategy;
+        Ok(answer)
     }
 
-    fn walk(
-        &mut self,
-        grid: &Grid,
-        from: Region,
-        to: Region,
-        trace: bool,
-    ) -> Result<Answer, OutOfMemory> {
-        if !trace {
-            let nearest = self.walk.nearest(self.instruction_set, grid, from, to)?;
-            return Ok(nearest.map_or(Answer::Trapped, |(_, distance)| Answer::Distance(distance)));
-        }
-        // One label bit leads back only to a single origin, so between boxes one is found first.
-        let labels = self.labels.at_least(grid.layout().words)?;
-        let route = if let Some(start) = from.single_cell() {
-            self.walk
-                .route_back(self.instruction_set, grid, start, to, labels)?
-                .map(Route::reversed)
-        } else if let Some(exit) = to.single_cell() {
-            self.walk.route_back(self.instruction_set, grid, exit, from, labels)?
-        } else if let Some((exit, _)) = self.walk.nearest(self.instruction_set, grid, from, to)? {
-            self.walk.route_back(self.instruction_set, grid, exit, from, labels)?
-        } else {
-            None
-        };
-        Ok(route.map_or(Answer::Trapped, Answer::Route))
+    /// Forgets the last query, for this one.
+    fn query<'a>(&mut self, grid: &'a Grid, ends: [Region; 2], wants_route: bool) -> Query<'a> {
+        self.racers.retire();
+        Query { instruction_set: self.instruction_set, grid, ends, wants_route }
+    }
+
+    /// The work of the last query that was not settled by a flood or a dive.
+    #[cfg(feature = "__testing")]
+    pub(crate) fn work(&self) -> u64 {
+        self.racers.sweep_effort().work + self.racers.wave.effort().work
     }
 }
 

@@ -6,7 +6,6 @@ use std::iter::FusedIterator;
 use crate::Position;
 use crate::error::OutOfMemory;
 use crate::geometry::Step;
-use crate::grid::Layout;
 
 /// A shortest route, at a byte a step.
 ///
@@ -57,39 +56,44 @@ impl Route {
     }
 
     /// Walks `length` steps from `start`, where a search ended, to where that search began.
-    /// `leads_back(position, index, step, neighbour, steps_left)` says whether the neighbour,
-    /// which may be outside the grid, was reached in exactly `steps_left` steps.
+    /// `leads_back(cell, step, steps_left)` says whether the neighbour, which may be outside the
+    /// grid, was reached in exactly `steps_left` steps.
     #[inline(always)]
     pub(super) fn trace(
-        layout: &Layout,
         start: Position,
         length: u64,
-        leads_back: impl Fn(Position, usize, Step, usize, u64) -> bool,
+        leads_back: impl Fn(Position, Step, u64) -> bool,
     ) -> Result<Self, OutOfMemory> {
         let mut steps = Vec::new();
         steps.try_reserve_exact(length as usize)?;
-        let offsets = layout.offsets();
-        let (mut position, mut index) = (start, layout.index(start));
-        let mut step = Step::ALL[0];
+        let (mut cell, mut step) = (start, Step::ALL[0]);
         for steps_left in (0..length).rev() {
-            let neighbour = |step: Step| index.wrapping_add(offsets[step.ordinal()]);
-            let fits = |step| leads_back(position, index, step, neighbour(step), steps_left);
+            let fits = |step| leads_back(cell, step, steps_left);
             // Straight on is the likeliest, and gives a route with few turns.
             if !fits(step) {
                 let choices =
                     Step::ALL.iter().rfold(0, |set, &step| set * 2 + u32::from(fits(step)));
                 step = Step::ALL[choices.trailing_zeros() as usize];
             }
-            (position, index) = (position.moved(step), neighbour(step));
+            cell = cell.moved(step);
             steps.push(step);
         }
-        Ok(Self { start, exit: position, steps })
+        Ok(Self { start, exit: cell, steps })
     }
 
     pub(super) fn reversed(mut self) -> Self {
         self.steps.reverse();
-        self.steps.iter_mut().for_each(|step| *step = step.reversed());
+        for step in &mut self.steps {
+            *step = step.reversed();
+        }
         Self { start: self.exit, exit: self.start, steps: self.steps }
+    }
+
+    /// `rest` begins where this ends.
+    pub(super) fn joined(mut self, rest: Self) -> Result<Self, OutOfMemory> {
+        self.steps.try_reserve_exact(rest.steps.len())?;
+        self.steps.extend(rest.steps);
+        Ok(Self { exit: rest.exit, ..self })
     }
 }
 
@@ -134,10 +138,3 @@ impl Iterator for Positions<'_> {
 impl ExactSizeIterator for Positions<'_> {}
 
 impl FusedIterator for Positions<'_> {}
-
-/// Each neighbour of a cell is one step nearer to a single origin or one step further, never
-/// level with it. So this one bit of the distance is enough to tell which.
-#[inline(always)]
-pub(super) fn distance_label(distance: u64) -> bool {
-    distance & 2 != 0
-}

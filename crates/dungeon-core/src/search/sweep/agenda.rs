@@ -4,7 +4,7 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::error::OutOfMemory;
-use crate::words::{Words, ones};
+use crate::words::{Words, debug_assert_zero, ones};
 
 /// The order along one axis: from the outside in, by turns from both sides, and the exit's
 /// coordinate last. A move toward the exit therefore always goes to a later rank.
@@ -59,17 +59,33 @@ impl Axis {
     }
 }
 
-/// Storage for an [`Agenda`]; all zero between searches.
+/// Storage for an [`Agenda`]. What one search leaves in it, the next clears.
 #[derive(Default)]
-pub(super) struct AgendaSpace(Words);
+pub(super) struct AgendaSpace {
+    words: Words,
+    keys: usize,
+}
 
 impl AgendaSpace {
+    pub fn begin(&mut self, keys: usize) -> Result<(), OutOfMemory> {
+        self.agenda().clear();
+        self.keys = 0;
+        debug_assert_zero(self.words.at_least(Self::lengths(keys).iter().sum())?);
+        self.keys = keys;
+        Ok(())
+    }
+
     #[inline(always)]
-    pub fn agenda(&mut self, keys: usize) -> Result<Agenda<'_>, OutOfMemory> {
-        let groups = keys / 64 + 1;
-        let (rows, rest) = self.0.at_least(keys + groups + groups / 64 + 1)?.split_at_mut(keys);
-        let (tiles, groups) = rest.split_at_mut(groups);
-        Ok(Agenda { rows, tiles, groups })
+    pub fn agenda(&mut self) -> Agenda<'_> {
+        let lengths = Self::lengths(self.keys);
+        let (rows, rest) = self.words.split_at_mut(lengths[0]);
+        let (tiles, rest) = rest.split_at_mut(lengths[1]);
+        Agenda { rows, tiles, groups: &mut rest[..lengths[2]] }
+    }
+
+    #[inline(always)]
+    fn lengths(keys: usize) -> [usize; 3] {
+        [keys, keys / 64 + 1, keys / 4096 + 1]
     }
 }
 
@@ -124,7 +140,7 @@ impl Agenda<'_> {
         self.groups.iter().all(|&groups| groups == 0)
     }
 
-    pub fn clear(&mut self) {
+    fn clear(&mut self) {
         for (top, groups) in self.groups.iter_mut().enumerate() {
             for group in ones(std::mem::take(groups)).map(|bit| top * 64 + bit) {
                 for tile in ones(std::mem::take(&mut self.tiles[group])) {

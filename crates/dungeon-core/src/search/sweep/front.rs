@@ -1,185 +1,159 @@
 //! A sweep under way: it takes tiles from the agenda, layer by layer, and puts back what they
 //! lead to.
+//!
+//! A tile is 64 rows of one level, one strip wide. Its key sorts it from the outside in on every
+//! axis, so a tile that a free move leads to is still ahead in this layer, and one that a move
+//! away leads to waits for the next:
+//!
+//! ```text
+//! keys of the tiles     0  2  4  3      settling 2 adds rows to 4 and 10, which come later,
+//! round the exit's      8 10  E 11      and to 0, which has had its turn
+//! ```
 
-use super::agenda::{Agenda, AgendaSpace, Axis};
-use super::schedule::{Convoy, Pass};
-use super::tile::{Tile, sides};
+use super::Course;
+use super::agenda::{Agenda, Axis};
+use super::schedule::Convoy;
+use super::tile::{Pair, Tile, sides};
 use super::touched::Touched;
-use crate::error::OutOfMemory;
+use crate::Grid;
+use crate::search::effort::{LAYER_COST, ROW_COST, TILE_COST};
 use crate::search::lanes::Lanes;
 use crate::words::{bit, low_bits};
-use crate::{Grid, Position};
 
-/// What a sweep spends, in units of the time that a walk takes for a cell.
-const WORD_COST: u64 = 2;
-const TILE_COST: u64 = 5;
-const LAYER_COST: u64 = 5;
+/// Each layer also looks through the top of the agenda, at this many keys for a unit of work.
+const KEYS_SCANNED: usize = 1 << 15;
 
-/// A walk takes no account of where the exit is, and starts again from nothing. So it has to be
-/// this many times cheaper, cell for cell, before it is worth changing over.
-const WALK_HANDICAP: u64 = 3;
+/// The order of the tiles along the stored axes.
+#[derive(Clone, Copy)]
+pub(super) struct Tiling {
+    pub levels: Axis,
+    /// Of 64 rows.
+    pub bands: Axis,
+    /// Of a word or a vector of columns.
+    pub strips: Axis,
+}
 
-/// How a sweep ended.
-pub(super) enum Outcome {
+pub(super) enum Ending {
     /// The exit is in this layer.
-    Reached { layer: u64, in_convoy: bool },
-    /// Nothing more can be reached.
+    Reached {
+        layer: u64,
+    },
     Trapped,
-    /// The budget ran out, with this many layers done.
-    OverBudget { layers: u64 },
-    /// The words hold so few useful cells that a walk is faster.
-    Corridors,
 }
 
-pub(super) struct Front<'a, S, L> {
-    simd: S,
-    grid: &'a Grid,
-    exit: Position,
-    /// Levels, bands of 64 rows, and strips as wide as `L`.
-    axes: [Axis; 3],
-    reached: &'a mut [u64],
-    agenda: Agenda<'a>,
-    touched: &'a mut Touched,
-    /// The start's bit, until its tile is settled.
-    origin: L,
-    tiles: u64,
-    cost: u64,
-    cells: u64,
+pub(super) struct Front<'a, S> {
+    pub simd: S,
+    pub grid: &'a Grid,
+    pub course: &'a mut Course,
+    pub reached: &'a mut [u64],
+    /// Gets a bit for each cell of an odd layer.
+    pub labels: Option<&'a mut [u64]>,
+    pub agenda: Agenda<'a>,
+    pub touched: &'a mut Touched,
 }
 
-impl<'a, S: Copy, L: Lanes<S>> Front<'a, S, L> {
-    const STRIP: usize = 64 * L::WORDS;
-
-    /// `reached` must be all zero.
-    #[inline(always)]
-    pub fn new(
-        simd: S,
-        grid: &'a Grid,
-        [start, exit]: [Position; 2],
-        reached: &'a mut [u64],
-        agenda: &'a mut AgendaSpace,
-        touched: &'a mut Touched,
-    ) -> Result<Self, OutOfMemory> {
-        let size = grid.size();
-        let strips =
-            Axis::new(size.columns().div_ceil(Self::STRIP), exit.column() / Self::STRIP, None);
-        let bands = Axis::new(size.rows().div_ceil(64), exit.row() / 64, Some(strips));
-        let levels = Axis::new(size.levels(), exit.level(), Some(bands));
-        let mut agenda = agenda.agenda(levels.stages() * levels.keys_per_stage())?;
-        let key = strips.place(bands.place(0, start.row() / 64), start.column() / Self::STRIP);
-        agenda.add(levels.place(key, start.level()), 1 << (start.row() % 64));
-        let axes = [levels, bands, strips];
-        let in_strip = start.column() % Self::STRIP;
-        let origin = L::from_words(simd, |nth| u64::from(in_strip / 64 == nth) << (in_strip % 64));
-        Ok(Self {
-            simd,
-            grid,
-            exit,
-            axes,
-            reached,
-            agenda,
-            touched,
-            origin,
-            tiles: 0,
-            cost: 0,
-            cells: 0,
-        })
+impl Tiling {
+    pub fn keys(&self) -> usize {
+        self.levels.stages() * self.levels.keys_per_stage()
     }
+}
 
-    /// `labels` gets a bit for each cell of an odd layer.
+impl<S: Copy> Front<'_, S> {
+    /// Goes on until it ends, or its work is past `limit`.
     #[inline(always)]
-    pub fn run(mut self, budget: u64, mut labels: Option<&mut [u64]>) -> Outcome {
-        let (layout, levels) = (self.grid.layout(), self.axes[0]);
-        // A walk begins by copying the grid, and a cramped start may well open out.
-        let head_start = layout.words as u64 / 16 + 64;
-        // Each layer also looks through the top of the agenda.
-        let layer_cost =
-            LAYER_COST + (levels.stages() * levels.keys_per_stage()) as u64 / (1 << 16);
-        let (mut layers, mut tiles_per_layer) = (0, 0);
-        let outcome = 'search: loop {
-            let convoy =
-                Convoy::new(levels.stages(), levels.keys_per_stage(), layers, tiles_per_layer);
-            let (convoy_layers, tiles_before) = (convoy.layers(), self.tiles);
-            for Pass { layer, mut keys, ends_layer } in convoy {
-                let layer = layers + layer;
-                while let Some((key, due)) = self.agenda.take(keys.clone()) {
-                    if self.cost > budget {
-                        break 'search Outcome::OverBudget { layers };
-                    }
-                    self.settle(key, due, labels.as_deref_mut().filter(|_| layer % 2 == 1));
-                    keys.start = key + 1;
-                }
-                if ends_layer && bit(self.reached, layout.index(self.exit)) {
-                    break 'search Outcome::Reached { layer, in_convoy: convoy_layers > 1 };
+    pub fn run<L: Lanes<S>>(mut self, limit: u64) -> Option<Ending> {
+        let levels = self.course.tiling.levels;
+        let layer_cost = LAYER_COST + (self.course.tiling.keys() / KEYS_SCANNED) as u64;
+        loop {
+            while let Some((key, due)) = self.agenda.take(self.course.pass.keys.clone()) {
+                self.settle::<L>(key, due);
+                self.course.pass.keys.start = key + 1;
+                if self.course.effort.work > limit {
+                    return None;
                 }
             }
-            layers += convoy_layers;
-            tiles_per_layer = (self.tiles - tiles_before) / convoy_layers;
+            let course = &mut *self.course;
+            if course.pass.ends_layer && bit(self.reached, course.exit_index) {
+                return Some(Ending::Reached { layer: course.layers + course.pass.layer });
+            }
+            if let Some(pass) = course.convoy.next() {
+                course.pass = pass;
+                continue;
+            }
+            let layers = course.convoy.layers();
+            course.layers += layers;
+            course.effort.work += layers * layer_cost;
             if self.agenda.is_empty() {
-                break Outcome::Trapped;
-            } else if self.cost + layer_cost * layers > head_start + WALK_HANDICAP * self.cells {
-                break Outcome::Corridors;
+                return Some(Ending::Trapped);
             }
-        };
-        self.agenda.clear();
-        outcome
+            let tiles = std::mem::take(&mut course.convoy_tiles) / layers;
+            course.convoy = Convoy::new(levels, course.layers, tiles);
+            course.pass = course.convoy.next().expect("a convoy has a pass");
+        }
     }
 
     /// Settles one tile, and puts the rows that it leads to on the agenda.
     #[inline(always)]
-    fn settle(&mut self, key: usize, due: u64, labels: Option<&mut [u64]>) {
-        let layout = self.grid.layout();
+    fn settle<L: Lanes<S>>(&mut self, key: usize, due: u64) {
+        let (simd, layout, course) = (self.simd, self.grid.layout(), &mut *self.course);
         let (level_stride, row_stride) = (layout.level_stride / 64, layout.row_stride / 64);
-        let [levels, bands, strips] = self.axes;
+        let Tiling { levels, bands, strips } = course.tiling;
         let (level, band, strip) =
             (levels.coordinate(key), bands.coordinate(key), strips.coordinate(key));
-        let beside = [level.saturating_sub(1), (level + 1).min(layout.size.levels() - 1)];
+        let beside = Pair {
+            lower: level.saturating_sub(1),
+            higher: (level + 1).min(course.size.levels() - 1),
+        };
         let offset = |other: usize| other.wrapping_sub(level).wrapping_mul(level_stride);
         let first_word = level * level_stride + band * 64 * row_stride + strip * L::WORDS;
-        let (simd, first_column, columns) = (self.simd, strip * Self::STRIP, layout.size.columns());
+        let (width, columns) = (64 * L::WORDS, course.size.columns());
+        let first_column = strip * width;
         let below = |column: usize| {
             L::from_words(simd, |nth| low_bits(column.saturating_sub(first_column + nth * 64)))
         };
-        let past_exit = self.exit.column() + 1;
-        let (before, after) = sides(band * 64, self.exit.row());
+        let nothing = L::from_words(simd, |_| 0);
+        let past_exit = course.exit.column() + 1;
+        let is_odd = (course.layers + course.pass.layer) % 2 == 1;
         let settled = Tile {
             simd,
             open: self.grid.words(),
             reached: self.reached,
             first_word,
             row_stride,
-            levels: [offset(beside[0]), offset(beside[1])],
-            continues: [strip > 0, first_column + Self::STRIP < columns],
-            columns: L::from_words(simd, |_| 0),
+            level_offsets: Pair { lower: offset(beside.lower), higher: offset(beside.higher) },
+            continues: Pair { lower: strip > 0, higher: first_column + width < columns },
             in_row: below(columns),
             rising: below(past_exit),
-            falling: (past_exit < columns.min(first_column + Self::STRIP))
-                .then(|| !below(past_exit - 1)),
-            origin: std::mem::replace(&mut self.origin, L::from_words(simd, |_| 0)),
-            labels,
+            falling: (past_exit < columns.min(first_column + width)).then(|| !below(past_exit - 1)),
+            origin: course.origin.take().map_or(nothing, |at| below(at + 1) & !below(at)),
+            counts: nothing,
+            labels: self.labels.as_deref_mut().filter(|_| is_odd),
         }
-        .settle(due, before, after);
+        .settle(due, sides(band * 64, course.exit.row()));
 
         // Tiles after this one are taken in this layer, and the others in the next.
         let agenda = &mut self.agenda;
         agenda.add(key, settled.again);
-        agenda.add(levels.place(key, beside[0]), settled.levels[0] * u64::from(beside[0] != level));
-        agenda.add(levels.place(key, beside[1]), settled.levels[1] * u64::from(beside[1] != level));
-        if settled.rows[0] & 1 != 0 {
+        for (other, rows) in
+            [(beside.lower, settled.to_level.lower), (beside.higher, settled.to_level.higher)]
+        {
+            agenda.add(levels.place(key, other), rows * u64::from(other != level));
+        }
+        if settled.to_row.lower & 1 != 0 {
             agenda.add(bands.place(key, band - 1), 1 << 63);
         }
-        if settled.rows[1] >> 63 != 0 {
+        if settled.to_row.higher >> 63 != 0 {
             agenda.add(bands.place(key, band + 1), 1);
         }
-        if settled.words[0] != 0 {
-            agenda.add(strips.place(key, strip - 1), settled.words[0]);
+        if settled.to_strip.lower != 0 {
+            agenda.add(strips.place(key, strip - 1), settled.to_strip.lower);
         }
-        if settled.words[1] != 0 {
-            agenda.add(strips.place(key, strip + 1), settled.words[1]);
+        if settled.to_strip.higher != 0 {
+            agenda.add(strips.place(key, strip + 1), settled.to_strip.higher);
         }
         self.touched.add(first_word, settled.visited);
-        self.tiles += 1;
-        self.cost += TILE_COST + WORD_COST * u64::from(settled.visited.count_ones());
-        self.cells += u64::from(settled.cells);
+        course.convoy_tiles += 1;
+        course.effort.work += TILE_COST + ROW_COST * u64::from(settled.visited.count_ones());
+        course.effort.cells += settled.cells;
     }
 }

@@ -21,117 +21,173 @@ mod schedule;
 mod tile;
 mod touched;
 
-use agenda::AgendaSpace;
+use agenda::{AgendaSpace, Axis};
 use fearless_simd::{dispatch, u64x4};
-use front::{Front, Outcome};
+use front::{Ending, Front, Tiling};
+use schedule::{Convoy, Pass};
 use touched::Touched;
 
-use super::route::Route;
-use super::{Answer, Strategy};
+use super::effort::Effort;
+use super::{Outcome, Query, Route, Strategy};
 use crate::error::OutOfMemory;
-use crate::vectors::InstructionSet;
-use crate::words::{Words, bit};
-use crate::{Grid, Position};
+use crate::words::{VECTOR_WORDS, Words, bit, debug_assert_zero};
+use crate::{End, Position, Size};
 
 /// Narrower rows would leave most of a vector idle.
 const MIN_VECTOR_COLUMNS: usize = 129;
 
+/// A sweep from one end, and its memory. The grid's rows must be aligned to words.
 #[derive(Default)]
 pub(super) struct Sweep {
+    /// `None` until a query has had its first turn.
+    course: Option<Course>,
     /// Zero but for what is `touched`. That is left for the next search to clear, if one comes.
     reached: Words,
+    /// The same, if `has_labels`.
+    labels: Words,
+    has_labels: bool,
     agenda: AgendaSpace,
     touched: Touched,
 }
 
-impl Sweep {
-    /// Rows must be aligned to words. With `labels`, which are all zero before and after, the
-    /// answer has a route. `None` if a walk would be faster.
-    ///
-    /// Both directions need the same number of layers, so a short probe from each end shows
-    /// which is the cheaper; and an end that is walled in settles the matter at once.
-    pub fn search(
-        &mut self,
-        instruction_set: InstructionSet,
-        grid: &Grid,
-        [from, to]: [Position; 2],
-        mut labels: Option<&mut [u64]>,
-    ) -> Result<Option<(Answer, Strategy)>, OutOfMemory> {
-        let probe_budget = 16 * from.manhattan(to) + 256;
-        let mut probed = [0; 2];
-        for attempt in 0..3 {
-            let (from_exit, budget) = match attempt {
-                0 | 1 => (attempt == 1, probe_budget),
-                // Other things being equal, filling toward higher columns is faster.
-                _ => ((probed[1], from.column()) > (probed[0], to.column()), u64::MAX),
-            };
-            let ends = if from_exit { [to, from] } else { [from, to] };
-            let result = self.run(instruction_set, grid, ends, budget, labels.as_deref_mut())?;
-            let strategy = match result.0 {
-                Outcome::Reached { in_convoy: true, .. } => Strategy::Convoy,
-                _ if attempt < 2 => Strategy::Probe { from_exit },
-                _ => Strategy::Sweep { from_exit },
-            };
-            let answer = match result {
-                (Outcome::OverBudget { layers }, _) => {
-                    probed[usize::from(from_exit)] = layers;
-                    continue;
-                }
-                (Outcome::Corridors, _) => break,
-                (Outcome::Trapped, _) => Answer::Trapped,
-                (_, Some(route)) => Answer::Route(if from_exit { route } else { route.reversed() }),
-                (Outcome::Reached { layer, .. }, None) => {
-                    Answer::Distance(from.manhattan(to) + 2 * layer)
-                }
-            };
-            return Ok(Some((answer, strategy)));
-        }
-        Ok(None)
-    }
-
-    /// The route runs backward, from the second end to the first.
-    fn run(
-        &mut self,
-        instruction_set: InstructionSet,
-        grid: &Grid,
-        ends: [Position; 2],
-        budget: u64,
-        mut labels: Option<&mut [u64]>,
-    ) -> Result<(Outcome, Option<Route>), OutOfMemory> {
-        let layout = grid.layout();
-        self.touched.zero(&mut self.reached);
-        self.touched.begin(layout)?;
-        let reached = self.reached.at_least(layout.words)?;
-        let (agenda, touched, odd) = (&mut self.agenda, &mut self.touched, labels.as_deref_mut());
-        let outcome = if layout.size.columns() >= MIN_VECTOR_COLUMNS {
-            dispatch!(instruction_set, simd => Ok::<_, OutOfMemory>(Front::<_, u64x4<_>>::new(simd, grid, ends, reached, agenda, touched)?.run(budget, odd)))
-        } else {
-            dispatch!(instruction_set, simd => Ok(Front::<_, u64>::new(simd, grid, ends, reached, agenda, touched)?.run(budget, odd)))
-        }?;
-        let route = match (&outcome, &labels) {
-            (Outcome::Reached { layer, .. }, Some(labels)) => {
-                let distance = ends[0].manhattan(ends[1]) + 2 * layer;
-                Some(trace(grid, reached, labels, ends[1], distance))
-            }
-            _ => None,
-        };
-        labels.into_iter().for_each(|labels| self.touched.zero(labels));
-        Ok((outcome, route.transpose()?))
-    }
+/// Where a sweep is going, and how far it has got. Its own exit may be the query's start.
+struct Course {
+    from: End,
+    /// In the query's axes.
+    target: Position,
+    manhattan: u64,
+    /// In the stored axes.
+    size: Size,
+    exit: Position,
+    exit_index: usize,
+    tiling: Tiling,
+    /// The column of the first cell, until its tile is settled.
+    origin: Option<usize>,
+    /// Those finished before the present convoy.
+    layers: u64,
+    convoy: Convoy,
+    convoy_tiles: u64,
+    pass: Pass,
+    effort: Effort,
 }
 
-fn trace(
-    grid: &Grid,
-    reached: &[u64],
-    odd: &[u64],
-    exit: Position,
-    distance: u64,
-) -> Result<Route, OutOfMemory> {
-    Route::trace(grid.layout(), exit, distance, |position, index, step, neighbour, _| {
-        // Neighbours are at most a layer apart. One further from the exit came here for free
-        // if it is in the same layer; a nearer one, by a move away if it is not.
-        let (at, exit) = (position.0[step.axis()], exit.0[step.axis()]);
-        let further = if step.sign() > 0 { at >= exit } else { at <= exit };
-        bit(reached, neighbour) & ((bit(odd, neighbour) == bit(odd, index)) == further)
-    })
+impl Sweep {
+    /// Forgets the last query.
+    pub fn retire(&mut self) {
+        self.course = None;
+    }
+
+    pub fn effort(&self) -> Effort {
+        self.course.as_ref().map_or(Effort::default(), |course| course.effort)
+    }
+
+    pub fn layers(&self) -> u64 {
+        self.course.as_ref().map_or(0, |course| course.layers)
+    }
+
+    pub fn strategy(&self) -> Strategy {
+        let course = self.course.as_ref().expect("a sweep has begun");
+        Strategy::Sweep {
+            in_convoy: course.convoy.layers() > 1,
+            from_exit: course.from == End::Exit,
+        }
+    }
+
+    /// Goes on from the end `from` for about `work`.
+    pub fn advance(
+        &mut self,
+        query: &Query,
+        ends: [Position; 2],
+        from: End,
+        work: u64,
+    ) -> Result<Option<Outcome>, OutOfMemory> {
+        if self.course.is_none() {
+            self.course = Some(self.begin(query, ends, from)?);
+        }
+        let course = self.course.as_mut().expect("a sweep has begun");
+        let (words, limit) = (query.grid.layout().words, course.effort.work + work);
+        let (manhattan, is_wide) = (course.manhattan, course.size.columns() >= MIN_VECTOR_COLUMNS);
+        let ending = dispatch!(query.instruction_set, simd => {
+            let front = Front {
+                simd,
+                grid: query.grid,
+                course,
+                reached: &mut self.reached[..words],
+                labels: self.has_labels.then(|| &mut self.labels[..words]),
+                agenda: self.agenda.agenda(),
+                touched: &mut self.touched,
+            };
+            if is_wide { front.run::<u64x4<_>>(limit) } else { front.run::<u64>(limit) }
+        });
+        Ok(ending.map(|ending| match ending {
+            Ending::Reached { layer } => Outcome::Reached { steps: manhattan + 2 * layer },
+            Ending::Trapped => Outcome::Trapped,
+        }))
+    }
+
+    fn begin(
+        &mut self,
+        query: &Query,
+        ends: [Position; 2],
+        from: End,
+    ) -> Result<Course, OutOfMemory> {
+        let layout = query.grid.layout();
+        self.touched.zero(&mut self.reached);
+        if std::mem::take(&mut self.has_labels) {
+            self.touched.zero(&mut self.labels);
+        }
+        self.touched.forget();
+        debug_assert_zero(self.reached.at_least(layout.words)?);
+        if query.wants_route {
+            debug_assert_zero(self.labels.at_least(layout.words)?);
+            self.has_labels = true;
+        }
+        self.touched.begin(layout)?;
+
+        let (source, target) = (ends[from as usize], ends[from.other() as usize]);
+        let (size, start, exit) =
+            (layout.stored_size(), layout.stored(source), layout.stored(target));
+        let width = 64 * if size.columns() >= MIN_VECTOR_COLUMNS { VECTOR_WORDS } else { 1 };
+        let strips = Axis::new(size.columns().div_ceil(width), exit.column() / width, None);
+        let bands = Axis::new(size.rows().div_ceil(64), exit.row() / 64, Some(strips));
+        let levels = Axis::new(size.levels(), exit.level(), Some(bands));
+        let tiling = Tiling { levels, bands, strips };
+        self.agenda.begin(tiling.keys())?;
+        let key = strips.place(bands.place(0, start.row() / 64), start.column() / width);
+        self.agenda.agenda().add(levels.place(key, start.level()), 1 << (start.row() % 64));
+        let mut convoy = Convoy::new(levels, 0, 0);
+        Ok(Course {
+            from,
+            target,
+            manhattan: source.manhattan(target),
+            size,
+            exit,
+            exit_index: layout.index(target),
+            tiling,
+            origin: Some(start.column()),
+            layers: 0,
+            pass: convoy.next().expect("a convoy has a pass"),
+            convoy,
+            convoy_tiles: 0,
+            effort: Effort::default(),
+        })
+    }
+
+    /// The route from the query's start, once the sweep has arrived in a query that wants one.
+    pub fn trace(&self, query: &Query, steps: u64) -> Result<Route, OutOfMemory> {
+        let &Course { from, target, .. } = self.course.as_ref().expect("a sweep has begun");
+        let layout = query.grid.layout();
+        let offsets = layout.offsets();
+        let (reached, is_odd) = (&self.reached[..layout.words], &self.labels[..layout.words]);
+        let backward = Route::trace(target, steps, |cell, step, _| {
+            // Neighbours are at most a layer apart. One further from the target came here for
+            // free if it is in the same layer; a nearer one, by a move away if it is not.
+            let index = layout.index(cell);
+            let neighbour = index.wrapping_add(offsets[step.ordinal()]);
+            let (at, aim) = (cell.0[step.axis()], target.0[step.axis()]);
+            let is_further = if step.sign() > 0 { at >= aim } else { at <= aim };
+            bit(reached, neighbour) & ((bit(is_odd, neighbour) == bit(is_odd, index)) == is_further)
+        })?;
+        Ok(if from == End::Start { backward.reversed() } else { backward })
+    }
 }

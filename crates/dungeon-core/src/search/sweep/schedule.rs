@@ -12,8 +12,14 @@
 
 use std::ops::Range;
 
+use super::agenda::Axis;
+
 /// Enough to make memory traffic a small share, while the levels in use still fit in cache.
 const LONGEST_CONVOY: usize = 16;
+
+/// Layers past the one that finds the exit are wasted, so a convoy adds at most one part in this
+/// many to those done.
+const LAYERS_DONE_FOR_EACH: usize = 4;
 
 /// Some layers and the passes that they have left.
 pub(super) struct Convoy {
@@ -36,9 +42,9 @@ pub(super) struct Pass {
 impl Convoy {
     /// Plans what follows `layers_done`, the last of which took `tiles` tiles each.
     #[inline(always)]
-    pub fn new(stages: usize, keys_per_stage: usize, layers_done: u64, tiles: u64) -> Self {
-        // Layers past the one that finds the exit are wasted, so a convoy adds at most a quarter.
-        let layers = (layers_done as usize / 4).min(LONGEST_CONVOY);
+    pub fn new(levels: Axis, layers_done: u64, tiles: u64) -> Self {
+        let (stages, keys_per_stage) = (levels.stages(), levels.keys_per_stage());
+        let layers = (layers_done as usize / LAYERS_DONE_FOR_EACH).min(LONGEST_CONVOY);
         if layers > 1 && tiles > stages as u64 {
             Self { layers, stages, keys_per_stage, front: 0, next: 0 }
         } else {

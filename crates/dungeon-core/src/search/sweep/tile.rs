@@ -1,18 +1,36 @@
 //! Settling one tile: up to 64 rows of one level, one word or one vector wide.
+//!
+//! Rows are visited from the outside in. Each takes what its neighbours have reached, and fills on
+//! from there toward the exit's column:
+//!
+//! ```text
+//! row above   . x . . . . . .      x is reached, and the exit is to the right
+//! this row    . . . . # . . .
+//! taken       . x . . # . . .
+//! filled      . x x x # . . .      its first cell is a move away, and waits for the next layer
+//! ```
 
 use crate::search::lanes::Lanes;
 use crate::words::low_bits;
 
-/// A tile and its surroundings. Offsets are in words, wrapping; 0 where the grid ends.
+/// Something on both sides along one axis.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Pair<T> {
+    pub lower: T,
+    pub higher: T,
+}
+
+/// A tile and its surroundings.
 pub(super) struct Tile<'a, S, L> {
     pub simd: S,
     pub open: &'a [u64],
     pub reached: &'a mut [u64],
     pub first_word: usize,
     pub row_stride: usize,
-    pub levels: [usize; 2],
-    /// Whether the row goes on into lower columns, and into higher ones.
-    pub continues: [bool; 2],
+    /// In words, wrapping; 0 where the grid ends.
+    pub level_offsets: Pair<usize>,
+    /// Whether the rows go on into another strip.
+    pub continues: Pair<bool>,
     /// The cells of a row. At the end of one, a vector also covers the start of the next.
     pub in_row: L,
     /// Cells that a free move toward higher columns can enter, and toward lower ones.
@@ -20,8 +38,8 @@ pub(super) struct Tile<'a, S, L> {
     pub falling: Option<L>,
     /// Cells to take as reached in the first row visited: the start of the search.
     pub origin: L,
-    /// The columns that have gained a cell; none at first.
-    pub columns: L,
+    /// How many cells each word of the strip has gained; none at first.
+    pub counts: L,
     /// Where to record the new cells as well, in odd layers of a search for a route.
     pub labels: Option<&'a mut [u64]>,
 }
@@ -30,78 +48,92 @@ pub(super) struct Tile<'a, S, L> {
 #[derive(Default)]
 pub(super) struct Settled {
     pub visited: u64,
-    /// Rows plus columns that gained a cell: near enough the cells, where those are few.
-    pub cells: u32,
-    /// Rows with a new cell next to an unreached one in the lower and the higher neighbour.
-    pub levels: [u64; 2],
-    pub rows: [u64; 2],
-    pub words: [u64; 2],
+    pub cells: u64,
+    /// Rows with a new cell next to an unreached one in another level, row or strip.
+    pub to_level: Pair<u64>,
+    pub to_row: Pair<u64>,
+    pub to_strip: Pair<u64>,
     /// Rows of this tile to visit in the next layer.
     pub again: u64,
 }
 
+/// The open cells of a word or a vector.
+#[derive(Clone, Copy, Default)]
+struct Open<T> {
+    reached: T,
+    unreached: T,
+}
+
 impl<S: Copy, L: Lanes<S>> Tile<'_, S, L> {
     /// Visits the `due` rows, and the rows that these lead to for free, from the outside in.
-    /// `before` has the rows below the exit's and `after` those above it.
+    /// `outer` has the rows on each side of the exit's.
     #[inline(always)]
-    pub fn settle(&mut self, due: u64, before: u64, after: u64) -> Settled {
+    pub fn settle(&mut self, due: u64, outer: Pair<u64>) -> Settled {
         assert!(self.open.len() >= L::WORDS && self.reached.len() == self.open.len());
         let mut settled = Settled::default();
-        let mut todo = due & before;
+        let mut todo = due & outer.lower;
         while todo != 0 {
-            let row = todo.trailing_zeros();
-            let [_, onward] = self.visit(row, &mut settled);
+            let next = self.visit(todo.trailing_zeros(), &mut settled).higher << 1;
             todo &= todo - 1;
-            if onward << 1 & before & !todo != 0 {
+            // As a branch, so that the next visit need not wait for this one.
+            if next & outer.lower & !todo != 0 {
                 std::hint::cold_path();
-                todo |= onward << 1;
+                todo |= next;
             }
         }
-        todo = due & after;
+        todo = due & outer.higher;
         while todo != 0 {
             let row = todo.ilog2();
-            let [onward, _] = self.visit(row, &mut settled);
+            let next = self.visit(row, &mut settled).lower >> 1;
             todo &= !(1 << row);
-            if onward >> 1 & after & !todo != 0 {
+            if next & outer.higher & !todo != 0 {
                 std::hint::cold_path();
-                todo |= onward >> 1;
+                todo |= next;
             }
         }
-        todo = (due | settled.rows[0] >> 1 | settled.rows[1] << 1) & !(before | after);
+        let led_to = settled.to_row.lower >> 1 | settled.to_row.higher << 1;
+        todo = (due | led_to) & !(outer.lower | outer.higher);
         if todo != 0 {
             self.visit(todo.trailing_zeros(), &mut settled);
         }
-        settled.again |= (settled.rows[0] & !after) >> 1 | (settled.rows[1] & !before) << 1;
-        let columns: u32 = (0..L::WORDS).map(|nth| self.columns.word(nth).count_ones()).sum();
-        settled.cells = (settled.visited.count_ones() + columns).saturating_sub(1);
+        settled.again |= (settled.to_row.lower & !outer.higher) >> 1;
+        settled.again |= (settled.to_row.higher & !outer.lower) << 1;
+        settled.cells = (0..L::WORDS).map(|nth| self.counts.word(nth)).sum();
         settled
     }
 
     /// Takes in every cell of one row that its neighbours lead to. Returns this row's bit, or 0,
-    /// for whether the new cells lead on to the lower row and to the higher one.
+    /// for whether the new cells lead on to the row on each side.
     #[inline(always)]
-    fn visit(&mut self, row: u32, settled: &mut Settled) -> [u64; 2] {
+    fn visit(&mut self, row: u32, settled: &mut Settled) -> Pair<u64> {
         let word = self.first_word + row as usize * self.row_stride;
-        let (own, free) = self.look::<L>(word);
-        let free = free & self.in_row;
-        let levels = [
-            self.look::<L>(word.wrapping_add(self.levels[0])),
-            self.look::<L>(word.wrapping_add(self.levels[1])),
-        ];
-        let rows = [
-            self.look::<L>(word.wrapping_sub(self.row_stride)),
-            self.look::<L>(word + self.row_stride),
-        ];
-        let words = [
-            if self.continues[0] { self.look::<u64>(word - 1) } else { (0, 0) },
-            if self.continues[1] { self.look::<u64>(word + L::WORDS) } else { (0, 0) },
-        ];
+        let Open { reached: own, unreached } = self.look::<L>(word);
+        let free = unreached & self.in_row;
+        let level = Pair {
+            lower: self.look::<L>(word.wrapping_add(self.level_offsets.lower)),
+            higher: self.look::<L>(word.wrapping_add(self.level_offsets.higher)),
+        };
+        let next_row = Pair {
+            lower: self.look::<L>(word.wrapping_sub(self.row_stride)),
+            higher: self.look::<L>(word + self.row_stride),
+        };
+        let strip: Pair<Open<u64>> = Pair {
+            lower: if self.continues.lower { self.look(word - 1) } else { Open::default() },
+            higher: if self.continues.higher {
+                self.look(word + L::WORDS)
+            } else {
+                Open::default()
+            },
+        };
 
-        let across = levels[0].0 | levels[1].0 | rows[0].0 | rows[1].0;
+        let across = level.lower.reached
+            | level.higher.reached
+            | next_row.lower.reached
+            | next_row.higher.reached;
         let along = own << 1
             | own >> 1
-            | own.lower_words(words[0].0) >> 63
-            | own.higher_words(words[1].0) << 63;
+            | own.lower_words(strip.lower.reached) >> 63
+            | own.higher_words(strip.higher.reached) << 63;
         let mut fresh = (across | along | self.origin) & free;
         self.origin = L::from_words(self.simd, |_| 0);
         let beside = loop {
@@ -124,28 +156,28 @@ impl<S: Copy, L: Lanes<S>> Tile<'_, S, L> {
             (L::load(self.simd, labels, word) | fresh).store(labels, word);
         }
 
-        let onward = [
-            u64::from((fresh & rows[0].1).any()) << row,
-            u64::from((fresh & rows[1].1).any()) << row,
-        ];
+        let onward = Pair {
+            lower: u64::from((fresh & next_row.lower.unreached).any()) << row,
+            higher: u64::from((fresh & next_row.higher.unreached).any()) << row,
+        };
+        self.counts = self.counts.wrapping_add(fresh.count_ones());
         settled.visited |= 1 << row;
-        self.columns = self.columns | fresh;
         settled.again |= u64::from((beside & free & !fresh).any()) << row;
-        settled.words[0] |= (fresh.word(0) & words[0].1 >> 63) << row;
-        settled.words[1] |= (fresh.word(L::WORDS - 1) >> 63 & words[1].1) << row;
-        for side in 0..2 {
-            settled.levels[side] |= u64::from((fresh & levels[side].1).any()) << row;
-            settled.rows[side] |= onward[side];
-        }
+        settled.to_level.lower |= u64::from((fresh & level.lower.unreached).any()) << row;
+        settled.to_level.higher |= u64::from((fresh & level.higher.unreached).any()) << row;
+        settled.to_row.lower |= onward.lower;
+        settled.to_row.higher |= onward.higher;
+        settled.to_strip.lower |= (fresh.word(0) & strip.lower.unreached >> 63) << row;
+        settled.to_strip.higher |= (fresh.word(L::WORDS - 1) >> 63 & strip.higher.unreached) << row;
         onward
     }
 
-    /// The reached and the unreached cells at a word. Off the grid are its final zero words.
+    /// Off the grid are its final zero words.
     #[inline(always)]
-    fn look<T: Lanes<S>>(&self, word: usize) -> (T, T) {
+    fn look<T: Lanes<S>>(&self, word: usize) -> Open<T> {
         let at = word.min(self.open.len() - T::WORDS);
         let reached = T::load(self.simd, self.reached, at);
-        (reached, T::load(self.simd, self.open, at) & !reached)
+        Open { reached, unreached: T::load(self.simd, self.open, at) & !reached }
     }
 }
 
@@ -175,6 +207,9 @@ fn fill_down<S, L: Lanes<S>>(mut seeds: L, mut passable: L) -> L {
 
 /// The bits of the 64 coordinates from `first` on that are below `exit`, and those above it.
 #[inline(always)]
-pub(super) fn sides(first: usize, exit: usize) -> (u64, u64) {
-    (low_bits(exit.saturating_sub(first)), !low_bits((exit + 1).saturating_sub(first)))
+pub(super) fn sides(first: usize, exit: usize) -> Pair<u64> {
+    Pair {
+        lower: low_bits(exit.saturating_sub(first)),
+        higher: !low_bits((exit + 1).saturating_sub(first)),
+    }
 }

@@ -4,6 +4,9 @@ use crate::error::OutOfMemory;
 use crate::grid::Layout;
 use crate::words::{VECTOR_WORDS, ones};
 
+/// Clearing a tile costs about as much as clearing this many words in one go.
+const WORDS_A_TILE: usize = 128;
+
 #[derive(Default)]
 pub(super) struct Touched {
     /// The first word of each tile, and a bit for each row visited.
@@ -15,11 +18,17 @@ pub(super) struct Touched {
 }
 
 impl Touched {
-    pub fn begin(&mut self, layout: &Layout) -> Result<(), OutOfMemory> {
-        (self.limit, self.row_stride, self.words) =
-            (layout.words / 128 + 1, layout.row_stride / 64, layout.words);
+    pub fn forget(&mut self) {
         self.tiles.clear();
-        Ok(self.tiles.try_reserve(self.limit)?)
+        self.words = 0;
+    }
+
+    pub fn begin(&mut self, layout: &Layout) -> Result<(), OutOfMemory> {
+        self.limit = layout.words / WORDS_A_TILE + 1;
+        self.tiles.try_reserve(self.limit)?;
+        self.row_stride = layout.row_stride / 64;
+        self.words = layout.words;
+        Ok(())
     }
 
     #[inline(always)]

@@ -1,0 +1,184 @@
+//! The same cells in bricks, each a cache line: eight words, one for each of eight rows.
+//!
+//! A word is a slice across the rows, of 8 levels by 8 columns. A grid with fewer levels has
+//! wider slices: 4 by 16, 2 by 32 or 1 by 64. Bricks follow one another along the rows, so the
+//! next row is always the next word:
+//!
+//! ```text
+//! a word       level 0  cccccccc      the bricks     guard
+//!              level 1  cccccccc                     slab 0: pillar 0, pillar 1, ...
+//!              ...                                   slab 1: pillar 0, pillar 1, ...
+//!              level 7  cccccccc                     guard
+//! ```
+//!
+//! A pillar ends in a row of rock, and a slab in a column of it. With the guards, a move over any
+//! edge meets rock. Levels, rows and columns are the stored ones throughout.
+
+use super::{Grid, Layout};
+use crate::Position;
+use crate::error::OutOfMemory;
+use crate::geometry::Axes;
+use crate::words::{bits_at, low_bits};
+
+pub(crate) const BRICK_ROWS: usize = 8;
+pub(crate) const BRICK_CELLS: usize = 64 * BRICK_ROWS;
+const MOST_BRICK_LEVELS: usize = 8;
+
+/// Strides that are multiples of this many bricks would compete for the same few cache sets.
+const ALIASING_BRICKS: usize = 16;
+
+pub(crate) type Brick = [u64; BRICK_ROWS];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct BrickLayout {
+    axes: Axes,
+    /// A brick is 2 to the power of this many columns wide.
+    width_log: u32,
+    /// How many bricks hold cells along the levels, the rows and the columns.
+    extent: [usize; 3],
+    /// Bricks from one slab to the next; 0 if there is only one.
+    pub slab_stride: usize,
+    /// Bricks from one pillar to the next.
+    pub pillar_stride: usize,
+    guard: usize,
+    /// Bricks in all.
+    pub count: usize,
+}
+
+/// The bricks that share one word of each of their rows in the grid, and so are filled together.
+#[derive(Clone, Copy)]
+pub(crate) struct Group([usize; 3]);
+
+impl BrickLayout {
+    pub fn new(layout: &Layout) -> Result<Self, OutOfMemory> {
+        let [levels, rows, columns] = layout.stored_size().0;
+        let height = levels.min(MOST_BRICK_LEVELS).next_power_of_two();
+        let width = 64 / height;
+        let spread = |stride: usize| stride + usize::from(stride.is_multiple_of(ALIASING_BRICKS));
+        let bricks = || {
+            let pillar_stride = spread(rows / BRICK_ROWS + 1);
+            let slab = spread(pillar_stride.checked_mul(columns / width + 1)?);
+            let slabs = levels.div_ceil(height);
+            let slab_stride = if slabs > 1 { slab } else { 0 };
+            let guard = slab_stride.max(pillar_stride);
+            let count = slab.checked_mul(slabs)?.checked_add(2 * guard)?;
+            count.checked_mul(BRICK_CELLS)?;
+            let extent = [slabs, rows.div_ceil(BRICK_ROWS), columns.div_ceil(width)];
+            let (axes, width_log) = (layout.axes, width.ilog2());
+            Some(Self { axes, width_log, extent, slab_stride, pillar_stride, guard, count })
+        };
+        bricks().ok_or(OutOfMemory)
+    }
+
+    /// The columns of a brick.
+    #[inline(always)]
+    pub fn width(&self) -> usize {
+        1 << self.width_log
+    }
+
+    /// The levels of a brick.
+    #[inline(always)]
+    pub fn height(&self) -> usize {
+        64 >> self.width_log
+    }
+
+    /// The cells of a word that are in its first column.
+    #[inline(always)]
+    pub fn first_column(&self) -> u64 {
+        u64::MAX / low_bits(self.width())
+    }
+
+    /// The number of a cell of the grid: 512 times its brick's, plus its bit in that.
+    #[inline(always)]
+    pub fn index(&self, position: Position) -> usize {
+        let [level, row, column] = self.axes.apply(position.0);
+        let slab = level >> (6 - self.width_log);
+        let pillar = self.brick([slab, 0, column >> self.width_log]);
+        pillar * BRICK_CELLS + row * 64 + (level << self.width_log) % 64 + column % self.width()
+    }
+
+    pub fn position(&self, index: usize) -> Position {
+        let [slab, band, pillar] = self.place(index / BRICK_CELLS);
+        let level = slab * self.height() + ((index % 64) >> self.width_log);
+        let row = band * BRICK_ROWS + index / 64 % BRICK_ROWS;
+        Position(self.axes.undo([level, row, pillar * self.width() + index % self.width()]))
+    }
+
+    #[inline(always)]
+    fn brick(&self, [slab, band, pillar]: [usize; 3]) -> usize {
+        self.guard + slab * self.slab_stride + pillar * self.pillar_stride + band
+    }
+
+    #[inline(always)]
+    fn place(&self, brick: usize) -> [usize; 3] {
+        let past_guard = brick - self.guard;
+        let slab = past_guard.checked_div(self.slab_stride).unwrap_or(0);
+        let in_slab = past_guard - slab * self.slab_stride;
+        [slab, in_slab % self.pillar_stride, in_slab / self.pillar_stride]
+    }
+
+    /// The group of a brick that has cells.
+    #[inline(always)]
+    pub fn group(&self, brick: usize) -> Group {
+        let [slab, band, pillar] = self.place(brick);
+        Group([slab, band, pillar & !(self.height() - 1)])
+    }
+
+    /// The group next to `group` along a stored axis, if the grid goes on there.
+    #[inline(always)]
+    pub fn beside(&self, Group(mut place): Group, axis: usize, rising: bool) -> Option<Group> {
+        let apart = if axis == 2 { self.height() } else { 1 };
+        place[axis] = if rising { place[axis] + apart } else { place[axis].wrapping_sub(apart) };
+        (place[axis] < self.extent[axis]).then_some(Group(place))
+    }
+
+    #[inline(always)]
+    pub fn first_brick(&self, Group(place): Group) -> usize {
+        self.brick(place)
+    }
+
+    #[inline(always)]
+    pub fn bricks(&self, group: Group) -> impl Iterator<Item = usize> + use<> {
+        let (first, stride) = (self.first_brick(group), self.pillar_stride);
+        (0..self.height().min(self.extent[2] - group.0[2])).map(move |nth| first + nth * stride)
+    }
+
+    /// Copies the cells of `group` from `grid` into `bricks`.
+    #[inline(always)]
+    pub fn fill(&self, group: Group, grid: &Grid, bricks: &mut [Brick]) {
+        let (layout, words) = (grid.layout(), grid.words());
+        let [levels, rows, columns] = layout.stored_size().0;
+        let Group([slab, band, pillar]) = group;
+        let (level, row, column) = (slab * self.height(), band * BRICK_ROWS, pillar * self.width());
+        let mut sheets = [[0; BRICK_ROWS]; MOST_BRICK_LEVELS];
+        for (level, sheet) in (level..levels).zip(&mut sheets[..self.height()]) {
+            let first = level * layout.level_stride + row * layout.row_stride + column;
+            for (nth, word) in sheet.iter_mut().enumerate().take(rows - row) {
+                let index = first + nth * layout.row_stride;
+                *word = match layout.rows_are_aligned() {
+                    true => words[index / 64],
+                    false => bits_at(words, index) & low_bits(columns),
+                };
+            }
+        }
+        // Each sheet is a level of all the bricks. Trading pieces makes each a brick of all levels.
+        for (half, low_halves) in
+            [(32, 0x0000_0000_ffff_ffff), (16, 0x0000_ffff_0000_ffff), (8, 0x00ff_00ff_00ff_00ff)]
+        {
+            let apart = half >> self.width_log;
+            for first in (0..self.height()).filter(|first| apart > 0 && first & apart == 0) {
+                let [mut low, mut high] = [sheets[first], sheets[first + apart]];
+                for (low, high) in low.iter_mut().zip(&mut high) {
+                    let traded: u64 = (*low >> half ^ *high) & low_halves;
+                    *low ^= traded << half;
+                    *high ^= traded;
+                }
+                sheets[first] = low;
+                sheets[first + apart] = high;
+            }
+        }
+        for (brick, sheet) in self.bricks(group).zip(sheets) {
+            bricks[brick] = sheet;
+        }
+    }
+}

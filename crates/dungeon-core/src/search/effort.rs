@@ -1,0 +1,49 @@
+//! Work is counted, not timed, so that a query takes the same course on every machine.
+//!
+//! A unit is about two nanoseconds, and the costs are rounded from profiles of the benchmark.
+
+/// A cell taken from the queue of a walk.
+pub const CELL_COST: u64 = 3;
+/// A brick in one layer of a wave, and the filling of a group of bricks.
+pub const BRICK_COST: u64 = 8;
+pub const GROUP_COST: u64 = 24;
+/// A sweep's visit to one row of a tile, to a tile, and to a layer.
+pub const ROW_COST: u64 = 4;
+pub const TILE_COST: u64 = 10;
+pub const LAYER_COST: u64 = 10;
+
+/// Beginning a turn costs about a quarter of this.
+const SHORTEST_TURN: u64 = 200;
+
+/// A turn adds one part in this many to the work so far, so that choices are soon looked at again.
+const GROWTH: u64 = 4;
+
+/// What a search has done so far.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub work: u64,
+    /// Reached, near enough.
+    pub cells: u64,
+}
+
+/// Which of two rivals goes next, and for how much work.
+pub struct Turn {
+    pub is_favourite: bool,
+    pub work: u64,
+}
+
+impl Effort {
+    pub fn plus(self, other: Self) -> Self {
+        Self { work: self.work + other.work, cells: self.cells + other.cells }
+    }
+}
+
+impl Turn {
+    /// The favourite goes, unless the other has done less than is `owed` to it.
+    #[inline]
+    pub fn between(favourite_work: u64, other_work: u64, owed: u64) -> Self {
+        let is_favourite = other_work + SHORTEST_TURN / 2 > owed;
+        let so_far = if is_favourite { favourite_work } else { other_work };
+        Self { is_favourite, work: (so_far / GROWTH).max(SHORTEST_TURN) }
+    }
+}

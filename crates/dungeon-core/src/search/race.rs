@@ -1,0 +1,114 @@
+//! Between two cells, the sweeps and the wave take turns, and whichever ends first has the answer.
+//!
+//! The favourite gets most of the work, but each rival is owed a fixed share of it. So a wrong
+//! guess costs a bounded multiple of the right one.
+
+use super::effort::{CELL_COST, Effort, Turn};
+use super::sweep::Sweep;
+use super::wave::Wave;
+use super::{Answer, Outcome, Query, Strategy};
+use crate::error::OutOfMemory;
+use crate::{End, Position, Region};
+
+/// The method that is not favoured is owed one part in this many of the other's work.
+const METHOD_SHARE: u64 = 20;
+
+/// The same for the sweep that is behind.
+const SWEEP_SHARE: u64 = 6;
+
+/// A sweep aims at the exit and so has fewer cells to reach. It is favoured until each costs this
+/// many times what it costs the wave.
+const WAVE_HANDICAP: u64 = 2;
+
+/// Both sweeps get the same work at first: this much for each step between the ends, which is
+/// enough for a few layers round an end that is hemmed in.
+const PROBE_PER_STEP: u64 = 16;
+
+#[derive(Default)]
+pub(super) struct Racers {
+    /// From the start, and from the exit.
+    pub sweeps: [Sweep; 2],
+    pub wave: Wave,
+}
+
+/// Who may run. Sweeps need two single cells and aligned rows, and tests run each method alone.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[allow(missing_docs)]
+pub enum Entrants {
+    #[default]
+    All,
+    Sweeps,
+    Wave,
+}
+
+impl Racers {
+    pub fn retire(&mut self) {
+        for sweep in &mut self.sweeps {
+            sweep.retire();
+        }
+        self.wave.retire();
+    }
+
+    pub fn sweep_effort(&self) -> Effort {
+        self.sweeps[0].effort().plus(self.sweeps[1].effort())
+    }
+
+    pub fn race<A: Answer>(
+        &mut self,
+        query: &Query,
+        entrants: Entrants,
+    ) -> Result<(Option<A>, Strategy), OutOfMemory> {
+        let ends = query.ends.map(Region::first);
+        loop {
+            let (sweeps, wave) = (self.sweep_effort(), self.wave.effort());
+            let favours_sweeps = sweeps_are_cheaper(sweeps, wave);
+            let [favourite, other] = if favours_sweeps { [sweeps, wave] } else { [wave, sweeps] };
+            let turn = Turn::between(favourite.work, other.work, favourite.work / METHOD_SHARE);
+            let (is_sweeps_turn, most_work) = match entrants {
+                Entrants::All => (turn.is_favourite == favours_sweeps, turn.work),
+                only => (only == Entrants::Sweeps, u64::MAX),
+            };
+            if is_sweeps_turn {
+                let (origin, work) = self.sweep_turn(ends);
+                let sweep = &mut self.sweeps[origin as usize];
+                if let Some(outcome) = sweep.advance(query, ends, origin, work.min(most_work))? {
+                    let answer = outcome.answer(|steps| sweep.trace(query, steps))?;
+                    return Ok((answer, sweep.strategy()));
+                }
+            } else if let Some(outcome) = self.wave.advance(query, most_work)? {
+                return Ok((outcome.answer(|_| self.wave.trace(query))?, self.wave.strategy()));
+            }
+        }
+    }
+
+    /// Both sweeps need the same number of layers, so the one that has done more is favoured.
+    fn sweep_turn(&self, [start, exit]: [Position; 2]) -> (End, u64) {
+        let [forward, backward] = &self.sweeps;
+        let (leader, ahead, behind) = match backward.layers() > forward.layers() {
+            true => (End::Exit, backward.effort().work, forward.effort().work),
+            false => (End::Start, forward.effort().work, backward.effort().work),
+        };
+        let probe = ahead.min(PROBE_PER_STEP * start.manhattan(exit));
+        let turn = Turn::between(ahead, behind, probe.max(ahead / SWEEP_SHARE));
+        (if turn.is_favourite { leader } else { leader.other() }, turn.work)
+    }
+}
+
+fn sweeps_are_cheaper(sweeps: Effort, wave: Effort) -> bool {
+    // Until it has run, the wave is taken to walk.
+    let wave = wave.plus(Effort { work: CELL_COST, cells: 1 });
+    u128::from(sweeps.work) * u128::from(wave.cells)
+        <= u128::from(WAVE_HANDICAP * wave.work) * u128::from(sweeps.cells)
+}
+
+impl Outcome {
+    pub(super) fn answer<A: Answer>(
+        self,
+        trace: impl FnOnce(u64) -> Result<crate::Route, OutOfMemory>,
+    ) -> Result<Option<A>, OutOfMemory> {
+        match self {
+            Self::Trapped => Ok(None),
+            Self::Reached { steps } => A::new(steps, || trace(steps)).map(Some),
+        }
+    }
+}
