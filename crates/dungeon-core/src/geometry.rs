@@ -29,6 +29,7 @@ impl Position {
     }
 
     /// The steps to `other` if no rock were in the way.
+    #[inline(always)]
     pub(crate) fn manhattan(self, other: Self) -> u64 {
         (0..3).map(|axis| self.0[axis].abs_diff(other.0[axis]) as u64).sum()
     }
@@ -186,7 +187,8 @@ impl Region {
     /// The cell, if the box is only one.
     #[inline]
     pub(crate) fn single_cell(self) -> Option<Position> {
-        (self.first == self.last).then_some(self.first)
+        // Comparing them whole would load in one go what was just stored in three, which stalls.
+        (self.first.manhattan(self.last) == 0).then_some(self.first)
     }
 }
 
@@ -226,13 +228,22 @@ impl Axes {
     }
 
     /// From (level, row, column) to this order.
-    #[inline]
-    pub fn apply(self, values: [usize; 3]) -> [usize; 3] {
+    #[inline(always)]
+    pub fn apply(self, [level, row, column]: [usize; 3]) -> [usize; 3] {
         if self == Self::READING_ORDER {
-            values
-        } else {
-            self.0.map(|axis| values[usize::from(axis)])
+            return [level, row, column];
         }
+        // An index into the array would keep it out of registers, also for the case above.
+        let pick = |axis: u8| {
+            if axis == 0 {
+                level
+            } else if axis == 1 {
+                row
+            } else {
+                column
+            }
+        };
+        [pick(self.0[0]), pick(self.0[1]), pick(self.0[2])]
     }
 
     /// From this order to (level, row, column).

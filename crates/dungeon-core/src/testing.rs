@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::{self, Read};
 
-pub use crate::search::{Entrants, Strategy};
+pub use crate::search::{CELL_COST, Entrants, Strategy};
 use crate::vectors::InstructionSet;
 use crate::{Case, Dungeon, Fault, Grid, Markers, Position, Reader, Region, Size, Solver, check};
 
@@ -28,7 +28,7 @@ pub fn solver_with(instruction_set: InstructionSet) -> Solver {
     solver
 }
 
-/// A solver that neither floods nor dives, and has only `entrants` race.
+/// A solver that goes straight to the race, and has only `entrants` run.
 pub fn solver_of(entrants: Entrants) -> Solver {
     let mut solver = Solver::new();
     solver.entrants = entrants;
@@ -36,14 +36,9 @@ pub fn solver_of(entrants: Entrants) -> Solver {
 }
 
 /// The work of a query on `solver`, in the units of `search/effort.rs`, and its answer.
-pub fn work_of(
-    solver: &mut Solver,
-    grid: &Grid,
-    from: Position,
-    to: Position,
-) -> (u64, Option<u64>) {
+pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u64, Option<u64>) {
     let steps = solver.distance(grid, from, to).expect("valid ends");
-    let raced = !matches!(solver.strategy, Strategy::Flood | Strategy::Dive);
+    let raced = !matches!(solver.strategy, Strategy::Flood | Strategy::Dive | Strategy::Crawl);
     (if raced { solver.work() } else { 0 }, steps)
 }
 

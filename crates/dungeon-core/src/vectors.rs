@@ -14,7 +14,7 @@
 
 pub(crate) use fearless_simd::Level as InstructionSet;
 use fearless_simd::prelude::*;
-use fearless_simd::u8x64;
+use fearless_simd::{u8x64, u64x8};
 
 /// 64 bytes. Each method gives a bit for each byte.
 #[derive(Clone, Copy)]
@@ -31,6 +31,11 @@ impl<S: Simd> Block<S> {
         self.0.simd_eq(byte).to_bitmask()
     }
 
+    #[inline(always)]
+    pub fn same_as(self, other: Self) -> u64 {
+        self.0.simd_eq(other.0).to_bitmask()
+    }
+
     /// The bytes that have bit number `nth` set.
     #[inline(always)]
     pub fn with_bit(self, nth: usize) -> u64 {
@@ -41,5 +46,39 @@ impl<S: Simd> Block<S> {
     #[inline(always)]
     pub fn other(self) -> u64 {
         !(self.0.simd_eq(b'.') | self.0.simd_eq(b'#')).to_bitmask()
+    }
+}
+
+/// One round of transposing a matrix whose lines are `vectors`, and whose entries are runs of bits.
+/// Each of the `lows` swaps its odd runs of `BITS` bits for the even ones of the vector `apart`
+/// after it.
+#[inline(always)]
+pub(crate) fn trade<S: Simd, const BITS: u32>(
+    vectors: &mut [u64x8<S>; 8],
+    lows: &[usize],
+    apart: usize,
+) {
+    let even_runs = u64::MAX / ((1 << BITS) + 1);
+    for &low in lows {
+        let traded = (vectors[low] >> BITS ^ vectors[low + apart]) & even_runs;
+        vectors[low] ^= traded << BITS;
+        vectors[low + apart] ^= traded;
+    }
+}
+
+/// Asks for `items[nth]` to be brought into the cache. It is only a hint, so `nth` may be anything.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+pub(crate) fn prefetch<S: Simd, T>(simd: S, items: &[T], nth: usize) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn hint(sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        hint(sse2, items.as_ptr().wrapping_add(nth).cast());
     }
 }

@@ -29,7 +29,7 @@ pub(crate) enum Words {
 }
 
 impl Words {
-    #[inline]
+    #[inline(always)]
     pub fn zeroed(count: usize) -> Result<Self, OutOfMemory> {
         if count <= VECTOR_WORDS { Ok(Self::default()) } else { Self::allocate(count) }
     }
@@ -133,6 +133,13 @@ pub(crate) fn clear_bit(words: &mut [u64], index: usize) {
     words[index / 64] &= !(1 << (index % 64));
 }
 
+/// Clears a bit, and says whether it was set.
+#[inline(always)]
+pub(crate) fn take_bit(words: &mut [u64], index: usize) -> bool {
+    let (word, mask) = (&mut words[index / 64], 1 << (index % 64));
+    std::mem::replace(word, *word & !mask) & mask != 0
+}
+
 /// The 64 bits from `index` on. Those past the end of `words` read as 0.
 #[inline(always)]
 pub(crate) fn bits_at(words: &[u64], index: usize) -> u64 {
@@ -165,4 +172,11 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
         word &= word.wrapping_sub(1);
         lowest
     })
+}
+
+/// The same for a line of words.
+#[inline(always)]
+pub(crate) fn cells_in(line: &[u64; LINE_WORDS]) -> impl Iterator<Item = usize> {
+    let used = (0..LINE_WORDS).fold(0, |used, nth| used | u64::from(line[nth] != 0) << nth);
+    ones(used).flat_map(|nth| ones(line[nth]).map(move |bit| nth * 64 + bit))
 }

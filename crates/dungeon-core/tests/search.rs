@@ -32,6 +32,9 @@ fn sizes() -> impl Values<Value = Size> {
         ),
         (edge(), 1..4usize, 2..40usize),
         (20..34usize, 20..34usize, 20..70usize),
+        // Large and thin, and so stored turned.
+        (100..200usize, 90..130usize, 4..6usize),
+        (2100..2500usize, 1..3usize, 16..18usize),
     ]
     .prop_map(|(levels, rows, columns)| Size::new(levels, rows, columns))
 }
@@ -74,7 +77,7 @@ fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
             axes,
         ));
     }
-    let mut all = HashSet::from([Strategy::Flood, Strategy::Dive]);
+    let mut all = HashSet::from([Strategy::Flood, Strategy::Dive, Strategy::Crawl]);
     for (flag, from_exit) in [(false, false), (false, true), (true, false), (true, true)] {
         all.insert(Strategy::Sweep { in_convoy: flag, from_exit });
         all.insert(Strategy::Wave { by_cells: flag, from_exit });

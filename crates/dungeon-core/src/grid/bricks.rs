@@ -14,10 +14,14 @@
 //! A pillar ends in a row of rock, and a slab in a column of it. With the guards, a move over any
 //! edge meets rock. Levels, rows and columns are the stored ones throughout.
 
+use fearless_simd::prelude::*;
+use fearless_simd::u64x8;
+
 use super::{Grid, Layout};
 use crate::Position;
 use crate::error::OutOfMemory;
 use crate::geometry::Axes;
+use crate::vectors::trade;
 use crate::words::{bits_at, low_bits};
 
 pub(crate) const BRICK_ROWS: usize = 8;
@@ -48,6 +52,24 @@ pub(crate) struct BrickLayout {
 /// The bricks that share one word of each of their rows in the grid, and so are filled together.
 #[derive(Clone, Copy)]
 pub(crate) struct Group([usize; 3]);
+
+/// One of the six moves, on the numbers of cells.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Move {
+    /// The bits of a number that give its place along this axis, and those on the face ahead.
+    mask: usize,
+    face: usize,
+    /// What is added inside a brick, and over that face; wrapping.
+    inside: usize,
+    over: usize,
+}
+
+impl Move {
+    #[inline(always)]
+    pub fn offset(self, index: usize) -> usize {
+        if index & self.mask == self.face { self.over } else { self.inside }
+    }
+}
 
 impl BrickLayout {
     pub fn new(layout: &Layout) -> Result<Self, OutOfMemory> {
@@ -95,6 +117,26 @@ impl BrickLayout {
         let slab = level >> (6 - self.width_log);
         let pillar = self.brick([slab, 0, column >> self.width_log]);
         pillar * BRICK_CELLS + row * 64 + (level << self.width_log) % 64 + column % self.width()
+    }
+
+    /// The moves down and up the rows, then the columns, then the levels.
+    pub fn moves(&self) -> [Move; 6] {
+        let axes = [
+            (64, BRICK_ROWS, 1),
+            (1, self.width(), self.pillar_stride),
+            (self.width(), self.height(), self.slab_stride),
+        ];
+        std::array::from_fn(|way| {
+            let (inside, length, bricks_apart) = axes[way / 2];
+            let mask = (length - 1) * inside;
+            let over = (bricks_apart * BRICK_CELLS).wrapping_sub(mask);
+            match way % 2 {
+                0 => {
+                    Move { mask, face: 0, inside: inside.wrapping_neg(), over: over.wrapping_neg() }
+                }
+                _ => Move { mask, face: mask, inside, over },
+            }
+        })
     }
 
     pub fn position(&self, index: usize) -> Position {
@@ -145,40 +187,43 @@ impl BrickLayout {
 
     /// Copies the cells of `group` from `grid` into `bricks`.
     #[inline(always)]
-    pub fn fill(&self, group: Group, grid: &Grid, bricks: &mut [Brick]) {
+    pub fn fill<S: Simd>(&self, simd: S, group: Group, grid: &Grid, bricks: &mut [Brick]) {
         let (layout, words) = (grid.layout(), grid.words());
         let [levels, rows, columns] = layout.stored_size().0;
         let Group([slab, band, pillar]) = group;
         let (level, row, column) = (slab * self.height(), band * BRICK_ROWS, pillar * self.width());
-        let mut sheets = [[0; BRICK_ROWS]; MOST_BRICK_LEVELS];
+        let mut sheets = [u64x8::splat(simd, 0); MOST_BRICK_LEVELS];
         for (level, sheet) in (level..levels).zip(&mut sheets[..self.height()]) {
             let first = level * layout.level_stride + row * layout.row_stride + column;
-            for (nth, word) in sheet.iter_mut().enumerate().take(rows - row) {
-                let index = first + nth * layout.row_stride;
-                *word = match layout.rows_are_aligned() {
-                    true => words[index / 64],
-                    false => bits_at(words, index) & low_bits(columns),
-                };
+            let mut cells = [0; BRICK_ROWS];
+            if layout.rows_are_aligned() && row + BRICK_ROWS <= rows {
+                for (nth, word) in cells.iter_mut().enumerate() {
+                    *word = words[first / 64 + nth * (layout.row_stride / 64)];
+                }
+            } else {
+                for (nth, word) in cells.iter_mut().enumerate().take(rows - row) {
+                    *word = bits_at(words, first + nth * layout.row_stride)
+                        & low_bits(columns - column);
+                }
             }
+            *sheet = u64x8::load_array(simd, cells);
         }
         // Each sheet is a level of all the bricks. Trading pieces makes each a brick of all levels.
-        for (half, low_halves) in
-            [(32, 0x0000_0000_ffff_ffff), (16, 0x0000_ffff_0000_ffff), (8, 0x00ff_00ff_00ff_00ff)]
-        {
-            let apart = half >> self.width_log;
-            for first in (0..self.height()).filter(|first| apart > 0 && first & apart == 0) {
-                let [mut low, mut high] = [sheets[first], sheets[first + apart]];
-                for (low, high) in low.iter_mut().zip(&mut high) {
-                    let traded: u64 = (*low >> half ^ *high) & low_halves;
-                    *low ^= traded << half;
-                    *high ^= traded;
-                }
-                sheets[first] = low;
-                sheets[first + apart] = high;
+        match self.height() {
+            8 => {
+                trade::<S, 32>(&mut sheets, &[0, 1, 2, 3], 4);
+                trade::<S, 16>(&mut sheets, &[0, 1, 4, 5], 2);
+                trade::<S, 8>(&mut sheets, &[0, 2, 4, 6], 1);
             }
+            4 => {
+                trade::<S, 32>(&mut sheets, &[0, 1], 2);
+                trade::<S, 16>(&mut sheets, &[0, 2], 1);
+            }
+            2 => trade::<S, 32>(&mut sheets, &[0], 1),
+            _ => {}
         }
         for (brick, sheet) in self.bricks(group).zip(sheets) {
-            bricks[brick] = sheet;
+            sheet.store_array(&mut bricks[brick]);
         }
     }
 }

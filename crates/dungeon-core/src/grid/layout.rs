@@ -53,29 +53,38 @@ pub(crate) struct Layout {
 
 impl Layout {
     /// `size` must have cells.
-    #[inline]
+    #[inline(always)]
     pub fn new(size: Size) -> Result<Self, OutOfMemory> {
+        Self::guarded(size).ok_or(OutOfMemory)
+    }
+
+    #[inline(always)]
+    fn guarded(size: Size) -> Option<Self> {
         let axes = Self::stored_axes(size);
         let [_, rows, columns] = axes.apply(size.0);
-        let layout = || {
-            let mut row_stride = columns.checked_add(1)?;
-            if columns >= MIN_ALIGNED_COLUMNS {
-                row_stride = row_stride.checked_next_multiple_of(64)?;
-            }
-            let mut level_stride = rows.checked_add(1)?.checked_mul(row_stride)?;
-            if level_stride.is_multiple_of(ALIASING_BITS) {
-                level_stride = level_stride.checked_add(CACHE_LINE_BITS)?;
-            }
-            Self::with_strides(size, axes, level_stride, row_stride)
-        };
-        layout().ok_or(OutOfMemory)
+        let mut row_stride = columns.checked_add(1)?;
+        if columns >= MIN_ALIGNED_COLUMNS {
+            row_stride = row_stride.checked_next_multiple_of(64)?;
+        }
+        let mut level_stride = rows.checked_add(1)?.checked_mul(row_stride)?;
+        if level_stride.is_multiple_of(ALIASING_BITS) {
+            level_stride = level_stride.checked_add(CACHE_LINE_BITS)?;
+        }
+        Self::with_strides(size, axes, level_stride, row_stride)
     }
 
     #[inline(always)]
     pub(super) fn stored_axes(size: Size) -> Axes {
         if size.cells() < MIN_TURNED_CELLS {
-            return Axes::READING_ORDER;
+            Axes::READING_ORDER
+        } else {
+            Self::best_axes(size.levels(), size.rows(), size.columns())
         }
+    }
+
+    #[inline(never)]
+    fn best_axes(levels: usize, rows: usize, columns: usize) -> Axes {
+        let size = Size::new(levels, rows, columns);
         let gives_way = |short: usize, long: usize, ample: usize| {
             size.0[short] < ample && size.0[long] / TURNING_GAIN >= size.0[short]
         };
@@ -90,6 +99,7 @@ impl Layout {
     }
 
     /// Without guards, for cells on their way to another order of axes. It cannot be searched.
+    #[inline(always)]
     pub(super) fn unguarded(size: Size) -> Result<Self, OutOfMemory> {
         let layout = || {
             let row_stride = match size.columns() {
@@ -102,7 +112,7 @@ impl Layout {
         layout().ok_or(OutOfMemory)
     }
 
-    #[inline]
+    #[inline(always)]
     fn with_strides(
         size: Size,
         axes: Axes,

@@ -8,7 +8,7 @@ mod writer;
 
 use std::fmt;
 
-pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout, Group};
+pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout, Group, Move};
 pub use builder::GridBuilder;
 pub(crate) use layout::Layout;
 pub(crate) use writer::{GridWriter, Rows};

@@ -2,15 +2,16 @@
 //!
 //! A unit is about two nanoseconds, and the costs are rounded from profiles of the benchmark.
 
-/// A cell taken from the queue of a walk.
+/// A cell taken from the queue of a walk, and a brick unpacked for it.
 pub const CELL_COST: u64 = 3;
+pub const UNPACK_COST: u64 = 12;
 /// A brick in one layer of a wave, and the filling of a group of bricks.
 pub const BRICK_COST: u64 = 8;
 pub const GROUP_COST: u64 = 24;
 /// A sweep's visit to one row of a tile, to a tile, and to a layer.
-pub const ROW_COST: u64 = 4;
-pub const TILE_COST: u64 = 10;
-pub const LAYER_COST: u64 = 10;
+pub const ROW_COST: u64 = 7;
+pub const TILE_COST: u64 = 14;
+pub const LAYER_COST: u64 = 20;
 
 /// Beginning a turn costs about a quarter of this.
 const SHORTEST_TURN: u64 = 200;

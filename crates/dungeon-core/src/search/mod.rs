@@ -1,5 +1,6 @@
 //! The solver, and its choice among the ways of searching.
 
+mod crawl;
 mod dive;
 mod effort;
 mod field;
@@ -12,6 +13,9 @@ mod wave;
 
 use std::fmt;
 
+use crawl::Crawl;
+#[cfg(feature = "__testing")]
+pub use effort::CELL_COST;
 use fearless_simd::dispatch;
 pub use field::Field;
 use flood::Flood;
@@ -50,6 +54,7 @@ pub struct Solver {
     /// What answered the last query.
     pub(crate) strategy: Strategy,
     trail: Vec<Step>,
+    crawl: Crawl,
     racers: Racers,
 }
 
@@ -59,6 +64,7 @@ pub struct Solver {
 pub enum Strategy {
     Flood,
     Dive,
+    Crawl,
     Sweep { in_convoy: bool, from_exit: bool },
     Wave { by_cells: bool, from_exit: bool },
 }
@@ -124,6 +130,7 @@ impl Solver {
             entrants: Entrants::default(),
             strategy: Strategy::Flood,
             trail: Vec::new(),
+            crawl: Crawl::default(),
             racers: Racers::default(),
         }
     }
@@ -214,6 +221,12 @@ impl Solver {
                 let trace = || Ok(Route::new(start, exit, std::mem::take(&mut self.trail)));
                 return Ok(Some(A::new(start.manhattan(exit), trace)?));
             }
+            if dispatch!(self.instruction_set, _ => Crawl::suits(grid)) {
+                self.strategy = Strategy::Crawl;
+                let steps = dispatch!(self.instruction_set, simd => self.crawl.run(simd, grid, start, exit))?;
+                let trace = |steps| self.crawl.trace(layout, exit, steps).map(Route::reversed);
+                return Ok(steps.map(|steps| A::new(steps, || trace(steps))).transpose()?);
+            }
         }
         let query = self.query(grid, ends, A::IS_ROUTE);
         let can_sweep = cells.is_some() && layout.rows_are_aligned();
@@ -229,7 +242,7 @@ impl Solver {
         Query { instruction_set: self.instruction_set, grid, ends, wants_route }
     }
 
-    /// The work of the last query that was not settled by a flood or a dive.
+    /// The work of the last query that was not settled before the race.
     #[cfg(feature = "__testing")]
     pub(crate) fn work(&self) -> u64 {
         self.racers.sweep_effort().work + self.racers.wave.effort().work

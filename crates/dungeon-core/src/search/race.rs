@@ -11,14 +11,15 @@ use crate::error::OutOfMemory;
 use crate::{End, Position, Region};
 
 /// The method that is not favoured is owed one part in this many of the other's work.
-const METHOD_SHARE: u64 = 20;
+const METHOD_SHARE: u64 = 32;
 
 /// The same for the sweep that is behind.
 const SWEEP_SHARE: u64 = 6;
 
-/// A sweep aims at the exit and so has fewer cells to reach. It is favoured until each costs this
-/// many times what it costs the wave.
-const WAVE_HANDICAP: u64 = 2;
+/// While its detour is small, also beside the straight way, a sweep reaches far fewer cells than
+/// the wave. So early on it is favoured until each costs it this many times what it costs the wave.
+const SMALL_DETOUR_LAYERS: u64 = 32;
+const WAVE_HANDICAP: u64 = 6;
 
 /// Both sweeps get the same work at first: this much for each step between the ends, which is
 /// enough for a few layers round an end that is hemmed in.
@@ -59,9 +60,11 @@ impl Racers {
         entrants: Entrants,
     ) -> Result<(Option<A>, Strategy), OutOfMemory> {
         let ends = query.ends.map(Region::first);
+        let early_layers = SMALL_DETOUR_LAYERS.min(ends[0].manhattan(ends[1]) / 2);
         loop {
             let (sweeps, wave) = (self.sweep_effort(), self.wave.effort());
-            let favours_sweeps = sweeps_are_cheaper(sweeps, wave);
+            let layers = self.sweeps[0].layers().max(self.sweeps[1].layers());
+            let favours_sweeps = sweeps_are_cheaper(sweeps, wave, layers < early_layers);
             let [favourite, other] = if favours_sweeps { [sweeps, wave] } else { [wave, sweeps] };
             let turn = Turn::between(favourite.work, other.work, favourite.work / METHOD_SHARE);
             let (is_sweeps_turn, most_work) = match entrants {
@@ -94,11 +97,12 @@ impl Racers {
     }
 }
 
-fn sweeps_are_cheaper(sweeps: Effort, wave: Effort) -> bool {
+fn sweeps_are_cheaper(sweeps: Effort, wave: Effort, is_early: bool) -> bool {
     // Until it has run, the wave is taken to walk.
     let wave = wave.plus(Effort { work: CELL_COST, cells: 1 });
+    let handicap = if is_early { WAVE_HANDICAP } else { 1 };
     u128::from(sweeps.work) * u128::from(wave.cells)
-        <= u128::from(WAVE_HANDICAP * wave.work) * u128::from(sweeps.cells)
+        <= u128::from(handicap * wave.work) * u128::from(sweeps.cells)
 }
 
 impl Outcome {

@@ -1,100 +1,92 @@
 //! The cells at one distance from an end, brick by brick.
 
-use std::hint::select_unpredictable;
-
 use crate::error::OutOfMemory;
 use crate::grid::{BRICK_CELLS, Brick};
+use crate::words::Words;
 
 /// On a cache line of its own.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub struct Cells(pub Brick);
 
-/// A list of bricks, each once, and their cells.
-///
-/// It is filled with the help of a table of slots, one for each brick of the grid. A slot counts
-/// only if the entry that it names is that brick's, so the table never needs clearing.
+/// A list of bricks, each once, and their cells. Slot 0 is no brick's, and is always empty.
 #[derive(Default)]
 pub struct Front {
-    bricks: Vec<usize>,
-    cells: Vec<Cells>,
-    /// The entries in use. The rest is room.
-    len: usize,
+    pub bricks: Vec<usize>,
+    /// For each of `bricks`, and then some room.
+    pub cells: Vec<Cells>,
+    /// A `u32` for each brick of the grid: where it is in the list, or 0.
+    pub slots: Words,
 }
 
 impl Front {
-    #[inline(always)]
-    pub fn len(&self) -> usize {
-        self.len
+    /// Makes it empty, for a grid of `count` bricks.
+    pub fn begin(&mut self, count: usize) -> Result<(), OutOfMemory> {
+        self.clear();
+        self.slots.at_least(count.div_ceil(2))?;
+        if self.bricks.is_empty() {
+            self.bricks.try_reserve(1)?;
+            make_room(&mut self.cells, 1)?;
+            self.bricks.push(0);
+        }
+        Ok(())
     }
 
     #[inline(always)]
     pub fn clear(&mut self) {
-        self.len = 0;
+        let slots: &mut [u32] = bytemuck::cast_slice_mut(&mut self.slots);
+        for &brick in self.bricks.iter().skip(1) {
+            slots[brick] = 0;
+        }
+        self.bricks.truncate(1);
     }
 
     #[inline(always)]
     pub fn bricks(&self) -> &[usize] {
-        &self.bricks[..self.len]
+        self.bricks.get(1..).unwrap_or_default()
     }
 
     #[inline(always)]
     pub fn entries(&self) -> impl Iterator<Item = (usize, &Brick)> {
-        self.bricks().iter().copied().zip(self.cells.iter().map(|cells| &cells.0))
-    }
-
-    #[inline(always)]
-    pub fn entries_mut(&mut self) -> (&[usize], &mut [Cells]) {
-        (&self.bricks[..self.len], &mut self.cells[..self.len])
+        self.bricks.iter().zip(&self.cells).skip(1).map(|(&brick, Cells(cells))| (brick, cells))
     }
 
     #[inline(always)]
     pub fn count_cells(&self) -> u64 {
-        let words = self.cells[..self.len].iter().flat_map(|cells| cells.0);
+        let words = self.cells[..self.bricks.len()].iter().flat_map(|cells| cells.0);
         words.map(|word| u64::from(word.count_ones())).sum()
     }
 
-    /// The cells of a brick that is in the list.
-    pub fn cells_of(&self, brick: usize, slots: &[u32]) -> &Brick {
-        &self.cells[slots[brick] as usize].0
-    }
-
-    /// Makes room for `more` bricks.
     #[inline(always)]
-    pub fn reserve(&mut self, more: usize) -> Result<(), OutOfMemory> {
-        if self.bricks.len() < self.len + more { self.grow(self.len + more) } else { Ok(()) }
-    }
-
-    /// Capacity doubles, but only what is asked for is touched.
-    #[cold]
-    fn grow(&mut self, needed: usize) -> Result<(), OutOfMemory> {
-        u32::try_from(needed).map_err(|_| OutOfMemory)?;
-        self.cells.try_reserve(needed - self.bricks.len())?;
-        self.bricks.try_reserve(needed - self.bricks.len())?;
-        self.cells.resize(needed, Cells::default());
-        self.bricks.resize(needed, 0);
-        Ok(())
-    }
-
-    /// The cells of `brick`, which joins the list if it must. There must be room for it.
-    #[inline(always)]
-    pub fn entry(&mut self, brick: usize, slots: &mut [u32]) -> &mut Brick {
-        // Whether a brick is new cannot be predicted, so nothing here branches on it.
-        let fresh = self.len;
-        self.bricks[fresh] = brick;
-        self.cells[fresh] = Cells::default();
-        let named = fresh.min(slots[brick] as usize);
-        let slot = select_unpredictable(self.bricks[named] == brick, named, fresh);
-        slots[brick] = slot as u32;
-        self.len += usize::from(slot == fresh);
-        &mut self.cells[slot].0
+    pub fn cells_of(&self, brick: usize) -> &Brick {
+        &self.cells[bytemuck::cast_slice::<u64, u32>(&self.slots)[brick] as usize].0
     }
 
     /// Adds the cells of one word, bit 0 being the cell numbered `index`.
     #[inline(always)]
-    pub fn add(&mut self, index: usize, bits: u64, slots: &mut [u32]) -> Result<(), OutOfMemory> {
-        self.reserve(1)?;
-        self.entry(index / BRICK_CELLS, slots)[index % BRICK_CELLS / 64] |= bits << (index % 64);
+    pub fn add(&mut self, index: usize, bits: u64) -> Result<(), OutOfMemory> {
+        let brick = index / BRICK_CELLS;
+        let slot = &mut bytemuck::cast_slice_mut::<u64, u32>(&mut self.slots)[brick];
+        if *slot == 0 {
+            let fresh = u32::try_from(self.bricks.len()).map_err(|_| OutOfMemory)?;
+            self.bricks.try_reserve(1)?;
+            make_room(&mut self.cells, self.bricks.len() + 1)?;
+            self.cells[self.bricks.len()] = Cells::default();
+            self.bricks.push(brick);
+            *slot = fresh;
+        }
+        self.cells[*slot as usize].0[index % BRICK_CELLS / 64] |= bits << (index % 64);
         Ok(())
     }
+}
+
+/// Capacity doubles, but only what is needed is touched.
+#[inline(always)]
+pub fn make_room(cells: &mut Vec<Cells>, needed: usize) -> Result<(), OutOfMemory> {
+    if cells.len() < needed {
+        std::hint::cold_path();
+        cells.try_reserve(needed - cells.len())?;
+        cells.resize(needed, Cells::default());
+    }
+    Ok(())
 }

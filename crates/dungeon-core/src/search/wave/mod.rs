@@ -12,24 +12,27 @@
 //! A turn is some whole layers of one front, taken by bricks if the front is dense and by cells if
 //! not. Both work on the same bits, so changing over loses nothing.
 
+mod chart;
 mod front;
 mod record;
+mod shape;
 mod spread;
 mod terrain;
 mod trace;
 mod walk;
 
+use chart::Chart;
 use fearless_simd::dispatch;
 use front::Front;
 use record::{Places, Record};
-use spread::Handed;
+use spread::Spread;
 use terrain::{Terrain, TerrainSpace, WATCHED};
-use walk::Walk;
+use walk::Queue;
 
 use super::effort::{BRICK_COST, CELL_COST, Effort, Turn};
 use super::{Field, Outcome, Query, Route, Strategy};
 use crate::error::OutOfMemory;
-use crate::grid::{BRICK_ROWS, Brick, BrickLayout};
+use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout};
 use crate::words::{Words, debug_assert_zero, low_bits};
 use crate::{End, Error};
 
@@ -41,8 +44,12 @@ const EXIT_SHARE: u64 = 5;
 /// many layers.
 const LAYERS_A_TURN: u64 = 8;
 
-/// A walk keeps its cells until its turn ends. This many stay in the second-level cache.
-const LONGEST_WALK: u64 = 8192 * CELL_COST;
+/// A thin front may soon be dense, and a dense one thin. Also, a walk keeps its cells until its
+/// turn ends, and this many stay in the first-level cache.
+const LONGEST_TURN: u64 = 1024 * CELL_COST;
+
+/// The bricks of a wider front would push one another off the chart.
+const WIDEST_WALK: usize = chart::PAGES / 4;
 
 #[derive(Default)]
 pub(super) struct Wave {
@@ -51,24 +58,23 @@ pub(super) struct Wave {
     terrain: TerrainSpace,
     /// From the start, and from the exit.
     sides: [Side; 2],
-    /// For each side, the slots of its front.
-    slots: [Words; 2],
     /// The side whose front is watched.
     resting: Option<End>,
-    next: Front,
-    handed: Option<Box<Handed>>,
-    walk: Walk,
+    spread: Spread,
+    queue: Queue,
+    chart: Option<Box<Chart>>,
     /// Zero but in the bricks that `terrain` lists, if `has_labels`.
     labels: Words,
     has_labels: bool,
     meeting: Option<Meeting>,
+    /// In this query, and in its last turn.
+    has_walked: bool,
     walked: bool,
 }
 
 #[derive(Default)]
 struct Side {
-    /// The cells at `distance`, none of them marked as reached yet. It may also hold some that
-    /// were reached a layer earlier.
+    /// The cells at `distance`, none of them marked as reached yet.
     front: Front,
     distance: u64,
     effort: Effort,
@@ -84,30 +90,22 @@ struct Meeting {
 struct Stint<'a> {
     terrain: Terrain<'a>,
     side: &'a mut Side,
-    slots: &'a mut [u32],
-    next: &'a mut Front,
-    other: Resting<'a>,
+    /// The front that rests meanwhile.
+    other: &'a Front,
     record: Record<'a>,
 }
 
-/// The front that waits while the other has its turn.
-struct Resting<'a> {
-    front: &'a Front,
-    slots: &'a [u32],
-}
-
-impl Resting<'_> {
-    /// The first of `cells` that is in this front too, as a bit of `brick`.
-    #[inline]
-    fn meets(&self, terrain: &Terrain, brick: usize, cells: &Brick) -> Option<usize> {
+impl Front {
+    /// The first of `cells` of `brick` that is in this front too, which is resting.
+    #[inline(always)]
+    fn meets(&self, terrain: &Terrain, brick: usize, cells: &Brick) -> Option<Meeting> {
         if terrain.statuses[brick] & WATCHED == 0 {
             return None;
         }
-        let own = self.front.cells_of(brick, self.slots);
-        (0..BRICK_ROWS).find_map(|row| {
-            let shared = cells[row] & own[row] & terrain.unreached[brick][row];
-            (shared != 0).then(|| row * 64 + shared.trailing_zeros() as usize)
-        })
+        let own = self.cells_of(brick);
+        let row = (0..BRICK_ROWS).find(|&row| cells[row] & own[row] != 0)?;
+        let bit = (cells[row] & own[row]).trailing_zeros() as usize;
+        Some(Meeting { index: brick * BRICK_CELLS + row * 64 + bit })
     }
 }
 
@@ -150,7 +148,9 @@ impl Wave {
             Some(_) => {
                 Some(Outcome::Reached { steps: self.sides[0].distance + self.sides[1].distance })
             }
-            None => (self.sides[origin as usize].front.len() == 0).then_some(Outcome::Trapped),
+            None => {
+                (self.sides[origin as usize].front.bricks().is_empty()).then_some(Outcome::Trapped)
+            }
         })
     }
 
@@ -165,7 +165,7 @@ impl Wave {
     /// Goes from the start to every cell. The query's exit is not looked at.
     pub fn fill(&mut self, query: &Query, field: &mut Field) -> Result<(), Error> {
         let places = Places::new(&self.begin(query, &[End::Start])?, field.size());
-        while self.sides[0].front.len() > 0 {
+        while !self.sides[0].front.bricks().is_empty() {
             let work = Turn::between(self.effort().work, 0, 0).work;
             let record = Record::Distances { cells: field.cells_mut(), places: &places };
             self.take_turn(query, End::Start, work, Some(record))?;
@@ -189,22 +189,18 @@ impl Wave {
             debug_assert_zero(self.labels.at_least((2 * layout.count + 1) * BRICK_ROWS)?);
             self.has_labels = true;
         }
+        self.has_walked = false;
         self.layout = Some(layout);
         for &end in ends {
             let front = &mut self.sides[end as usize].front;
-            let slots = self.slots[end as usize].at_least(layout.count.div_ceil(2))?;
-            let slots = bytemuck::cast_slice_mut(slots);
+            front.begin(layout.count)?;
             for (first, open) in query.grid.open_runs(query.end(end)) {
                 let index = layout.index(first);
                 // The run begins a word of the grid, whose columns are spread over several pillars.
                 for nth in 0..layout.height() {
                     let bits = open >> (nth * layout.width()) & low_bits(layout.width());
                     if bits != 0 {
-                        front.add(
-                            index + nth * layout.pillar_stride * 64 * BRICK_ROWS,
-                            bits,
-                            slots,
-                        )?;
+                        front.add(index + nth * layout.pillar_stride * BRICK_CELLS, bits)?;
                     }
                 }
             }
@@ -231,7 +227,6 @@ impl Wave {
     ) -> Result<Option<Meeting>, OutOfMemory> {
         let order = [origin as usize, origin.other() as usize];
         let [side, other] = self.sides.get_disjoint_mut(order).expect("two ends");
-        let [slots, other_slots] = self.slots.get_disjoint_mut(order).expect("two ends");
         let record = match record {
             Some(record) => record,
             None if query.wants_route => {
@@ -242,24 +237,31 @@ impl Wave {
         let mut stint = Stint {
             terrain: self.terrain.open(query.instruction_set, query.grid),
             side,
-            slots: bytemuck::cast_slice_mut(slots),
-            next: &mut self.next,
-            other: Resting { front: &other.front, slots: bytemuck::cast_slice(other_slots) },
+            other: &other.front,
             record,
         };
 
         let cells = dispatch!(query.instruction_set, _ => stint.side.front.count_cells());
-        let [by_cells, by_bricks] = [cells * CELL_COST, stint.side.front.len() as u64 * BRICK_COST];
+        let [by_cells, by_bricks] =
+            [cells * CELL_COST, stint.side.front.bricks().len() as u64 * BRICK_COST];
         let layer_cost = by_cells.min(by_bricks);
-        let least_work = layer_cost * LAYERS_A_TURN;
+        let work = work.min(LONGEST_TURN).max(layer_cost * LAYERS_A_TURN);
         let work_before = stint.side.effort.work;
-        self.walked = by_cells < by_bricks;
+        // A single cell is always a thin front, but mostly not for long.
+        self.walked = work_before > 0
+            && by_cells < by_bricks
+            && stint.side.front.bricks().len() <= WIDEST_WALK;
         let meeting = if self.walked {
-            let work = work.min(LONGEST_WALK).max(least_work);
-            dispatch!(query.instruction_set, _ => stint.walk(&mut self.walk, work))?
+            let chart = match &mut self.chart {
+                Some(chart) => chart,
+                none => none.insert(Chart::new()?),
+            };
+            if !std::mem::replace(&mut self.has_walked, true) {
+                chart.begin(&stint.terrain.layout);
+            }
+            dispatch!(query.instruction_set, simd => stint.walk(simd, &mut self.queue, chart, work))?
         } else {
-            let handed = self.handed.get_or_insert_default();
-            dispatch!(query.instruction_set, simd => stint.spread(simd, handed, work.max(least_work)))?
+            dispatch!(query.instruction_set, simd => stint.spread(simd, &mut self.spread, work))?
         };
         // The front is taken to have stayed as dense as it was.
         let effort = &mut stint.side.effort;

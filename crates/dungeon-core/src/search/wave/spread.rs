@@ -1,44 +1,50 @@
 //! A wave's layers, a brick at a time.
 //!
-//! A front is a diagonal sheet, which crosses a brick in ten or twenty cells. Six shifts move them
-//! all at once. What a shift pushes over a face of the brick is handed to the neighbour there:
+//! A front is a diagonal sheet, which crosses a brick in ten or twenty cells. Each brick of the
+//! front shifts its own cells in the six directions, and takes in the faces of its neighbours:
 //!
 //! ```text
-//! front       shifted inside    over the right face
-//! . . x .     . x . x           . . . .
-//! . . . x     . . x .           x . . .
+//! neighbour   own front      next front
+//! . . . x     . . . .        x . . .
+//! . . . .     . . x .        . x . x
 //! ```
+//!
+//! A brick keeps its slot for as long as it has cells. It joins when a neighbour's face first
+//! touches a cell of it, which is seldom, so the usual visit has no branch to mispredict.
+
+use std::hint::{cold_path, select_unpredictable};
 
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::super::effort::BRICK_COST;
-use super::front::Cells;
+use super::front::{Cells, Front, make_room};
+use super::shape::Shape;
 use super::terrain::PLAIN;
 use super::{Meeting, Stint};
 use crate::error::OutOfMemory;
-use crate::grid::BRICK_CELLS;
-use crate::words::low_bits;
+use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick};
+use crate::search::effort::BRICK_COST;
+use crate::words::ones;
 
-/// A brick hands cells to itself and to its six neighbours.
-const TAKERS: usize = 7;
+/// A guard, which is all rock.
+const NO_BRICK: usize = 0;
 
-/// Bricks are taken this many at a time, so that what they hand on stays in the first-level cache.
-const BATCH: usize = 16;
-
-/// Cells on their way to the next front. Whether a brick gets any cannot be predicted, so each
-/// handful is written, and only counted if it is not empty.
-pub struct Handed {
-    bricks: [usize; ROOM],
-    cells: [Cells; ROOM],
+/// What a layer needs besides the front.
+#[derive(Default)]
+pub struct Spread {
+    /// The cells of the next layer, in the same slots.
+    next: Vec<Cells>,
+    /// The slots that have none.
+    emptied: Vec<usize>,
 }
 
-const ROOM: usize = (BATCH * TAKERS + 1).next_power_of_two();
-
-impl Default for Handed {
-    fn default() -> Self {
-        Self { bricks: [0; ROOM], cells: [Cells::default(); ROOM] }
-    }
+/// Why visits were broken off at a slot.
+enum Halt {
+    /// Its brick needs seeing to.
+    NotPlain,
+    /// It is done, and leads into the neighbours whose bits are set.
+    Leads(u64),
+    Finished,
 }
 
 impl Stint<'_> {
@@ -47,78 +53,133 @@ impl Stint<'_> {
     pub(super) fn spread<S: Simd>(
         &mut self,
         simd: S,
-        handed: &mut Handed,
+        Spread { next, emptied }: &mut Spread,
         work: u64,
     ) -> Result<Option<Meeting>, OutOfMemory> {
         let layout = self.terrain.layout;
-        let (width, last_level) = (layout.width() as u32, 64 - layout.width() as u32);
-        let first_column = layout.first_column();
-        let last_column = first_column << (width - 1);
-        // With one level a word has nothing to shift, and a shift by all 64 bits is not defined.
-        let (level_shift, inner_levels) = (width % 64, low_bits(last_level as usize));
-        let limit = self.side.effort.work + work;
-        while self.side.front.len() > 0 && self.side.effort.work < limit {
-            self.next.clear();
-            let (bricks, cells) = self.side.front.entries_mut();
-            for (bricks, cells) in bricks.chunks(BATCH).zip(cells.chunks_mut(BATCH)) {
-                let mut count = 0;
-                for (&brick, Cells(cells)) in bricks.iter().zip(cells) {
-                    if self.terrain.statuses[brick] != PLAIN {
-                        std::hint::cold_path();
-                        self.side.effort.work += self.terrain.surround(brick)?;
-                        if let Some(bit) = self.other.meets(&self.terrain, brick, cells) {
-                            return Ok(Some(Meeting { index: brick * BRICK_CELLS + bit }));
+        let shape = Shape::new(simd, &layout);
+        let (side, terrain) = (&mut *self.side, &mut self.terrain);
+        let limit = side.effort.work + work;
+        emptied.clear();
+        while side.front.bricks.len() > 1 && side.effort.work < limit {
+            let mut slot = 1;
+            let mut is_seen_to = false;
+            loop {
+                let count = side.front.bricks.len();
+                make_room(next, count)?;
+                emptied.try_reserve(count)?;
+                let visits = Visits {
+                    front: &side.front,
+                    unreached: terrain.unreached,
+                    statuses: terrain.statuses,
+                    next,
+                    emptied,
+                };
+                match visits.run(shape, &mut slot, std::mem::take(&mut is_seen_to)) {
+                    Halt::Finished => break,
+                    Halt::NotPlain => {
+                        let (brick, Cells(cells)) =
+                            (side.front.bricks[slot], &side.front.cells[slot]);
+                        side.effort.work += terrain.surround(brick)?;
+                        if let Some(meeting) = self.other.meets(terrain, brick, cells) {
+                            return Ok(Some(meeting));
                         }
+                        is_seen_to = true;
                     }
-                    let unreached = &mut *self.terrain.unreached;
-                    let own = u64x8::load_array_ref(simd, &unreached[brick]);
-                    let front = u64x8::load_array_ref(simd, cells) & own;
-                    let own = own ^ front;
-                    front.store_array(cells);
-                    own.store_array(&mut unreached[brick]);
-
-                    macro_rules! hand {
-                        ($brick:expr, $cells:expr) => {
-                            hand!($brick, $cells, u64x8::load_array_ref(simd, &unreached[$brick]))
-                        };
-                        ($brick:expr, $cells:expr, $unreached:expr) => {{
-                            let cells = $cells & $unreached;
-                            handed.bricks[count % ROOM] = $brick;
-                            cells.store_array(&mut handed.cells[count % ROOM].0);
-                            count += usize::from(any(cells));
-                        }};
+                    Halt::Leads(ways) => {
+                        let neighbours = shape.neighbours(side.front.bricks[slot]);
+                        for way in ones(ways) {
+                            side.front.add(neighbours[way] * BRICK_CELLS, 0)?;
+                        }
+                        slot += 1;
                     }
-                    let zero = u64x8::splat(simd, 0);
-                    let inside = zero.slide::<7>(front)
-                        | front.slide::<1>(zero)
-                        | (front & !last_column) << 1
-                        | (front & !first_column) >> 1
-                        | (front & inner_levels) << level_shift
-                        | front >> level_shift & inner_levels;
-                    hand!(brick, inside, own);
-                    hand!(brick - 1, zero.slide::<1>(front));
-                    hand!(brick + 1, front.slide::<7>(zero));
-                    hand!(brick - layout.pillar_stride, (front & first_column) << (width - 1));
-                    hand!(brick + layout.pillar_stride, (front & last_column) >> (width - 1));
-                    if layout.slab_stride > 0 {
-                        hand!(brick - layout.slab_stride, front << last_level);
-                        hand!(brick + layout.slab_stride, front >> last_level);
-                    }
-                }
-                self.next.reserve(count)?;
-                for (&brick, Cells(cells)) in handed.bricks.iter().zip(&handed.cells).take(count) {
-                    let entry = self.next.entry(brick, self.slots);
-                    let merged =
-                        u64x8::load_array_ref(simd, entry) | u64x8::load_array_ref(simd, cells);
-                    merged.store_array(entry);
                 }
             }
-            self.record.layer(&layout, &self.side.front, self.side.distance);
-            self.side.effort.work += self.side.front.len() as u64 * BRICK_COST;
-            self.side.distance += 1;
-            std::mem::swap(&mut self.side.front, self.next);
+            self.record.layer(&layout, &side.front, side.distance);
+            side.effort.work += (slot - 1) as u64 * BRICK_COST;
+            side.distance += 1;
+
+            let Front { bricks, cells, slots } = &mut side.front;
+            std::mem::swap(cells, next);
+            let slots: &mut [u32] = bytemuck::cast_slice_mut(slots);
+            while let Some(slot) = emptied.pop() {
+                let last = bricks.len() - 1;
+                cells[slot] = cells[last];
+                slots[bricks[last]] = slot as u32;
+                slots[bricks.swap_remove(slot)] = 0;
+            }
         }
         Ok(None)
+    }
+}
+
+/// The memory of one layer, for as long as none of it has to grow.
+struct Visits<'a> {
+    front: &'a Front,
+    unreached: &'a mut [Brick],
+    statuses: &'a [u8],
+    next: &'a mut [Cells],
+    emptied: &'a mut Vec<usize>,
+}
+
+impl Visits<'_> {
+    /// Visits the bricks from `slot` on, and leaves that where it halts.
+    #[inline(always)]
+    fn run<S: Simd>(self, shape: Shape<S>, slot: &mut usize, mut is_seen_to: bool) -> Halt {
+        let Self { front, unreached, statuses, next, emptied } = self;
+        let (bricks, cells) = (&front.bricks[..], &front.cells[..]);
+        let slots = &bytemuck::cast_slice::<u64, u32>(&front.slots)[..unreached.len()];
+        let statuses = &statuses[..unreached.len()];
+        while let Some(&brick) = bricks.get(*slot) {
+            if statuses[brick] != PLAIN && !is_seen_to {
+                cold_path();
+                return Halt::NotPlain;
+            }
+            is_seen_to = false;
+            let own = &cells[*slot].0;
+            let front = shape.load(own);
+            // A neighbour has either a front to give, or cells that this one may lead into.
+            let front_of = |brick: usize| &cells[slots[brick] as usize].0;
+            let beyond =
+                |brick: usize| &unreached[select_unpredictable(slots[brick] == 0, brick, NO_BRICK)];
+
+            let beside = shape.beside(brick, front, front_of);
+            let mut fresh = beside[0] | beside[1] | beside[2] | beside[3] | beside[4] | beside[5];
+            let [above, below, left, right, under, over] = shape.neighbours(brick);
+            let into_rows =
+                [own[0] & beyond(above)[BRICK_ROWS - 1], own[BRICK_ROWS - 1] & beyond(below)[0]];
+            let into_pillars = [
+                shape.onto_last_column(front) & shape.load(beyond(left)),
+                shape.onto_first_column(front) & shape.load(beyond(right)),
+            ];
+            let mut into_slabs = [u64x8::splat(shape.simd, 0); 2];
+            if shape.slab_stride > 0 {
+                into_slabs = [
+                    shape.onto_last_level(front) & shape.load(beyond(under)),
+                    shape.onto_first_level(front) & shape.load(beyond(over)),
+                ];
+            }
+
+            let left_over = shape.load(&unreached[brick]) & !front;
+            left_over.store_array(&mut unreached[brick]);
+            fresh &= left_over;
+            fresh.store_array(&mut next[*slot].0);
+            if !any(fresh) {
+                emptied.push(*slot);
+            }
+            let into_any = into_pillars[0] | into_pillars[1] | into_slabs[0] | into_slabs[1];
+            if (into_rows[0] | into_rows[1] != 0) | any(into_any) {
+                let ways = u64::from(into_rows[0] != 0)
+                    | u64::from(into_rows[1] != 0) << 1
+                    | u64::from(any(into_pillars[0])) << 2
+                    | u64::from(any(into_pillars[1])) << 3
+                    | u64::from(any(into_slabs[0])) << 4
+                    | u64::from(any(into_slabs[1])) << 5;
+                return Halt::Leads(ways);
+            }
+            *slot += 1;
+        }
+        Halt::Finished
     }
 }
 

@@ -3,10 +3,10 @@
 
 use fearless_simd::dispatch;
 
-use super::super::effort::GROUP_COST;
 use crate::Grid;
 use crate::error::OutOfMemory;
 use crate::grid::{BRICK_ROWS, Brick, BrickLayout, Group};
+use crate::search::effort::GROUP_COST;
 use crate::vectors::InstructionSet;
 use crate::words::{Words, debug_assert_zero};
 
@@ -73,7 +73,7 @@ impl TerrainSpace {
         }
     }
 
-    /// Whether or not a search has begun, and also for bricks that are not filled.
+    /// The bricks need not be filled yet.
     pub fn set_watched(&mut self, bricks: &[usize], watched: bool) {
         let statuses: &mut [u8] = bytemuck::cast_slice_mut(&mut self.statuses);
         for &brick in bricks {
@@ -113,7 +113,7 @@ impl Terrain<'_> {
     fn copy(&mut self, group: Group) -> Result<(), OutOfMemory> {
         self.filled.try_reserve(1)?;
         self.filled.push(group);
-        dispatch!(self.instruction_set, _ => self.layout.fill(group, self.grid, self.unreached));
+        dispatch!(self.instruction_set, simd => self.layout.fill(simd, group, self.grid, self.unreached));
         for brick in self.layout.bricks(group) {
             self.statuses[brick] |= FILLED;
         }

@@ -1,218 +1,236 @@
 //! A wave's layers, a cell at a time. In corridors a brick holds one useful cell, and this is the
 //! faster way.
 
-use std::hint::select_unpredictable;
+use fearless_simd::Simd;
 
-use super::super::effort::CELL_COST;
-use super::terrain::PLAIN;
+use super::chart::{Chart, PAGES, SHEET_SPOTS, SPOTS, sheet, spot};
+use super::shape::{Shape, WAYS};
+use super::terrain::{Terrain, WATCHED};
 use super::{Meeting, Stint};
 use crate::error::OutOfMemory;
-use crate::grid::{BRICK_CELLS, BRICK_ROWS, BrickLayout};
-use crate::words::ones;
-
-/// The most cells that one can lead to.
-const WAYS: usize = 6;
+use crate::grid::BRICK_CELLS;
+use crate::search::effort::{CELL_COST, UNPACK_COST};
+use crate::vectors::prefetch;
+use crate::words::{bit, cells_in, take_bit};
 
 /// The queue grows by at least this, so that few cells have to look for room.
 const SPARE_ROOM: usize = 1024;
 
-/// In place of a cell that was queued twice.
+/// A maze seldom goes this far without a turn.
+const STRAIGHT_STRETCH: usize = 12;
+
+/// In place of a cell that was reached already when its turn came.
 const NO_CELL: usize = 0;
 
 #[derive(Clone, Copy, Default)]
 struct Queued {
     index: usize,
-    distance: u64,
-}
-
-/// The neighbours of a cell that are in its own row, by its place in a word.
-#[derive(Clone, Copy, Default)]
-struct Ways {
-    in_word: u64,
-    /// What leads to the one in another pillar, and in another slab. Where there is none, 0: the
-    /// cell itself, which is reached by then.
-    over_edge: [isize; 2],
+    /// Counted from the first of this turn.
+    layer: u32,
+    /// The ways that do not lead back.
+    ahead: u32,
 }
 
 #[derive(Default)]
-pub struct Walk {
+pub struct Queue {
     /// Finished up to `head`, waiting up to `tail`, and room after that.
-    queue: Vec<Queued>,
+    cells: Vec<Queued>,
     head: usize,
     tail: usize,
-    ways: Option<(BrickLayout, Box<[Ways; 64]>)>,
+    /// Whether the last turn ended in a straight corridor.
+    runs_straight: bool,
 }
 
 impl Stint<'_> {
     /// Takes whole layers until `work` is done or the front is empty.
     #[inline(always)]
-    pub(super) fn walk(
+    pub(super) fn walk<S: Simd>(
         &mut self,
-        walk: &mut Walk,
+        simd: S,
+        queue: &mut Queue,
+        chart: &mut Chart,
         work: u64,
     ) -> Result<Option<Meeting>, OutOfMemory> {
-        walk.begin(&self.terrain.layout);
-        for (brick, cells) in self.side.front.entries() {
-            walk.make_room(BRICK_CELLS)?;
-            let rows =
-                (0..BRICK_ROWS).fold(0, |rows, row| rows | u64::from(cells[row] != 0) << row);
-            for row in ones(rows) {
-                for bit in ones(cells[row]) {
-                    let index = brick * BRICK_CELLS + row * 64 + bit;
-                    walk.queue[walk.tail] = Queued { index, distance: self.side.distance };
-                    walk.tail += 1;
-                }
-            }
-        }
-
+        let shape = Shape::new(simd, &self.terrain.layout);
+        self.begin_walk(queue, chart)?;
         let mut goal = (work / CELL_COST).max(1) as usize;
         let mut meeting = None;
-        while walk.head < walk.tail {
-            if walk.head >= goal {
+        while queue.head < queue.tail {
+            if queue.head >= goal {
                 // The layer that was begun must be finished.
-                let last = walk.queue[walk.head - 1].distance;
-                let waiting = &walk.queue[walk.head..walk.tail];
-                goal = walk.head + waiting.partition_point(|cell| cell.distance == last);
-                if goal == walk.head {
+                let last = queue.cells[queue.head - 1].layer;
+                let waiting = &queue.cells[queue.head..queue.tail];
+                goal = queue.head + waiting.partition_point(|cell| cell.layer == last);
+                if goal == queue.head {
                     break;
                 }
             }
-            let Queued { index, distance } = walk.queue[walk.head];
+            let index = queue.cells[queue.head].index;
             let brick = index / BRICK_CELLS;
-            self.side.effort.work += self.terrain.surround(brick)?;
-            let mut cells = [0; BRICK_ROWS];
-            cells[index / 64 % BRICK_ROWS] = 1 << (index % 64);
-            if self.other.meets(&self.terrain, brick, &cells).is_some() {
-                self.side.distance = distance;
+            if chart.owners[brick % PAGES] != brick {
+                self.side.effort.work += self.terrain.surround(brick)? + UNPACK_COST;
+                chart.unpack(shape, self.terrain.unreached, brick);
+                prefetch_round(shape, &self.terrain, brick);
+            }
+            let is_watched = self.terrain.statuses[brick] & WATCHED != 0;
+            chart.plain_owners[brick % PAGES] = if is_watched { 0 } else { brick };
+            if is_watched && bit(self.other.cells_of(brick), index % BRICK_CELLS) {
                 meeting = Some(Meeting { index });
                 break;
             }
-            walk.make_room(WAYS * 2)?;
-            walk.advance(self.terrain.unreached.as_flattened_mut(), self.terrain.statuses, goal);
-        }
-        self.side.effort.work += walk.head as u64 * CELL_COST;
-
-        if meeting.is_none() {
-            self.side.distance = walk.queue[walk.head - 1].distance + 1;
-            self.side.front.clear();
-            for cell in &walk.queue[walk.head..walk.tail] {
-                self.side.front.add(cell.index, 1, self.slots)?;
+            queue.make_room(2 * WAYS)?;
+            let unreached = self.terrain.unreached.as_flattened_mut();
+            match queue.runs_straight {
+                true => queue.advance::<true>(chart, unreached, goal),
+                false => queue.advance::<false>(chart, unreached, goal),
             }
         }
-        let finished = walk.queue[..walk.head].iter();
-        let in_whole_layers =
-            finished.filter(|cell| cell.index != NO_CELL && cell.distance < self.side.distance);
-        self.record
-            .cells(&self.terrain.layout, in_whole_layers.map(|cell| (cell.index, cell.distance)));
+        self.end_walk(queue, meeting.is_some())?;
         Ok(meeting)
-    }
-}
-
-impl Walk {
-    fn begin(&mut self, layout: &BrickLayout) {
-        self.head = 0;
-        self.tail = 0;
-        if self.ways.as_ref().is_none_or(|(known, _)| known != layout) {
-            self.ways =
-                Some((*layout, Box::new(std::array::from_fn(|bit| Ways::new(layout, bit)))));
-        }
     }
 
     #[inline(always)]
-    fn make_room(&mut self, cells: usize) -> Result<(), OutOfMemory> {
-        if self.queue.len() < self.tail + cells {
-            let more = cells + SPARE_ROOM;
-            self.queue.try_reserve(more)?;
-            self.queue.resize(self.queue.len() + more, Queued::default());
+    fn begin_walk(&self, queue: &mut Queue, chart: &mut Chart) -> Result<(), OutOfMemory> {
+        match self.other.bricks() {
+            watched if watched.len() > PAGES => chart.plain_owners.fill(0),
+            watched => watched.iter().for_each(|brick| chart.plain_owners[brick % PAGES] = 0),
+        }
+        queue.head = 0;
+        queue.tail = 0;
+        for (brick, cells) in self.side.front.entries() {
+            queue.make_room(BRICK_CELLS)?;
+            for bit in cells_in(cells) {
+                let index = brick * BRICK_CELLS + bit;
+                queue.cells[queue.tail] = Queued { index, layer: 0, ahead: !0 };
+                queue.tail += 1;
+            }
         }
         Ok(())
     }
 
-    /// Takes one cell from the queue, and then more up to number `goal`, for as long as their
-    /// bricks are plain and there is room.
+    /// Records the whole layers, and makes what is waiting the front.
     #[inline(always)]
-    fn advance(&mut self, unreached: &mut [u64], statuses: &[u8], goal: usize) {
-        let Some((_, ways)) = &self.ways else { return };
-        let (queue, mut head, mut tail) = (&mut self.queue[..], self.head, self.tail);
-        let goal = goal.min(head + (queue.len() - tail - 1) / WAYS);
-        let Queued { mut index, mut distance } = queue[head];
-        loop {
-            head += 1;
-            let (word, bit) = (index / 64, index % 64);
-            let Ways { in_word, over_edge } = ways[bit];
-            let [above, own, below] = &mut unreached[word - 1..word + 2] else { unreachable!() };
-            // Read before the queue is added to, so that a lone cell need not go through memory.
-            let waiting = queue[head];
-            let was_alone = head == tail;
-            let mut onward = index;
-            if *own >> bit & 1 == 0 {
-                std::hint::cold_path();
-                queue[head - 1].index = NO_CELL;
-            } else {
-                *own ^= 1 << bit;
-                let in_word = *own & in_word;
-                let [pillar, slab] = over_edge.map(|offset| index.wrapping_add_signed(offset));
-                let outside = [
-                    (index - 64, *above >> bit & 1),
-                    (index + 64, *below >> bit & 1),
-                    (pillar, unreached[pillar / 64] >> (pillar % 64) & 1),
-                    (slab, unreached[slab / 64] >> (slab % 64) & 1),
-                ];
-                onward = word * 64 + in_word.trailing_zeros() as usize;
-                let mut count = u64::from(in_word.count_ones());
-                for (neighbour, is_unreached) in outside {
-                    onward = select_unpredictable(is_unreached != 0, neighbour, onward);
-                    count += is_unreached;
-                }
-                if count <= 1 {
-                    queue[tail] = Queued { index: onward, distance: distance + 1 };
-                    tail += count as usize;
-                } else {
-                    let first = tail;
-                    for (index, is_unreached) in outside {
-                        queue[tail] = Queued { index, distance: distance + 1 };
-                        tail += is_unreached as usize;
-                    }
-                    for bit in ones(in_word) {
-                        queue[tail] = Queued { index: word * 64 + bit, distance: distance + 1 };
-                        tail += 1;
-                    }
-                    onward = queue[first].index;
-                }
+    fn end_walk(&mut self, queue: &mut Queue, has_met: bool) -> Result<(), OutOfMemory> {
+        let (finished, waiting) = queue.cells[..queue.tail].split_at(queue.head);
+        let layers = if has_met { waiting[0].layer } else { finished[queue.head - 1].layer + 1 };
+        let stretch = finished.last_chunk::<STRAIGHT_STRETCH>();
+        queue.runs_straight =
+            stretch.is_some_and(|cells| cells.iter().all(|cell| cell.ahead == cells[0].ahead));
+        let first = self.side.distance;
+        let reached = finished.iter().filter(|cell| cell.index != NO_CELL && cell.layer < layers);
+        let reached = reached.map(|cell| (cell.index, first + u64::from(cell.layer)));
+        self.record.cells(&self.terrain.layout, reached);
+        self.side.distance += u64::from(layers);
+        self.side.effort.work += finished.len() as u64 * CELL_COST;
+        self.side.front.clear();
+        for cell in waiting {
+            if bit(self.terrain.unreached.as_flattened(), cell.index) {
+                self.side.front.add(cell.index, 1)?;
             }
-            index = select_unpredictable(was_alone, onward, waiting.index);
-            distance = select_unpredictable(was_alone, distance + 1, waiting.distance);
-            if head == tail || head >= goal || statuses[index / BRICK_CELLS] != PLAIN {
+        }
+        Ok(())
+    }
+}
+
+/// Asks for what unpacking any neighbour of `brick` will need. In a large maze, waiting for memory
+/// would otherwise take twice as long as walking.
+#[inline(always)]
+fn prefetch_round<S: Simd>(shape: Shape<S>, terrain: &Terrain, brick: usize) {
+    let ring = shape.neighbours(brick);
+    for (nth, first) in ring.into_iter().enumerate() {
+        for (other, second) in ring.into_iter().enumerate().skip(nth) {
+            if other != nth ^ 1 {
+                prefetch(shape.simd, terrain.unreached, (first + second).wrapping_sub(brick));
+            }
+        }
+    }
+}
+
+impl Queue {
+    #[inline(always)]
+    fn make_room(&mut self, cells: usize) -> Result<(), OutOfMemory> {
+        if self.cells.len() < self.tail + cells {
+            let more = cells + SPARE_ROOM;
+            self.cells.try_reserve(more)?;
+            self.cells.resize(self.cells.len() + more, Queued::default());
+        }
+        Ok(())
+    }
+
+    /// Takes one cell, which must be on the chart, and then more up to number `goal`, for as long
+    /// as their bricks are plain and there is room.
+    #[inline(always)]
+    fn advance<const STRAIGHT: bool>(
+        &mut self,
+        chart: &mut Chart,
+        unreached: &mut [u64],
+        goal: usize,
+    ) {
+        let (queue, mut head, mut tail) = (&mut self.cells[..], self.head, self.tail);
+        let goal = goal.min(head + (queue.len() - tail - 1) / WAYS);
+        let pages = &bytemuck::cast_slice::<_, u8>(chart.pages.lines_mut())[..SPOTS];
+        let is_plain =
+            |index: usize| chart.plain_owners[index / BRICK_CELLS % PAGES] == index / BRICK_CELLS;
+        let ways_at =
+            |sheet: usize, index: usize| u32::from(pages[sheet..][..SHEET_SPOTS][spot(index)]);
+        'cells: loop {
+            let Queued { mut index, mut layer, ahead } = queue[head];
+            head += 1;
+            if take_bit(unreached, index) {
+                let mut ways = ways_at(sheet(index), index) & ahead;
+                layer += 1;
+                if head == tail {
+                    // A lone cell in a corridor goes on without a round trip through the queue.
+                    let log = &mut queue[..=goal];
+                    while ways.is_power_of_two() {
+                        let (way, straight_on) = (ways.trailing_zeros() as usize, ways);
+                        let steps = &chart.steps[index % 64];
+                        let ahead = steps.ahead[way];
+                        loop {
+                            let offset = if STRAIGHT {
+                                chart.moves[way].offset(index)
+                            } else {
+                                steps.offsets[way]
+                            };
+                            index = index.wrapping_add(offset);
+                            log[head] = Queued { index, layer, ahead };
+                            if head == goal || !is_plain(index) || !take_bit(unreached, index) {
+                                tail = head + 1;
+                                break 'cells;
+                            }
+                            head += 1;
+                            layer += 1;
+                            let sheet =
+                                if STRAIGHT { sheet(index) } else { steps.sheets[way] as usize };
+                            ways = ways_at(sheet, index) & ahead;
+                            // Where this branch is predictable, no step waits for its `ways`.
+                            if !STRAIGHT || ways != straight_on {
+                                break;
+                            }
+                        }
+                    }
+                    tail = head;
+                }
+                // A dead end cannot be predicted, so it takes no branch of its own.
+                let steps = &chart.steps[index % 64];
+                loop {
+                    let way = (ways | 1 << 7).trailing_zeros() as usize;
+                    let index = index.wrapping_add(steps.offsets[way]);
+                    queue[tail] = Queued { index, layer, ahead: steps.ahead[way] };
+                    tail += usize::from(ways != 0);
+                    ways &= ways.wrapping_sub(1);
+                    if ways == 0 {
+                        break;
+                    }
+                }
+            } else {
+                queue[head - 1].index = NO_CELL;
+            }
+            if head == tail || head >= goal || !is_plain(queue[head].index) {
                 break;
             }
         }
         self.head = head;
         self.tail = tail;
-    }
-}
-
-impl Ways {
-    fn new(layout: &BrickLayout, bit: usize) -> Self {
-        let mut ways = Self::default();
-        let (width, height) = (layout.width(), layout.height());
-        let axes = [
-            (bit % width, width, 1, layout.pillar_stride),
-            (bit / width, height, width, layout.slab_stride),
-        ];
-        for ((place, length, bits, bricks), over_edge) in axes.into_iter().zip(&mut ways.over_edge)
-        {
-            let crossing = (bricks * BRICK_CELLS) as isize - ((length - 1) * bits) as isize;
-            if place > 0 {
-                ways.in_word |= 1 << (bit - bits);
-            } else if bricks > 0 {
-                *over_edge = -crossing;
-            }
-            if place + 1 < length {
-                ways.in_word |= 1 << (bit + bits);
-            } else if bricks > 0 {
-                *over_edge = crossing;
-            }
-        }
-        ways
     }
 }
