@@ -1,5 +1,5 @@
 //! Any bytes as contest text. What is accepted prints and reads back equal, and nothing depends
-//! on the instruction set or on how reads are chunked or interrupted.
+//! on the instruction set, on how reads are chunked or interrupted, or on reading in parts.
 #![no_main]
 
 use dungeon_core::testing::assert_reads_consistently;

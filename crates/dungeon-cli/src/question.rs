@@ -21,6 +21,7 @@ pub enum Wanted {
 }
 
 impl Question {
+    #[inline(always)]
     pub fn between(from: Position, to: Position, wants: Wanted) -> Self {
         Self { from: from.into(), to: to.into(), wants }
     }
@@ -33,7 +34,7 @@ impl Question {
     #[inline]
     pub fn doubt(&self, loaded: &Loaded) -> Option<Doubt> {
         let advice = "a 2D image has one level, so both ends are the same; to cross it, use `--from :,0,: --to :,-1,:`";
-        (loaded.flat && self.from == self.to && self.from.first() != self.from.last())
+        (loaded.is_flat() && self.from == self.to && self.from.first() != self.from.last())
             .then(|| Doubt::General(advice.to_owned()))
     }
 }
@@ -51,26 +52,25 @@ impl Ends {
 
     #[inline(always)]
     pub fn question(&self, loaded: &Loaded, wants: Wanted) -> Result<Question> {
-        let from = resolve("--from", self.from, loaded.start, loaded)?;
-        let to = resolve("--to", self.to, loaded.exit, loaded)?;
+        let [start, exit] = loaded.markers();
+        if let (None, None, Some(start), Some(exit)) = (&self.from, &self.to, start, exit) {
+            return Ok(Question::between(start, exit, wants));
+        }
+        let from = resolve("--from", self.from, start, loaded)?;
+        let to = resolve("--to", self.to, exit, loaded)?;
         Ok(Question { from, to, wants })
     }
 }
 
-#[inline(always)]
 pub fn resolve(
     flag: &'static str,
     selection: Option<Selection>,
     marker: Option<Position>,
     loaded: &Loaded,
 ) -> Result<Region> {
-    match (selection, marker) {
-        (None, Some(marker)) => Ok(marker.into()),
-        _ => select(flag, selection, loaded),
-    }
-}
-
-fn select(flag: &'static str, selection: Option<Selection>, loaded: &Loaded) -> Result<Region> {
     let needed = || format!("a volume marks no ends, so {flag} is needed, such as `{flag} 0,:,:`");
-    selection.with_context(needed)?.resolve(loaded.grid.size()).context(flag)
+    match selection {
+        Some(selection) => selection.resolve(loaded.grid().size()).context(flag),
+        None => marker.map(Region::from).with_context(needed),
+    }
 }

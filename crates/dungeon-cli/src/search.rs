@@ -38,7 +38,7 @@ pub struct Explanation {
 pub struct Searcher(Solver);
 
 impl Searcher {
-    #[inline]
+    #[inline(always)]
     pub fn answer(&mut self, grid: &Grid, question: Question) -> Result<Answer, Error> {
         let Question { from, to, wants } = question;
         let found = match wants {

@@ -27,6 +27,8 @@ pub use grid::{Grid, GridBuilder};
 pub use search::{Field, Positions, Route, Solver};
 pub use selection::Selection;
 pub use text::{Case, Markers, Reader, check};
+#[cfg(any(unix, windows))]
+pub use text::{Part, Parts};
 pub use volume::{OpenValues, Queries, Query, Sample, Volume, VolumeReader};
 
 /// The most cells that a reader accepts unless told otherwise: 2³⁴, which takes about 2 GiB.

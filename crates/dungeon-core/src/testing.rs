@@ -1,11 +1,13 @@
 //! Oracles and properties shared by the tests and the fuzz targets. Not public API.
 
 use std::collections::VecDeque;
-use std::io::{self, Read};
+use std::io::{self, Read, Seek, Write};
 
 pub use crate::search::{CELL_COST, Entrants, Strategy};
 use crate::vectors::InstructionSet;
-use crate::{Case, Dungeon, Fault, Grid, Markers, Position, Reader, Region, Size, Solver, check};
+use crate::{
+    Case, Dungeon, Fault, Grid, Markers, Parts, Position, Reader, Region, Size, Solver, check,
+};
 
 /// Portable code first, then every instruction set that this processor has.
 pub fn instruction_sets() -> Vec<InstructionSet> {
@@ -149,6 +151,9 @@ impl Read for Chunked<'_> {
     }
 }
 
+/// A header can ask for no more memory than a fuzzer may take.
+const MOST_CELLS: u64 = 1 << 26;
+
 /// Everything that a reader makes of a text.
 #[derive(Debug, Default, PartialEq)]
 pub struct Reading {
@@ -159,22 +164,31 @@ pub struct Reading {
 
 impl Reading {
     pub fn new(input: impl Read, instruction_set: InstructionSet) -> Self {
-        let mut reader = Reader::new(input).max_cells(1 << 26);
+        let mut reader = Reader::new(input).max_cells(MOST_CELLS);
         reader.settings.instruction_set = instruction_set;
         let mut reading = Self::default();
+        reading.add(&mut reader);
+        reading
+    }
+
+    fn add(&mut self, reader: &mut Reader<impl Read>) {
         loop {
             // Some dungeons are first tried from the buffer, which must change nothing.
-            if reading.cases.len() % 3 != 2 {
-                reading.cases.extend(reader.next_buffered_case(Markers::Both));
+            if self.cases.len() % 3 == 2 {
+                self.cases.extend(reader.next_buffered_case(Markers::Both));
             }
-            let next = reader.next_case(Markers::Both);
-            reading.warnings.extend_from_slice(reader.warnings());
-            match next {
-                Ok(Some(case)) => reading.cases.push(case),
-                Ok(None) => return reading,
-                Err(crate::Error::Malformed(fault)) => {
-                    return Self { error: Some(fault), ..reading };
+            // Others overwrite the one before.
+            let next = match self.cases.last().filter(|_| self.cases.len() % 4 != 3).cloned() {
+                Some(mut case) => {
+                    reader.next_case_into(&mut case, Markers::Both).map(|read| read.then_some(case))
                 }
+                None => reader.next_case(Markers::Both),
+            };
+            self.warnings.extend_from_slice(reader.warnings());
+            match next {
+                Ok(Some(case)) => self.cases.push(case),
+                Ok(None) => return,
+                Err(crate::Error::Malformed(fault)) => return self.error = Some(fault),
                 Err(error) => panic!("{error}"),
             }
         }
@@ -185,6 +199,42 @@ impl Reading {
             |case: &Case| Dungeon::new(case.grid().clone(), case.start()?, case.exit()?).ok();
         self.cases.iter().map(|case| dungeon(case).expect("two open ends")).collect()
     }
+}
+
+pub struct PartCounts {
+    pub parts: usize,
+    pub on_threads: usize,
+}
+
+/// Asserts that a file of `bytes`, read in parts of about `part_bytes`, is `whole`.
+pub fn assert_parts_agree(bytes: &[u8], part_bytes: u64, whole: &Reading) -> PartCounts {
+    let mut file = tempfile::tempfile().expect("a temporary file");
+    file.write_all(bytes).expect("room for the text");
+    let [_, counts] = [None, Some(3)].map(|threads| {
+        (&file).rewind().expect("a plain file");
+        let mut parts = Parts::new(&file).expect("a plain file").max_cells(MOST_CELLS);
+        parts.part_bytes = part_bytes;
+        let mut reading = Reading::default();
+        let mut counts = PartCounts { parts: 0, on_threads: 0 };
+        for part in parts {
+            counts.parts += 1;
+            if let Some(case) =
+                threads.and_then(|threads| part.read_on_threads(threads, Markers::Both))
+            {
+                reading.cases.push(case);
+                counts.on_threads += 1;
+                continue;
+            }
+            let mut reader = part.reader();
+            reading.add(&mut reader);
+            if reader.has_ended() {
+                break;
+            }
+        }
+        assert_eq!(&reading, whole, "in parts of {part_bytes} on {threads:?} threads");
+        counts
+    });
+    counts
 }
 
 pub fn contest_text(dungeons: &[Dungeon]) -> String {
@@ -204,6 +254,9 @@ pub fn assert_reads_consistently(bytes: &[u8], chunk_sizes: &[usize]) -> Reading
             reading,
             "in {sizes:?}"
         );
+    }
+    for part_bytes in [1, 100] {
+        assert_parts_agree(bytes, part_bytes, &reading);
     }
 
     let dungeons = reading.dungeons();

@@ -2,7 +2,9 @@
 
 use std::io::{self, Read};
 
-use dungeon_core::testing::{Chunked, Reading, assert_reads_consistently, contest_text};
+use dungeon_core::testing::{
+    Chunked, Reading, assert_parts_agree, assert_reads_consistently, contest_text,
+};
 use dungeon_core::{
     Error, Family, Fault, FaultKind, Generator, Markers, Position, Reader, Size, check,
 };
@@ -100,6 +102,51 @@ fn rows_and_dungeons_may_be_longer_than_the_buffer() {
     let clean = contest_text(&dungeons);
     for text in [clean.replace('\n', "\r\n"), clean] {
         assert_eq!(read(text).dungeons(), dungeons);
+    }
+}
+
+#[test]
+fn tidy_text_is_read_in_parts_and_on_threads() {
+    let mut generator = Generator::new(5);
+    let sizes = [(3, 200, 130), (900, 1, 70), (70, 70, 9), (1, 300, 300), (2, 2, 2), (500, 40, 2)];
+    let dungeons = sizes.map(|(levels, rows, columns)| {
+        generator.dungeon(Family::Random, Size::new(levels, rows, columns), Some(40)).unwrap()
+    });
+    let clean = contest_text(&dungeons);
+    for text in [clean.replace('\n', "\r\n"), clean] {
+        let counts = assert_parts_agree(text.as_bytes(), 1, &read(&text));
+        assert_eq!((counts.parts, counts.on_threads), (sizes.len() + 1, sizes.len()));
+    }
+}
+
+/// A run of one size is leapt over, and a header of that size may lie where the leap lands.
+#[test]
+fn a_leap_over_other_sizes_changes_nothing() {
+    let (same, as_long) = ("1 2 2\nS.\n.E\n\n", "1 1 5\nS...E\n\n");
+    for run in 1..12 {
+        let text = same.repeat(run) + as_long + &same.repeat(30);
+        assert_eq!(read(&text).cases.len(), run + 31);
+    }
+    let text = same.repeat(1000);
+    assert_eq!(assert_parts_agree(text.as_bytes(), text.len() as u64 / 10, &read(&text)).parts, 11);
+}
+
+/// Each fast path must see that the text is no longer tidy, wherever that happens.
+#[test]
+fn one_changed_byte_reads_the_same_on_every_path() {
+    let mut generator = Generator::new(6);
+    let sizes = [Size::new(1, 1, 2), Size::new(2, 2, 3), Size::new(2, 1, 17), Size::new(2, 1, 2)];
+    let dungeons = sizes.map(|size| generator.dungeon(Family::Random, size, Some(40)).unwrap());
+    let clean = contest_text(&dungeons);
+    for text in [clean.replace('\n', "\r\n"), clean] {
+        let mut refused = 0;
+        for at in 0..text.len() {
+            for new in ["", "\n", "\r", " ", "#", "S", "e", "1", "0", "\u{1a}", "\n\n", ".."] {
+                let changed = format!("{}{new}{}", &text[..at], &text[at + 1..]);
+                refused += usize::from(read(changed).error.is_some());
+            }
+        }
+        assert!(refused > text.len());
     }
 }
 

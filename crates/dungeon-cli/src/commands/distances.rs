@@ -29,9 +29,9 @@ pub fn run(args: &Distances) -> Result<Status> {
         bail!(input.error(anyhow!("this file holds several dungeons; choose one with --case")));
     }
     progress::expect_long_work();
-    let field = question::resolve("--from", args.from, loaded.start, &loaded)
-        .and_then(|from| Ok(Searcher::default().field(&loaded.grid, from)?))
+    let field = question::resolve("--from", args.from, loaded.markers()[0], &loaded)
+        .and_then(|from| Ok(Searcher::default().field(loaded.grid(), from)?))
         .map_err(|error| input.error(error))?;
-    atomic::write(&args.output, |output| field.write_npy(output, loaded.flat))?;
+    atomic::write(&args.output, |output| field.write_npy(output, loaded.is_flat()))?;
     Ok(Status::Success)
 }

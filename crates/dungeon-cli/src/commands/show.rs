@@ -30,10 +30,10 @@ pub fn run(args: &Show) -> Result<Status> {
     if let Some(doubt) = question.doubt(&loaded) {
         show_warning(input.warning(doubt));
     }
-    let case = loaded.origin.line.map(|_| format!(", dungeon {}", loaded.origin.case));
+    let case = loaded.origin().line.map(|_| format!(", dungeon {}", loaded.origin().case));
     let name = printable(&input.relative.to_string_lossy());
-    let subject = format!("{name}{} ({})", case.unwrap_or_default(), loaded.grid.size());
-    report(&draw(&loaded.grid, question, &subject, output).map_err(|error| input.error(error))?)?;
+    let subject = format!("{name}{} ({})", case.unwrap_or_default(), loaded.grid().size());
+    report(&draw(loaded.grid(), question, &subject, output).map_err(|error| input.error(error))?)?;
     if more_follow {
         to_stderr("More dungeons follow in this file; choose one with --case.\n");
     }

@@ -97,9 +97,9 @@ fn solve(input: &Input) -> Result<(String, Vec<u64>)> {
     let (mut answers, mut lines) = (String::new(), Vec::new());
     while let Some(loaded) = loader.next(Markers::Both, &mut show_warning)? {
         let question = Ends::default().question(&loaded, Wanted::Steps)?;
-        answers += &judge_line(searcher.answer(&loaded.grid, question)?.steps());
+        answers += &judge_line(searcher.answer(loaded.grid(), question)?.steps());
         answers.push('\n');
-        lines.extend(loaded.origin.line);
+        lines.extend(loaded.origin().line);
     }
     Ok((answers, lines))
 }

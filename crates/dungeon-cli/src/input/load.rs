@@ -1,10 +1,13 @@
 //! The grids in a file of any format.
 
+use std::fs::File;
 use std::io::Read;
 use std::num::NonZero;
 
 use anyhow::{Context, Result, anyhow, bail};
-use dungeon_core::{Case, Error, Grid, Markers, Position, Reader, Volume, VolumeReader};
+use dungeon_core::{
+    Case, Error, Grid, Markers, Part, Parts, Position, Reader, Volume, VolumeReader,
+};
 
 use super::{Format, Input, VolumeFormat};
 use crate::args::Reading;
@@ -12,13 +15,9 @@ use crate::problem::{Doubt, Warn};
 use crate::progress;
 
 /// A grid, with whatever else its file says of it.
-pub struct Loaded {
-    pub grid: Grid,
-    pub origin: Origin,
-    pub start: Option<Position>,
-    pub exit: Option<Position>,
-    /// Whether the file has only two axes.
-    pub flat: bool,
+pub enum Loaded {
+    Case(Case),
+    Volume(Volume),
 }
 
 /// Where a grid or a query stands in its file.
@@ -49,11 +48,7 @@ enum Grids<'a> {
 impl<'a> Loader<'a> {
     pub fn open(input: &'a Input, reading: &Reading) -> Result<Self> {
         let format = input.format();
-        if reading.open.is_some() && !format.has_values() {
-            bail!(
-                "--open is for .npy, .tif and .tiff files; .map and .3dmap need none, and any other name is read as contest text"
-            );
-        }
+        format.check(reading)?;
         let grids = match format {
             Format::Text => {
                 let reader =
@@ -65,17 +60,56 @@ impl<'a> Loader<'a> {
         Ok(Self { input, grids })
     }
 
-    #[inline]
+    pub fn parts(text: &'a File, reading: &Reading) -> Result<Parts<'a>> {
+        Format::Text.check(reading)?;
+        Ok(Parts::new(text)?.max_cells(reading.max_cells))
+    }
+
+    pub fn of_part(input: &'a Input, part: Part<'a>) -> Self {
+        Self { input, grids: Grids::Text(Box::new(part.reader())) }
+    }
+
+    /// Whether nothing follows: after a part of a file, the next one may.
+    pub fn has_ended(&self) -> bool {
+        match &self.grids {
+            Grids::Text(reader) => reader.has_ended(),
+            Grids::Volume(volume) => volume.is_none(),
+        }
+    }
+
     pub fn next(&mut self, required: Markers, warn: Warn) -> Result<Option<Loaded>, Error> {
         match &mut self.grids {
             Grids::Text(reader) => {
                 let case = reader.next_case(required);
-                for fault in reader.warnings() {
-                    warn(self.input.warning(Doubt::Located(fault.clone())));
-                }
-                Ok(case?.map(Loaded::from))
+                self.pass_on_warnings(warn);
+                Ok(case?.map(Loaded::Case))
             }
-            Grids::Volume(volume) => Ok(volume.take().map(Loaded::from)),
+            Grids::Volume(volume) => Ok(volume.take().map(Loaded::Volume)),
+        }
+    }
+
+    /// The same in place of `loaded`. False if there is none.
+    #[inline(always)]
+    pub fn next_into(
+        &mut self,
+        loaded: &mut Loaded,
+        required: Markers,
+        warn: Warn,
+    ) -> Result<bool, Error> {
+        let (Grids::Text(reader), Loaded::Case(case)) = (&mut self.grids, loaded) else {
+            return Ok(false);
+        };
+        let is_read = reader.next_case_into(case, required);
+        self.pass_on_warnings(warn);
+        is_read
+    }
+
+    #[inline(always)]
+    fn pass_on_warnings(&self, warn: Warn) {
+        if let Grids::Text(reader) = &self.grids {
+            for fault in reader.warnings() {
+                warn(self.input.warning(Doubt::Located(fault.clone())));
+            }
         }
     }
 
@@ -83,7 +117,7 @@ impl<'a> Loader<'a> {
     #[inline]
     pub fn next_buffered(&mut self, required: Markers) -> Option<Loaded> {
         match &mut self.grids {
-            Grids::Text(reader) => reader.next_buffered_case(required).map(Loaded::from),
+            Grids::Text(reader) => reader.next_buffered_case(required).map(Loaded::Case),
             Grids::Volume(_) => None,
         }
     }
@@ -118,6 +152,18 @@ impl<'a> Loader<'a> {
     }
 }
 
+impl Format {
+    /// Refuses flags that would be ignored.
+    fn check(self, reading: &Reading) -> Result<()> {
+        if reading.open.is_some() && !self.has_values() {
+            bail!(
+                "--open is for .npy, .tif and .tiff files; .map and .3dmap need none, and any other name is read as contest text"
+            );
+        }
+        Ok(())
+    }
+}
+
 fn read_volume(input: &Input, format: VolumeFormat, reading: &Reading) -> Result<Volume> {
     progress::expect_long_work();
     let mut reader = VolumeReader::new().max_cells(reading.max_cells);
@@ -138,17 +184,35 @@ fn read_volume(input: &Input, format: VolumeFormat, reading: &Reading) -> Result
     })
 }
 
-impl From<Case> for Loaded {
-    #[inline]
-    fn from(case: Case) -> Self {
-        let origin = Origin { case: case.number(), line: Some(case.line()) };
-        Self { origin, start: case.start(), exit: case.exit(), flat: false, grid: case.into_grid() }
+impl Loaded {
+    #[inline(always)]
+    pub fn grid(&self) -> &Grid {
+        match self {
+            Self::Case(case) => case.grid(),
+            Self::Volume(volume) => volume.grid(),
+        }
     }
-}
 
-impl From<Volume> for Loaded {
-    fn from(volume: Volume) -> Self {
-        let origin = Origin { case: 1, line: None };
-        Self { origin, start: None, exit: None, flat: volume.is_flat(), grid: volume.into_grid() }
+    #[inline(always)]
+    pub fn origin(&self) -> Origin {
+        match self {
+            Self::Case(case) => Origin { case: case.number(), line: Some(case.line()) },
+            Self::Volume(_) => Origin { case: 1, line: None },
+        }
+    }
+
+    /// The cells marked `S` and `E`.
+    #[inline(always)]
+    pub fn markers(&self) -> [Option<Position>; 2] {
+        match self {
+            Self::Case(case) => [case.start(), case.exit()],
+            Self::Volume(_) => [None; 2],
+        }
+    }
+
+    /// Whether the file has only two axes.
+    #[inline(always)]
+    pub fn is_flat(&self) -> bool {
+        matches!(self, Self::Volume(volume) if volume.is_flat())
     }
 }

@@ -115,7 +115,7 @@ impl Input {
     /// The same in a file, which for a compressed input is a temporary one.
     pub fn open_seekable(&self) -> io::Result<File> {
         if !self.is_compressed() {
-            return File::open(&self.path);
+            return if self.is_stdin() { stdin_file() } else { File::open(&self.path) };
         }
         let mut file = tempfile::tempfile()?;
         io::copy(&mut self.open()?, &mut file)?;

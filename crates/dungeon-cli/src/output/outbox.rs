@@ -6,6 +6,7 @@ use std::ops::ControlFlow;
 use dungeon_core::Error;
 
 use super::sink::Event;
+use crate::problem::Warning;
 
 /// What a pipe holds.
 const PIECE_BYTES: usize = 64 << 10;
@@ -41,6 +42,10 @@ impl<'a> Outbox<'a> {
     pub fn send(&mut self, event: Event) {
         self.flush();
         self.is_closed = (self.deliver)(event).is_break();
+    }
+
+    pub fn warn(&mut self, warning: Warning) {
+        self.send(Event::Warning(warning));
     }
 
     pub fn flush(&mut self) {

@@ -136,6 +136,36 @@ fn output_and_errors_are_in_order_for_any_number_of_jobs() {
 }
 
 #[test]
+fn a_file_read_in_parts_gives_what_a_stream_does() {
+    let generated = |line: &str| Sandbox::new().run(line).success().replace("0 0 0\n", "");
+    let small = generated("gen --count 600 --seed 1");
+    let large = generated("gen --family rubble --size 30,300,300 --seed 1");
+    let middle = large.len() / 2 + large[large.len() / 2..].find("\n.").unwrap() + 1;
+    let changed = |new: &str| format!("{}{new}{}", &large[..middle], &large[middle + 1..]);
+    for (text, complaints) in [
+        (format!("{small}{large}{small}0 0 0\n"), 0),
+        (large.replace('\n', "\r\n"), 0),
+        (format!("{small}{}{small}", changed(" .")), 0),
+        (format!("{small}{}{small}", changed(".\n")), 1),
+        (format!("{}{TWO}", changed("S")), 1),
+        (format!("{}{TWO}", changed("")), 1),
+        (format!("Input\n{small}{large}"), 1),
+        (format!("{small}0 0 0\n{small}{large}"), 1),
+        (format!("{small}{large}...\n{small}"), 1),
+        (format!("{small}{}", &large[..middle]), 1),
+    ] {
+        let sandbox = Sandbox::new().with("a.in.gz", gzip(&text));
+        let stream = sandbox.run("a.in.gz --json --jobs 1");
+        assert_eq!(stream.stderr.matches("a.in.gz:").count(), complaints, "{}", stream.stderr);
+        let printed = |run: Run| (run.code, (run.stdout + &run.stderr).replace("a.in.gz", "-"));
+        let expected = printed(stream);
+        for jobs in [1, 2, 7] {
+            assert!(printed(sandbox.run_on(&format!("--json --jobs {jobs}"), &text)) == expected);
+        }
+    }
+}
+
+#[test]
 fn answers_come_before_the_wait_for_more_input() {
     let sandbox = Sandbox::new();
     let mut child =

@@ -11,7 +11,7 @@ use std::fmt;
 pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout, Group, Move};
 pub use builder::GridBuilder;
 pub(crate) use layout::Layout;
-pub(crate) use writer::{GridWriter, Rows};
+pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 
 use crate::words::{Words, bit, bits_at, low_bits};
 use crate::{End, Error, Position, Region, Size};
@@ -40,6 +40,12 @@ impl Grid {
     #[inline]
     fn new(layout: Layout, words: Words) -> Self {
         Self { layout, words }
+    }
+
+    /// Takes no memory.
+    #[inline(always)]
+    pub(crate) fn one_rock() -> Self {
+        Self::new(Layout::new(Size::new(1, 1, 1)).expect("one cell fits"), Words::default())
     }
 
     /// The number of levels, rows and columns.

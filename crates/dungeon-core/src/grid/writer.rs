@@ -1,5 +1,7 @@
 //! How readers fill a grid. They hand over rows as bits, lowest column first.
 
+use std::ops::Range;
+
 use super::turn::turn;
 use super::{Grid, Layout};
 use crate::error::OutOfMemory;
@@ -13,6 +15,9 @@ const FIRST_RESERVATION_WORDS: usize = 4 << 20;
 /// Each growth copies all cells so far, so there should be few.
 const GROWTH_FACTOR: usize = 4;
 
+/// Rows that get a word each are at least 16 cells long, so no more lines of them fit 64 bytes.
+pub(crate) const MOST_WORDS_A_BLOCK: usize = 3;
+
 /// A grid that is all rock at first. A header cannot be trusted, so memory is taken as cells
 /// arrive, and the last cell must have been written before `finish`.
 pub(crate) struct GridWriter {
@@ -25,13 +30,13 @@ pub(crate) struct GridWriter {
 
 impl GridWriter {
     /// `size` must have cells.
-    #[inline]
+    #[inline(always)]
     pub fn new(size: Size) -> Result<Self, OutOfMemory> {
         Self::with_axes(size, Axes::READING_ORDER)
     }
 
     /// For cells that come in another order. Sizes and positions are as the cells come.
-    #[inline]
+    #[inline(always)]
     pub fn with_axes(size: Size, axes: Axes) -> Result<Self, OutOfMemory> {
         let is_final = axes == Axes::READING_ORDER && Layout::stored_axes(size) == axes;
         let layout = if is_final { Layout::new(size)? } else { Layout::unguarded(size)? };
@@ -86,7 +91,27 @@ impl GridWriter {
             let level = (first.level() + past / height).min(self.layout.size.levels());
             self.room_for(self.layout.index(Position::new(level, past % height, 0)))?;
         }
-        Ok(Rows { layout: self.layout, words: &mut self.words })
+        Ok(Rows { layout: &self.layout, words: &mut self.words, first_index: 0 })
+    }
+
+    /// All rows in at most `count` stretches that can be written side by side, each with its rows'
+    /// numbers, counted through all levels.
+    pub fn shares(&mut self, count: usize) -> Result<Vec<(Range<usize>, Rows<'_>)>, OutOfMemory> {
+        self.room_for(self.layout.words * 64)?;
+        let (layout, height) = (&self.layout, self.layout.size.rows());
+        let total = layout.size.levels() * height;
+        let index = |nth: usize| layout.index(Position::new(nth / height, nth % height, 0));
+        // No two may share a word. Packed rows meet at the end of one after every 64.
+        let length = total.div_ceil(count.max(1)).next_multiple_of(64);
+        let (mut shares, mut words) = (Vec::new(), &mut self.words[..]);
+        let mut end = total;
+        for first in (0..total).step_by(length).rev().filter(|&first| index(first) % 64 == 0) {
+            let (before, share) = words.split_at_mut(index(first) / 64);
+            shares.push((first..end, Rows { layout, words: share, first_index: index(first) }));
+            words = before;
+            end = first;
+        }
+        Ok(shares)
     }
 
     #[inline(always)]
@@ -116,10 +141,41 @@ impl GridWriter {
     }
 }
 
+impl Grid {
+    /// Makes this a grid of `size` that is all rock, if it is stored as it is written.
+    #[inline(always)]
+    pub(crate) fn rewrite(&mut self, size: Size) -> Option<Rows<'_>> {
+        if self.layout.size != size {
+            let layout = Layout::new(size).ok()?;
+            if self.words.len() < layout.words {
+                self.words = Words::zeroed(layout.words).ok()?;
+            }
+            self.layout = layout;
+        }
+        match &mut self.words {
+            Words::Inline(words) => *words = [0; VECTOR_WORDS],
+            words => words[..self.layout.words].fill(0),
+        }
+        let rows = Rows { layout: &self.layout, words: &mut self.words, first_index: 0 };
+        (self.layout.axes == Axes::READING_ORDER).then_some(rows)
+    }
+}
+
 /// Rows of a grid that are still all rock, and have their memory.
 pub(crate) struct Rows<'a> {
-    layout: Layout,
+    layout: &'a Layout,
     words: &'a mut [u64],
+    /// That of bit 0 of `words`.
+    first_index: usize,
+}
+
+/// Writes rows of one level, one after another.
+pub(crate) struct RowCursor<'a> {
+    words: &'a mut [u64],
+    index: usize,
+    stride: usize,
+    /// The bits of a short row.
+    row_mask: u64,
 }
 
 impl Rows<'_> {
@@ -128,28 +184,55 @@ impl Rows<'_> {
         self.layout.size
     }
 
-    /// Writes `count` rows of one level, which lie `pitch` bits apart in `bits`, with 0 between.
     #[inline(always)]
-    pub fn write_short(&mut self, first: Position, bits: u64, count: usize, pitch: usize) {
-        let (index, stride) = (self.layout.index(first), self.layout.row_stride);
-        let row = |nth: usize| bits >> (nth * pitch) & low_bits(self.layout.size.columns());
-        if stride == pitch {
-            set_bits(self.words, index, bits);
-        } else if stride == 64 {
-            // Aligned rows are at least 16 cells long, so at most three share a word of `bits`.
-            for nth in (0..3).filter(|&nth| nth < count) {
-                self.words[index / 64 + nth] = row(nth);
-            }
-        } else {
-            let closed_up = (0..count).fold(0, |bits, nth| bits | row(nth) << (nth * stride));
-            set_bits(self.words, index, closed_up);
+    pub fn cursor(&mut self, first: Position) -> RowCursor<'_> {
+        // Rows are never written in a turned layout, so no axes need be looked up.
+        let &Layout { size, level_stride, row_stride, .. } = self.layout;
+        let index = first.level() * level_stride + first.row() * row_stride - self.first_index;
+        RowCursor {
+            words: self.words,
+            index,
+            stride: row_stride,
+            row_mask: low_bits(size.columns()),
         }
     }
+}
 
-    /// The bits of a row of over 32 cells, to be filled in. Those past its end must be left 0.
+impl RowCursor<'_> {
+    /// Writes `count` rows, which lie `pitch` bits apart in `bits`, with 0 between.
     #[inline(always)]
-    pub fn long_row(&mut self, first: Position) -> &mut [u64] {
-        let first_word = self.layout.index(first) / 64;
-        &mut self.words[first_word..][..self.layout.size.columns().div_ceil(64)]
+    pub fn write_short(&mut self, bits: u64, count: usize, pitch: usize) {
+        let row = |nth: usize| bits >> (nth * pitch) & self.row_mask;
+        if self.stride == pitch {
+            set_bits(self.words, self.index, bits);
+        } else if self.stride == 64 {
+            let words = &mut self.words[self.index / 64..][..count];
+            for (nth, word) in (0..MOST_WORDS_A_BLOCK).zip(words) {
+                *word = row(nth);
+            }
+        } else {
+            let closed_up = (0..count).fold(0, |bits, nth| bits | row(nth) << (nth * self.stride));
+            set_bits(self.words, self.index, closed_up);
+        }
+        self.index += count * self.stride;
+    }
+
+    /// If rows are long enough to get a word each, those of the next `count`.
+    #[inline(always)]
+    pub fn words_of_rows(&mut self, count: usize) -> Option<&mut [u64]> {
+        (self.stride == 64).then(|| &mut self.words[self.index / 64..][..count])
+    }
+
+    #[inline(always)]
+    pub fn skip(&mut self, count: usize) {
+        self.index += count * self.stride;
+    }
+
+    /// The `words` of a row of over 32 cells, to be filled in. Bits past its end must be left 0.
+    #[inline(always)]
+    pub fn long_row(&mut self, words: usize) -> &mut [u64] {
+        let first = self.index / 64;
+        self.index += self.stride;
+        &mut self.words[first..first + words]
     }
 }

@@ -141,6 +141,12 @@ impl Source<'_> {
         &self.buffer[self.cursor.at..self.end + SLACK]
     }
 
+    /// Whether a line begins here. After a CR, that may yet turn out not to be so.
+    #[inline(always)]
+    pub fn is_after_line_feed(&self) -> bool {
+        self.buffer[..self.cursor.at].ends_with(b"\n")
+    }
+
     /// Passes ASCII within a line.
     #[inline(always)]
     pub fn advance(&mut self, bytes: usize) {
@@ -172,6 +178,18 @@ impl Source<'_> {
             && self.buffer[self.cursor.at - 1] == b'\r';
         self.advance_lines(1, u64::from(!repeats));
         !repeats
+    }
+
+    /// Passes an LF or a CRLF, if that is next in a line that has begun. It never waits.
+    #[inline(always)]
+    pub fn finish_line(&mut self) {
+        if self.offset() != self.cursor.line_start {
+            match self.window()[..self.end - self.cursor.at] {
+                [b'\n', ..] => self.advance_lines(1, 1),
+                [b'\r', b'\n', ..] => self.advance_lines(2, 1),
+                _ => {}
+            }
+        }
     }
 
     /// Goes to the end of the line.

@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind, Read};
 
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
-use super::{Buffered, Source};
+use super::{Buffered, Cursor, Source};
 use crate::Error;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,6 +28,32 @@ impl<R: Read> Stream<R> {
             .utf8_passthru(true)
             .build(Uninterrupted(input));
         Self { source: Buffered::new(decoder), finished: false }
+    }
+
+    /// For input that begins at the start of a later line.
+    pub fn starting_at(mut self, offset: u64, line: u64) -> Self {
+        let source: &mut Source = &mut self.source;
+        source.base = offset;
+        source.cursor = Cursor { at: 0, line, line_start: offset };
+        source.pin();
+        self
+    }
+
+    /// Whether that line begins here, at that offset.
+    #[inline(always)]
+    pub fn is_at_line(&self, offset: u64, line: u64) -> bool {
+        let source: &Source = &self.source;
+        (source.offset(), source.line()) == (offset, line) && source.is_after_line_feed()
+    }
+
+    /// For a rule that only looks at the text that is here, and so meets no failed read.
+    #[inline(always)]
+    pub fn window_only(&mut self) -> Option<&mut Source<'_>> {
+        if self.finished { None } else { Some(&mut self.source) }
+    }
+
+    pub fn is_finished(&self) -> bool {
+        self.finished
     }
 
     /// What `rule` makes of the text, unless a read failed on the way.

@@ -2,7 +2,7 @@
 
 use super::progress::Progress;
 use crate::grid::GridWriter;
-use crate::{End, Location, Position};
+use crate::{End, Location, Markers, Position};
 
 pub(super) struct Body {
     pub grid: GridWriter,
@@ -25,6 +25,25 @@ impl Ends {
     ) -> Result<(), Location> {
         let (_, first) = *self.0[end as usize].get_or_insert((position, location));
         if first == location { Ok(()) } else { Err(first) }
+    }
+
+    /// Those seen in two stretches of one dungeon; `None` if either end is in both.
+    pub fn joined(mut self, other: Self) -> Option<Self> {
+        for (own, other) in self.0.iter_mut().zip(other.0) {
+            if other.is_some_and(|other| own.replace(other).is_some()) {
+                return None;
+            }
+        }
+        Some(self)
+    }
+
+    #[inline(always)]
+    pub fn missing(&self, required: Markers) -> impl Iterator<Item = End> {
+        let needs_start = matches!(required, Markers::Both | Markers::Start);
+        let needs_exit = matches!(required, Markers::Both | Markers::Exit);
+        let lacks =
+            |end: End, is_needed: bool| (is_needed && self.position(end).is_none()).then_some(end);
+        lacks(End::Start, needs_start).into_iter().chain(lacks(End::Exit, needs_exit))
     }
 
     #[inline(always)]

@@ -12,7 +12,7 @@ const HEADER: FaultKind =
 
 impl<M: Mode> Parser<'_, '_, M> {
     /// The size and place of the next dungeon, or `None` at the end of the input.
-    #[inline]
+    #[inline(always)]
     pub(super) fn header(&mut self) -> Result<Option<(Size, Mark)>, Fault> {
         while self.state.cases > 0 && self.source.peek().is_some_and(is_cell) {
             self.report(
@@ -39,10 +39,13 @@ impl<M: Mode> Parser<'_, '_, M> {
                 self.source.advance(length);
                 (Size::from(sides), false)
             }
-            _ => self.sides()?,
+            _ => {
+                let (Size([levels, rows, columns]), first_stands_alone) = self.sides()?;
+                (Size::new(levels, rows, columns), first_stands_alone)
+            }
         };
         self.state.next_gap = Gap::LineEnd;
-        if size == Size::new(0, 0, 0) {
+        if size.levels() | size.rows() | size.columns() == 0 {
             self.state.case = None;
             self.skip_rest()?;
             return Ok(None);

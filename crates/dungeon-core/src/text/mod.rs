@@ -14,13 +14,20 @@ mod body;
 mod cells;
 mod check;
 mod header;
+#[cfg(any(unix, windows))]
+mod levels;
 mod mode;
 mod parser;
+#[cfg(any(unix, windows))]
+mod parts;
 mod progress;
 mod reader;
 mod rows;
+mod small;
 mod tidy;
 mod title;
 
 pub use check::check;
+#[cfg(any(unix, windows))]
+pub use parts::{Part, Parts};
 pub use reader::{Case, Markers, Reader};

@@ -61,7 +61,6 @@ pub(super) struct Parser<'a, 'input, M> {
 }
 
 impl<M: Mode> Parser<'_, '_, M> {
-    #[inline(always)]
     pub fn dungeon(&mut self, required: Markers) -> Result<Option<Case>, Error> {
         self.skip_gap()?;
         let title = if self.state.cases == 0 { self.skip_title()? } else { None };

@@ -38,6 +38,11 @@ impl Progress {
         }
     }
 
+    /// For reading on from row number `nth`, counted through all levels.
+    pub fn from_row(size: Size, nth: usize) -> Self {
+        Self { level: nth / size.rows(), row: nth % size.rows(), rows_read: nth, ..Self::new(size) }
+    }
+
     /// The first cell of the row to read next.
     #[inline(always)]
     pub fn next_row(&self) -> Position {

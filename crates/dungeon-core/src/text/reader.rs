@@ -32,17 +32,60 @@ pub struct Reader<R> {
     pub(crate) settings: Settings,
     state: State,
     mode: Lenient,
+    /// Where the next part of the file begins, if this reads a part.
+    stop: Option<Bookmark>,
+}
+
+/// All that a reader knows at the start of the line after a dungeon's last row.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) struct Bookmark {
+    pub offset: u64,
+    pub line: u64,
+    pub cases: u64,
+    /// In all levels of that dungeon.
+    pub rows: usize,
+}
+
+impl Bookmark {
+    pub const START: Self = Self { offset: 0, line: 1, cases: 0, rows: 0 };
 }
 
 impl<R: Read> Reader<R> {
     /// Reads UTF-8, or UTF-16 that begins with a byte order mark.
     pub fn new(input: R) -> Self {
+        Self::between(input, Bookmark::START, None)
+    }
+
+    /// `input` begins at `start`.
+    pub(super) fn between(input: R, start: Bookmark, stop: Option<Bookmark>) -> Self {
+        let Bookmark { offset, line, cases, rows } = start;
+        let encoding = if offset == 0 { Encoding::ByMark } else { Encoding::Bytes };
         Self {
-            stream: Stream::new(input, Encoding::ByMark),
+            stream: Stream::new(input, encoding).starting_at(offset, line),
             settings: Settings::default(),
-            state: State::default(),
+            state: State {
+                cases,
+                case: (cases > 0).then_some(cases),
+                rows_expected: rows,
+                ..State::default()
+            },
             mode: Lenient::default(),
+            stop,
         }
+    }
+
+    /// Whether the input has come to its end or to an error. The reader of a [`Part`](crate::Part)
+    /// may also just have come to the next part.
+    pub fn has_ended(&self) -> bool {
+        self.stream.is_finished()
+    }
+
+    #[inline(always)]
+    fn is_at_stop(&self) -> bool {
+        self.stop.is_some_and(|stop| {
+            (stop.cases, stop.rows) == (self.state.cases, self.state.rows_expected)
+                && self.stream.is_at_line(stop.offset, stop.line)
+        })
     }
 
     /// Refuses a header that asks for more cells. The default is
@@ -66,11 +109,34 @@ impl<R: Read> Reader<R> {
     ///
     /// # Errors
     /// The text is malformed or cannot be read, or memory is refused.
-    #[inline]
+    #[inline(always)]
     pub fn next_case(&mut self, required: Markers) -> Result<Option<Case>, Error> {
-        let Self { stream, settings, state, mode } = self;
-        mode.warnings.clear();
+        self.mode.warnings.clear();
+        if self.is_at_stop() {
+            return Ok(None);
+        }
+        let Self { stream, settings, state, mode, .. } = self;
         stream.next(|source| next_leniently(Parser { source, settings, state, mode }, required))
+    }
+
+    /// Like [`next_case`](Self::next_case), but it overwrites `case`, which for tiny dungeons is
+    /// much faster. False at the end of the input. After that or an error, `case` means nothing.
+    ///
+    /// # Errors
+    /// The text is malformed or cannot be read, or memory is refused.
+    #[inline(always)]
+    pub fn next_case_into(&mut self, case: &mut Case, required: Markers) -> Result<bool, Error> {
+        self.mode.warnings.clear();
+        let is_at_stop = self.is_at_stop();
+        let Self { stream, settings, state, mode, .. } = self;
+        if let Some(source) = stream.window_only().filter(|_| !is_at_stop)
+            && (Parser { source, settings, state, mode }).small_dungeon(case)
+        {
+            return Ok(true);
+        }
+        // Freed first, so that two large grids are never held together.
+        *case = Case::blank();
+        Ok(self.next_case(required)?.map(|next| *case = next).is_some())
     }
 
     /// The next dungeon, if that needs no further read and gives no warning or error. If not,
@@ -88,6 +154,9 @@ impl<R: Read> Reader<R> {
     /// ```
     #[inline]
     pub fn next_buffered_case(&mut self, required: Markers) -> Option<Case> {
+        if self.is_at_stop() {
+            return None;
+        }
         let (settings, mut state) = (&self.settings, self.state);
         let case = self.stream.attempt(|source| {
             let mode = &mut Lenient::default();
@@ -107,7 +176,8 @@ impl<R: Read> Reader<R> {
 
 /// Not generic, so that the grammar is compiled here and once.
 fn next_leniently(mut parser: Parser<Lenient>, required: Markers) -> Result<Option<Case>, Error> {
-    parser.dungeon(required)
+    let mut case = Case::blank();
+    if parser.small_dungeon(&mut case) { Ok(Some(case)) } else { parser.dungeon(required) }
 }
 
 impl<R: Read> Iterator for Reader<R> {
@@ -154,27 +224,37 @@ pub struct Case {
 }
 
 impl Case {
+    #[inline(always)]
+    fn blank() -> Self {
+        Self { number: 0, line: 0, grid: Grid::one_rock(), start: None, exit: None }
+    }
+
     /// Its number in the text, from 1.
+    #[inline]
     pub fn number(&self) -> u64 {
         self.number
     }
 
     /// The line of its header, from 1.
+    #[inline]
     pub fn line(&self) -> u64 {
         self.line
     }
 
     /// The cells.
+    #[inline]
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
 
     /// The cell marked `S`; always there if it was required.
+    #[inline]
     pub fn start(&self) -> Option<Position> {
         self.start
     }
 
     /// The cell marked `E`; always there if it was required.
+    #[inline]
     pub fn exit(&self) -> Option<Position> {
         self.exit
     }

@@ -7,8 +7,9 @@ use super::cells::{is_binary, is_cell, marker};
 use super::mode::Mode;
 use super::parser::{Gap, Parser, untidy};
 use super::progress::Progress;
-use super::tidy::{Taken, tidy_rows};
+use super::tidy::{Taken, tidy_lines};
 use super::{Case, Markers};
+use crate::error::OutOfMemory;
 use crate::grid::GridWriter;
 use crate::source::{Mark, SLACK};
 use crate::vectors::Block;
@@ -32,25 +33,21 @@ impl<M: Mode> Parser<'_, '_, M> {
         while !body.progress.is_complete() {
             self.skip_gap()?;
             body.progress.begin_row(self.source.line());
-            if M::IS_LENIENT {
-                let (window, first) = (self.source.window(), self.source.mark().location);
-                let Taken { bytes, lines } = dispatch!(self.settings.instruction_set, simd => tidy_rows(simd, &mut body, window, first))?;
-                if bytes > 0 {
-                    self.source.advance_lines(bytes, lines);
-                    continue;
-                }
+            if M::IS_LENIENT && self.tidy_rows(&mut body)? {
+                continue;
             }
             if !self.row(&mut body)? {
                 break;
             }
         }
 
-        let (start, exit) = (body.ends.position(End::Start), body.ends.position(End::Exit));
-        if start.is_none() && matches!(required, Markers::Both | Markers::Start) {
-            self.report(FaultKind::MissingEnd { end: End::Start }, header)?;
+        if M::IS_LENIENT {
+            self.source.finish_line();
         }
-        if exit.is_none() && matches!(required, Markers::Both | Markers::Exit) {
-            self.report(FaultKind::MissingEnd { end: End::Exit }, header)?;
+
+        let (start, exit) = (body.ends.position(End::Start), body.ends.position(End::Exit));
+        for end in body.ends.missing(required) {
+            self.report(FaultKind::MissingEnd { end }, header)?;
         }
         if let Some(kind) = body.progress.warning() {
             self.report(kind, header)?;
@@ -62,6 +59,24 @@ impl<M: Mode> Parser<'_, '_, M> {
             start,
             exit,
         })
+    }
+
+    /// Reads the rows that are here and tidy. False if there are none.
+    #[inline(always)]
+    fn tidy_rows(&mut self, Body { grid, ends, progress }: &mut Body) -> Result<bool, OutOfMemory> {
+        let (window, here) = (self.source.window(), self.source.mark().location);
+        let columns = grid.size().columns();
+        if window.len() - SLACK <= columns || here.column != 1 {
+            return Ok(false);
+        }
+        // A division would cost a tiny dungeon more than this overestimate does a large one.
+        let mut rows = grid.rows(progress.next_row(), window.len() >> columns.ilog2())?;
+        let Taken { bytes, lines } =
+            tidy_lines(self.settings.instruction_set, &mut rows, ends, progress, window, here.line);
+        if bytes > 0 {
+            self.source.advance_lines(bytes, lines);
+        }
+        Ok(bytes > 0)
     }
 
     /// Reads one row in any form. False if strict parsing meets the next header instead.

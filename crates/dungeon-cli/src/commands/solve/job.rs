@@ -2,10 +2,10 @@
 
 use std::sync::atomic::Ordering;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use super::Task;
-use crate::input::{Loaded, Loader};
+use crate::input::{Loaded, Loader, Origin};
 use crate::output::outbox::Outbox;
 use crate::output::sink::{Destination, Event};
 use crate::pool::{self, Message, Turn};
@@ -14,7 +14,7 @@ use crate::progress;
 use crate::search::Searcher;
 
 /// Progress is told after this many dungeons, so that threads seldom meet at the counter.
-const DUNGEONS_A_REPORT: usize = 16;
+const DUNGEONS_A_REPORT: usize = 256;
 
 /// What is left of an input after a job.
 pub enum Rest {
@@ -84,24 +84,25 @@ impl<'a> Task<'a> {
     /// Answers every grid that `loader` has.
     pub fn answer_all(
         &self,
-        loader: &mut Loader,
+        mut loader: Loader,
         searcher: &mut Searcher,
         outbox: &mut Outbox,
-    ) -> Result<()> {
+    ) -> Result<Rest> {
         let required = self.args.ends.required_markers();
         let mut unreported = 0;
-        while !outbox.is_closed()
-            && let Some(loaded) =
-                &loader.next(required, &mut |warning| outbox.send(Event::Warning(warning)))?
-        {
+        let mut current = loader.next(required, &mut |warning| outbox.warn(warning))?;
+        while let Some(loaded) = current.as_mut().filter(|_| !outbox.is_closed()) {
             self.answer(loaded, searcher, outbox)?;
             unreported += 1;
             if unreported == DUNGEONS_A_REPORT {
                 progress::add_dungeons(std::mem::take(&mut unreported));
             }
+            if !loader.next_into(loaded, required, &mut |warning| outbox.warn(warning))? {
+                break;
+            }
         }
         progress::add_dungeons(unreported);
-        Ok(())
+        Ok(if loader.has_ended() { Rest::Nothing } else { Rest::More })
     }
 
     #[inline(always)]
@@ -111,19 +112,27 @@ impl<'a> Task<'a> {
         searcher: &mut Searcher,
         outbox: &mut Outbox,
     ) -> Result<()> {
-        let mut attempt = || -> Result<()> {
-            let question = self.args.ends.question(loaded, self.wanted)?;
-            if let Some(doubt) = question.doubt(loaded) {
-                outbox.send(Event::Warning(self.input.warning(doubt)));
+        let answered = self.try_answer(loaded, searcher, outbox);
+        answered.map_err(|error| match loaded.origin() {
+            Origin { case, line: Some(line) } => {
+                error.context(format!("dungeon {case} at line {line}"))
             }
-            let answer = searcher.answer(&loaded.grid, question)?;
-            Ok(self.style.print(outbox, loaded.origin, loaded.grid.size(), &answer)?)
-        };
-        match (attempt(), loaded.origin.line) {
-            (Err(error), Some(line)) => {
-                Err(error).context(format!("dungeon {} at line {line}", loaded.origin.case))
-            }
-            (result, _) => result,
+            Origin { line: None, .. } => error,
+        })
+    }
+
+    #[inline(always)]
+    fn try_answer(
+        &self,
+        loaded: &Loaded,
+        searcher: &mut Searcher,
+        outbox: &mut Outbox,
+    ) -> Result<()> {
+        let question = self.args.ends.question(loaded, self.wanted)?;
+        if let Some(doubt) = question.doubt(loaded) {
+            outbox.warn(self.input.warning(doubt));
         }
+        let answer = searcher.answer(loaded.grid(), question)?;
+        Ok(self.style.print(outbox, loaded.origin(), loaded.grid().size(), &answer)?)
     }
 }

@@ -5,8 +5,10 @@ mod queries;
 mod shares;
 
 use std::collections::HashMap;
+use std::fs::File;
 use std::iter;
 use std::path::PathBuf;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail};
@@ -27,6 +29,8 @@ struct Task<'a> {
     input: Input,
     /// Of a plain file.
     length: Option<u64>,
+    /// Once it is being read in parts.
+    file: OnceLock<File>,
     wanted: Wanted,
     style: Style,
     destination: Destination,
@@ -84,6 +88,7 @@ impl<'a> Task<'a> {
         Ok(Self {
             args,
             length: input.file_length(),
+            file: OnceLock::new(),
             wanted,
             style: Style::new(&input.name(), args.json, wanted),
             input,

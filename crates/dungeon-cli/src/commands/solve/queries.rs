@@ -38,7 +38,7 @@ pub(super) fn run(task: &Task, scenario: &Input, threads: Threads) -> Result<Sta
     }
     progress::expect_long_work();
 
-    let grid = &map.loaded.grid;
+    let grid = map.loaded.grid();
     let count = (JOB_WEIGHT * EXPLORED_SHARE / grid.size().cells()).clamp(1, MOST_QUERIES_A_JOB);
     let mut unfinished = Some(read_queries(bytes, grid.size()));
     let jobs = iter::from_fn(|| {
