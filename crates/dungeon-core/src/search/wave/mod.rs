@@ -49,7 +49,10 @@ const LAYERS_A_TURN: u64 = 8;
 const LONGEST_TURN: u64 = 1024 * CELL_COST;
 
 /// The bricks of a wider front would push one another off the chart.
-const WIDEST_WALK: usize = chart::PAGES / 4;
+const WIDEST_WALK: u64 = chart::PAGES as u64 / 4;
+
+/// In a corridor that is two wide, a walk would queue every cell twice, and bricks are faster.
+const THIN_CELLS_A_BRICK: f64 = 1.75;
 
 #[derive(Default)]
 pub(super) struct Wave {
@@ -242,15 +245,13 @@ impl Wave {
         };
 
         let cells = dispatch!(query.instruction_set, _ => stint.side.front.count_cells());
-        let [by_cells, by_bricks] =
-            [cells * CELL_COST, stint.side.front.bricks().len() as u64 * BRICK_COST];
-        let layer_cost = by_cells.min(by_bricks);
-        let work = work.min(LONGEST_TURN).max(layer_cost * LAYERS_A_TURN);
+        let bricks = stint.side.front.bricks().len() as u64;
         let work_before = stint.side.effort.work;
+        let is_thin = (cells as f64) < bricks as f64 * THIN_CELLS_A_BRICK;
         // A single cell is always a thin front, but mostly not for long.
-        self.walked = work_before > 0
-            && by_cells < by_bricks
-            && stint.side.front.bricks().len() <= WIDEST_WALK;
+        self.walked = is_thin && bricks <= WIDEST_WALK && work_before > 0;
+        let layer_cost = if self.walked { cells * CELL_COST } else { bricks * BRICK_COST };
+        let work = work.min(LONGEST_TURN).max(layer_cost * LAYERS_A_TURN);
         let meeting = if self.walked {
             let chart = match &mut self.chart {
                 Some(chart) => chart,

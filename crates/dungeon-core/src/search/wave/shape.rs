@@ -29,11 +29,23 @@ pub struct Shape<S: Simd> {
 impl<S: Simd> Shape<S> {
     #[inline(always)]
     pub fn new(simd: S, layout: &BrickLayout) -> Self {
-        let (width, first_column) = (layout.width(), layout.first_column());
+        let strides = [layout.slab_stride, layout.pillar_stride];
+        Self::of_width(simd, layout.width(), layout.first_column(), strides)
+    }
+
+    /// The same if there is one level, but in constants that the compiler can fold.
+    #[inline(always)]
+    pub fn flat(self) -> Self {
+        Self::of_width(self.simd, 64, 1, [0, self.pillar_stride])
+    }
+
+    #[inline(always)]
+    fn of_width(simd: S, width: usize, first_column: u64, strides: [usize; 2]) -> Self {
+        let [slab_stride, pillar_stride] = strides;
         Self {
             simd,
-            pillar_stride: layout.pillar_stride,
-            slab_stride: layout.slab_stride,
+            pillar_stride,
+            slab_stride,
             first_column: u64x8::splat(simd, first_column),
             last_column: u64x8::splat(simd, first_column << (width - 1)),
             inner_levels: u64x8::splat(simd, low_bits(64 - width)),

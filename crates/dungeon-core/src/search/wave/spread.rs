@@ -22,7 +22,7 @@ use super::shape::Shape;
 use super::terrain::PLAIN;
 use super::{Meeting, Stint};
 use crate::error::OutOfMemory;
-use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick};
+use crate::grid::{BRICK_CELLS, Brick};
 use crate::search::effort::BRICK_COST;
 use crate::words::ones;
 
@@ -75,7 +75,12 @@ impl Stint<'_> {
                     next,
                     emptied,
                 };
-                match visits.run(shape, &mut slot, std::mem::take(&mut is_seen_to)) {
+                let was_seen_to = std::mem::take(&mut is_seen_to);
+                let halt = match layout.height() {
+                    1 => visits.run(shape.flat(), &mut slot, was_seen_to),
+                    _ => visits.run(shape, &mut slot, was_seen_to),
+                };
+                match halt {
                     Halt::Finished => break,
                     Halt::NotPlain => {
                         let (brick, Cells(cells)) =
@@ -136,8 +141,7 @@ impl Visits<'_> {
                 return Halt::NotPlain;
             }
             is_seen_to = false;
-            let own = &cells[*slot].0;
-            let front = shape.load(own);
+            let front = shape.load(&cells[*slot].0);
             // A neighbour has either a front to give, or cells that this one may lead into.
             let front_of = |brick: usize| &cells[slots[brick] as usize].0;
             let beyond =
@@ -146,13 +150,16 @@ impl Visits<'_> {
             let beside = shape.beside(brick, front, front_of);
             let mut fresh = beside[0] | beside[1] | beside[2] | beside[3] | beside[4] | beside[5];
             let [above, below, left, right, under, over] = shape.neighbours(brick);
-            let into_rows =
-                [own[0] & beyond(above)[BRICK_ROWS - 1], own[BRICK_ROWS - 1] & beyond(below)[0]];
+            let nothing = u64x8::splat(shape.simd, 0);
+            let into_rows = [
+                nothing.slide::<1>(front) & shape.load(beyond(above)),
+                front.slide::<7>(nothing) & shape.load(beyond(below)),
+            ];
             let into_pillars = [
                 shape.onto_last_column(front) & shape.load(beyond(left)),
                 shape.onto_first_column(front) & shape.load(beyond(right)),
             ];
-            let mut into_slabs = [u64x8::splat(shape.simd, 0); 2];
+            let mut into_slabs = [nothing; 2];
             if shape.slab_stride > 0 {
                 into_slabs = [
                     shape.onto_last_level(front) & shape.load(beyond(under)),
@@ -167,10 +174,10 @@ impl Visits<'_> {
             if !any(fresh) {
                 emptied.push(*slot);
             }
-            let into_any = into_pillars[0] | into_pillars[1] | into_slabs[0] | into_slabs[1];
-            if (into_rows[0] | into_rows[1] != 0) | any(into_any) {
-                let ways = u64::from(into_rows[0] != 0)
-                    | u64::from(into_rows[1] != 0) << 1
+            let into_sides = into_pillars[0] | into_pillars[1] | into_slabs[0] | into_slabs[1];
+            if any(into_rows[0] | into_rows[1] | into_sides) {
+                let ways = u64::from(any(into_rows[0]))
+                    | u64::from(any(into_rows[1])) << 1
                     | u64::from(any(into_pillars[0])) << 2
                     | u64::from(any(into_pillars[1])) << 3
                     | u64::from(any(into_slabs[0])) << 4
