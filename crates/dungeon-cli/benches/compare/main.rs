@@ -2,11 +2,12 @@
 
 mod peers;
 mod queries;
+mod shapes;
 mod workloads;
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use clap::Parser;
 use peers::Peer;
 
@@ -20,7 +21,7 @@ struct Args {
     #[arg(long, default_value_t = 1)]
     seed: u64,
 
-    /// Runs of each program but those from `pathfinding`, which get one
+    /// Runs of each program, of which the best counts; those from `pathfinding` get one
     #[arg(long, default_value = "5")]
     runs: std::num::NonZero<usize>,
 
@@ -44,12 +45,20 @@ fn main() -> Result<()> {
         // `cargo test --all-targets` runs this without optimisation, and wants no timings.
         _ if !args.bench => Ok(()),
         (None, [map, scenario]) => queries::compare(map, scenario, args.runs.get()),
-        (None, _) => workloads::compare(&args.names, args.seed, args.runs.get()),
+        (None, _) => {
+            for name in &args.names {
+                let mut known = workloads::names().chain(shapes::names());
+                ensure!(known.any(|known| known == name), "no workload `{name}`");
+            }
+            let is_wanted =
+                |name: &str| args.names.is_empty() || args.names.iter().any(|n| n == name);
+            workloads::compare(&is_wanted, args.seed, args.runs.get())?;
+            shapes::compare(&is_wanted, args.seed, args.runs.get())
+        }
     }
 }
 
-fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    values.sort_by(f64::total_cmp);
-    values[values.len() / 2]
+/// Noise only ever adds time.
+fn best(seconds: impl IntoIterator<Item = f64>) -> f64 {
+    seconds.into_iter().fold(f64::INFINITY, f64::min)
 }

@@ -1,10 +1,9 @@
 //! The searches that `dungeon` is compared with, on a grid of one byte a cell.
 
 use std::io::{self, BufRead, BufReader, BufWriter, Read, Write};
-use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
-use dungeon_core::{Grid, Position};
+use dungeon_core::{Grid, Position, Region};
 use pathfinding::prelude::{astar, bfs};
 
 const ROCK: u8 = b'#';
@@ -20,11 +19,14 @@ pub enum Peer {
 }
 
 /// Has a border of rock, so that moves need no tests for edges.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct ByteGrid {
     cells: Vec<u8>,
     level_stride: u32,
     row_stride: u32,
+    /// The cells that the last queue search reached, and then room for all others.
+    queue: Vec<u32>,
+    reached: usize,
 }
 
 impl ByteGrid {
@@ -77,26 +79,68 @@ impl ByteGrid {
         astar(&start, successors, manhattan, |&at| at == exit).map(|(_, steps)| steps)
     }
 
-    /// Turns visited cells to rock, and pushes without a branch.
-    fn queue_search(&mut self, queue: &mut Vec<u32>, start: u32, exit: u32) -> Option<u32> {
-        if queue.len() < self.cells.len() {
-            *queue = vec![0; self.cells.len()];
+    /// The first distance at which `is_done`, given the grid and the cells at that distance.
+    /// It turns visited cells to rock, and pushes without a branch.
+    fn flood(
+        &mut self,
+        starts: &[u32],
+        mut is_done: impl FnMut(&[u8], &[u32], u32) -> bool,
+    ) -> Option<u32> {
+        if self.queue.len() < self.cells.len() {
+            self.queue = vec![0; self.cells.len()];
         }
-        (queue[0], self.cells[start as usize]) = (start, ROCK);
-        let (mut layer, mut steps) = (0..1, 0);
-        while !layer.is_empty() && self.cells[exit as usize] != ROCK {
+        self.queue[..starts.len()].copy_from_slice(starts);
+        for &start in starts {
+            self.cells[start as usize] = ROCK;
+        }
+        let (mut layer, mut steps) = (0..starts.len(), 0);
+        while !layer.is_empty() && !is_done(&self.cells, &self.queue[layer.clone()], steps) {
             let mut tail = layer.end;
             for head in layer.clone() {
-                for next in self.neighbours(queue[head]) {
-                    queue[tail] = next;
-                    tail += usize::from(
-                        std::mem::replace(&mut self.cells[next as usize], ROCK) != ROCK,
-                    );
+                for next in self.neighbours(self.queue[head]) {
+                    self.queue[tail] = next;
+                    let before = std::mem::replace(&mut self.cells[next as usize], ROCK);
+                    tail += usize::from(before != ROCK);
                 }
             }
-            (layer, steps) = (layer.end..tail, steps + 1);
+            layer = layer.end..tail;
+            steps += 1;
         }
-        (self.cells[exit as usize] == ROCK).then_some(steps)
+        self.reached = layer.end;
+        (!layer.is_empty()).then_some(steps)
+    }
+
+    /// Opens again what the last queue search reached.
+    pub fn restore(&mut self) {
+        for &cell in &self.queue[..std::mem::take(&mut self.reached)] {
+            self.cells[cell as usize] = b'.';
+        }
+    }
+
+    pub fn open_cells(&self, region: Region) -> Vec<u32> {
+        let cells = region.positions().map(|cell| self.index(cell));
+        cells.filter(|&cell| self.cells[cell as usize] != ROCK).collect()
+    }
+
+    pub fn queue_between(&mut self, start: u32, exit: u32) -> Option<u32> {
+        self.flood(&[start], |cells, _, _| cells[exit as usize] == ROCK)
+    }
+
+    pub fn queue_to_last_level(&mut self, starts: &[u32]) -> Option<u32> {
+        let first = self.cells.len() as u32 - 2 * self.level_stride;
+        self.flood(starts, |_, layer, _| layer.iter().any(|&cell| cell >= first))
+    }
+
+    /// Each distance plus 1, or 0, by [`ByteGrid::index`].
+    pub fn queue_field(&mut self, starts: &[u32]) -> Vec<u32> {
+        let mut field = vec![0; self.cells.len()];
+        self.flood(starts, |_, layer, steps| {
+            for &cell in layer {
+                field[cell as usize] = steps + 1;
+            }
+            false
+        });
+        field
     }
 
     /// Reads a dungeon exactly as `dungeon gen` writes it. Returns its start and exit.
@@ -128,28 +172,22 @@ impl ByteGrid {
 }
 
 impl Peer {
-    /// The seconds spent searching go to standard error. The queue search is not timed, because
-    /// reading the clock would slow it on tiny dungeons.
     pub fn answer_standard_input(self) -> Result<()> {
         let mut input = BufReader::with_capacity(1 << 16, io::stdin().lock());
         let mut output = BufWriter::new(io::stdout().lock());
-        let (mut grid, mut queue, mut line) = (ByteGrid::default(), Vec::new(), String::new());
-        let mut searching = Duration::ZERO;
+        let (mut grid, mut line) = (ByteGrid::default(), String::new());
         while let Some([start, exit]) = grid.read(&mut input, &mut line)? {
-            let began = (!matches!(self, Self::Queue)).then(Instant::now);
             let steps = match self {
-                Self::Queue => grid.queue_search(&mut queue, start, exit),
+                Self::Queue => grid.queue_between(start, exit),
                 Self::Bfs => bfs(&start, |&at| grid.open_neighbours(at), |&at| at == exit)
                     .map(|route| route.len() as u32 - 1),
                 Self::Astar => grid.astar(start, exit),
             };
-            searching += began.map_or(Duration::ZERO, |began| began.elapsed());
             match steps {
                 Some(steps) => writeln!(output, "Escaped in {steps} minute(s).")?,
                 None => writeln!(output, "Trapped!")?,
             }
         }
-        eprint!("{}", searching.as_secs_f64());
         Ok(output.flush()?)
     }
 }

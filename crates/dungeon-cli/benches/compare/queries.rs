@@ -9,7 +9,7 @@ use anyhow::{Result, ensure};
 use dungeon_core::{Queries, Query, Solver, VolumeReader};
 
 use crate::peers::ByteGrid;
-use crate::{DUNGEON, median};
+use crate::{DUNGEON, best};
 
 /// A* gets as many of the first queries as it can answer in this time.
 const PATIENCE: Duration = Duration::from_secs(30);
@@ -52,7 +52,7 @@ pub fn compare(map: &Path, scenario: &Path, runs: usize) -> Result<()> {
         );
         process.push(began.elapsed().as_secs_f64() / queries.len() as f64);
     }
-    let (library, process) = (median(library.into_iter()), median(process.into_iter()));
+    let (library, process) = (best(library), best(process));
     println!("| Map | Compared | A* | Library | Command |\n|---|--:|--:|--:|--:|");
     println!(
         "| {} | {} | {:.0} | {:.1} ({:.0}×) | {:.1} |",

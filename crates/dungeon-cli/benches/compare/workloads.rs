@@ -9,12 +9,11 @@ use std::time::{Duration, Instant};
 use std::{env, thread};
 
 use anyhow::{Result, ensure};
-use dungeon_core::{Reader, Solver};
 
-use crate::{DUNGEON, median};
+use crate::{DUNGEON, best};
 
 /// Each name, with its arguments for `dungeon gen`.
-const WORKLOADS: [(&str, &str); 12] = [
+const WORKLOADS: [(&str, &str); 11] = [
     ("contest", "--family random --size 30,30,30 --count 4000"),
     ("tiny", "--family random --size 5,5,5 --count 300000"),
     ("contest-mazes", "--family maze --size 29,29,29 --count 2000"),
@@ -26,30 +25,24 @@ const WORKLOADS: [(&str, &str); 12] = [
     ("critical", "--family rubble --size 511,511,511 --rock 66"),
     ("maze", "--family maze --size 511,511,511"),
     ("snake", "--family snake --size 511,511,511"),
-    ("narrow", "--family sealed --size 2000,2000,8"),
 ];
 
 /// Past this a peer from `pathfinding` is stopped, before it has used up the memory.
-const PATIENCE: Duration = Duration::from_secs(10);
+const PATIENCE: Duration = Duration::from_secs(5);
 
 struct Timing {
     seconds: f64,
     answers: Vec<u8>,
-    stderr: String,
 }
 
-pub fn compare(names: &[String], seed: u64, runs: usize) -> Result<()> {
-    for name in names {
-        ensure!(WORKLOADS.iter().any(|(known, _)| known == name), "no workload `{name}`");
-    }
-    println!(
-        "| Workload | Queue | 1 thread | All threads | BFS | A* | Search: ours | Search: A* |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|");
-    for (name, recipe) in WORKLOADS
-        .into_iter()
-        .filter(|(name, _)| names.is_empty() || names.iter().any(|wanted| wanted == name))
-    {
+pub fn names() -> impl Iterator<Item = &'static str> {
+    WORKLOADS.into_iter().map(|(name, _)| name)
+}
+
+pub fn compare(is_wanted: &dyn Fn(&str) -> bool, seed: u64, runs: usize) -> Result<()> {
+    println!("| Workload | Queue | 1 thread | All threads | BFS | A* |");
+    println!("|---|--:|--:|--:|--:|--:|");
+    for (name, recipe) in WORKLOADS.into_iter().filter(|(name, _)| is_wanted(name)) {
         let input = generate(name, recipe, seed)?;
         let peer = |peer, limit| {
             time(Command::new(env::current_exe()?).args(["--peer", peer]), &input, limit)
@@ -72,26 +65,22 @@ pub fn compare(names: &[String], seed: u64, runs: usize) -> Result<()> {
             "{name}: the answers differ"
         );
 
-        let milliseconds = |nth: usize| median(rounds.iter().map(|round| round[nth].seconds * 1e3));
+        let milliseconds = |nth: usize| best(rounds.iter().map(|round| round[nth].seconds * 1e3));
         let with_gain = |nth: usize| {
-            let gain = median(rounds.iter().map(|round| round[0].seconds / round[nth].seconds));
-            format!("{:.0} ({gain:.1}×)", milliseconds(nth))
+            format!("{:.0} ({:.1}×)", milliseconds(nth), milliseconds(0) / milliseconds(nth))
         };
         let whole = |timing: &Option<Timing>| {
             timing
                 .as_ref()
                 .map_or("stopped".into(), |timing| format!("{:.0}", timing.seconds * 1e3))
         };
-        let astar_search = others[1].as_ref().and_then(|timing| timing.stderr.parse::<f64>().ok());
         println!(
-            "| {name} | {:.0} | {} | {} | {} | {} | {:.2} | {} |",
+            "| {name} | {:.0} | {} | {} | {} | {} |",
             milliseconds(0),
             with_gain(1),
             with_gain(2),
             whole(&others[0]),
             whole(&others[1]),
-            search_seconds(&input)? * 1e3,
-            astar_search.map_or("stopped".into(), |seconds| format!("{:.2}", seconds * 1e3)),
         );
         fs::remove_file(input)?;
     }
@@ -132,16 +121,5 @@ fn time(command: &mut Command, input: &Path, limit: Duration) -> Result<Option<T
     };
     let (status, seconds, stderr) = (child.wait()?, began.elapsed().as_secs_f64(), stderr?);
     ensure!(status.success(), "{command:?} failed: {stderr}");
-    Ok(Some(Timing { seconds, answers: fs::read(output)?, stderr }))
-}
-
-/// The library's search alone, on one thread.
-fn search_seconds(input: &Path) -> Result<f64> {
-    let (mut solver, mut searching) = (Solver::new(), Duration::ZERO);
-    for dungeon in Reader::new(File::open(input)?) {
-        let (dungeon, began) = (dungeon?, Instant::now());
-        std::hint::black_box(solver.distance(dungeon.grid(), dungeon.start(), dungeon.exit())?);
-        searching += began.elapsed();
-    }
-    Ok(searching.as_secs_f64())
+    Ok(Some(Timing { seconds, answers: fs::read(output)? }))
 }

@@ -1,0 +1,162 @@
+//! Awkward shapes and other questions: the library against the queue, in memory and on one thread.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use dungeon_core::{Family, Generator, Grid, Position, Region, Size, Solver};
+
+use crate::best;
+use crate::peers::ByteGrid;
+
+#[derive(Clone, Copy)]
+enum Terrain {
+    /// A perfect maze whose corridors are this wide.
+    Maze(usize),
+    /// A family, with this percentage of rock.
+    Rock(Family, u8),
+    /// Scattered rock round a sealed room of this side.
+    Room(usize),
+}
+
+#[derive(Clone, Copy)]
+enum Question {
+    /// From the first open cell to the last.
+    Corners,
+    /// From the first level to the last.
+    Faces,
+    /// From the first level to every cell.
+    Field,
+    /// This many pairs of cells; with a room, from inside it to outside.
+    Pairs(usize),
+}
+
+const CUBE: Size = Size::new(301, 301, 301);
+const SMALL_MAP: Size = Size::new(1, 512, 512);
+
+const SHAPES: [(&str, Size, Terrain, Question); 15] = [
+    ("wide-maze", Size::new(1, 5201, 5201), Terrain::Maze(8), Question::Corners),
+    ("halls", CUBE, Terrain::Maze(8), Question::Corners),
+    ("tall-maze", Size::new(1, 209_001, 129), Terrain::Maze(1), Question::Corners),
+    ("rod-maze", Size::new(1_000_001, 5, 5), Terrain::Maze(1), Question::Corners),
+    ("slab", Size::new(1341, 1341, 15), Terrain::Rock(Family::Sealed, 5), Question::Corners),
+    ("cave-faces", CUBE, Terrain::Rock(Family::Caves, 70), Question::Faces),
+    ("rubble-faces", CUBE, Terrain::Rock(Family::Random, 60), Question::Faces),
+    ("maze-faces", CUBE, Terrain::Maze(1), Question::Faces),
+    ("cave-field", CUBE, Terrain::Rock(Family::Caves, 70), Question::Field),
+    ("maze-field", CUBE, Terrain::Maze(1), Question::Field),
+    ("cave-queries", CUBE, Terrain::Rock(Family::Caves, 70), Question::Pairs(20)),
+    ("hall-queries", SMALL_MAP, Terrain::Maze(32), Question::Pairs(500)),
+    ("corridor-queries", SMALL_MAP, Terrain::Maze(2), Question::Pairs(500)),
+    ("room-queries", Size::new(1, 1501, 1501), Terrain::Room(100), Question::Pairs(3000)),
+    ("closet-queries", Size::new(1, 1501, 1501), Terrain::Room(30), Question::Pairs(3000)),
+];
+
+pub fn names() -> impl Iterator<Item = &'static str> {
+    SHAPES.into_iter().map(|(name, ..)| name)
+}
+
+pub fn compare(is_wanted: &dyn Fn(&str) -> bool, seed: u64, runs: usize) -> Result<()> {
+    println!("\n| Shape | Size | Queue | Library |\n|---|---|--:|--:|");
+    for (name, size, terrain, question) in SHAPES.into_iter().filter(|(name, ..)| is_wanted(name)) {
+        let grid = terrain.build(size, seed)?;
+        let bytes = ByteGrid::from_grid(&grid);
+        let pairs = question.pairs(&grid, terrain, seed);
+        let rounds = (0..runs).map(|_| question.time(&grid, bytes.clone(), &pairs));
+        let rounds: Vec<[f64; 2]> = rounds.collect::<Result<_>>()?;
+        let [queue, ours] = [0, 1].map(|nth| best(rounds.iter().map(|round| round[nth] * 1e3)));
+        println!("| {name} | {size} | {queue:.0} | {ours:.1} ({:.1}×) |", queue / ours);
+    }
+    Ok(())
+}
+
+impl Terrain {
+    fn build(self, size: Size, seed: u64) -> Result<Grid> {
+        let mut generator = Generator::new(seed);
+        let mut made = |family, size, rock| generator.dungeon(family, size, rock);
+        Ok(match self {
+            Self::Rock(family, rock) => made(family, size, Some(rock))?.into_grid(),
+            Self::Maze(width) => {
+                let narrow =
+                    |at: usize| at / (width + 1) * 2 + usize::from(at % (width + 1) == width);
+                let sides = <[usize; 3]>::from(size).map(|side| narrow(side - 1) + 1);
+                let maze = made(Family::Maze, sides.into(), None)?.into_grid();
+                Grid::from_fn(size, |cell| {
+                    maze.is_open(<[usize; 3]>::from(cell).map(narrow).into())
+                })?
+            }
+            Self::Room(side) => {
+                let outside = made(Family::Random, size, Some(30))?.into_grid();
+                Grid::from_fn(size, |cell| match cell.row().max(cell.column()) {
+                    far if far > side => outside.is_open(cell),
+                    far => far < side,
+                })?
+            }
+        })
+    }
+}
+
+impl Question {
+    fn pairs(self, grid: &Grid, terrain: Terrain, seed: u64) -> Vec<[Position; 2]> {
+        let sides: [usize; 3] = grid.size().into();
+        let mut dice = fastrand::Rng::with_seed(seed);
+        let mut open_cell = |range: std::ops::Range<usize>| loop {
+            let pick = |side: usize| dice.usize(range.start.min(side - 1)..range.end.min(side));
+            let cell = sides.map(pick).into();
+            if grid.is_open(cell) {
+                return cell;
+            }
+        };
+        let ranges = match terrain {
+            Terrain::Room(side) => [0..side, side + 1..2 * side],
+            _ => [0..usize::MAX, 0..usize::MAX],
+        };
+        match self {
+            Self::Pairs(count) => (0..count).map(|_| ranges.clone().map(&mut open_cell)).collect(),
+            Self::Corners => {
+                let open = || grid.size().positions().filter(|&cell| grid.is_open(cell));
+                open().next().zip(open().last()).map(Into::into).into_iter().collect()
+            }
+            Self::Faces | Self::Field => Vec::new(),
+        }
+    }
+
+    /// The seconds of the queue, and ours. Both begin without working memory.
+    fn time(self, grid: &Grid, mut bytes: ByteGrid, pairs: &[[Position; 2]]) -> Result<[f64; 2]> {
+        let [levels, rows, columns] = grid.size().into();
+        let level = |at| Region::new([at, 0, 0].into(), [at, rows - 1, columns - 1].into());
+        let starts = bytes.open_cells(level(0));
+        let mut solver = Solver::new();
+        let (seconds, agree) = match self {
+            Self::Faces => {
+                let (theirs, expected) = timed(|| bytes.queue_to_last_level(&starts));
+                let (ours, steps) = timed(|| solver.distance(grid, level(0), level(levels - 1)));
+                ([theirs, ours], steps? == expected.map(u64::from))
+            }
+            Self::Field => {
+                let (theirs, expected) = timed(|| bytes.queue_field(&starts));
+                let (ours, field) = timed(|| solver.distance_field(grid, level(0)));
+                let at = |cell| u64::from(expected[bytes.index(cell) as usize]).checked_sub(1);
+                ([theirs, ours], field?.iter().eq(grid.size().positions().map(at)))
+            }
+            Self::Corners | Self::Pairs(_) => {
+                let queue = |&[start, exit]: &[Position; 2]| {
+                    bytes.restore();
+                    bytes.queue_between(bytes.index(start), bytes.index(exit)).map(u64::from)
+                };
+                let (theirs, expected) = timed(|| pairs.iter().map(queue).collect::<Vec<_>>());
+                let search = |&[start, exit]: &[Position; 2]| solver.distance(grid, start, exit);
+                let (ours, steps) =
+                    timed(|| pairs.iter().map(search).collect::<Result<Vec<_>, _>>());
+                ([theirs, ours], steps? == expected)
+            }
+        };
+        ensure!(agree, "the answers differ");
+        Ok(seconds)
+    }
+}
+
+fn timed<T>(work: impl FnOnce() -> T) -> (f64, T) {
+    let began = Instant::now();
+    let result = work();
+    (began.elapsed().as_secs_f64(), result)
+}
