@@ -15,7 +15,10 @@ use dungeon_core::{DEFAULT_MAX_CELLS, Family, OpenValues, Selection, Size};
     name = "dungeon",
     version,
     args_conflicts_with_subcommands = true,
-    after_help = "Examples:
+    after_help = "Batch is the default mode: all answers come as one stream, in the order of the input.
+--per-file and --out-dir keep each file's answers apart.
+
+Examples:
   dungeon maze.in --path          Answer each dungeon, with its route
   dungeon stress -- ./solution    Find a small dungeon that breaks a program
   dungeon scan.tif --open 0 --from 0,:,: --to -1,:,:
@@ -33,7 +36,7 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Answer each dungeon (the default)
+    /// Answer each dungeon, in one batch or per file (the default command)
     #[command(after_help = "Examples:
   dungeon solve tests/ --out-dir tests/
   dungeon solve city.3dmap --queries city.3dscen --json")]
@@ -100,7 +103,7 @@ pub struct Solve {
     #[arg(long, conflicts_with_all = ["per_file", "out_dir"])]
     pub json: bool,
 
-    /// Put each file's answers under a heading
+    /// Put each file's answers under a heading [default: batch, one stream for all]
     #[arg(long)]
     pub per_file: bool,
 
@@ -116,7 +119,7 @@ pub struct Solve {
     pub ends: Ends,
 
     /// Answer each row of a Moving AI .scen or .3dscen on one map
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["from", "to"], help_heading = VOLUMES)]
     pub queries: Option<PathBuf>,
 
     #[command(flatten)]
@@ -124,6 +127,7 @@ pub struct Solve {
 }
 
 #[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = VOLUMES)]
 pub struct Ends {
     /// Start at this cell or box, such as 0,2,3 or 0,:,: [default: S]
     #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
@@ -135,6 +139,7 @@ pub struct Ends {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = VOLUMES)]
 pub struct Reading {
     /// Walkable values of a .npy or .tif, such as 0 or 85,170 or 0..=89
     #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
@@ -251,7 +256,7 @@ pub struct Show {
     pub grid: OneGrid,
 
     /// Write a picture: .svg has every level, .png three projections of a grid of any size
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", help_heading = None)]
     pub output: Option<PathBuf>,
 
     #[command(flatten)]
@@ -268,9 +273,11 @@ pub struct Distances {
     pub from: Option<Selection>,
 
     /// The .npy to write: int32, with -1 for rock and unreached cells
-    #[arg(short, long, value_name = "FILE")]
+    #[arg(short, long, value_name = "FILE", help_heading = None)]
     pub output: PathBuf,
 }
+
+const VOLUMES: &str = "Volumes and maps";
 
 /// The longest side in the problem statement.
 pub const JUDGE_SIDE: usize = 30;

@@ -11,9 +11,7 @@ fn main() -> Result<(), Error> {
     for rock in (52..=72).step_by(2) {
         let block = generator.dungeon(Family::Random, Size::new(SIDE, SIDE, SIDE), Some(rock))?;
         match solver.distance(block.grid(), level(0), level(SIDE - 1))? {
-            Some(steps) => {
-                println!("{rock}% rock: tortuosity {:.2}", steps as f64 / (SIDE - 1) as f64)
-            }
+            Some(steps) => println!("{rock}% rock: {steps} steps from the first level to the last"),
             None => println!("{rock}% rock: no way through"),
         }
     }
