@@ -58,15 +58,15 @@ pub fn spot(index: usize) -> usize {
 }
 
 impl Chart {
-    pub fn new() -> Result<Box<Self>, OutOfMemory> {
-        Ok(Box::new(Self {
+    pub fn new() -> Result<Self, OutOfMemory> {
+        Ok(Self {
             owners: [0; PAGES],
             plain_owners: [0; PAGES],
             pages: Words::zeroed(SPOTS / 8 + 8)?,
             moves: [Move::default(); WAYS],
             steps: [Steps::default(); 64],
             layout: None,
-        }))
+        })
     }
 
     /// Forgets all bricks, for a new search.

@@ -65,7 +65,7 @@ pub(super) struct Wave {
     resting: Option<End>,
     spread: Spread,
     queue: Queue,
-    chart: Option<Box<Chart>>,
+    chart: Option<Chart>,
     /// Zero but in the bricks that `terrain` lists, if `has_labels`.
     labels: Words,
     has_labels: bool,
