@@ -20,7 +20,7 @@ use dungeon_core::{DEFAULT_MAX_CELLS, Family, OpenValues, Selection, Size};
 
 Examples:
   dungeon maze.in --path          Answer each dungeon, with its route
-  dungeon stress -- ./solution    Find a small dungeon that breaks a program
+  dungeon stress sol.cpp          Find a small dungeon that breaks a program
   dungeon scan.tif --open 0 --from 0,:,: --to -1,:,:
                                   Cross a rock scan from first level to last
 
@@ -48,19 +48,17 @@ pub enum Command {
 
     /// Write dungeons as contest text
     #[command(
-        after_help = "Example:\n  dungeon gen --family maze --size 29,29,29 --count 5 --seed 1 > mazes.in"
+        after_help = "Examples:\n  dungeon gen --family maze --size 29,29,29 --count 5 --seed 1 > mazes.in\n  dungeon gen --suite data/secret"
     )]
     Gen(Gen),
 
     /// Run a program on test files, or check their answer files
-    #[command(
-        after_help = "Examples:\n  dungeon test tests/\n  dungeon test tests/ -- python3 solution.py"
-    )]
+    #[command(after_help = "Examples:\n  dungeon test tests/\n  dungeon test tests/ -- Main.java")]
     Test(Test),
 
     /// Find the smallest dungeon that breaks a program
     #[command(
-        after_help = "Examples:\n  dungeon stress -- ./solution\n  dungeon stress --duration 60 -- java Main"
+        after_help = "Examples:\n  dungeon stress sol.cpp\n  dungeon stress --duration 60 -- pypy3 -u sol.py"
     )]
     Stress(Stress),
 
@@ -110,6 +108,10 @@ pub struct Solve {
     /// Write the answers for NAME.in to DIR/NAME.out
     #[arg(long, value_name = "DIR")]
     pub out_dir: Option<PathBuf>,
+
+    /// The ending of the files in --out-dir, such as ans [default: out]
+    #[arg(long, value_name = "ENDING", requires = "out_dir", value_parser = suffix)]
+    pub suffix: Option<String>,
 
     /// Threads to use [default: one for each core]
     #[arg(short, long, value_name = "N")]
@@ -192,6 +194,26 @@ pub struct Gen {
     /// Gives the same bytes on every platform, though not in every release [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
+
+    /// Write a whole test set into this folder, as numbered .in and .ans files
+    #[arg(long, value_name = "DIR", conflicts_with_all = ["family", "size", "rock", "count"])]
+    pub suite: Option<PathBuf>,
+}
+
+/// What a program is held to.
+#[derive(Args)]
+pub struct Judging {
+    /// Seconds that the program may take for an input
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
+    pub timeout: Duration,
+
+    /// Megabytes that the program may use at its peak [default: no limit]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
+    pub memory: Option<u32>,
+
+    /// Compare tokens, so that white space makes no difference
+    #[arg(long)]
+    pub ignore_space: bool,
 }
 
 #[derive(Args)]
@@ -200,11 +222,14 @@ pub struct Test {
     #[arg(value_name = "PATH", required = true)]
     pub paths: Vec<PathBuf>,
 
-    /// Seconds that the program may take for a file
-    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
-    pub timeout: Duration,
+    #[command(flatten)]
+    pub judging: Judging,
 
-    /// The program and its arguments, run with no shell [default: check the answer files]
+    /// Print a line of JSON for each file
+    #[arg(long)]
+    pub json: bool,
+
+    /// A source file or a program, and its arguments; there is no shell [default: check the answer files]
     #[arg(last = true)]
     pub command: Vec<OsString>,
 }
@@ -215,24 +240,23 @@ pub struct Stress {
     #[arg(long, value_name = "N", default_value_t = JUDGE_SIDE, value_parser = RangedU64ValueParser::<usize>::new().range(2..=500))]
     pub max_side: usize,
 
-    /// Seconds to look for a failure
+    /// Seconds to look for a failure; the fixed cases are always finished
     #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
     pub duration: Duration,
 
-    /// Seconds that the program may take for an input
-    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
-    pub timeout: Duration,
+    #[command(flatten)]
+    pub judging: Judging,
 
     /// Repeats a run [default: random]
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 
-    /// Save a failure as STEM.in and STEM.out; a number is added if the name is taken
+    /// Save a failure as STEM.in, STEM.out and STEM.err; a number is added if the name is taken
     #[arg(long, value_name = "STEM", default_value = "counterexample")]
     pub save: PathBuf,
 
-    /// The program and its arguments, run with no shell
-    #[arg(last = true, required = true)]
+    /// A source file or a program, and its arguments; put `--` first if one begins with `-`
+    #[arg(required = true)]
     pub command: Vec<OsString>,
 }
 
@@ -295,6 +319,14 @@ fn size(text: &str) -> Result<Size, String> {
     size.filter(|size| (2..=DEFAULT_MAX_CELLS).contains(&size.cells())).ok_or(format!(
         "expected three sides such as 3,4,5, making from 2 to {DEFAULT_MAX_CELLS} cells"
     ))
+}
+
+fn suffix(text: &str) -> Result<String, &'static str> {
+    let ending = text.strip_prefix('.').unwrap_or(text);
+    if ending.is_empty() || ending.contains(std::path::is_separator) {
+        return Err("expected an ending such as `ans`");
+    }
+    Ok(ending.to_owned())
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {

@@ -34,6 +34,10 @@ enum Status {
 }
 
 fn main() -> ExitCode {
+    if let Some(correction) = usage::misplaced_program() {
+        output::to_stderr(&correction);
+        return ExitCode::from(ERROR_CODE);
+    }
     let code = match Cli::try_parse() {
         Ok(cli) => run(cli.command.unwrap_or(Command::Solve(cli.solve))),
         Err(error) => {
@@ -58,6 +62,9 @@ fn run(command: Command) -> u8 {
         Err(error) if error.is::<interrupt::Interrupted>() => return INTERRUPTED_CODE,
         Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => Status::Success,
         Err(error) => {
+            if let Some(error) = error.downcast_ref::<judge::CompileError>() {
+                output::to_stderr(&error.words());
+            }
             output::show_error(&error);
             Status::Error
         }

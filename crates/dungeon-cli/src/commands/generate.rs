@@ -1,13 +1,15 @@
 //! `dungeon gen`.
 
 use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::Path;
 
 use anyhow::{Result, bail};
 use dungeon_core::Generator;
 
 use crate::Status;
 use crate::args::{Gen, JUDGE_SIDE};
-use crate::output::to_stderr;
+use crate::judge::{Trial, suite};
+use crate::output::{atomic, printable, report, to_stderr};
 use crate::progress;
 
 pub fn run(args: &Gen) -> Result<Status> {
@@ -19,6 +21,9 @@ pub fn run(args: &Gen) -> Result<Status> {
         to_stderr(&format!("seed {seed}\n"));
         seed
     });
+    if let Some(folder) = &args.suite {
+        return write_suite(folder, seed);
+    }
     if !io::stdout().is_terminal() {
         progress::expect_long_work();
     }
@@ -31,5 +36,27 @@ pub fn run(args: &Gen) -> Result<Status> {
     }
     writeln!(output, "0 0 0")?;
     output.flush()?;
+    Ok(Status::Success)
+}
+
+fn write_suite(folder: &Path, seed: u64) -> Result<Status> {
+    let mut files = Vec::new();
+    for (number, group) in (1..).zip(suite(seed, JUDGE_SIDE)?) {
+        let stem = folder.join(format!("{number:02}-{}", group.name));
+        let trial = Trial::new(group.dungeons)?;
+        files.push((stem.with_extension("in"), trial.input()));
+        files.push((stem.with_extension("ans"), trial.answers()));
+    }
+    if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        bail!(
+            "{} already exists, and --suite does not overwrite; nothing was written",
+            taken.display()
+        );
+    }
+    for (path, text) in &files {
+        atomic::write(path, |file| file.write_all(text.as_bytes()))?;
+    }
+    let folder = printable(&folder.to_string_lossy());
+    report(&format!("Wrote {} tests and their answers to {folder}.\n", files.len() / 2))?;
     Ok(Status::Success)
 }

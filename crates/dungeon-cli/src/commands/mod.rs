@@ -9,14 +9,16 @@ mod solve;
 mod stress;
 mod test;
 
+use std::ffi::OsString;
 use std::num::NonZero;
 
 use anyhow::Result;
 use dungeon_core::Markers;
 
 use crate::Status;
-use crate::args::{Command, Reading};
+use crate::args::{Command, Judging, Reading};
 use crate::input::{Chosen, Input, Loader};
+use crate::judge::{Comparison, Limits, MEGABYTE, Program};
 use crate::output::{invite_typing, show_warning};
 use crate::problem::InputError;
 use crate::progress;
@@ -48,4 +50,15 @@ fn load_one(
     Loader::open(input, reading)
         .and_then(|loader| loader.choose(case, required, &mut show_warning))
         .map_err(|error| input.error(error))
+}
+
+impl Judging {
+    fn comparison(&self) -> Comparison {
+        if self.ignore_space { Comparison::Tokens } else { Comparison::Exact }
+    }
+
+    fn program(&self, command: &[OsString]) -> Result<Program> {
+        let memory = self.memory.map(|megabytes| u64::from(megabytes) * MEGABYTE);
+        Program::new(command, Limits { time: self.timeout, memory }, self.comparison())
+    }
 }

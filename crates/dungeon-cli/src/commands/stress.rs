@@ -9,8 +9,8 @@ use anyhow::{Context, Result};
 
 use crate::Status;
 use crate::args::Stress;
-use crate::interrupt::hold_interrupts;
-use crate::judge::{Campaign, Counterexample, Program, Trial, shrink};
+use crate::interrupt::{Interrupted, hold_interrupts};
+use crate::judge::{Campaign, Counterexample, Replays, shrink, steadiest};
 use crate::output::answer::judge_line;
 use crate::output::diagnostic::{BAD, GOOD};
 use crate::output::picture::{Scene, terminal};
@@ -21,31 +21,34 @@ use crate::search::Searcher;
 
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 
+const UNSTEADY: &str = "it does not fail every time: this input also passed a replay, so look for uninitialised memory, or a stack or limit that is nearly enough";
+
 /// Much more would push the verdict off the screen.
 const MOST_DRAWN: usize = 4;
 const MOST_DRAWN_CELLS: u64 = 2000;
 
 pub fn run(args: &Stress) -> Result<Status> {
-    let program = Program::new(&args.command, args.timeout)?;
+    let program = args.judging.program(&args.command)?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let mut campaign = Campaign::new(seed, args.max_side, args.timeout)?;
+    let mut campaign = Campaign::new(seed, args.max_side, args.judging.timeout)?;
     progress::expect_long_work();
     let began = Instant::now();
     let (mut runs, mut dungeons) = (0, 0);
     let found = loop {
-        let (count, found) = campaign.advance(&program)?;
+        let is_late = began.elapsed() >= args.duration;
+        if is_late && !campaign.has_fixed_cases_left() {
+            let tried = format!("{} in {}", counted(dungeons, "dungeon"), counted(runs, "run"));
+            let (seconds, usage) = (began.elapsed().as_secs_f64(), campaign.usage);
+            report(&format!(
+                "{GOOD}AC{GOOD:#}  no failure on {tried}, over {seconds:.1} s (seed {seed})\n    a run took at most {usage}\n"
+            ))?;
+            return Ok(Status::Success);
+        }
+        let (count, found) = campaign.advance(&program, is_late)?;
         (runs, dungeons) = (runs + 1, dungeons + count as u64);
         progress::add_dungeons(count);
         if let Some(found) = found {
             break found;
-        }
-        if began.elapsed() >= args.duration {
-            let tried = format!("{} in {}", counted(dungeons, "dungeon"), counted(runs, "run"));
-            let seconds = began.elapsed().as_secs_f64();
-            report(&format!(
-                "{GOOD}AC{GOOD:#}  no failure on {tried}, over {seconds:.1} s (seed {seed})\n"
-            ))?;
-            return Ok(Status::Success);
         }
     };
     let (verdict, seconds) = (found.failure.verdict(), began.elapsed().as_secs_f64());
@@ -54,17 +57,29 @@ pub fn run(args: &Stress) -> Result<Status> {
         to_stderr(&format!(
             "{verdict} in run {runs}, after {seconds:.1} s (seed {seed}). Shrinking the input...\n"
         ));
-        let smallest = shrink(&program, found, args.max_side, Instant::now() + SHRINK_TIME)?;
-        let saved = save(&args.save, &smallest.trial)
+        let chain = shrink(&program, found, args.max_side, Instant::now() + SHRINK_TIME)?;
+        let (smallest, replays) = steadiest(&program, chain)?;
+        let saved = save(&args.save, &smallest)
             .with_context(|| format!("cannot save {}", args.save.display()));
-        report(&describe(&smallest)?)?;
-        let [input, answers] = saved?.map(|path| printable(&path.to_string_lossy()));
+        let start_up = match program.start_up_note(&smallest.failure) {
+            Err(error) if error.is::<Interrupted>() => None,
+            note => note?,
+        };
+        let unsteady = (replays == Replays::OnePassed).then(|| UNSTEADY.to_owned());
+        report(&describe(&smallest, start_up.into_iter().chain(unsteady))?)?;
+        let [input, answers, errors] = saved?.map(|path| printable(&path.to_string_lossy()));
         report(&format!("\nSaved the input as {input} and the right answers as {answers}.\n"))?;
+        if !smallest.failure.errors.is_empty() {
+            report(&format!("Its standard error is in {errors}.\n"))?;
+        }
         Ok(Status::Fault)
     })
 }
 
-fn describe(Counterexample { trial, failure }: &Counterexample) -> Result<String> {
+fn describe(
+    Counterexample { trial, failure }: &Counterexample,
+    notes: impl Iterator<Item = String>,
+) -> Result<String> {
     let mut text = String::new();
     let count = trial.dungeons.len();
     for (nth, dungeon) in trial.dungeons.iter().enumerate().skip(count.saturating_sub(MOST_DRAWN)) {
@@ -87,17 +102,21 @@ fn describe(Counterexample { trial, failure }: &Counterexample) -> Result<String
         };
         text += "\n";
     }
-    let details = failure
-        .describe(|nth| (nth < count).then(|| format!("dungeon {}", nth + 1)), ["expected", "got"]);
+    let place = |nth: usize| (nth < count).then(|| format!("dungeon {}", nth + 1));
     Ok(format!(
-        "{text}{BAD}{:3}{BAD:#} on {}\n{details}",
+        "{text}{BAD}{:3}{BAD:#} on {} ({})\n{}",
         failure.verdict(),
-        counted(count as u64, "dungeon")
+        counted(count as u64, "dungeon"),
+        failure.usage.unwrap_or_default(),
+        failure.describe(place, ["expected", "got"], notes),
     ))
 }
 
-/// Saves under the first stem for which neither file exists: `name`, `name-2`, `name-3`.
-fn save(stem: &Path, trial: &Trial) -> io::Result<[PathBuf; 2]> {
+/// Saves under the first stem for which no file exists: `name`, `name-2`, `name-3`.
+fn save(
+    stem: &Path,
+    Counterexample { trial, failure }: &Counterexample,
+) -> io::Result<[PathBuf; 3]> {
     let stem = match stem.to_string_lossy() {
         text if text.ends_with(std::path::is_separator) => stem.join("counterexample"),
         text if text.ends_with(".in") => stem.with_extension(""),
@@ -107,7 +126,7 @@ fn save(stem: &Path, trial: &Trial) -> io::Result<[PathBuf; 2]> {
     let mut number = 0;
     loop {
         number += 1;
-        let paths = ["in", "out"].map(|extension| {
+        let paths = ["in", "out", "err"].map(|extension| {
             let mut path = stem.as_os_str().to_owned();
             path.push(if number == 1 {
                 format!(".{extension}")
@@ -116,7 +135,7 @@ fn save(stem: &Path, trial: &Trial) -> io::Result<[PathBuf; 2]> {
             });
             PathBuf::from(path)
         });
-        if paths[1].exists() {
+        if paths[1].exists() || paths[2].exists() {
             continue;
         }
         match File::create_new(&paths[0]) {
@@ -124,6 +143,9 @@ fn save(stem: &Path, trial: &Trial) -> io::Result<[PathBuf; 2]> {
             file => file?.write_all(trial.input().as_bytes())?,
         }
         File::create_new(&paths[1])?.write_all(trial.answers().as_bytes())?;
+        if !failure.errors.is_empty() {
+            File::create_new(&paths[2])?.write_all(failure.errors.text().as_bytes())?;
+        }
         return Ok(paths);
     }
 }

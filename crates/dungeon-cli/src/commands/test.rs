@@ -7,12 +7,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use dungeon_core::Markers;
 use encoding_rs_io::DecodeReaderBytes;
+use serde_json::Value;
 
 use crate::Status;
-use crate::args::{Ends, Reading, Test};
+use crate::args::{Ends, JUDGE_SIDE, Reading, Test};
 use crate::input::{self, Input, Loader};
 use crate::interrupt::Interrupted;
-use crate::judge::{Failure, Program, Unstartable, compare};
+use crate::judge::{Comparison, Failure, Program, Unstartable, Usage};
 use crate::output::answer::judge_line;
 use crate::output::diagnostic::{BAD, GOOD};
 use crate::output::{printable, report, show_error, show_warning, to_stderr};
@@ -20,14 +21,27 @@ use crate::problem::Doubt;
 use crate::question::Wanted;
 use crate::search::Searcher;
 
+/// How one file went.
+struct Outcome {
+    name: String,
+    verdict: &'static str,
+    usage: Option<Usage>,
+    /// Indented lines on a failure.
+    details: Option<String>,
+}
+
+struct AnswerFile {
+    path: PathBuf,
+    text: String,
+}
+
 pub fn run(args: &Test) -> Result<Status> {
-    let program = (!args.command.is_empty())
-        .then(|| Program::new(&args.command, args.timeout))
-        .transpose()?;
+    let program =
+        (!args.command.is_empty()).then(|| args.judging.program(&args.command)).transpose()?;
     let (mut passed, mut failed, mut status) = (0, 0, Status::Success);
     for input in input::expand(&args.paths) {
         let outcome = match input {
-            Ok(input) => match test(&input, program.as_ref()) {
+            Ok(input) => match test(&input, program.as_ref(), args.judging.comparison()) {
                 Err(error) if error.is::<Interrupted>() || error.is::<Unstartable>() => {
                     return Err(error);
                 }
@@ -35,59 +49,75 @@ pub fn run(args: &Test) -> Result<Status> {
             },
             Err(error) => Err(error),
         };
-        match outcome {
-            Ok((text, outcome)) => {
-                report(&text)?;
-                *(if outcome == Status::Success { &mut passed } else { &mut failed }) += 1;
-                status = status.max(outcome);
+        let file_status = match outcome {
+            Ok(outcome) => {
+                outcome.print(args.json)?;
+                if outcome.details.is_some() { Status::Fault } else { Status::Success }
             }
             Err(error) => {
+                if args.json {
+                    report(&json_line(&error.input, None, None))?;
+                }
                 show_error(&error.into());
-                (failed, status) = (failed + 1, Status::Error);
+                Status::Error
             }
-        }
+        };
+        *(if file_status == Status::Success { &mut passed } else { &mut failed }) += 1;
+        status = status.max(file_status);
     }
-    if status == Status::Error && program.is_none() && args.paths.len() > 1 {
-        to_stderr("To run a program, put it after `--`: dungeon test PATH -- COMMAND\n");
+    if !args.json {
+        report(&format!("{passed} passed, {failed} failed\n"))?;
     }
-    report(&format!("{passed} passed, {failed} failed\n"))?;
     Ok(status)
 }
 
-fn test(input: &Input, program: Option<&Program>) -> Result<(String, Status)> {
+fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Result<Outcome> {
     if input.is_stdin() || (input.path.exists() && input.file_length().is_none()) {
         bail!("expected a plain file, since it is read twice");
     }
     let (ours, header_lines) = solve(input)?;
-    let answer_file = answer_file(input)?;
-    let (failure, labels, time) = match (program, &answer_file) {
-        (None, None) => {
+    let files = answer_files(input)?;
+    let mut wrong_files =
+        files.iter().filter_map(|file| Some((file, comparison.difference(&ours, &file.text)?)));
+    let (failure, labels, usage) = match program {
+        None if files.is_empty() => {
             bail!("no .out or .ans file beside it to check; `dungeon solve --out-dir` writes one")
         }
-        (None, Some((_, theirs))) => {
-            (compare(&ours, theirs).map(Failure::from), ["solver", "answer file"], String::new())
+        None => {
+            let failure = wrong_files.next().map(|(file, at)| (Failure::from(at), Some(file)));
+            (failure, ["solver", "answer file"], None)
         }
-        (Some(program), _) => {
-            let expected = answer_file.as_ref().map_or(&ours, |(_, theirs)| theirs);
-            if let Some((path, _)) =
-                answer_file.as_ref().filter(|_| compare(&ours, expected).is_some())
-            {
-                let doubt = format!("{} is not what our solver answers", path.display());
+        Some(program) => {
+            for (file, _) in wrong_files {
+                let doubt = format!("{} is not what our solver answers", file.path.display());
                 show_warning(input.warning(Doubt::General(doubt)));
             }
-            let (failure, time) = program.judge(input.open_seekable()?, expected)?;
-            (failure, ["expected", "got"], format!(" ({:.2} s)", time.as_secs_f64()))
+            let run = program.run(input.open_seekable()?, &ours, program.limits)?;
+            let against = |file: &AnswerFile| run.failure(&file.text, comparison);
+            let failure = match files.is_empty() {
+                true => run.failure(&ours, comparison).map(|failure| (failure, None)),
+                false => files.iter().find_map(|file| Some((against(file)?, Some(file)))),
+            };
+            (failure, ["expected", "got"], Some(run.usage))
         }
     };
-    let name = printable(&input.name());
-    let Some(failure) = failure else {
-        return Ok((format!("{GOOD}AC{GOOD:#}  {name}{time}\n"), Status::Success));
+    let Some((failure, file)) = failure else {
+        return Ok(Outcome { name: input.name(), verdict: "AC", usage, details: None });
     };
+
+    let mut notes = Vec::new();
+    if let Some(file) = file.filter(|_| files.len() > 1) {
+        notes.push(format!("the answer file is {}", printable(&file.path.to_string_lossy())));
+    }
+    if let Some(program) = program {
+        notes.extend(program.start_up_note(&failure)?);
+    }
+    notes.extend(invalidity(input)?);
     let place = |nth: usize| {
         header_lines.get(nth).map(|line| format!("dungeon {}, line {line} of the input", nth + 1))
     };
-    let details = failure.describe(place, labels);
-    Ok((format!("{BAD}{:3}{BAD:#} {name}{time}\n{details}", failure.verdict()), Status::Fault))
+    let details = Some(failure.describe(place, labels, notes));
+    Ok(Outcome { name: input.name(), verdict: failure.verdict(), usage, details })
 }
 
 /// Our answers, and the line of each dungeon.
@@ -104,19 +134,71 @@ fn solve(input: &Input) -> Result<(String, Vec<u64>)> {
     Ok((answers, lines))
 }
 
-fn answer_file(input: &Input) -> Result<Option<(PathBuf, String)>> {
-    let candidates =
-        ["out", "ans", "OUT", "ANS"].map(|extension| input::companion(&input.path, extension));
-    // `a.txt` is answered by `a.txt.out`, as `--out-dir` names it, or by `a.out`.
-    let mut candidates = candidates
-        .into_iter()
-        .chain(["out", "ans"].map(|extension| input.path.with_extension(extension)));
-    let Some(path) = candidates.find(|path| path.is_file() && *path != input.path) else {
-        return Ok(None);
+/// Why a right program might fail on this input.
+fn invalidity(input: &Input) -> Result<Option<String>> {
+    let mut first = None;
+    dungeon_core::check(input.open()?, JUDGE_SIDE, |fault| {
+        first.get_or_insert(fault);
+    })?;
+    Ok(first.map(|fault| {
+        format!(
+            "this input is not valid by `dungeon check`, so no judge would give it: line {}: {}",
+            fault.location().line(),
+            fault.kind()
+        )
+    }))
+}
+
+fn answer_files(input: &Input) -> Result<Vec<AnswerFile>> {
+    let is_there = |path: &PathBuf| path.is_file() && *path != input.path;
+    let named = ["out", "ans", "OUT", "ANS"].map(|ending| input::companion(&input.path, ending));
+    let mut paths: Vec<PathBuf> = named.into_iter().filter(is_there).collect();
+    // `a.txt` is answered by `a.txt.out`, as `--out-dir` names it, or else by `a.out`.
+    if paths.is_empty() {
+        let replaced = ["out", "ans"].map(|ending| input.path.with_extension(ending));
+        paths.extend(replaced.into_iter().filter(is_there));
+    }
+    let mut files: Vec<AnswerFile> = Vec::new();
+    for path in paths {
+        let mut bytes = Vec::new();
+        File::open(&path)
+            .and_then(|file| DecodeReaderBytes::new(file).read_to_end(&mut bytes))
+            .with_context(|| path.display().to_string())?;
+        let text = String::from_utf8_lossy(&bytes).into_owned();
+        // Where letter case is ignored, one file has two names.
+        if files.iter().all(|file| file.text != text) {
+            files.push(AnswerFile { path, text });
+        }
+    }
+    Ok(files)
+}
+
+impl Outcome {
+    fn print(&self, as_json: bool) -> std::io::Result<()> {
+        let style = if self.details.is_some() { BAD } else { GOOD };
+        let usage = self.usage.map(|usage| format!(" ({usage})")).unwrap_or_default();
+        let (name, details) = (printable(&self.name), self.details.as_deref().unwrap_or_default());
+        let text = format!("{style}{:3}{style:#} {name}{usage}\n{details}", self.verdict);
+        if !as_json {
+            return report(&text);
+        }
+        if self.details.is_some() {
+            to_stderr(&text);
+        }
+        report(&json_line(&self.name, Some(self.verdict), self.usage))
+    }
+}
+
+fn json_line(file: &str, verdict: Option<&str>, usage: Option<Usage>) -> String {
+    let figure = |get: fn(Usage) -> f64| {
+        usage.map_or("null".to_owned(), |usage| format!("{:.4}", get(usage)))
     };
-    let mut bytes = Vec::new();
-    File::open(&path)
-        .and_then(|file| DecodeReaderBytes::new(file).read_to_end(&mut bytes))
-        .with_context(|| path.display().to_string())?;
-    Ok(Some((path, String::from_utf8_lossy(&bytes).into_owned())))
+    format!(
+        "{{\"file\":{},\"verdict\":{},\"seconds\":{},\"cpu_seconds\":{},\"megabytes\":{}}}\n",
+        Value::from(file),
+        Value::from(verdict),
+        figure(|usage| usage.time.as_secs_f64()),
+        figure(|usage| usage.processor_time.as_secs_f64()),
+        figure(Usage::megabytes),
+    )
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use dungeon_core::{Dungeon, Family, Generator, Size};
 
-use super::{Counterexample, Program, Trial, crafted};
+use super::{Counterexample, Program, Trial, Usage, crafted};
 
 /// All dungeons up to this many cells are tried.
 pub(super) const TINY_CELLS: usize = 6;
@@ -26,13 +26,19 @@ const TIMEOUT_PARTS: usize = 32;
 struct Stream {
     dungeons: Peekable<Box<dyn Iterator<Item = Result<Dungeon>>>>,
     work: u64,
+    /// How many of its next dungeons are the same for every seed, or aimed at a mistake.
+    fixed_left: usize,
 }
 
 /// Takes its inputs from several streams by turns. The seed fixes each stream; only how many
 /// dungeons share a run depends on the program's speed.
 pub struct Campaign {
     streams: Vec<Stream>,
+    /// The stream of the present run.
+    current: usize,
     runs: usize,
+    /// The largest figures of the runs that passed.
+    pub usage: Usage,
     timeout: Duration,
     /// How long the program takes over next to nothing.
     start_time: Option<Duration>,
@@ -57,28 +63,46 @@ impl Campaign {
                 Ok(generator.dungeon(family, size, None)?)
             })
         };
-        let tiny = crafted::tiny(TINY_CELLS, max_side).map(Ok);
-        let extremes = crafted::extremes(&mut Generator::new(seed), max_side)?.into_iter().map(Ok);
-        let streams: [Box<dyn Iterator<Item = _>>; 4] = [
-            Box::new(tiny.chain(random(1, max_side.min(3), false))),
-            Box::new(extremes.chain(random(2, max_side, true))),
-            Box::new(random(3, max_side.min(6), false)),
-            Box::new(random(4, max_side, false)),
+        let stream = |fixed: Vec<Dungeon>, random| {
+            let fixed_left = fixed.len();
+            let dungeons: Box<dyn Iterator<Item = _>> =
+                Box::new(fixed.into_iter().map(Ok).chain(random));
+            Stream { dungeons: dungeons.peekable(), work: FIRST_WORK, fixed_left }
+        };
+        let extremes = crafted::extremes(&mut Generator::new(seed), max_side)?;
+        let extremes = extremes.into_iter().flat_map(|group| group.dungeons).collect();
+        let streams = vec![
+            stream(
+                crafted::tiny(TINY_CELLS, max_side).collect(),
+                random(1, max_side.min(3), false),
+            ),
+            stream(extremes, random(2, max_side, true)),
+            stream(Vec::new(), random(3, max_side.min(6), false)),
+            stream(Vec::new(), random(4, max_side, false)),
         ];
-        let streams =
-            streams.map(|dungeons| Stream { dungeons: dungeons.peekable(), work: FIRST_WORK });
-        Ok(Self { streams: streams.into(), runs: 0, timeout, start_time: None })
+        let current = streams.len() - 1;
+        Ok(Self { streams, current, runs: 0, usage: Usage::default(), timeout, start_time: None })
+    }
+
+    pub fn has_fixed_cases_left(&self) -> bool {
+        self.streams.iter().any(|stream| stream.fixed_left > 0)
     }
 
     /// Runs the program on the next input. Returns how many dungeons that had, and any failure.
-    pub fn advance(&mut self, program: &Program) -> Result<(usize, Option<Counterexample>)> {
-        let trial = Trial::new(self.next_input()?)?;
+    /// When `is_late`, only fixed cases are drawn, of which some must be left.
+    pub fn advance(
+        &mut self,
+        program: &Program,
+        is_late: bool,
+    ) -> Result<(usize, Option<Counterexample>)> {
+        let trial = Trial::new(self.next_input(is_late)?)?;
         let count = trial.dungeons.len();
         let found = match trial.run(program)? {
             (Some(failure), _) if failure.is_timeout() => self.confirm_timeout(program, trial)?,
             (Some(failure), _) => Some(Counterexample { trial, failure }),
-            (None, time) => {
-                self.note_time(time);
+            (None, usage) => {
+                self.usage = self.usage.max(usage);
+                self.note_time(usage.time);
                 None
             }
         };
@@ -96,7 +120,7 @@ impl Campaign {
             let trial = Trial::new(part.to_vec())?;
             match trial.run(program)? {
                 (Some(failure), _) => return Ok(Some(Counterexample { trial, failure })),
-                (None, time) => used += time.saturating_sub(start_time),
+                (None, usage) => used += usage.time.saturating_sub(start_time),
             }
         }
         if used > self.timeout.saturating_sub(start_time) / 3 {
@@ -107,20 +131,26 @@ impl Campaign {
         Ok(whole.run(program)?.0.map(|failure| Counterexample { trial: whole, failure }))
     }
 
-    fn next_input(&mut self) -> Result<Vec<Dungeon>> {
+    fn next_input(&mut self, is_late: bool) -> Result<Vec<Dungeon>> {
         self.runs += 1;
         if self.runs == 1 {
             return Ok(vec![crafted::open(Size::new(1, 1, 2))?]);
         }
-        let stream = self.stream();
+        let count = self.streams.len();
+        let mut turns = (1..=count).map(|ahead| (self.current + ahead) % count);
+        self.current = (turns.find(|&nth| !is_late || self.streams[nth].fixed_left > 0))
+            .expect("fixed cases are left");
+        let stream = &mut self.streams[self.current];
         let (mut input, mut work) = (Vec::new(), 0);
         while let Some(dungeon) = stream.dungeons.next_if(|dungeon| {
             work +=
                 dungeon.as_ref().map_or(0, |dungeon| dungeon.grid().size().cells()) + DUNGEON_WORK;
-            input.is_empty() || work <= stream.work
+            input.is_empty()
+                || (work <= stream.work && (!is_late || input.len() < stream.fixed_left))
         }) {
             input.push(dungeon?);
         }
+        stream.fixed_left = stream.fixed_left.saturating_sub(input.len());
         Ok(input)
     }
 
@@ -133,17 +163,11 @@ impl Campaign {
         };
         let (used, allowed) =
             (time.saturating_sub(start_time), self.timeout.saturating_sub(start_time));
-        let stream = self.stream();
+        let stream = &mut self.streams[self.current];
         if used < allowed / 16 {
             stream.work = (stream.work * 3).clamp(DUNGEON_WORK, MOST_WORK);
         } else if used > allowed / 3 {
             stream.work = (stream.work as f64 * allowed.div_duration_f64(used) / 6.0) as u64;
         }
-    }
-
-    /// The stream of the present run.
-    fn stream(&mut self) -> &mut Stream {
-        let count = self.streams.len();
-        &mut self.streams[(self.runs - 2) % count]
     }
 }

@@ -2,6 +2,9 @@
 
 use dungeon_core::{Dungeon, Error, Family, Generator, Grid, Position, Size};
 
+use crate::question::{Question, Wanted};
+use crate::search::Searcher;
+
 /// Every dungeon of up to `most_cells` cells with no side above `max_side`, smallest first.
 /// These catch mixed-up axes, missing moves and moves over an edge, with nothing left to shrink.
 pub fn tiny(most_cells: usize, max_side: usize) -> impl Iterator<Item = Dungeon> {
@@ -39,11 +42,37 @@ fn swapped(dungeon: Dungeon) -> Result<Dungeon, Error> {
     Dungeon::new(dungeon.into_grid(), start, exit)
 }
 
+/// Dungeons with one purpose, which their name gives.
+pub struct Group {
+    pub name: String,
+    pub dungeons: Vec<Dungeon>,
+}
+
+impl Group {
+    pub fn new(name: &str, dungeons: Vec<Dungeon>) -> Self {
+        Self { name: name.to_owned(), dungeons }
+    }
+}
+
 /// The limits: of arrays, of "infinity", of queues and of recursion.
-pub fn extremes(generator: &mut Generator, side: usize) -> Result<Vec<Dungeon>, Error> {
-    let (cube, last) = (Size::new(side, side, side), side - 1);
+pub fn extremes(generator: &mut Generator, side: usize) -> Result<Vec<Group>, Error> {
+    let cube = Size::new(side, side, side);
+    Ok(vec![
+        Group::new("full-length-axes", full_length_axes(generator, side)?),
+        Group::new("open-cube", vec![open(cube)?]),
+        // The longest routes that we know how to make.
+        Group::new("long-snake", vec![generator.dungeon(Family::Snake, cube, None)?]),
+        Group::new("long-tangle", vec![long_tangle(generator, cube)?]),
+        Group::new("walled-in-exit", vec![walled_in_exit(cube)?]),
+        Group::new("small-after-large", small_after_large(generator, side)?),
+        Group::new("walls", walls(side)?),
+        Group::new("leaks", leaks(side)?),
+    ])
+}
+
+/// Full length on each choice of axes, both ways, and then the same with a wall across.
+fn full_length_axes(generator: &mut Generator, side: usize) -> Result<Vec<Dungeon>, Error> {
     let mut dungeons = Vec::new();
-    // Full length on each choice of axes, both ways, and then the same with a wall across.
     for long in Size::new(2, 2, 2).positions().skip(1).take(6) {
         let size =
             Size::from(<[usize; 3]>::from(long).map(|long| if long == 1 { side } else { 2 }));
@@ -53,30 +82,59 @@ pub fn extremes(generator: &mut Generator, side: usize) -> Result<Vec<Dungeon>, 
             generator.dungeon(Family::Sealed, size, Some(0))?,
         ]);
     }
-    dungeons.push(open(cube)?);
-    // The longest routes that we know how to make.
-    dungeons.push(generator.dungeon(Family::Snake, cube, None)?);
-    dungeons.push(generator.dungeon(Family::Tangle, cube, None)?);
-    // A walled-in exit makes a search visit everything; from the centre, its queue is longest.
+    Ok(dungeons)
+}
+
+/// At the judge's size, two in five tangles pass 10,000 steps, a favourite "infinity".
+fn long_tangle(generator: &mut Generator, cube: Size) -> Result<Dungeon, Error> {
+    const MOST_TRIES: u64 = 30;
+    const CELLS_TO_TRY: u64 = 1 << 20;
+    let (mut searcher, mut tangles) = (Searcher::default(), Vec::new());
+    for _ in 0..(CELLS_TO_TRY / cube.cells()).clamp(1, MOST_TRIES) {
+        let tangle = generator.dungeon(Family::Tangle, cube, None)?;
+        let answer = searcher.answer(tangle.grid(), Question::of(&tangle, Wanted::Steps))?;
+        tangles.push((answer.steps(), tangle));
+    }
+    Ok(tangles.into_iter().max_by_key(|(steps, _)| *steps).expect("at least one try").1)
+}
+
+/// A search visits everything; from the centre, its queue is longest.
+fn walled_in_exit(cube: Size) -> Result<Dungeon, Error> {
+    let last = cube.levels() - 1;
     let from_corner = |cell: Position| 3 * last - cell.level() - cell.row() - cell.column();
     let centre = Position::new(last / 2, last / 2, last / 2);
-    dungeons.push(Dungeon::new(
-        Grid::from_fn(cube, |cell| from_corner(cell) != 1)?,
-        centre,
-        last_cell(cube),
-    )?);
-    // Something small after something large shows what was not cleared in between.
-    dungeons.push(generator.dungeon(
-        Family::Sealed,
-        Size::new(side.min(3), side.min(3), side.min(3)),
-        Some(0),
-    )?);
-    dungeons.push(swapped(open(cube)?)?);
-    // A full-size wall on each axis: a move that wraps round, or an index that overflows, gets by.
-    for axis in 0..3 {
-        let wall =
-            Grid::from_fn(cube, |cell| side < 3 || <[usize; 3]>::from(cell)[axis] != side / 2)?;
-        dungeons.push(Dungeon::new(wall, last_cell(cube), Position::new(0, 0, 0))?);
+    Dungeon::new(Grid::from_fn(cube, |cell| from_corner(cell) != 1)?, centre, last_cell(cube))
+}
+
+/// Shows what was not cleared in between, and open cells left over just outside a small dungeon.
+fn small_after_large(generator: &mut Generator, side: usize) -> Result<Vec<Dungeon>, Error> {
+    let (cube, small) = (Size::new(side, side, side), side.min(3));
+    let sealed = generator.dungeon(Family::Sealed, Size::new(small, small, small), Some(0))?;
+    Ok([vec![open(cube)?, sealed], walls(small)?, vec![swapped(open(cube)?)?]].concat())
+}
+
+/// A wall on each axis: a move that wraps round, or an index that overflows, gets by.
+fn walls(side: usize) -> Result<Vec<Dungeon>, Error> {
+    let cube = Size::new(side, side, side);
+    let wall = |axis: usize| {
+        let is_open = |cell| side < 3 || <[usize; 3]>::from(cell)[axis] != side / 2;
+        Dungeon::new(Grid::from_fn(cube, is_open)?, last_cell(cube), Position::new(0, 0, 0))
+    };
+    (0..3).map(wall).collect()
+}
+
+/// Two spaces that touch only in reading order: over the end of a level, or of a row.
+fn leaks(side: usize) -> Result<Vec<Dungeon>, Error> {
+    let mut dungeons = Vec::new();
+    for side in [side.min(4), side] {
+        let size = Size::new(2, side, side);
+        for (seam, reach) in [(side * side, side), (side, side / 2)] {
+            let cells: Vec<Position> =
+                size.positions().skip(seam - reach).take(2 * reach).collect();
+            let grid = Grid::from_fn(size, |cell| cells.binary_search(&cell).is_ok())?;
+            let dungeon = Dungeon::new(grid, cells[0], cells[cells.len() - 1])?;
+            dungeons.extend([dungeon.clone(), swapped(dungeon)?]);
+        }
     }
     Ok(dungeons)
 }

@@ -1,148 +1,76 @@
-//! Someone's program, run within limits and cleared away afterwards.
-//!
-//! Its three streams are files, not pipes: neither a program that never reads nor a child that
-//! keeps a stream open can make anyone wait.
+//! Someone's solution, ready to run, and the rules that it is judged by.
 
+use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
-use std::process::ExitStatus;
-use std::time::{Duration, Instant};
-use std::{fmt, thread};
+use std::path::Path;
+use std::process::Command;
 
 use anyhow::Result;
-use process_wrap::std::{ChildWrapper, CommandWrap};
+use dungeon_core::Size;
 
-use super::verdict::{Cause, Failure, compare};
-use crate::interrupt::{self, Ending, check_interrupt, hold_interrupts};
+use super::language::Language;
+use super::locate::{is_bare, is_executable, is_on_path};
+use super::process::{self, Run};
+use super::{Comparison, Failure, Limits, Trial, crafted};
+use crate::interrupt::{self, Ending};
+use crate::output::atomic::ScratchFolder;
 
 /// Output beyond twice the expected length and this much more is a flood.
 const SPARE_OUTPUT_BYTES: u64 = 1 << 20;
 
-/// Debugging output is no fault, but it must not fill the disk.
-const MOST_ERROR_BYTES: u64 = 16 << 20;
-const SHOWN_ERROR_BYTES: u64 = 1000;
-
-/// The command could not be started, which is no verdict on it.
-#[derive(Debug)]
-pub struct Unstartable(OsString, io::Error);
-
 pub struct Program {
     command: Vec<OsString>,
-    timeout: Duration,
+    pub limits: Limits,
+    pub comparison: Comparison,
+    starts_too_slowly: OnceCell<bool>,
+    /// Holds what was compiled.
+    _folder: Option<ScratchFolder>,
 }
 
 impl Program {
-    /// `command` is not empty. There is one program to a process, as it takes over Ctrl-C.
-    pub fn new(command: &[OsString], timeout: Duration) -> Result<Self> {
+    /// `given` is not empty. There is one program to a process, as it takes over Ctrl-C.
+    pub fn new(given: &[OsString], limits: Limits, comparison: Comparison) -> Result<Self> {
         interrupt::take_over(Ending::WithCode)?;
         #[cfg(target_os = "linux")]
         super::strays::adopt()?;
-        Ok(Self { command: command.to_vec(), timeout })
-    }
-
-    pub fn timeout(&self) -> Duration {
-        self.timeout
-    }
-
-    /// Runs the program on `input`. Returns its failure, if any, and its time.
-    pub fn judge(&self, input: File, expected: &str) -> Result<(Option<Failure>, Duration)> {
-        let (mut output, mut errors) = (tempfile::tempfile()?, tempfile::tempfile()?);
-        let output_limit = expected.len() as u64 * 2 + SPARE_OUTPUT_BYTES;
-        let (cut_short, time) =
-            hold_interrupts(|| self.run(input, &output, &errors, output_limit))?;
-
-        let difference = compare(expected, &read_text(&mut output, 0, output_limit)?);
-        let Some(cause) = cut_short.or(difference.as_ref().map(|_| Cause::WrongAnswer)) else {
-            return Ok((None, time));
+        let (path, mut folder) = (Path::new(&given[0]), None);
+        let mut command = if is_on_path(&given[0]) || !path.is_file() {
+            vec![given[0].clone()]
+        } else if let Some(language) = Language::of(path).filter(|_| !is_executable(path)) {
+            language.build(path, folder.insert(ScratchFolder::new()?).path())?
+        } else if is_bare(path) {
+            vec![Path::new(".").join(path).into()]
+        } else {
+            vec![given[0].clone()]
         };
-        let tail = errors.metadata()?.len().saturating_sub(SHOWN_ERROR_BYTES);
-        let errors =
-            read_text(&mut errors, tail, SHOWN_ERROR_BYTES)?.trim_start_matches('\0').to_owned();
-        Ok((Some(Failure { cause, difference, errors }), time))
+        command.extend_from_slice(&given[1..]);
+        Ok(Self {
+            command,
+            limits,
+            comparison,
+            starts_too_slowly: OnceCell::new(),
+            _folder: folder,
+        })
     }
 
-    fn run(
-        &self,
-        input: File,
-        output: &File,
-        errors: &File,
-        output_limit: u64,
-    ) -> Result<(Option<Cause>, Duration)> {
-        check_interrupt()?;
-        let (stdout, stderr) = (output.try_clone()?, errors.try_clone()?);
-        let mut command = CommandWrap::with_new(&self.command[0], |command| {
-            command.args(&self.command[1..]).stdin(input).stdout(stdout).stderr(stderr);
-        });
-        #[cfg(unix)]
-        command.wrap(process_wrap::std::ProcessGroup::leader());
-        #[cfg(windows)]
-        command.wrap(process_wrap::std::JobObject);
-
-        let began = Instant::now();
-        let mut child =
-            Running(command.spawn().map_err(|error| Unstartable(self.command[0].clone(), error))?);
-        let mut errors_dropped = 0;
-        let cause = loop {
-            check_interrupt()?;
-            let status = child.status()?;
-            if output.metadata()?.len() > output_limit {
-                break Some(Cause::Flood);
-            } else if let Some(status) = status {
-                break (!status.success()).then_some(Cause::Crash(status));
-            } else if began.elapsed() > self.timeout {
-                break Some(Cause::Timeout(self.timeout));
-            }
-            let errors_length = errors.metadata()?.len();
-            if errors_length > errors_dropped + MOST_ERROR_BYTES {
-                errors.set_len(0)?;
-                errors_dropped = errors_length;
-            }
-            thread::sleep(
-                (began.elapsed() / 8).clamp(Duration::from_micros(100), Duration::from_millis(5)),
-            );
-        };
-        Ok((cause, began.elapsed()))
+    /// `expected` only bounds the output.
+    pub fn run(&self, input: File, expected: &str, limits: Limits) -> Result<Run> {
+        let mut command = Command::new(&self.command[0]);
+        command.args(&self.command[1..]);
+        process::run(command, input, limits, expected.len() as u64 * 2 + SPARE_OUTPUT_BYTES)
     }
-}
 
-fn read_text(file: &mut File, from: u64, limit: u64) -> io::Result<String> {
-    let mut bytes = Vec::new();
-    file.seek(SeekFrom::Start(from))?;
-    file.take(limit).read_to_end(&mut bytes)?;
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-/// Dropping this ends the program and everything that it started.
-struct Running(Box<dyn ChildWrapper>);
-
-impl Running {
-    /// Of the program itself: its children are not waited for.
-    fn status(&mut self) -> io::Result<Option<ExitStatus>> {
-        self.0.inner_mut().try_wait()
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        // These fail only if there is nothing left to end.
-        let _ = self.0.start_kill();
-        let _ = self.0.inner_mut().kill();
-        #[cfg(target_os = "linux")]
-        super::strays::end_all();
-    }
-}
-
-impl fmt::Display for Unstartable {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "cannot start `{}`: {}", self.0.display(), self.1)?;
-        match std::path::Path::new(&self.0) {
-            path if path.is_file() => f.write_str(
-                "; give a compiled program as ./NAME, and a script with its interpreter",
-            ),
-            _ => Ok(()),
+    /// A line that explains a timeout, if the input is not to blame for it.
+    pub fn start_up_note(&self, failure: &Failure) -> Result<Option<String>> {
+        if !failure.is_timeout() {
+            return Ok(None);
         }
+        if self.starts_too_slowly.get().is_none() {
+            let (failure, _) = Trial::new(vec![crafted::open(Size::new(1, 1, 2))?])?.run(self)?;
+            self.starts_too_slowly.get_or_init(|| failure.is_some_and(|one| one.is_timeout()));
+        }
+        let note = "even a dungeon of two cells times out, so start-up is the cost, or the program does not stop at `0 0 0`";
+        Ok((self.starts_too_slowly.get() == Some(&true)).then(|| note.to_owned()))
     }
 }
-
-impl std::error::Error for Unstartable {}

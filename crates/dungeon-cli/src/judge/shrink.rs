@@ -9,7 +9,7 @@ use anyhow::Result;
 use dungeon_core::{Dungeon, Size};
 
 use super::campaign::TINY_CELLS;
-use super::{Counterexample, Program, Trial, crafted, simplify};
+use super::{Counterexample, Limits, Program, Trial, crafted, simplify};
 use crate::interrupt::{Interrupted, check_interrupt};
 
 /// Tiny dungeons are screened this many to a run.
@@ -18,14 +18,24 @@ const SCREEN_BATCH: usize = 350;
 /// The most dungeons of a failing input that are each tried alone.
 const MOST_TRIED_ALONE: usize = 32;
 
-/// Returns the simplest failing input found by `deadline`, or by an interrupt.
+/// An input that only just passes a limit might keep within it next time. So a simpler one must
+/// pass it by this factor.
+const LIMIT_MARGIN: f64 = 1.25;
+
+/// Returns ever simpler inputs with the fault of `found`, as far as `deadline` or an interrupt
+/// allows. The first is `found`.
 pub fn shrink(
     program: &Program,
     found: Counterexample,
     max_side: usize,
     deadline: Instant,
-) -> Result<Counterexample> {
-    let mut shrinker = Shrinker { program, max_side, deadline, best: found };
+) -> Result<Vec<Counterexample>> {
+    let mut limits = program.limits;
+    if found.failure.is_past_a_limit() {
+        limits.time = limits.time.mul_f64(LIMIT_MARGIN);
+        limits.memory = limits.memory.map(|bytes| (bytes as f64 * LIMIT_MARGIN) as u64);
+    }
+    let mut shrinker = Shrinker { program, limits, max_side, deadline, chain: vec![found] };
     shrinker.shorten_sequence()?;
     shrinker.try_small_stand_ins()?;
     loop {
@@ -35,7 +45,7 @@ pub fn shrink(
         }
         shrinker.shorten_sequence()?;
         if complexity(shrinker.dungeons()) == before {
-            return Ok(shrinker.best);
+            return Ok(shrinker.chain);
         }
     }
 }
@@ -50,20 +60,26 @@ fn complexity(dungeons: &[Dungeon]) -> impl Ord + use<> {
 
 struct Shrinker<'a> {
     program: &'a Program,
+    limits: Limits,
     max_side: usize,
     deadline: Instant,
-    best: Counterexample,
+    /// Never empty.
+    chain: Vec<Counterexample>,
 }
 
 impl Shrinker<'_> {
+    fn best(&self) -> &Counterexample {
+        self.chain.last().expect("the input first found")
+    }
+
     fn dungeons(&self) -> &[Dungeon] {
-        &self.best.trial.dungeons
+        &self.best().trial.dungeons
     }
 
     /// A run that hangs takes the whole timeout, so time is kept back for one if that is likely.
     fn is_out_of_time(&self) -> bool {
         let reserve =
-            if self.best.failure.is_timeout() { self.program.timeout() } else { Duration::ZERO };
+            if self.best().failure.is_timeout() { self.limits.time } else { Duration::ZERO };
         Instant::now() + reserve > self.deadline || check_interrupt().is_err()
     }
 
@@ -72,13 +88,11 @@ impl Shrinker<'_> {
             return Ok(None);
         }
         let trial = Trial::new(dungeons)?;
-        let failure = match trial.run(self.program) {
+        let failure = match trial.run_within(self.program, self.limits) {
             Err(error) if error.is::<Interrupted>() => None,
             result => result?.0,
         };
-        // A stall of the machine must not take the place of a wrong answer.
-        let failure =
-            failure.filter(|failure| !failure.is_timeout() || self.best.failure.is_timeout());
+        let failure = failure.filter(|failure| failure.repeats(&self.best().failure));
         Ok(failure.map(|failure| Counterexample { trial, failure }))
     }
 
@@ -92,7 +106,7 @@ impl Shrinker<'_> {
             if complexity(&candidate) < to_beat
                 && let Some(found) = self.run(candidate)?
             {
-                self.best = found;
+                self.chain.push(found);
                 return Ok(true);
             }
         }
@@ -101,7 +115,7 @@ impl Shrinker<'_> {
 
     fn shorten_sequence(&mut self) -> Result<()> {
         let all = self.dungeons().to_vec();
-        if let Some(last) = self.best.failure.culprit().filter(|&nth| nth < all.len()) {
+        if let Some(last) = self.best().failure.culprit().filter(|&nth| nth < all.len()) {
             // The wrong one alone, after its neighbour, or after all that came before it.
             self.take_first(
                 [last, last.saturating_sub(1), 0].map(|first| all[first..=last].to_vec()),
@@ -139,10 +153,10 @@ impl Shrinker<'_> {
         let tiny: Vec<Dungeon> = crafted::tiny(most_cells, self.max_side).collect();
         for batch in tiny.chunks(SCREEN_BATCH) {
             if let Some(found) = self.run(batch.to_vec())? {
-                let mut other = Shrinker { best: found, ..*self };
+                let mut other = Shrinker { chain: vec![found], ..*self };
                 other.shorten_sequence()?;
                 if complexity(other.dungeons()) < complexity(self.dungeons()) {
-                    self.best = other.best;
+                    self.chain.extend(other.chain.pop());
                 }
                 break;
             }

@@ -1,12 +1,11 @@
 //! One input for a program, with its right answers.
 
 use std::io::{Seek, Write};
-use std::time::Duration;
 
 use anyhow::Result;
 use dungeon_core::Dungeon;
 
-use super::{Failure, Program};
+use super::{Failure, Limits, Program, Usage};
 use crate::output::answer::judge_line;
 use crate::question::{Question, Wanted};
 use crate::search::Searcher;
@@ -39,10 +38,20 @@ impl Trial {
         self.steps.iter().map(|&steps| judge_line(steps) + "\n").collect()
     }
 
-    pub fn run(&self, program: &Program) -> Result<(Option<Failure>, Duration)> {
+    pub fn run(&self, program: &Program) -> Result<(Option<Failure>, Usage)> {
+        self.run_within(program, program.limits)
+    }
+
+    pub fn run_within(
+        &self,
+        program: &Program,
+        limits: Limits,
+    ) -> Result<(Option<Failure>, Usage)> {
         let mut input = tempfile::tempfile()?;
         input.write_all(self.input().as_bytes())?;
         input.rewind()?;
-        program.judge(input, &self.answers())
+        let answers = self.answers();
+        let run = program.run(input, &answers, limits)?;
+        Ok((run.failure(&answers, program.comparison), run.usage))
     }
 }

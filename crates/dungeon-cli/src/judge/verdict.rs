@@ -1,120 +1,104 @@
 //! What went wrong with a run.
 
-use std::process::ExitStatus;
-use std::time::Duration;
+use std::mem::discriminant;
 
-use crate::output::printable;
-
-const MOST_SHOWN_CHARACTERS: usize = 100;
-const MOST_SHOWN_ERROR_LINES: usize = 8;
+use super::compare::Difference;
+use super::error_log::ErrorLog;
+use super::process::{Run, Stop};
+use super::{Comparison, MEGABYTE, Usage};
 
 pub struct Failure {
-    pub cause: Cause,
-    pub difference: Option<Difference>,
-    /// The end of what the program wrote to standard error.
-    pub errors: String,
+    /// `None` if only the output is wrong.
+    stop: Option<Stop>,
+    difference: Option<Difference>,
+    pub errors: ErrorLog,
+    /// `None` if it is an answer file that is wrong.
+    pub usage: Option<Usage>,
 }
 
-pub enum Cause {
-    WrongAnswer,
-    /// It was stopped for writing far more than the answers need.
-    Flood,
-    Crash(ExitStatus),
-    Timeout(Duration),
-}
-
-/// The first line at which two outputs differ. `None` is a line that is missing.
-pub struct Difference {
-    pub nth: usize,
-    expected: Option<String>,
-    got: Option<String>,
-}
-
-/// Exact, but for the kind of line end and the one after the last line.
-pub fn compare(expected: &str, got: &str) -> Option<Difference> {
-    let [expected, got] =
-        [expected, got].map(|text| text.replace("\r\n", "\n").replace('\r', "\n"));
-    let (mut expected, mut got) = (expected.lines(), got.lines());
-    (0..)
-        .map(|nth| (nth, expected.next(), got.next()))
-        .take_while(|(_, expected, got)| expected.is_some() || got.is_some())
-        .find(|(_, expected, got)| expected != got)
-        .map(|(nth, expected, got)| Difference {
-            nth,
-            expected: expected.map(visible),
-            got: got.map(visible),
+impl Run {
+    pub fn failure(&self, expected: &str, comparison: Comparison) -> Option<Failure> {
+        let difference = comparison.difference(expected, &self.output);
+        (self.stop.is_some() || difference.is_some()).then(|| Failure {
+            stop: self.stop,
+            difference,
+            errors: self.errors.clone(),
+            usage: Some(self.usage),
         })
-}
-
-/// The line with every space and odd character in plain sight.
-fn visible(line: &str) -> String {
-    let show = |c: char| match c {
-        ' ' => "·".to_owned(),
-        c if c.is_ascii_graphic() => c.to_string(),
-        c => c.escape_default().to_string(),
-    };
-    let end = if line.chars().nth(MOST_SHOWN_CHARACTERS).is_some() { "…" } else { "⏎" };
-    line.chars().take(MOST_SHOWN_CHARACTERS).map(show).collect::<String>() + end
+    }
 }
 
 impl From<Difference> for Failure {
     fn from(difference: Difference) -> Self {
-        Self { cause: Cause::WrongAnswer, difference: Some(difference), errors: String::new() }
+        Self { stop: None, difference: Some(difference), errors: ErrorLog::default(), usage: None }
     }
 }
 
 impl Failure {
     pub fn verdict(&self) -> &'static str {
-        match self.cause {
-            Cause::WrongAnswer | Cause::Flood => "WA",
-            Cause::Crash(_) => "RE",
-            Cause::Timeout(_) => "TLE",
+        match self.stop {
+            None | Some(Stop::Flood) => "WA",
+            Some(Stop::Crash(_)) => "RE",
+            Some(Stop::Timeout(_)) => "TLE",
+            Some(Stop::Memory(_)) => "MLE",
         }
     }
 
     pub fn is_timeout(&self) -> bool {
-        matches!(self.cause, Cause::Timeout(_))
+        matches!(self.stop, Some(Stop::Timeout(_)))
+    }
+
+    pub fn is_past_a_limit(&self) -> bool {
+        matches!(self.stop, Some(Stop::Timeout(_) | Stop::Memory(_)))
+    }
+
+    /// Whether this looks like the fault that `earlier` showed. A traceback must not be lost: an
+    /// exception in a thread leaves one, though the exit code is 0.
+    pub fn repeats(&self, earlier: &Self) -> bool {
+        let is_alike = match (self.stop, earlier.stop) {
+            (Some(Stop::Crash(now)), Some(Stop::Crash(before))) => now == before,
+            (now, before) => now.as_ref().map(discriminant) == before.as_ref().map(discriminant),
+        };
+        is_alike && (earlier.errors.is_empty() || !self.errors.is_empty() || self.is_past_a_limit())
     }
 
     /// The dungeon, from 0, that is surely the first to go wrong. A program that was cut short
     /// may have lost buffered answers, so its output proves nothing.
     pub fn culprit(&self) -> Option<usize> {
-        self.difference
-            .as_ref()
-            .filter(|_| matches!(self.cause, Cause::WrongAnswer))
-            .map(|difference| difference.nth)
+        self.difference.as_ref().filter(|_| self.stop.is_none()).map(|difference| difference.nth)
     }
 
-    /// Indented lines. `place` names a dungeon from its index, if there is one.
-    pub fn describe(&self, place: impl Fn(usize) -> Option<String>, labels: [&str; 2]) -> String {
-        let mut lines = match self.cause {
-            Cause::WrongAnswer => vec![],
-            Cause::Flood => vec!["stopped for writing far too much output".to_owned()],
-            Cause::Crash(status) => vec![format!("the program failed with {status}")],
-            Cause::Timeout(limit) => {
-                vec![format!("stopped after {} s (see --timeout)", limit.as_secs_f64())]
+    /// Indented lines, with `notes` last. `place` names a dungeon from its index, if there is one.
+    pub fn describe(
+        &self,
+        place: impl Fn(usize) -> Option<String>,
+        labels: [&str; 2],
+        notes: impl IntoIterator<Item = String>,
+    ) -> String {
+        let mut lines = Vec::from_iter(self.stop.map(|stop| match stop {
+            Stop::Flood => "stopped for writing far too much output".to_owned(),
+            Stop::Crash(status) => format!("the program failed with {status}"),
+            Stop::Timeout(limit) => {
+                format!("stopped after {} s (see --timeout)", limit.as_secs_f64())
             }
-        };
-        if let Some(Difference { nth, expected, got }) = &self.difference {
-            let place = place(*nth).unwrap_or_else(|| "the end, after the last dungeon".to_owned());
-            lines.push(format!("first difference at {place}"));
-            let width = labels[0].len().max(labels[1].len()) + 1;
-            for (label, line) in labels.into_iter().zip([expected, got]) {
-                lines.push(format!(
-                    "  {:width$} {}",
-                    format!("{label}:"),
-                    line.as_deref().unwrap_or("(nothing)")
-                ));
+            Stop::Memory(limit) => format!(
+                "it used more than {} MB (see --memory); mark a cell when it is pushed, not when it is popped",
+                limit as f64 / MEGABYTE as f64
+            ),
+        }));
+        if let Some(difference) = &self.difference {
+            let place = place(difference.nth);
+            let place = place.as_deref().unwrap_or("the end, after the last dungeon");
+            lines.extend(difference.describe(place, labels));
+            if difference.lacks_a_line() && self.usage.is_some() {
+                let advice = "if it should have printed this, look for a `freopen` or for output that is not flushed";
+                lines.push(advice.to_owned());
             }
         }
-        let errors: Vec<&str> = self.errors.lines().collect();
-        if !errors.is_empty() {
-            lines.push("its standard error ends with".to_owned());
-            let last = &errors[errors.len().saturating_sub(MOST_SHOWN_ERROR_LINES)..];
-            lines.extend(
-                last.iter().map(|line| format!("  {}", printable(&line.replace('\t', "    ")))),
-            );
+        if !self.errors.is_empty() {
+            lines.push("its standard error:".to_owned());
+            lines.extend(self.errors.excerpt().iter().map(|line| format!("  {line}")));
         }
-        lines.iter().map(|line| format!("    {line}\n")).collect()
+        lines.into_iter().chain(notes).map(|line| format!("    {line}\n")).collect()
     }
 }

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
-use tempfile::NamedTempFile;
+use tempfile::{NamedTempFile, TempDir};
 
 use crate::interrupt::{self, Ending};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
 
-/// The temporary files, for an interrupt to remove.
+/// The temporary files and folders, for an interrupt to remove.
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Dropped without `commit`, it leaves whatever was at the path.
@@ -26,7 +26,26 @@ pub struct AtomicFile {
     _listing: Listing,
 }
 
+/// A temporary folder that an interrupt removes too.
+pub struct ScratchFolder {
+    folder: TempDir,
+    _listing: Listing,
+}
+
 struct Listing(PathBuf);
+
+impl ScratchFolder {
+    pub fn new() -> io::Result<Self> {
+        let mut unfinished = unfinished();
+        let folder = TempDir::with_prefix("dungeon-")?;
+        unfinished.push(folder.path().to_owned());
+        Ok(Self { _listing: Listing(folder.path().to_owned()), folder })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.folder.path()
+    }
+}
 
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
@@ -108,7 +127,7 @@ pub fn discard_unfinished() -> impl Sized {
     let unfinished = unfinished();
     for path in unfinished.iter() {
         // The process is ending, and has nowhere left to report a failure to.
-        let _ = fs::remove_file(path);
+        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
     }
     unfinished
 }

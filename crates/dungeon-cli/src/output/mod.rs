@@ -7,6 +7,7 @@ pub mod outbox;
 pub mod picture;
 pub mod sink;
 
+use std::ffi::OsString;
 use std::io::{self, Write};
 
 use crate::input::Input;
@@ -54,6 +55,19 @@ pub fn printable(text: &str) -> String {
             if c.is_control() || reorders(c) { c.escape_debug().to_string() } else { c.to_string() }
         })
         .collect()
+}
+
+/// The words as a shell would need them.
+pub fn command_line(words: &[OsString]) -> String {
+    let quoted = words.iter().map(|word| {
+        let word = printable(&word.to_string_lossy());
+        let is_plain = |c: char| c.is_ascii_alphanumeric() || "+,-./:=_".contains(c);
+        match shlex::try_quote(&word) {
+            Ok(quoted) if word.is_empty() || !word.chars().all(is_plain) => quoted.into_owned(),
+            _ => word,
+        }
+    });
+    quoted.collect::<Vec<_>>().join(" ")
 }
 
 /// `3 dungeons`, `1 dungeon`.

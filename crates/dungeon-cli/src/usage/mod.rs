@@ -1,10 +1,13 @@
 //! What is said of a wrong call.
 
+mod program;
+
 use std::env;
 use std::path::Path;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
+pub use program::misplaced_program;
 
 use crate::args::Cli;
 use crate::output::printable;

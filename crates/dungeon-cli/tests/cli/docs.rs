@@ -5,6 +5,8 @@ use std::fs;
 use crate::judge::SOLUTION;
 use crate::sandbox::{Sandbox, repository};
 
+const MIXED_AXES: &str = "#include <unistd.h>\nint main() { execl(\"./real-solution\", \"\", \"mixed-axes\", nullptr); }";
+
 fn matches(pattern: &str, line: &str) -> bool {
     match pattern.split_once("[..]") {
         None => pattern == line,
@@ -30,13 +32,9 @@ fn exit_code(shown: &str) -> i32 {
 /// What the pages take for granted: `testdata/`, a scan, and a solution that mixes up its axes.
 fn surroundings() -> Sandbox {
     let scan = fs::read(repository().join("crates/dungeon-core/tests/volumes/plain.tif")).unwrap();
-    let sandbox = Sandbox::new()
-        .with("scan.tif", scan)
-        .with("solution", "#!/bin/sh\nexec ./real-solution mixed-axes\n");
+    let sandbox = Sandbox::new().with("scan.tif", scan).with("sol.cpp", MIXED_AXES);
     std::os::unix::fs::symlink(repository().join("testdata"), sandbox.path("testdata")).unwrap();
     std::os::unix::fs::symlink(&*SOLUTION, sandbox.path("real-solution")).unwrap();
-    // Copied by another process, since a file that this one has had open may still be busy.
-    sandbox.shell("cp solution copy && chmod +x copy && mv copy solution").success();
     sandbox
 }
 

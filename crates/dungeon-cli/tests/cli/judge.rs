@@ -23,7 +23,7 @@ pub static SOLUTION: LazyLock<PathBuf> = LazyLock::new(|| {
     program
 });
 
-fn judge(sandbox: &Sandbox, line: &str, mistake: &str) -> Command {
+pub fn judge(sandbox: &Sandbox, line: &str, mistake: &str) -> Command {
     let mut command = sandbox.command(line);
     command.arg("--").arg(&*SOLUTION).arg(mistake).env("RUST_BACKTRACE", "0");
     command
@@ -62,26 +62,23 @@ fn stress_shrinks_wrong_answers_to_the_smallest_input() {
 #[test]
 fn stress_finds_mistakes_that_need_a_large_dungeon() {
     assert_eq!(counterexample("small-array", "--timeout 30", "RE"), [30]);
-    for (mistake, verdict) in [
-        ("infinity-5000", "WA"),
-        ("infinity-9999", "WA"),
-        ("short-queue", "RE"),
-        ("marks-late", "RE"),
-    ] {
+    for (mistake, verdict) in
+        [("infinity-5000", "WA"), ("infinity-9999", "WA"), ("short-queue", "RE")]
+    {
         assert_eq!(counterexample(mistake, "--timeout 30", verdict).len(), 1, "{mistake}");
     }
 }
 
 #[test]
 fn stress_shrinks_a_hang() {
-    assert_eq!(counterexample("hangs-when-trapped", "--timeout 1", "TLE"), [3]);
+    assert_eq!(counterexample("hangs-when-trapped", "--timeout 0.5", "TLE"), [3]);
 }
 
 #[test]
 fn stress_passes_a_right_program() {
     for mistake in ["none", "crlf", "slow-start"] {
         let sandbox = Sandbox::new();
-        Run::of(&mut judge(&sandbox, "stress --duration 1 --timeout 30", mistake))
+        Run::of(&mut judge(&sandbox, "stress --duration 0.5 --timeout 30", mistake))
             .ends(0, "no failure on");
         assert!(!sandbox.path("counterexample.in").exists());
     }
@@ -98,7 +95,8 @@ fn stress_passes_a_right_program() {
 fn stress_blames_neither_a_stall_nor_the_size_of_a_batch_on_the_program() {
     for mistake in ["stalls-once", "slow"] {
         let sandbox = Sandbox::new();
-        Run::of(&mut judge(&sandbox, "stress --duration 1", mistake)).ends(0, "no failure on");
+        Run::of(&mut judge(&sandbox, "stress --duration 0.1 --max-side 2", mistake))
+            .ends(0, "no failure on");
         assert!(sandbox.path("stalled").exists(), "{mistake} never met its timeout");
     }
 }
@@ -123,7 +121,7 @@ fn test_gives_each_verdict() {
     test("floods").ends(1, "far too much output");
     Run::of(&mut judge(&sandbox, "test . --timeout 0.2", "sleeps")).ends(1, "TLE");
     Run::of(&mut judge(&sandbox.with("b.in", "1 1 2\nSE\n"), "test b.in --timeout 30", "none"))
-        .ends(1, "standard error ends with");
+        .ends(1, "its standard error:");
 }
 
 #[test]

@@ -9,9 +9,12 @@ mod generate;
 mod judge;
 mod limits;
 mod released;
+mod reports;
 mod sandbox;
 mod show;
 mod solve;
+#[cfg(unix)]
+mod sources;
 mod usage;
 mod volumes;
 

@@ -1,6 +1,7 @@
 //! A contestant's solution. Its argument names the mistake that it makes, if any.
 
 use std::collections::VecDeque;
+use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::process::Command;
 use std::time::Duration;
@@ -26,6 +27,7 @@ impl Search {
         cell[axis] = cell[axis].wrapping_add_signed(change);
         match self.mistake.as_str() {
             "five-moves" if (axis, change) == (0, -1) => return None,
+            "levels-leak" if cell[1] == size[1] && size[1] > 3 => cell = [cell[0] + 1, 0, cell[2]],
             "wraps-round" => cell[axis] = cell[axis].wrapping_add(size[axis]) % size[axis],
             "rows-run-on" if cell[1] == size[1] => cell = [cell[0] + 1, 0, cell[2]],
             _ => {}
@@ -48,6 +50,19 @@ impl Search {
             [slot(if mistake == "mixed-axes" { [start[0], start[2], start[1]] } else { start })] =
             true;
         self.queue.push_back((start, 0));
+        let exit = cells.iter().position(|&cell| cell == b'E').unwrap();
+        if mistake == "misses-exit" && exit / size[2] == first / size[2] {
+            return None;
+        }
+        if mistake == "throws" && cells.len() > 100 {
+            eprintln!("{}Exception: too large\n{}", "debug\n".repeat(50), "frame\n".repeat(1000));
+            return Some(0);
+        }
+        if mistake == "shaky" {
+            // From 1,000 cells on always, and below that ever more seldom.
+            let dice = RandomState::new().hash_one(0) as usize % 100;
+            assert!(cells.len() < 900 + dice, "stack overflow");
+        }
         let mut pushed = 0;
         while let Some((from, steps)) =
             if mistake == "depth-first" { self.queue.pop_back() } else { self.queue.pop_front() }
@@ -55,6 +70,11 @@ impl Search {
             self.seen[slot(from)] |= mistake == "marks-late";
             for (axis, change) in [(0, -1), (0, 1), (1, -1), (1, 1), (2, -1), (2, 1)] {
                 let Some(next) = self.neighbour(from, size, axis, change) else { continue };
+                let is_up_open = from[0] > 0 && at([from[0] - 1, from[1], from[2]]) != b'#';
+                if mistake == "down-only-if-up-is-blocked" && (axis, change) == (0, 1) && is_up_open
+                {
+                    continue;
+                }
                 if self.seen[slot(next)] || at(next) == b'#' {
                     continue;
                 }
@@ -62,8 +82,9 @@ impl Search {
                     return Some(steps + 1);
                 }
                 pushed += 1;
+                assert!(mistake != "recursive" || steps < 1000, "recursion too deep");
                 assert!(mistake != "short-queue" || pushed < 26_000, "queue overflow");
-                assert!(self.queue.len() < 1 << 22, "out of memory");
+                assert!(self.queue.len() < 1 << 21, "out of memory");
                 self.seen[slot(next)] = mistake != "marks-late";
                 self.queue.push_back((next, steps + 1));
             }
@@ -97,6 +118,16 @@ fn main() {
         "sleeps" | "child-then-sleeps" => return thread::sleep(Duration::from_secs(120)),
         "floods" => while io::stdout().write_all(&[b'x'; 4096]).is_ok() {},
         "silent" => return,
+        "by-chance" if RandomState::new().hash_one(0).is_multiple_of(3) => return,
+        "chatty" => {
+            eprintln!("first words");
+            (0..40).for_each(|_| eprintln!("{}", "x".repeat(1 << 20)));
+            panic!("last words");
+        }
+        "prompts" => println!("Size?"),
+        "greedy" => {
+            let _memory = std::hint::black_box(vec![1u8; 100 << 20]);
+        }
         "stalls-once" if std::fs::create_dir("stalled").is_ok() => {
             thread::sleep(Duration::from_secs(120))
         }
@@ -118,6 +149,9 @@ fn main() {
             std::fs::create_dir_all("stalled").unwrap();
         }
         thread::sleep(Duration::from_millis(20) * dungeons);
+    }
+    if mistake == "throws" && text.len() < 100 && text.matches('S').count() > 1 {
+        return;
     }
     let mut words = text.split_whitespace();
     let mut search =

@@ -48,6 +48,16 @@ pub fn run(args: &Solve) -> Result<Status> {
         });
     }
     refuse_shared_outputs(tasks.iter().flatten())?;
+    if let Some(suffix) = &args.suffix {
+        let ending = format!(".{suffix}").to_lowercase();
+        let has_ending = |task: &&Task| task.input.name().to_lowercase().ends_with(&ending);
+        if let Some(task) = tasks.iter().flatten().find(has_ending) {
+            bail!(
+                "with --suffix {suffix}, answers could overwrite the input {}",
+                task.input.name()
+            );
+        }
+    }
     if let Some(scenario) = &args.queries {
         let Ok([task]) = <[_; 1]>::try_from(tasks) else {
             bail!("--queries needs exactly one map")
@@ -79,7 +89,8 @@ impl<'a> Task<'a> {
                 bail!("--out-dir needs files: standard input has no name")
             }
             Some(folder) => {
-                Destination::File(folder.join(input::companion(&input.relative, "out")))
+                let suffix = args.suffix.as_deref().unwrap_or("out");
+                Destination::File(folder.join(input::companion(&input.relative, suffix)))
             }
             None if args.per_file => Destination::Section(input.name()),
             None => Destination::Stdout,

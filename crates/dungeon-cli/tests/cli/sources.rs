@@ -1,0 +1,88 @@
+//! Source files as programs, and programs that are given in the wrong way.
+
+use std::fs;
+
+use crate::sandbox::{Run, Sandbox, TWO};
+
+/// Each prints the answers to `TWO`. The tests need these six languages installed.
+const SOURCES: [(&str, &str); 8] = [
+    ("a b.c", "#include <stdio.h>\nint main() {\n#ifdef ONLINE_JUDGE\nputs(ANSWERS);\n#endif\n}"),
+    ("-o.cpp", "#include <cstdio>\nint main() { auto text = ANSWERS; std::puts(text); }"),
+    ("5.3.2.rs", "#![allow(unused)]\nfn main() { println!(ANSWERS); }"),
+    (
+        "Main.java",
+        "class Main { public static void main(String[] a) { System.out.println(ANSWERS); } }",
+    ),
+    (
+        "uva-532.java",
+        "package p; class A {} public final class B { public static void main(String[] a) { System.out.println(ANSWERS); } }",
+    ),
+    ("$(touch x).py", "print(ANSWERS)"),
+    ("SOL.JS.js", "console.log(ANSWERS)"),
+    ("script.cpp", "#!/bin/sh\nprintf ANSWERS"),
+];
+
+fn test(sandbox: &Sandbox, source: &str) -> Run {
+    fs::create_dir_all(sandbox.path("tmp")).unwrap();
+    let mut command = sandbox.command("test a.in --timeout 60 --");
+    let run = Run::of(command.arg(source).env("TMPDIR", sandbox.path("tmp")));
+    assert_eq!(fs::read_dir(sandbox.path("tmp")).unwrap().count(), 0, "{source} left files");
+    run
+}
+
+#[test]
+fn every_language_is_compiled_elsewhere_and_run() {
+    for (name, source) in SOURCES {
+        let source = source.replace("ANSWERS", r#""Escaped in 2 minute(s).\nTrapped!""#);
+        let sandbox = Sandbox::new().with("a.in", TWO).with("source", source);
+        // As on a file system that lets every file be run.
+        sandbox.shell(&format!("install -m 755 source './{name}'")).success();
+        let run = test(&sandbox, name);
+        assert_eq!(run.stderr.contains("Compiling: "), name != "script.cpp", "{run:?}");
+        run.ends(0, "1 passed");
+        assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 4, "{name} left files");
+    }
+}
+
+#[test]
+fn what_cannot_be_built_is_an_error_and_no_counterexample() {
+    for (name, words) in [
+        ("a.c", "error: expected"),
+        ("a.cpp", "error: expected"),
+        ("a.rs", "error: expected"),
+        ("a.java", "error: class"),
+        ("a.py", "SyntaxError"),
+        ("a.js", "SyntaxError"),
+    ] {
+        let sandbox = Sandbox::new().with(name, "+ = +");
+        let run = sandbox.run(&format!("stress {name}"));
+        assert!(run.stderr.ends_with(&format!("error: {name} does not compile\n")), "{run:?}");
+        assert_eq!(run.ends(2, words), "");
+        assert!(!sandbox.path("counterexample.in").exists());
+    }
+    let sandbox = Sandbox::new().with("a.cpp", "int main() {}");
+    Run::of(sandbox.command("stress a.cpp").env("PATH", "")).ends(2, "cannot start `g++`");
+    sandbox.run("stress b.cpp").ends(2, "`b.cpp`: No such file");
+    assert!(!sandbox.path("counterexample.in").exists());
+    sandbox.run("stress a.cpp --seed 5").ends(1, "(seed 5)");
+}
+
+#[test]
+fn a_misplaced_program_gets_the_corrected_command_and_nothing_else() {
+    let sandbox =
+        Sandbox::new().with("tests/a.in", TWO).with("tests/a.out", "").with("my sol.py", "");
+    for (given, corrected) in [
+        ("test tests python3 sol.py", "test tests -- python3 sol.py"),
+        ("test tests 'my sol.py' --timeout 5", "test tests --timeout 5 -- 'my sol.py'"),
+        ("test sol.cpp tests", "test tests -- sol.cpp"),
+        ("test tests sh -x tests", "test tests -- sh -x tests"),
+        ("test tests -- 'python3 sol.py'", "test tests -- python3 sol.py"),
+        ("test tests 'python3 sol.py'", "test tests -- python3 sol.py"),
+        ("stress --seed=1 -- 'python3 sol.py'", "stress --seed=1 -- python3 sol.py"),
+        ("stress 'python3 -u sol.py'", "stress -- python3 -u sol.py"),
+    ] {
+        let run = sandbox.shell(&format!("dungeon {given}"));
+        assert_eq!(run.stderr.lines().count(), 2, "{run:?}");
+        assert_eq!(run.ends(2, &format!("\n  dungeon {corrected}\n")), "");
+    }
+}
