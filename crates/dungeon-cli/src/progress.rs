@@ -16,6 +16,7 @@ const LONG_INPUT_BYTES: u64 = 1 << 20;
 
 static BYTES: AtomicU64 = AtomicU64::new(0);
 static DUNGEONS: AtomicU64 = AtomicU64::new(0);
+static CELLS: AtomicU64 = AtomicU64::new(0);
 static LINE: Mutex<Line> = Mutex::new(Line { shown: 0, quiet_since: None, finished: false });
 
 struct Line {
@@ -55,6 +56,12 @@ pub fn add_dungeons(count: usize) {
     DUNGEONS.fetch_add(count as u64, Relaxed);
 }
 
+/// Of a search that has run for a while.
+pub fn add_cells(count: u64) {
+    CELLS.fetch_add(count, Relaxed);
+    expect_long_work();
+}
+
 /// Starts the clock, if standard error is a terminal.
 pub fn expect_long_work() {
     static START: Once = Once::new();
@@ -77,9 +84,11 @@ fn show() {
         // Answers that are scrolling past are progress enough, and may end in mid-line.
         if line.quiet_since.is_none_or(|since| since.elapsed() > DELAY / 2) {
             let (bytes, dungeons) = (BYTES.load(Relaxed), DUNGEONS.load(Relaxed));
+            let cells = CELLS.load(Relaxed);
             let parts = [
                 Some(format!("working for {} s", began.elapsed().as_secs())),
                 (bytes > 0).then(|| format!("{:.1} MB read", bytes as f64 / 1e6)),
+                (cells > 0).then(|| format!("{:.0}M cells searched", cells as f64 / 1e6)),
                 (dungeons > 0).then(|| format!("{} done", counted(dungeons, "case"))),
             ];
             line.show(&parts.into_iter().flatten().collect::<Vec<_>>().join(", "));

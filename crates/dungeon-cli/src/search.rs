@@ -1,13 +1,22 @@
 //! From questions to answers: the one place that calls the solver.
 
-use dungeon_core::{Error, Field, Grid, Region, Route, Solver};
+use std::ops::ControlFlow;
 
-use crate::question::{Question, Wanted};
+use dungeon_core::{Error, Field, Grid, LengthField, Moves, Position, Route, Solver};
+
+use crate::progress;
+use crate::question::{Place, Question, Wanted};
 
 pub enum Answer {
     Trapped,
     Steps(u64),
     Route(Route),
+    Length(f64, Route),
+}
+
+pub enum Distances {
+    Steps(Field),
+    Lengths(LengthField),
 }
 
 impl Answer {
@@ -16,12 +25,27 @@ impl Answer {
         match self {
             Self::Trapped => None,
             Self::Steps(steps) => Some(*steps),
-            Self::Route(route) => Some(route.steps()),
+            Self::Route(route) | Self::Length(_, route) => Some(route.steps()),
         }
     }
 
+    #[inline]
+    pub fn length(&self) -> Option<f64> {
+        if let Self::Length(length, _) = self { Some(*length) } else { None }
+    }
+
+    #[inline]
     pub fn route(&self) -> Option<&Route> {
-        if let Self::Route(route) = self { Some(route) } else { None }
+        if let Self::Route(route) | Self::Length(_, route) = self { Some(route) } else { None }
+    }
+}
+
+impl Distances {
+    pub fn reaches(&self, cell: Position) -> bool {
+        match self {
+            Self::Steps(field) => field.get(cell).is_some(),
+            Self::Lengths(field) => field.get(cell).is_some(),
+        }
     }
 }
 
@@ -30,32 +54,55 @@ pub struct Explanation {
     pub question: Question,
     pub answer: Answer,
     /// How far a trapped start gets.
-    pub reach: Option<Field>,
+    pub reach: Option<Distances>,
 }
 
 /// Keeps its memory from one question to the next.
-#[derive(Default)]
 pub struct Searcher(Solver);
+
+impl Default for Searcher {
+    fn default() -> Self {
+        let mut solver = Solver::new();
+        solver.on_progress(|done| {
+            progress::add_cells(done.new_cells());
+            ControlFlow::Continue(())
+        });
+        Self(solver)
+    }
+}
 
 impl Searcher {
     #[inline(always)]
-    pub fn answer(&mut self, grid: &Grid, question: Question) -> Result<Answer, Error> {
-        let Question { from, to, wants } = question;
-        let found = match wants {
-            Wanted::Steps => self.0.distance(grid, from, to)?.map(Answer::Steps),
-            Wanted::Route => self.0.route(grid, from, to)?.map(Answer::Route),
+    pub fn answer(&mut self, grid: &Grid, question: &Question) -> Result<Answer, Error> {
+        let (from, to) = (question.from.cells(), question.to.cells());
+        let found = match (question.moves, question.wants) {
+            (None, Wanted::Steps) => self.0.distance(grid, from, to)?.map(Answer::Steps),
+            (None, Wanted::Route) => self.0.route(grid, from, to)?.map(Answer::Route),
+            (Some(moves), _) => (self.0.length_route(grid, from, to, moves)?)
+                .map(|route| Answer::Length(route.length(moves), route)),
         };
         Ok(found.unwrap_or(Answer::Trapped))
     }
 
     pub fn explain(&mut self, grid: &Grid, question: Question) -> Result<Explanation, Error> {
-        let answer = self.answer(grid, question)?;
-        let is_trapped = answer.steps().is_none();
-        let reach = is_trapped.then(|| self.field(grid, question.from)).transpose()?;
-        Ok(Explanation { question, answer, reach })
+        let answer = self.answer(grid, &question)?;
+        // The spacing changes nothing in what is reached, and might not fit a field.
+        let moves = question.moves.map(|moves| moves.with_spacing([1.0; 3])).transpose()?;
+        let reach = answer.steps().is_none().then(|| self.field(grid, &question.from, moves, None));
+        Ok(Explanation { reach: reach.transpose()?, question, answer })
     }
 
-    pub fn field(&mut self, grid: &Grid, from: Region) -> Result<Field, Error> {
-        self.0.distance_field(grid, from)
+    pub fn field(
+        &mut self,
+        grid: &Grid,
+        from: &Place,
+        moves: Option<Moves>,
+        most: Option<f64>,
+    ) -> Result<Distances, Error> {
+        let (from, most) = (from.cells(), most.unwrap_or(f64::INFINITY));
+        Ok(match moves {
+            None => Distances::Steps(self.0.distance_field_within(grid, from, most as u64)?),
+            Some(moves) => Distances::Lengths(self.0.length_field_within(grid, from, moves, most)?),
+        })
     }
 }

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::{End, Error, Grid, Position};
+use crate::{Cells, End, Error, Grid, Position};
 
 /// A [`Grid`] with a start and an exit, which are two different open cells.
 ///
@@ -30,8 +30,8 @@ impl Dungeon {
     /// # Errors
     /// An end is rock or outside the grid, or both are the same cell.
     pub fn new(grid: Grid, start: Position, exit: Position) -> Result<Self, Error> {
-        grid.check_end(End::Start, start.into())?;
-        grid.check_end(End::Exit, exit.into())?;
+        Cells::from(start).check(&grid, End::Start)?;
+        Cells::from(exit).check(&grid, End::Exit)?;
         if start == exit {
             return Err(Error::SameCell);
         }

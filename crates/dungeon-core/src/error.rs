@@ -53,6 +53,18 @@ pub enum Error {
         size: Size,
     },
 
+    /// A [`Selection`](crate::Selection) of two parts was used on a grid of several levels.
+    #[error(
+        "`{selection}` has two parts, but the grid of size {size} needs three: LEVEL,ROW,COLUMN"
+    )]
+    #[non_exhaustive]
+    LevelNeeded {
+        /// The selection, as text.
+        selection: String,
+        /// The size of the grid.
+        size: Size,
+    },
+
     /// The system refused memory.
     #[error("out of memory")]
     OutOfMemory,
@@ -94,6 +106,42 @@ pub enum Error {
     /// A cell is too far away for a [`Field`](crate::Field).
     #[error("a cell is more than {} steps away, which a distance field cannot hold", i32::MAX)]
     TooFar,
+
+    /// An end that is a list or a mask has no open cell.
+    #[error("the {end} has no open cell")]
+    #[non_exhaustive]
+    EmptyEnd {
+        /// Which end.
+        end: End,
+    },
+
+    /// An end is a mask of another size than the grid.
+    #[error("the {end} is a mask of size {mask}, but the grid is of size {size}")]
+    #[non_exhaustive]
+    OtherSize {
+        /// Which end.
+        end: End,
+        /// The size of the mask.
+        mask: Size,
+        /// The size of the grid.
+        size: Size,
+    },
+
+    /// See [`Moves::with_spacing`](crate::Moves::with_spacing).
+    #[error("each spacing must be positive and finite, and at most 1e300 times another")]
+    BadSpacing,
+
+    /// A length is too large or too small for the float that is to hold it.
+    #[error("a length is beyond the range of its float type; give the spacing in another unit")]
+    LengthOutOfRange,
+
+    /// The greatest length for a field is negative or not a number.
+    #[error("the greatest distance must be a number that is not negative")]
+    BadLimit,
+
+    /// The function given to [`Solver::on_progress`](crate::Solver::on_progress) broke off.
+    #[error("the search was cancelled")]
+    Cancelled,
 }
 
 /// Why a text is no [`Selection`](crate::Selection) or [`OpenValues`](crate::OpenValues).

@@ -3,6 +3,8 @@
 use std::array;
 use std::fmt;
 
+use crate::step::Step;
+
 /// The place of one cell. It prints as `(level,row,column)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position(pub(crate) [usize; 3]);
@@ -37,10 +39,8 @@ impl Position {
     /// Wraps round below 0, which gives a position outside every grid.
     #[inline]
     pub(crate) fn moved(self, step: Step) -> Self {
-        Self(array::from_fn(|axis| {
-            let change = if axis == step.axis() { step.sign() } else { 0 };
-            self.0[axis].wrapping_add_signed(change)
-        }))
+        let change = step.change();
+        Self(array::from_fn(|axis| self.0[axis].wrapping_add_signed(change[axis])))
     }
 }
 
@@ -103,6 +103,11 @@ impl Size {
     /// Every position, in reading order: the column changes fastest.
     pub fn positions(self) -> impl Iterator<Item = Position> + use<> {
         positions_between([0; 3], self.0)
+    }
+
+    /// Every cell, of which there must be one.
+    pub(crate) fn region(self) -> Region {
+        Region { first: Position([0; 3]), last: Position(self.0.map(|side| side - 1)) }
     }
 
     /// The first cell of the row after that of `position`.
@@ -184,6 +189,11 @@ impl Region {
         positions_between(self.first.0, self.last.0.map(|last| last.saturating_add(1)))
     }
 
+    /// The least box that holds this one and `cell`.
+    pub(crate) fn with(self, cell: Position) -> Self {
+        Self { first: Self::new(self.first, cell).first, last: Self::new(self.last, cell).last }
+    }
+
     /// The cell, if the box is only one.
     #[inline]
     pub(crate) fn single_cell(self) -> Option<Position> {
@@ -257,39 +267,5 @@ impl Axes {
             original[usize::from(axis)] = value;
         }
         original
-    }
-}
-
-/// One of the six moves, in a byte: twice the axis, plus 1 if the coordinate rises.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(crate) struct Step(u8);
-
-impl Step {
-    pub const ALL: [Self; 6] = [Self(0), Self(1), Self(2), Self(3), Self(4), Self(5)];
-
-    #[inline]
-    pub fn along(axis: usize, rising: bool) -> Self {
-        Self(axis as u8 * 2 + u8::from(rising))
-    }
-
-    /// Where this step comes in [`Step::ALL`].
-    #[inline]
-    pub fn ordinal(self) -> usize {
-        usize::from(self.0)
-    }
-
-    #[inline]
-    pub fn axis(self) -> usize {
-        self.ordinal() / 2
-    }
-
-    #[inline]
-    pub fn sign(self) -> isize {
-        isize::from(self.0 & 1) * 2 - 1
-    }
-
-    #[inline]
-    pub fn reversed(self) -> Self {
-        Self(self.0 ^ 1)
     }
 }

@@ -1,15 +1,20 @@
 #![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 
+mod cells;
 mod dungeon;
 mod error;
 mod fault;
 mod generate;
 mod geometry;
 mod grid;
+mod length;
+mod moves;
+mod progress;
 mod search;
 mod selection;
 mod source;
+mod step;
 #[cfg(feature = "__testing")]
 #[doc(hidden)]
 pub mod testing;
@@ -18,12 +23,16 @@ mod vectors;
 mod volume;
 mod words;
 
+pub use cells::Cells;
 pub use dungeon::Dungeon;
 pub use error::{End, Error, ParseError};
 pub use fault::{Fault, FaultKind, Location};
 pub use generate::{Family, Generator};
 pub use geometry::{Position, Region, Size};
 pub use grid::{Grid, GridBuilder};
+pub use length::LengthField;
+pub use moves::{Connectivity, Corners, Moves};
+pub use progress::Progress;
 pub use search::{Field, Positions, Route, Solver};
 pub use selection::Selection;
 pub use text::{Case, Markers, Reader, check};

@@ -8,7 +8,8 @@ use crate::{Error, ParseError, Position, Region, Size};
 /// A box in NumPy's index notation, `level,row,column`, before the grid's size is known.
 ///
 /// Each part is an index or a slice `start:stop`, whose stop is left out. Negative numbers
-/// count from the end. As in NumPy, a slice is clipped to the grid and an index is not.
+/// count from the end. As in NumPy, a slice is clipped to the grid and an index is not. On a grid
+/// of one level, `row,column` will do.
 ///
 /// ```
 /// use dungeon_core::{Position, Region, Selection, Size};
@@ -19,7 +20,12 @@ use crate::{Error, ParseError, Position, Region, Size};
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Selection([Part; 3]);
+pub struct Selection {
+    /// `None` if there are only two parts.
+    level: Option<Part>,
+    row: Part,
+    column: Part,
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 enum Part {
@@ -31,13 +37,17 @@ impl Selection {
     /// The cells that this picks from a grid of `size`.
     ///
     /// # Errors
-    /// An index is outside the grid, or a slice is empty.
+    /// An index is outside the grid, a slice is empty, or the level is left out on a grid of several.
     pub fn resolve(self, size: Size) -> Result<Region, Error> {
+        if self.level.is_none() && size.levels() > 1 {
+            return Err(Error::LevelNeeded { selection: self.to_string(), size });
+        }
+        let parts = [self.level.unwrap_or(Part::Index(0)), self.row, self.column];
         let (mut first, mut last) = ([0; 3], [0; 3]);
         for axis in 0..3 {
             let side = size.0[axis] as i128;
             let from_start = |at: i64| i128::from(at) + if at < 0 { side } else { 0 };
-            let (start, stop) = match self.0[axis] {
+            let (start, stop) = match parts[axis] {
                 Part::Index(at) => (from_start(at), from_start(at) + 1),
                 Part::Slice(start, stop) => {
                     (start.map_or(0, from_start), stop.map_or(side, from_start))
@@ -67,21 +77,25 @@ impl FromStr for Selection {
         };
         let inner = text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
         let parts: Option<Vec<Part>> = inner.split(',').map(part).collect();
-        parts.and_then(|parts| parts.try_into().ok()).map(Self).ok_or_else(|| {
-            let expected = "expected three parts LEVEL,ROW,COLUMN, each an index or a slice without a step, \
-                            such as `0,2,3` or `-1,:,:`; a 2D array or map is level 0";
-            ParseError(expected.to_owned())
-        })
+        match parts.as_deref() {
+            Some(&[row, column]) => Ok(Self { level: None, row, column }),
+            Some(&[level, row, column]) => Ok(Self { level: Some(level), row, column }),
+            _ => Err(ParseError(
+                "expected three parts LEVEL,ROW,COLUMN, each an index or a slice without a step, \
+                 such as `0,2,3` or `-1,:,:`; on a 2D grid, ROW,COLUMN will do"
+                    .to_owned(),
+            )),
+        }
     }
 }
 
 impl fmt::Display for Selection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bound = |bound: Option<i64>| bound.map(|at| at.to_string()).unwrap_or_default();
-        let parts = self.0.map(|part| match part {
+        let parts = self.level.into_iter().chain([self.row, self.column]).map(|part| match part {
             Part::Index(at) => at.to_string(),
             Part::Slice(start, stop) => format!("{}:{}", bound(start), bound(stop)),
         });
-        f.write_str(&parts.join(","))
+        f.write_str(&parts.collect::<Vec<_>>().join(","))
     }
 }

@@ -1,5 +1,6 @@
 //! Zeroed memory that is cheap at every size, and single bits in it.
 
+use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use memmap2::MmapMut;
@@ -103,6 +104,44 @@ impl DerefMut for Words {
             Self::Mapped(map) => bytemuck::cast_slice_mut(map),
         }
     }
+}
+
+/// The start of some words, as numbers of another type.
+pub(crate) struct Values<T> {
+    words: Words,
+    count: usize,
+    kind: PhantomData<T>,
+}
+
+impl<T> Values<T> {
+    pub fn new(words: Words, count: usize) -> Self {
+        Self { words, count, kind: PhantomData }
+    }
+}
+
+impl<T: bytemuck::Pod> Deref for Values<T> {
+    type Target = [T];
+
+    fn deref(&self) -> &[T] {
+        &bytemuck::cast_slice(&self.words)[..self.count]
+    }
+}
+
+impl<T: bytemuck::Pod> DerefMut for Values<T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        &mut bytemuck::cast_slice_mut(&mut self.words)[..self.count]
+    }
+}
+
+/// A `push` that can fail.
+#[inline(always)]
+pub(crate) fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), OutOfMemory> {
+    if list.len() == list.capacity() {
+        std::hint::cold_path();
+        list.try_reserve(1)?;
+    }
+    list.push(item);
+    Ok(())
 }
 
 /// Working memory must be all zero between searches. Only its start is looked at, so that a debug

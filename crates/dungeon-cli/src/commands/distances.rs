@@ -7,14 +7,17 @@ use super::load_one;
 use crate::args::Distances;
 use crate::input::{self, Chosen, Input};
 use crate::output::atomic;
-use crate::search::Searcher;
-use crate::{Status, progress, question};
+use crate::question::Place;
+use crate::search::{self, Searcher};
+use crate::{Status, progress};
 
 pub fn run(args: &Distances) -> Result<Status> {
     let input = Input::new(&args.grid.path);
-    if input::extension(&args.output) != "npy" {
-        bail!("{}: expected a name ending in .npy for -o", args.output.display());
-    }
+    let is_tiff = match input::extension(&args.output).as_str() {
+        "npy" => false,
+        "tif" | "tiff" => true,
+        _ => bail!("{}: expected a name ending in .npy or .tif for -o", args.output.display()),
+    };
     if args
         .output
         .canonicalize()
@@ -22,16 +25,25 @@ pub fn run(args: &Distances) -> Result<Status> {
     {
         bail!("{}: -o would overwrite the input", args.output.display());
     }
-    let required = if args.from.is_some() { Markers::Neither } else { Markers::Start };
+    let required = if args.from.is_empty() { Markers::Start } else { Markers::Neither };
     let Chosen { loaded, more_follow } =
         load_one(&input, args.grid.case, &args.grid.reading, required)?;
     if more_follow {
         bail!(input.error(anyhow!("this file holds several dungeons; choose one with --case")));
     }
     progress::expect_long_work();
-    let field = question::resolve("--from", args.from, loaded.markers()[0], &loaded)
-        .and_then(|from| Ok(Searcher::default().field(loaded.grid(), from)?))
-        .map_err(|error| input.error(error))?;
-    atomic::write(&args.output, |output| field.write_npy(output, loaded.is_flat()))?;
+    let (grid, flat) = (loaded.grid(), loaded.is_flat());
+    let search = || -> Result<_> {
+        let from = Place::new("--from", &args.from, loaded.markers()[0], grid.size())?;
+        let moves = args.moving.moves(input.format(), grid.size())?;
+        Ok(Searcher::default().field(grid, &from, moves, args.max_distance)?)
+    };
+    let field = search().map_err(|error| input.error(error))?;
+    atomic::write(&args.output, |output| match (&field, is_tiff) {
+        (search::Distances::Steps(field), false) => field.write_npy(output, flat),
+        (search::Distances::Steps(field), true) => field.write_tiff(output, flat),
+        (search::Distances::Lengths(field), false) => field.write_npy(output, flat),
+        (search::Distances::Lengths(field), true) => field.write_tiff(output, flat),
+    })?;
     Ok(Status::Success)
 }

@@ -3,15 +3,14 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
-use dungeon_core::Grid;
 
 use super::load_one;
 use crate::Status;
 use crate::args::Show;
-use crate::input::{self, Chosen, Input};
-use crate::output::answer::judge_line;
+use crate::input::{self, Chosen, Input, Loaded};
+use crate::output::answer::{judge_line, length_line};
 use crate::output::picture::{Scene, png, svg, terminal};
-use crate::output::{atomic, printable, report, show_warning, to_stderr};
+use crate::output::{atomic, counted, printable, report, show_warning, to_stderr};
 use crate::question::{Question, Wanted};
 use crate::search::{Answer, Searcher};
 
@@ -25,15 +24,16 @@ pub fn run(args: &Show) -> Result<Status> {
     let input = Input::new(&args.grid.path);
     let Chosen { loaded, more_follow } =
         load_one(&input, args.grid.case, &args.grid.reading, args.ends.required_markers())?;
-    let question =
-        args.ends.question(&loaded, Wanted::Route).map_err(|error| input.error(error))?;
+    let question = (args.moving.moves(input.format(), loaded.grid().size()))
+        .and_then(|moves| args.ends.question(&loaded, Wanted::Route, moves))
+        .map_err(|error| input.error(error))?;
     if let Some(doubt) = question.doubt(&loaded) {
         show_warning(input.warning(doubt));
     }
     let case = loaded.origin().line.map(|_| format!(", dungeon {}", loaded.origin().case));
     let name = printable(&input.relative.to_string_lossy());
     let subject = format!("{name}{} ({})", case.unwrap_or_default(), loaded.grid().size());
-    report(&draw(loaded.grid(), question, &subject, output).map_err(|error| input.error(error))?)?;
+    report(&draw(&loaded, question, &subject, output).map_err(|error| input.error(error))?)?;
     if more_follow {
         to_stderr("More dungeons follow in this file; choose one with --case.\n");
     }
@@ -41,9 +41,19 @@ pub fn run(args: &Show) -> Result<Status> {
 }
 
 /// Returns what is to go on the terminal.
-fn draw(grid: &Grid, question: Question, subject: &str, output: Option<&Path>) -> Result<String> {
+fn draw(
+    loaded: &Loaded,
+    question: Question,
+    subject: &str,
+    output: Option<&Path>,
+) -> Result<String> {
+    let grid = loaded.grid();
     let (size, width) = (grid.size(), terminal::width());
-    let title = |answer: &Answer| format!("{subject}: {}", judge_line(answer.steps()));
+    let title = |answer: &Answer| match (answer.length(), answer.steps(), loaded) {
+        (Some(length), ..) => format!("{subject}: {}", length_line(length)),
+        (None, Some(steps), Loaded::Volume(_)) => format!("{subject}: {}", counted(steps, "step")),
+        (None, steps, _) => format!("{subject}: {}", judge_line(steps)),
+    };
     let mut searcher = Searcher::default();
     match output {
         None if terminal::fits(size, width) => {
@@ -56,7 +66,7 @@ fn draw(grid: &Grid, question: Question, subject: &str, output: Option<&Path>) -
             bail!("a grid of size {size} is too large to draw in this terminal; use `-o {picture}`")
         }
         Some(path) if input::extension(path) == "png" => {
-            let answer = searcher.answer(grid, question)?;
+            let answer = searcher.answer(grid, &question)?;
             atomic::write(path, |file| png::write(file, grid, answer.route(), &title(&answer)))?;
             Ok(title(&answer) + "\n")
         }

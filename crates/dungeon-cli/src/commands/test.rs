@@ -126,8 +126,8 @@ fn solve(input: &Input) -> Result<(String, Vec<u64>)> {
         (Loader::open(input, &Reading::default())?, Searcher::default());
     let (mut answers, mut lines) = (String::new(), Vec::new());
     while let Some(loaded) = loader.next(Markers::Both, &mut show_warning)? {
-        let question = Ends::default().question(&loaded, Wanted::Steps)?;
-        answers += &judge_line(searcher.answer(loaded.grid(), question)?.steps());
+        let question = Ends::default().question(&loaded, Wanted::Steps, None)?;
+        answers += &judge_line(searcher.answer(loaded.grid(), &question)?.steps());
         answers.push('\n');
         lines.extend(loaded.origin().line);
     }

@@ -39,6 +39,10 @@ pub enum VolumeFormat {
 }
 
 impl Format {
+    pub fn is_map(self) -> bool {
+        matches!(self, Self::Volume(VolumeFormat::Map | VolumeFormat::VoxelMap))
+    }
+
     /// Whether it stores numbers, of which `--open` must say what they mean.
     fn has_values(self) -> bool {
         match self {

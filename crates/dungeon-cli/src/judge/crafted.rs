@@ -92,7 +92,7 @@ fn long_tangle(generator: &mut Generator, cube: Size) -> Result<Dungeon, Error> 
     let (mut searcher, mut tangles) = (Searcher::default(), Vec::new());
     for _ in 0..(CELLS_TO_TRY / cube.cells()).clamp(1, MOST_TRIES) {
         let tangle = generator.dungeon(Family::Tangle, cube, None)?;
-        let answer = searcher.answer(tangle.grid(), Question::of(&tangle, Wanted::Steps))?;
+        let answer = searcher.answer(tangle.grid(), &Question::of(&tangle, Wanted::Steps))?;
         tangles.push((answer.steps(), tangle));
     }
     Ok(tangles.into_iter().max_by_key(|(steps, _)| *steps).expect("at least one try").1)

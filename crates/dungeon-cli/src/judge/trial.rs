@@ -24,7 +24,7 @@ impl Trial {
     pub fn new(dungeons: Vec<Dungeon>) -> Result<Self> {
         let mut searcher = Searcher::default();
         let solve = |dungeon: &Dungeon| {
-            let answer = searcher.answer(dungeon.grid(), Question::of(dungeon, Wanted::Steps));
+            let answer = searcher.answer(dungeon.grid(), &Question::of(dungeon, Wanted::Steps));
             answer.map(|answer| answer.steps())
         };
         Ok(Self { steps: dungeons.iter().map(solve).collect::<Result<_, _>>()?, dungeons })

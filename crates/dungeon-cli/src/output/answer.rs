@@ -1,40 +1,48 @@
 //! One answer, as the judge's line or as JSON.
 
-use dungeon_core::{Error, Route, Size};
+use dungeon_core::{Error, Query, Route, Size};
 
 use super::outbox::Outbox;
+use crate::args::Solve;
 use crate::input::Origin;
 use crate::question::Wanted;
 use crate::search::Answer;
 
 /// More than any answer takes, besides its file's name and its route, or than one position does.
-const MOST_BYTES: usize = 256;
+const MOST_BYTES: usize = 320;
 
 /// How the answers for one input are written.
 pub struct Style {
     wanted: Wanted,
+    has_lengths: bool,
     /// How each line of JSON begins, up to the number of the case.
     json_prefix: Option<String>,
 }
 
 impl Style {
-    pub fn new(file: &str, json: bool, wanted: Wanted) -> Self {
+    pub fn new(file: &str, args: &Solve, wanted: Wanted) -> Self {
         let json_prefix =
-            json.then(|| format!("{{\"file\":{},\"case\":", serde_json::Value::from(file)));
-        Self { wanted, json_prefix }
+            args.json.then(|| format!("{{\"file\":{},\"case\":", serde_json::Value::from(file)));
+        Self { wanted, has_lengths: args.moving.gives_lengths(), json_prefix }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn print(
         &self,
         outbox: &mut Outbox,
         origin: Origin,
         size: Size,
+        query: Option<Query>,
         answer: &Answer,
     ) -> Result<(), Error> {
+        let route = answer.route().filter(|_| self.wanted == Wanted::Route);
         let Some(prefix) = &self.json_prefix else {
-            push_judge_line(outbox.room_for(MOST_BYTES)?, answer.steps());
-            return answer.route().map_or(Ok(()), |route| print_route(outbox, route, &TEXT));
+            let text = outbox.room_for(MOST_BYTES)?;
+            match answer.length() {
+                Some(length) => text.extend((length_line(length) + "\n").bytes()),
+                None => push_judge_line(text, answer.steps()),
+            }
+            return route.map_or(Ok(()), |route| print_route(outbox, route, &TEXT));
         };
         let text = outbox.room_for(prefix.len() + MOST_BYTES)?;
         text.extend_from_slice(prefix.as_bytes());
@@ -43,7 +51,13 @@ impl Style {
         text.extend_from_slice(b",\"size\":");
         push_triple(text, size.into(), JSON.brackets);
         push_field(text, b",\"steps\":", answer.steps());
-        if let Some(route) = answer.route() {
+        if self.has_lengths {
+            push_float(text, b",\"length\":", answer.length());
+            if let Some(query) = query {
+                push_float(text, b",\"published_length\":", query.published_length());
+            }
+        }
+        if let Some(route) = route {
             text.extend_from_slice(b",\"path\":[");
             return print_route(outbox, route, &JSON);
         }
@@ -52,6 +66,19 @@ impl Style {
         }
         text.extend_from_slice(b"}\n");
         Ok(())
+    }
+}
+
+pub fn length_line(length: f64) -> String {
+    format!("Length {}", decimal(length))
+}
+
+/// Six decimals, and at any scale at least seven digits that count.
+pub fn decimal(number: f64) -> String {
+    match number {
+        0.0 | 1.0..1e15 => format!("{number:.6}"),
+        1e-12..1.0 => format!("{number:.0$}", (6.0 - number.log10().floor()) as usize),
+        _ => format!("{number:.8e}"),
     }
 }
 
@@ -112,6 +139,11 @@ fn push_field(text: &mut Vec<u8>, name: &[u8], value: Option<u64>) {
         Some(value) => push_number(text, value),
         None => text.extend_from_slice(b"null"),
     }
+}
+
+fn push_float(text: &mut Vec<u8>, name: &[u8], value: Option<f64>) {
+    text.extend_from_slice(name);
+    serde_json::to_writer(text, &value).expect("writing to memory does not fail");
 }
 
 /// Most numbers have a few digits, for which a call to copy them is the slower way.

@@ -3,7 +3,7 @@
 use super::{Generator, Site};
 use crate::Position;
 use crate::error::OutOfMemory;
-use crate::geometry::Step;
+use crate::step::Step;
 
 /// Digs depth-first from the first corner, `stride` cells at a time, to a neighbour with
 /// the lowest `rank(site, cell)`; one without a rank stays rock. Returns the cell that is deepest in.

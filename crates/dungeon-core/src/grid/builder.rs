@@ -1,9 +1,9 @@
-//! A grid while its cells can still change.
+//! Making a grid in code.
 
 use std::fmt;
 
 use super::{Grid, Layout};
-use crate::words::{Words, bit, clear_bit, low_bits, set_bit, set_bits};
+use crate::words::{Words, low_bits, set_bits};
 use crate::{Error, Position, Size};
 
 /// Builds a [`Grid`] cell by cell, in any order.
@@ -16,10 +16,7 @@ use crate::{Error, Position, Size};
 /// assert_eq!(builder.build().open_cells(), 3);
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
-pub struct GridBuilder {
-    layout: Layout,
-    words: Words,
-}
+pub struct GridBuilder(Grid);
 
 impl GridBuilder {
     /// Begins with every cell rock.
@@ -31,7 +28,7 @@ impl GridBuilder {
             return Err(Error::EmptyGrid { size });
         }
         let layout = Layout::new(size)?;
-        Ok(Self { layout, words: Words::zeroed(layout.words)? })
+        Ok(Self(Grid::new(layout, Words::zeroed(layout.words)?)))
     }
 
     /// Begins with every cell open.
@@ -40,12 +37,12 @@ impl GridBuilder {
     /// A side is 0, or memory is refused.
     pub fn all_open(size: Size) -> Result<Self, Error> {
         let mut builder = Self::all_rock(size)?;
-        let layout = builder.layout;
+        let layout = builder.0.layout;
         let [levels, rows, columns] = layout.stored_size().0;
         for row in Size::new(levels, rows, 1).positions() {
             let first = row.level() * layout.level_stride + row.row() * layout.row_stride;
             for column in (0..columns).step_by(64) {
-                set_bits(&mut builder.words, first + column, low_bits(columns - column));
+                set_bits(&mut builder.0.words, first + column, low_bits(columns - column));
             }
         }
         Ok(builder)
@@ -57,22 +54,19 @@ impl GridBuilder {
     /// If `position` is outside the grid.
     #[inline]
     pub fn set_open(&mut self, position: Position, open: bool) {
-        let size = self.layout.size;
-        assert!(size.contains(position), "{position} is outside the grid of size {size}");
-        let change = if open { set_bit } else { clear_bit };
-        change(&mut self.words, self.layout.index(position));
+        self.0.set_open(position, open);
     }
 
     /// Whether the cell is open so far. Everything outside the grid is rock.
     #[inline]
     pub fn is_open(&self, position: Position) -> bool {
-        self.layout.size.contains(position) && bit(&self.words, self.layout.index(position))
+        self.0.is_open(position)
     }
 
-    /// Freezes the cells.
+    /// The finished grid.
     #[inline]
     pub fn build(self) -> Grid {
-        Grid::new(self.layout, self.words)
+        self.0
     }
 }
 
@@ -86,8 +80,8 @@ impl Grid {
         for row in Size::new(size.levels(), size.rows(), 1).positions() {
             for column in 0..size.columns() {
                 let cell = Position::new(row.level(), row.row(), column);
-                let index = builder.layout.index(cell);
-                builder.words[index / 64] |= u64::from(is_open(cell)) << (index % 64);
+                let index = builder.0.layout.index(cell);
+                builder.0.words[index / 64] |= u64::from(is_open(cell)) << (index % 64);
             }
         }
         Ok(builder.build())
@@ -96,6 +90,6 @@ impl Grid {
 
 impl fmt::Debug for GridBuilder {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("GridBuilder").field("size", &self.layout.size).finish_non_exhaustive()
+        f.debug_struct("GridBuilder").field("size", &self.0.size()).finish_non_exhaustive()
     }
 }

@@ -149,6 +149,25 @@ impl Layout {
         level * self.level_stride + row * self.row_stride + column
     }
 
+    /// The cell at `index`.
+    #[inline(always)]
+    pub fn position(&self, index: usize) -> Position {
+        let (level, in_level) = (index / self.level_stride, index % self.level_stride);
+        Position(self.axes.undo([level, in_level / self.row_stride, in_level % self.row_stride]))
+    }
+
+    /// The axis along which the cells of a word lie.
+    #[inline]
+    pub fn run_axis(&self) -> usize {
+        self.axes.apply([0, 1, 2])[2]
+    }
+
+    /// What a change of coordinates adds to an index, wrapping.
+    pub fn offset(&self, change: [isize; 3]) -> usize {
+        let strides = self.strides();
+        (0..3).map(|axis| change[axis] * strides[axis] as isize).sum::<isize>() as usize
+    }
+
     /// What a step up each axis adds to an index.
     #[inline]
     pub fn strides(&self) -> [usize; 3] {

@@ -3,6 +3,7 @@
 mod bricks;
 mod builder;
 mod layout;
+mod surroundings;
 mod turn;
 mod writer;
 
@@ -11,15 +12,16 @@ use std::fmt;
 pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout, Group, Move};
 pub use builder::GridBuilder;
 pub(crate) use layout::Layout;
+pub(crate) use surroundings::Surroundings;
 pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 
-use crate::words::{Words, bit, bits_at, low_bits};
-use crate::{End, Error, Position, Region, Size};
+use crate::words::{Words, bit, bits_at, clear_bit, low_bits, set_bit};
+use crate::{Position, Region, Size};
 
 /// A block of open and rock cells, at about a bit each.
 ///
-/// A grid never changes and knows nothing of starts and exits, so any number of queries and
-/// threads can share one.
+/// A grid knows nothing of starts and exits, and a search never changes it, so any number of
+/// queries and threads can share one.
 ///
 /// ```
 /// use dungeon_core::{Grid, Position, Size};
@@ -60,29 +62,21 @@ impl Grid {
         self.size().contains(position) && bit(&self.words, self.layout.index(position))
     }
 
+    /// Makes one cell open or rock, in place. The next search sees it, on any solver.
+    ///
+    /// # Panics
+    /// If `position` is outside the grid.
+    #[inline]
+    pub fn set_open(&mut self, position: Position, open: bool) {
+        let size = self.size();
+        assert!(size.contains(position), "{position} is outside the grid of size {size}");
+        let change = if open { set_bit } else { clear_bit };
+        change(&mut self.words, self.layout.index(position));
+    }
+
     /// Counts the open cells.
     pub fn open_cells(&self) -> u64 {
         self.words().iter().map(|word| u64::from(word.count_ones())).sum()
-    }
-
-    /// Refuses an end that no route could have.
-    #[inline(always)]
-    pub(crate) fn check_end(&self, end: End, region: Region) -> Result<(), Error> {
-        match region.single_cell() {
-            Some(cell) if self.is_open(cell) => Ok(()),
-            _ => self.check_region(end, region),
-        }
-    }
-
-    #[cold]
-    fn check_region(&self, end: End, region: Region) -> Result<(), Error> {
-        if !self.size().contains(region.last()) {
-            Err(Error::Outside { end, region, size: self.size() })
-        } else if self.open_runs(region).any(|(_, open)| open != 0) {
-            Ok(())
-        } else {
-            Err(Error::NoOpenCell { end, region })
-        }
     }
 
     #[inline]
@@ -95,6 +89,12 @@ impl Grid {
         &self.words[..self.layout.words]
     }
 
+    /// The 64 bits from `first` on along its stored row. Those past the row's end mean nothing.
+    #[inline]
+    pub(crate) fn run_from(&self, first: Position) -> u64 {
+        bits_at(&self.words, self.layout.index(first))
+    }
+
     /// The open cells of `region`, which is in the grid, in runs of 64 along the stored rows.
     /// Each comes with its first cell, which begins a word and may be outside the region.
     pub(crate) fn open_runs(&self, region: Region) -> impl Iterator<Item = (Position, u64)> {
@@ -105,7 +105,7 @@ impl Grid {
             let cell = Position(self.layout.axes.undo([word.level(), word.row(), column]));
             let inside = low_bits(last.column() + 1 - column)
                 & !low_bits(first.column().saturating_sub(column));
-            (cell, bits_at(&self.words, self.layout.index(cell)) & inside)
+            (cell, self.run_from(cell) & inside)
         })
     }
 }

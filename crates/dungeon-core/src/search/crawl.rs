@@ -10,8 +10,8 @@ use fearless_simd::{mask8x64, u8x64};
 
 use super::route::Route;
 use crate::error::OutOfMemory;
-use crate::geometry::Step;
 use crate::grid::Layout;
+use crate::step::Step;
 use crate::words::Words;
 use crate::{Grid, Position};
 

@@ -5,7 +5,7 @@
 use std::array;
 
 use crate::error::OutOfMemory;
-use crate::geometry::Step;
+use crate::step::Step;
 use crate::words::{bit, set_bit};
 use crate::{Grid, Position};
 

@@ -2,6 +2,9 @@
 //!
 //! A unit is about two nanoseconds, and the costs are rounded from profiles of the benchmark.
 
+use crate::Error;
+use crate::progress::Watcher;
+
 /// A cell taken from the queue of a walk, and a brick unpacked for it.
 pub const CELL_COST: u64 = 3;
 pub const UNPACK_COST: u64 = 12;
@@ -18,6 +21,9 @@ const SHORTEST_TURN: u64 = 200;
 
 /// A turn adds one part in this many to the work so far, so that choices are soon looked at again.
 const GROWTH: u64 = 4;
+
+/// A search can be cancelled between turns, so none is longer than some tens of milliseconds.
+const LONGEST_TURN: u64 = 1 << 24;
 
 /// What a search has done so far.
 #[derive(Clone, Copy, Default)]
@@ -37,6 +43,13 @@ impl Effort {
     pub fn plus(self, other: Self) -> Self {
         Self { work: self.work + other.work, cells: self.cells + other.cells }
     }
+
+    /// Tells `watcher` what was done since `told`, and brings that up to date.
+    #[inline]
+    pub fn tell(self, told: &mut Self, watcher: &mut Watcher) -> Result<(), Error> {
+        let before = std::mem::replace(told, self);
+        watcher.add(self.work - before.work, self.cells.saturating_sub(before.cells))
+    }
 }
 
 impl Turn {
@@ -45,6 +58,6 @@ impl Turn {
     pub fn between(favourite_work: u64, other_work: u64, owed: u64) -> Self {
         let is_favourite = other_work + SHORTEST_TURN / 2 > owed;
         let so_far = if is_favourite { favourite_work } else { other_work };
-        Self { is_favourite, work: (so_far / GROWTH).max(SHORTEST_TURN) }
+        Self { is_favourite, work: (so_far / GROWTH).clamp(SHORTEST_TURN, LONGEST_TURN) }
     }
 }

@@ -12,6 +12,7 @@ mod sweep;
 mod wave;
 
 use std::fmt;
+use std::ops::ControlFlow;
 
 use crawl::Crawl;
 #[cfg(feature = "__testing")]
@@ -24,17 +25,21 @@ use race::Racers;
 pub use route::{Positions, Route};
 
 use crate::error::OutOfMemory;
-use crate::geometry::Step;
+use crate::progress::Watcher;
+use crate::step::Step;
 use crate::vectors::InstructionSet;
-use crate::{End, Error, Grid, Region};
+use crate::{Cells, End, Error, Grid, Progress, length};
 
-/// Finds exact shortest routes. A move goes to one of the six face neighbours and costs one step.
+/// Finds exact shortest routes.
+///
+/// A *distance* counts steps to the six face neighbours. A *length* is measured under a rule of
+/// [`Moves`](crate::Moves), which may have diagonals and a spacing.
 ///
 /// A solver keeps its working memory, so use one for many queries, on any grids: a query then
 /// costs what it explores, not the size of the grid. Give each thread its own.
 ///
-/// An end is a [`Position`] or a [`Region`]. Between regions, the answer is the shortest route
-/// from any open cell of one to any open cell of the other, and 0 if they share an open cell.
+/// An end is a cell, a box or any other set of [`Cells`]. The answer is the shortest route from
+/// any open cell of one to any open cell of the other, and 0 if they share an open cell.
 ///
 /// ```
 /// use dungeon_core::{Grid, Position, Size, Solver};
@@ -56,6 +61,8 @@ pub struct Solver {
     trail: Vec<Step>,
     crawl: Crawl,
     racers: Racers,
+    pub(crate) lengths: length::Workspace,
+    pub(crate) watcher: Watcher,
 }
 
 /// A way of searching. Only tests get to see it.
@@ -74,13 +81,13 @@ struct Query<'a> {
     instruction_set: InstructionSet,
     grid: &'a Grid,
     /// The start and the exit.
-    ends: [Region; 2],
+    ends: [Cells<'a>; 2],
     wants_route: bool,
 }
 
 impl Query<'_> {
-    fn end(&self, end: End) -> Region {
-        self.ends[end as usize]
+    fn end(&self, end: End) -> &Cells<'_> {
+        &self.ends[end as usize]
     }
 }
 
@@ -132,7 +139,30 @@ impl Solver {
             trail: Vec::new(),
             crawl: Crawl::default(),
             racers: Racers::default(),
+            lengths: length::Workspace::default(),
+            watcher: Watcher::default(),
         }
+    }
+
+    /// From now on, calls `report` after every few milliseconds of searching. If it breaks, the
+    /// search fails with [`Error::Cancelled`], and the solver is ready for the next.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use dungeon_core::{Error, Grid, Position, Size, Solver};
+    ///
+    /// let grid = Grid::from_fn(Size::new(1, 2000, 2000), |_| true)?;
+    /// let mut solver = Solver::new();
+    /// solver.on_progress(|_| ControlFlow::Break(()));
+    /// let field = solver.distance_field(&grid, Position::new(0, 0, 0));
+    /// assert!(matches!(field, Err(Error::Cancelled)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn on_progress(
+        &mut self,
+        report: impl FnMut(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) {
+        self.watcher = Watcher::new(Box::new(report));
     }
 
     /// The fewest steps from `from` to `to`, or `None` if there is no route.
@@ -140,26 +170,26 @@ impl Solver {
     /// # Errors
     /// An end is outside the grid or has no open cell, or memory is refused.
     #[inline]
-    pub fn distance(
+    pub fn distance<'a>(
         &mut self,
         grid: &Grid,
-        from: impl Into<Region>,
-        to: impl Into<Region>,
+        from: impl Into<Cells<'a>>,
+        to: impl Into<Cells<'a>>,
     ) -> Result<Option<u64>, Error> {
-        self.find_distance(grid, [from.into(), to.into()])
+        self.find_distance(grid, &[from.into(), to.into()])
     }
 
     /// A shortest route from `from` to `to`, both ends included, or `None` if there is none.
     ///
     /// # Errors
     /// An end is outside the grid or has no open cell, or memory is refused.
-    pub fn route(
+    pub fn route<'a>(
         &mut self,
         grid: &Grid,
-        from: impl Into<Region>,
-        to: impl Into<Region>,
+        from: impl Into<Cells<'a>>,
+        to: impl Into<Cells<'a>>,
     ) -> Result<Option<Route>, Error> {
-        self.find_route(grid, [from.into(), to.into()])
+        self.find_route(grid, &[from.into(), to.into()])
     }
 
     /// The fewest steps from `from` to every cell.
@@ -176,32 +206,50 @@ impl Solver {
     /// # Errors
     /// The start is outside the grid or has no open cell, a distance is above `i32::MAX`, or
     /// memory is refused.
-    pub fn distance_field(&mut self, grid: &Grid, from: impl Into<Region>) -> Result<Field, Error> {
-        self.find_field(grid, from.into())
+    pub fn distance_field<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+    ) -> Result<Field, Error> {
+        self.find_field(grid, from.into(), u64::MAX)
+    }
+
+    /// The same, with every cell more than `most_steps` away left unreached. It costs what it
+    /// explores.
+    ///
+    /// # Errors
+    /// As for [`Solver::distance_field`].
+    pub fn distance_field_within<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+        most_steps: u64,
+    ) -> Result<Field, Error> {
+        self.find_field(grid, from.into(), most_steps)
     }
 
     // The public methods are generic. These are not, so the search is compiled here and once.
 
-    fn find_distance(&mut self, grid: &Grid, ends: [Region; 2]) -> Result<Option<u64>, Error> {
+    fn find_distance(&mut self, grid: &Grid, ends: &[Cells; 2]) -> Result<Option<u64>, Error> {
         self.search(grid, ends)
     }
 
-    fn find_route(&mut self, grid: &Grid, ends: [Region; 2]) -> Result<Option<Route>, Error> {
+    fn find_route(&mut self, grid: &Grid, ends: &[Cells; 2]) -> Result<Option<Route>, Error> {
         self.search(grid, ends)
     }
 
-    fn find_field(&mut self, grid: &Grid, from: Region) -> Result<Field, Error> {
-        grid.check_end(End::Start, from)?;
+    fn find_field(&mut self, grid: &Grid, from: Cells, most_steps: u64) -> Result<Field, Error> {
+        from.check(grid, End::Start)?;
         let mut field = Field::unreached(grid.size())?;
         let query = self.query(grid, [from; 2], false);
-        self.racers.wave.fill(&query, &mut field)?;
+        self.racers.wave.fill(&query, &mut field, most_steps, &mut self.watcher)?;
         Ok(field)
     }
 
     #[inline(always)]
-    fn search<A: Answer>(&mut self, grid: &Grid, ends: [Region; 2]) -> Result<Option<A>, Error> {
-        grid.check_end(End::Start, ends[0])?;
-        grid.check_end(End::Exit, ends[1])?;
+    fn search<A: Answer>(&mut self, grid: &Grid, ends: &[Cells; 2]) -> Result<Option<A>, Error> {
+        ends[0].check(grid, End::Start)?;
+        ends[1].check(grid, End::Exit)?;
         let layout = grid.layout();
         let cells = ends[0].single_cell().zip(ends[1].single_cell());
         if let Some((start, exit)) = cells
@@ -228,16 +276,16 @@ impl Solver {
                 return Ok(steps.map(|steps| A::new(steps, || trace(steps))).transpose()?);
             }
         }
-        let query = self.query(grid, ends, A::IS_ROUTE);
+        let query = self.query(grid, *ends, A::IS_ROUTE);
         let can_sweep = cells.is_some() && layout.rows_are_aligned();
         let entrants = if can_sweep { self.entrants } else { Entrants::Wave };
-        let (answer, strategy) = self.racers.race(&query, entrants)?;
+        let (answer, strategy) = self.racers.race(&query, entrants, &mut self.watcher)?;
         self.strategy = strategy;
         Ok(answer)
     }
 
     /// Forgets the last query, for this one.
-    fn query<'a>(&mut self, grid: &'a Grid, ends: [Region; 2], wants_route: bool) -> Query<'a> {
+    fn query<'a>(&mut self, grid: &'a Grid, ends: [Cells<'a>; 2], wants_route: bool) -> Query<'a> {
         self.racers.retire();
         Query { instruction_set: self.instruction_set, grid, ends, wants_route }
     }

@@ -8,7 +8,8 @@ use super::sweep::Sweep;
 use super::wave::Wave;
 use super::{Answer, Outcome, Query, Strategy};
 use crate::error::OutOfMemory;
-use crate::{End, Position, Region};
+use crate::progress::Watcher;
+use crate::{End, Error, Position};
 
 /// The method that is not favoured is owed one part in this many of the other's work.
 const METHOD_SHARE: u64 = 32;
@@ -58,11 +59,15 @@ impl Racers {
         &mut self,
         query: &Query,
         entrants: Entrants,
-    ) -> Result<(Option<A>, Strategy), OutOfMemory> {
-        let ends = query.ends.map(Region::first);
+        watcher: &mut Watcher,
+    ) -> Result<(Option<A>, Strategy), Error> {
+        // Only the sweeps look at these, and they run only between single cells.
+        let ends = query.ends.map(|end| end.single_cell().unwrap_or(Position([0; 3])));
+        let mut told = Effort::default();
         let early_layers = SMALL_DETOUR_LAYERS.min(ends[0].manhattan(ends[1]) / 2);
         loop {
             let (sweeps, wave) = (self.sweep_effort(), self.wave.effort());
+            sweeps.plus(wave).tell(&mut told, watcher)?;
             let layers = self.sweeps[0].layers().max(self.sweeps[1].layers());
             let favours_sweeps = sweeps_are_cheaper(sweeps, wave, layers < early_layers);
             let [favourite, other] = if favours_sweeps { [sweeps, wave] } else { [wave, sweeps] };

@@ -3,9 +3,9 @@
 use std::fmt;
 use std::iter::FusedIterator;
 
-use crate::Position;
 use crate::error::OutOfMemory;
-use crate::geometry::Step;
+use crate::step::{STEP_SLOTS, Step};
+use crate::{Moves, Position};
 
 /// A shortest route, at a byte a step.
 ///
@@ -36,6 +36,19 @@ impl Route {
         self.steps.len() as u64
     }
 
+    /// The sum of the lengths of its moves, with the spacing of `moves`.
+    pub fn length(&self, moves: Moves) -> f64 {
+        // Counting first keeps a long route from drifting. A step and its reverse count as one.
+        let mut counts = [0u64; STEP_SLOTS / 2];
+        for step in &self.steps {
+            counts[step.ordinal() / 2] += 1;
+        }
+        let used = counts.into_iter().enumerate().filter(|&(_, count)| count > 0);
+        used.fold(0.0, |sum, (nth, count)| {
+            sum + count as f64 * moves.length_of(Step::nth(2 * nth), 1.0)
+        })
+    }
+
     /// The first position.
     pub fn start(&self) -> Position {
         self.start
@@ -51,7 +64,7 @@ impl Route {
         Positions { next: Some(self.start), steps: self.steps.iter() }
     }
 
-    pub(super) fn new(start: Position, exit: Position, steps: Vec<Step>) -> Self {
+    pub(crate) fn new(start: Position, exit: Position, steps: Vec<Step>) -> Self {
         Self { start, exit, steps }
     }
 
@@ -81,7 +94,7 @@ impl Route {
         Ok(Self { start, exit: cell, steps })
     }
 
-    pub(super) fn reversed(mut self) -> Self {
+    pub(crate) fn reversed(mut self) -> Self {
         self.steps.reverse();
         for step in &mut self.steps {
             *step = step.reversed();

@@ -11,7 +11,8 @@ use crate::output::sink::{Destination, Event};
 use crate::pool::{self, Message, Turn};
 use crate::problem::InputError;
 use crate::progress;
-use crate::search::Searcher;
+use crate::question::Question;
+use crate::search::{Answer, Searcher};
 
 /// Progress is told after this many dungeons, so that threads seldom meet at the counter.
 const DUNGEONS_A_REPORT: usize = 256;
@@ -128,11 +129,29 @@ impl<'a> Task<'a> {
         searcher: &mut Searcher,
         outbox: &mut Outbox,
     ) -> Result<()> {
-        let question = self.args.ends.question(loaded, self.wanted)?;
+        let (grid, origin) = (loaded.grid(), loaded.origin());
+        // Kept apart, the usual question is never built in memory. That counts on tiny dungeons.
+        let answer = match loaded.markers() {
+            [Some(start), Some(exit)] if self.is_plain => {
+                searcher.answer(grid, &Question::between(start, exit, self.wanted, None))?
+            }
+            _ => self.answer_by_flags(loaded, searcher, outbox)?,
+        };
+        Ok(self.style.print(outbox, origin, grid.size(), None, &answer)?)
+    }
+
+    #[inline(never)]
+    fn answer_by_flags(
+        &self,
+        loaded: &Loaded,
+        searcher: &mut Searcher,
+        outbox: &mut Outbox,
+    ) -> Result<Answer> {
+        let moves = self.args.moving.moves(self.format, loaded.grid().size())?;
+        let question = self.args.ends.question(loaded, self.wanted, moves)?;
         if let Some(doubt) = question.doubt(loaded) {
             outbox.warn(self.input.warning(doubt));
         }
-        let answer = searcher.answer(loaded.grid(), question)?;
-        Ok(self.style.print(outbox, loaded.origin(), loaded.grid().size(), &answer)?)
+        Ok(searcher.answer(loaded.grid(), &question)?)
     }
 }

@@ -12,11 +12,12 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail};
+use dungeon_core::Markers;
 use job::Job;
 
 use crate::Status;
 use crate::args::Solve;
-use crate::input::{self, Input};
+use crate::input::{self, Format, Input};
 use crate::output::answer::Style;
 use crate::output::invite_typing;
 use crate::output::sink::{Destination, Sink};
@@ -31,7 +32,10 @@ struct Task<'a> {
     length: Option<u64>,
     /// Once it is being read in parts.
     file: OnceLock<File>,
+    format: Format,
     wanted: Wanted,
+    /// Whether no flag changes the question that the text asks.
+    is_plain: bool,
     style: Style,
     destination: Destination,
     has_begun: AtomicBool,
@@ -101,7 +105,11 @@ impl<'a> Task<'a> {
             length: input.file_length(),
             file: OnceLock::new(),
             wanted,
-            style: Style::new(&input.name(), args.json, wanted),
+            style: Style::new(&input.name(), args, wanted),
+            format: input.format(),
+            is_plain: args.ends.required_markers() == Markers::Both
+                && args.moving.connectivity.is_none()
+                && args.moving.spacing.is_none(),
             input,
             destination,
             has_begun: false.into(),

@@ -4,7 +4,7 @@ use std::iter;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
-use dungeon_core::{Error, Grid, Markers, Queries, Query};
+use dungeon_core::{Error, Grid, Markers, Moves, Queries, Query};
 
 use super::job::Rest;
 use super::{Task, run_jobs};
@@ -39,6 +39,8 @@ pub(super) fn run(task: &Task, scenario: &Input, threads: Threads) -> Result<Sta
     progress::expect_long_work();
 
     let grid = map.loaded.grid();
+    let moves = task.args.moving.moves(task.format, grid.size());
+    let moves = moves.map_err(|error| task.input.error(error))?;
     let count = (JOB_WEIGHT * EXPLORED_SHARE / grid.size().cells()).clamp(1, MOST_QUERIES_A_JOB);
     let mut unfinished = Some(read_queries(bytes, grid.size()));
     let jobs = iter::from_fn(|| {
@@ -49,7 +51,7 @@ pub(super) fn run(task: &Task, scenario: &Input, threads: Threads) -> Result<Sta
         Some(task.job(batch.len() as u64 * JOB_WEIGHT / count, move |searcher, outbox| {
             for query in batch {
                 let query = query.map_err(|error| scenario.error(error))?;
-                answer(task, grid, query, searcher, outbox).map_err(|error| InputError {
+                answer(task, grid, query, moves, searcher, outbox).map_err(|error| InputError {
                     input: format!(
                         "{}:{}: query {}",
                         scenario.name(),
@@ -70,11 +72,12 @@ fn answer(
     task: &Task,
     grid: &Grid,
     query: Query,
+    moves: Option<Moves>,
     searcher: &mut Searcher,
     outbox: &mut Outbox,
 ) -> Result<(), Error> {
-    let answer =
-        searcher.answer(grid, Question::between(query.start(), query.exit(), task.wanted))?;
+    let answer = searcher
+        .answer(grid, &Question::between(query.start(), query.exit(), task.wanted, moves))?;
     let origin = Origin { case: query.number(), line: Some(query.line()) };
-    task.style.print(outbox, origin, grid.size(), &answer)
+    task.style.print(outbox, origin, grid.size(), Some(query), &answer)
 }

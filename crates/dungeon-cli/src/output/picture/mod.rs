@@ -6,7 +6,7 @@ pub mod terminal;
 
 use std::collections::HashMap;
 
-use dungeon_core::{Grid, Position, Size};
+use dungeon_core::{Cells, Grid, Position, Size};
 
 use crate::search::Explanation;
 
@@ -23,31 +23,20 @@ pub enum Mark {
     Route(Move),
 }
 
+/// What a move adds to the level, the row and the column: each -1, 0 or 1.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Move {
-    Left,
-    Right,
-    Up,
-    Down,
-    NextLevel,
-    PreviousLevel,
-}
+pub struct Move([i8; 3]);
 
 impl Move {
+    const RIGHT: Self = Self([0, 0, 1]);
+
     fn between(from: Position, to: Position) -> Self {
-        // Neighbours differ on one axis only, so their order is that axis's.
-        match (to.level() != from.level(), to.row() != from.row(), to > from) {
-            (true, _, true) => Self::NextLevel,
-            (true, _, false) => Self::PreviousLevel,
-            (_, true, true) => Self::Down,
-            (_, true, false) => Self::Up,
-            (_, _, true) => Self::Right,
-            (_, _, false) => Self::Left,
-        }
+        let [from, to]: [[usize; 3]; 2] = [from.into(), to.into()];
+        Self([0, 1, 2].map(|axis| to[axis].cmp(&from[axis]) as i8))
     }
 
-    fn changes_level(self) -> bool {
-        matches!(self, Self::NextLevel | Self::PreviousLevel)
+    fn level_change(self) -> i8 {
+        self.0[0]
     }
 }
 
@@ -64,9 +53,9 @@ pub struct Scene {
 impl Scene {
     pub fn new(grid: &Grid, Explanation { question, answer, reach }: &Explanation) -> Self {
         let route = answer.route();
-        let [from, to] = match route {
+        let [from, to]: [Cells; 2] = match route {
             Some(route) => [route.start().into(), route.exit().into()],
-            None => [question.from, question.to],
+            None => [question.from.cells(), question.to.cells()],
         };
         let legs = route.iter().flat_map(|route| route.positions().zip(route.positions().skip(1)));
         let moves: HashMap<Position, Move> =
@@ -76,14 +65,14 @@ impl Scene {
             _ if from.contains(cell) => Mark::Start,
             _ if to.contains(cell) => Mark::Exit,
             Some(&onward) => Mark::Route(onward),
-            None if reach.as_ref().is_some_and(|reach| reach.get(cell).is_some()) => Mark::Reached,
+            None if reach.as_ref().is_some_and(|reach| reach.reaches(cell)) => Mark::Reached,
             None => Mark::Open,
         };
         Self {
             size: grid.size(),
             steps: answer.steps(),
             marks: grid.size().positions().map(mark).collect(),
-            first_move: moves.get(&from.first()).copied(),
+            first_move: route.and_then(|route| moves.get(&route.start())).copied(),
         }
     }
 
@@ -95,9 +84,9 @@ impl Scene {
     fn label(&self, level: usize) -> String {
         let holds_start =
             || (0..self.size.rows()).any(|row| self.row(level, row).contains(&Mark::Start));
-        match self.first_move {
-            Some(Move::NextLevel) if holds_start() => format!("level {level} (S+)"),
-            Some(Move::PreviousLevel) if holds_start() => format!("level {level} (S-)"),
+        match self.first_move.map(Move::level_change) {
+            Some(1) if holds_start() => format!("level {level} (S+)"),
+            Some(-1) if holds_start() => format!("level {level} (S-)"),
             _ => format!("level {level}"),
         }
     }
@@ -107,13 +96,12 @@ impl Scene {
         let mut legend = vec![(Mark::Start, "start"), (Mark::Exit, "exit"), (Mark::Rock, "rock")];
         match self.steps {
             None => legend.push((Mark::Reached, "reached from the start")),
-            Some(_) => legend.push((Mark::Route(Move::Right), "route")),
+            Some(_) => legend.push((Mark::Route(Move::RIGHT), "route")),
         }
-        for (way, meaning) in
-            [(Move::NextLevel, "to the next level"), (Move::PreviousLevel, "to the previous level")]
-        {
-            if self.first_move == Some(way) || self.marks.contains(&Mark::Route(way)) {
-                legend.push((Mark::Route(way), meaning));
+        for (change, meaning) in [(1, "to the next level"), (-1, "to the previous level")] {
+            let mut marks = self.marks.iter().copied().chain(self.first_move.map(Mark::Route));
+            if marks.any(|mark| matches!(mark, Mark::Route(way) if way.level_change() == change)) {
+                legend.push((Mark::Route(Move([change, 0, 0])), meaning));
             }
         }
         legend

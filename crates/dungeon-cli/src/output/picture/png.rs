@@ -58,7 +58,7 @@ pub fn write(
         };
         if let Some(route) = route {
             for (from, to) in route.positions().map(spot).zip(route.positions().skip(1).map(spot)) {
-                image.stroke(from, to, 1, ROUTE);
+                image.line(from, to, ROUTE);
             }
             image.stroke(spot(route.start()), spot(route.start()), 5, START);
             image.stroke(spot(route.exit()), spot(route.exit()), 5, EXIT);
@@ -149,6 +149,15 @@ struct Image {
 }
 
 impl Image {
+    fn line(&mut self, from: (usize, usize), to: (usize, usize), colour: Colour) {
+        let length = from.0.abs_diff(to.0).max(from.1.abs_diff(to.1)).max(1);
+        for nth in 0..=length {
+            let between = |from: usize, to: usize| (from * (length - nth) + to * nth) / length;
+            let point = (between(from.0, to.0), between(from.1, to.1));
+            self.stroke(point, point, 1, colour);
+        }
+    }
+
     /// Fills the rectangle between two points, and `radius` round it.
     fn stroke(&mut self, from: (usize, usize), to: (usize, usize), radius: usize, colour: Colour) {
         let (left, right) = (from.0.min(to.0) - radius, from.0.max(to.0) + radius);

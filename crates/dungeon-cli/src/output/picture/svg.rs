@@ -80,7 +80,7 @@ fn draw_cells(mark: Mark, left: usize, top: usize, count: usize) -> Group {
         Mark::Reached => "#f6cf71",
         Mark::Start => "#1a7f37",
         Mark::Exit => "#cf222e",
-        Mark::Route(onward) if onward.changes_level() => "#8250df",
+        Mark::Route(onward) if onward.level_change() != 0 => "#8250df",
         Mark::Route(_) => "#0969da",
     };
     let group = Group::new().add(rectangle(left, top, count * CELL, CELL, fill));
@@ -90,12 +90,7 @@ fn draw_cells(mark: Mark, left: usize, top: usize, count: usize) -> Group {
     let strokes = match mark {
         Mark::Start => return group.add(letter("S")),
         Mark::Exit => return group.add(letter("E")),
-        Mark::Route(Move::Left) => "m15 10h-10m4 -4l-4 4l4 4",
-        Mark::Route(Move::Right) => "m5 10h10m-4 -4l4 4l-4 4",
-        Mark::Route(Move::Up) => "m10 15v-10m-4 4l4 -4l4 4",
-        Mark::Route(Move::Down) => "m10 5v10m-4 -4l4 4l4 -4",
-        Mark::Route(Move::NextLevel) => "m5 10h10m-5 -5v10",
-        Mark::Route(Move::PreviousLevel) => "m5 10h10",
+        Mark::Route(onward) => strokes(onward),
         _ => return group,
     };
     group.add(
@@ -105,6 +100,38 @@ fn draw_cells(mark: Mark, left: usize, top: usize, count: usize) -> Group {
             .set("stroke", "white")
             .set("stroke-width", 2),
     )
+}
+
+/// From a cell's top left corner. A change of level is a sign; if it goes sideways as well, a line
+/// leads from that to the edge.
+fn strokes(Move([level, down, across]): Move) -> String {
+    let sign = match level {
+        0 => "",
+        1 => "m5 10h10m-5 -5v10",
+        _ => "m5 10h10",
+    };
+    let arrow = match (down, across) {
+        (0, 0) => "",
+        _ if level != 0 => {
+            let (x, y) = if level == 1 { (0, -5) } else { (-5, 0) };
+            return format!(
+                "{sign}m{} {}l{} {}",
+                x + 7 * across,
+                y + 7 * down,
+                3 * across,
+                3 * down
+            );
+        }
+        (0, -1) => "m15 10h-10m4 -4l-4 4l4 4",
+        (0, _) => "m5 10h10m-4 -4l4 4l-4 4",
+        (-1, 0) => "m10 15v-10m-4 4l4 -4l4 4",
+        (_, 0) => "m10 5v10m-4 -4l4 4l4 -4",
+        (-1, -1) => "m15 15l-9 -9m0 6v-6h6",
+        (-1, _) => "m5 15l9 -9m0 6v-6h-6",
+        (_, -1) => "m15 5l-9 9m0 -6v6h6",
+        (_, _) => "m5 5l9 9m0 -6v6h-6",
+    };
+    [sign, arrow].concat()
 }
 
 fn rectangle(left: usize, top: usize, width: usize, height: usize, fill: &str) -> Rectangle {

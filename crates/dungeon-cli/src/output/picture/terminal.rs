@@ -65,18 +65,14 @@ fn symbol(mark: Mark) -> String {
         Mark::Start => ('S', colour(AnsiColor::Green)),
         Mark::Exit => ('E', colour(AnsiColor::Red)),
         Mark::Route(onward) => {
-            let symbol = match onward {
-                Move::Left => '←',
-                Move::Right => '→',
-                Move::Up => '↑',
-                Move::Down => '↓',
-                Move::NextLevel => '+',
-                Move::PreviousLevel => '-',
-            };
-            (
-                symbol,
-                colour(if onward.changes_level() { AnsiColor::Magenta } else { AnsiColor::Cyan }),
-            )
+            const ARROWS: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', ' ', '→'], ['↙', '↓', '↘']];
+            match onward {
+                Move([0, row, column]) => {
+                    (ARROWS[(row + 1) as usize][(column + 1) as usize], colour(AnsiColor::Cyan))
+                }
+                Move([1, ..]) => ('+', colour(AnsiColor::Magenta)),
+                Move(_) => ('-', colour(AnsiColor::Magenta)),
+            }
         }
     };
     format!("{style}{symbol}{style:#}")

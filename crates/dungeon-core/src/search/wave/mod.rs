@@ -33,6 +33,7 @@ use super::effort::{BRICK_COST, CELL_COST, Effort, Turn};
 use super::{Field, Outcome, Query, Route, Strategy};
 use crate::error::OutOfMemory;
 use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout};
+use crate::progress::Watcher;
 use crate::words::{Words, debug_assert_zero, low_bits};
 use crate::{End, Error};
 
@@ -165,14 +166,23 @@ impl Wave {
         trace::trace(query, &layout, planes, layout.position(meeting.index), steps)
     }
 
-    /// Goes from the start to every cell. The query's exit is not looked at.
-    pub fn fill(&mut self, query: &Query, field: &mut Field) -> Result<(), Error> {
+    /// Goes from the start to every cell within `most_steps`. The query's exit is not looked at.
+    pub fn fill(
+        &mut self,
+        query: &Query,
+        field: &mut Field,
+        most_steps: u64,
+        watcher: &mut Watcher,
+    ) -> Result<(), Error> {
         let places = Places::new(&self.begin(query, &[End::Start])?, field.size());
-        while !self.sides[0].front.bricks().is_empty() {
+        let mut told = Effort::default();
+        while !self.sides[0].front.bricks().is_empty() && self.sides[0].distance <= most_steps {
+            self.effort().tell(&mut told, watcher)?;
             let work = Turn::between(self.effort().work, 0, 0).work;
-            let record = Record::Distances { cells: field.cells_mut(), places: &places };
+            let record =
+                Record::Distances { cells: field.cells_mut(), places: &places, most_steps };
             self.take_turn(query, End::Start, work, Some(record))?;
-            if self.sides[0].distance > Field::MAX_DISTANCE + 1 {
+            if most_steps.min(self.sides[0].distance.saturating_sub(1)) > Field::MAX_DISTANCE {
                 return Err(Error::TooFar);
             }
         }
@@ -197,7 +207,7 @@ impl Wave {
         for &end in ends {
             let front = &mut self.sides[end as usize].front;
             front.begin(layout.count)?;
-            for (first, open) in query.grid.open_runs(query.end(end)) {
+            for (first, open) in query.end(end).open_runs(query.grid) {
                 let index = layout.index(first);
                 // The run begins a word of the grid, whose columns are spread over several pillars.
                 for nth in 0..layout.height() {

@@ -16,6 +16,8 @@ pub enum Record<'a> {
     Distances {
         cells: &'a mut [u32],
         places: &'a Places,
+        /// A turn may go further, but those cells stay unreached.
+        most_steps: u64,
     },
 }
 
@@ -64,7 +66,8 @@ impl Record<'_> {
                     }
                 }
             }
-            Self::Distances { cells: field, places } => {
+            Self::Distances { most_steps, .. } if distance > *most_steps => {}
+            Self::Distances { cells: field, places, .. } => {
                 for (brick, cells) in front.entries() {
                     let first = places.size.ordinal(layout.position(brick * BRICK_CELLS));
                     let rows = (0..BRICK_ROWS)
@@ -93,8 +96,8 @@ impl Record<'_> {
                     }
                 }
             }
-            Self::Distances { cells: field, places } => {
-                for (index, distance) in cells {
+            Self::Distances { cells: field, places, most_steps } => {
+                for (index, distance) in cells.filter(|(_, distance)| distance <= most_steps) {
                     field[places.size.ordinal(layout.position(index))] = (distance + 1) as u32;
                 }
             }

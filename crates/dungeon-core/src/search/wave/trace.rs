@@ -2,9 +2,9 @@
 
 use super::record::{label, label_at};
 use crate::error::OutOfMemory;
-use crate::geometry::Step;
 use crate::grid::{Brick, BrickLayout};
 use crate::search::{Query, Route};
+use crate::step::Step;
 use crate::{End, Position};
 
 /// `steps` has the distances of `middle` from the start and from the exit. Every cell that is

@@ -1,6 +1,6 @@
-//! What the decoders of array files share.
+//! What the readers and writers of array files share.
 
-use std::io::{self, ErrorKind, Read};
+use std::io::{self, ErrorKind, Read, Write};
 
 use super::{Array, RowSink};
 use crate::{Error, Position};
@@ -34,6 +34,21 @@ pub fn read_plain(input: &mut dyn Read, array: Array, sink: &mut dyn RowSink) ->
         sink.add(first, bytes)?;
         first = array.size.advanced(first, count);
         left -= count as u64;
+    }
+    Ok(())
+}
+
+/// Writes the cells of a field, each as the four little-endian bytes of `bits`.
+pub fn write_cells(
+    output: &mut dyn Write,
+    cells: &[u32],
+    bits: impl Fn(u32) -> u32,
+) -> io::Result<()> {
+    let mut piece = Vec::new();
+    for cells in cells.chunks(PIECE_BYTES) {
+        piece.clear();
+        piece.extend(cells.iter().map(|&cell| bits(cell).to_le_bytes()));
+        output.write_all(piece.as_flattened())?;
     }
     Ok(())
 }

@@ -8,7 +8,7 @@ mod packer;
 mod sample;
 
 #[cfg(any(feature = "npy", feature = "tiff"))]
-pub(super) use file::{PIECE_BYTES, bad_volume, ended_early, read_plain};
+pub(super) use file::{PIECE_BYTES, bad_volume, ended_early, read_plain, write_cells};
 pub use sample::Sample;
 pub(super) use sample::{SampleType, Storage};
 

@@ -10,6 +10,9 @@ use crate::{Error, FaultKind, Position, Size};
 const ROW: &str = "a query `bucket map width height sx sy gx gy length`";
 const ROW_3D: &str = "a query `sx sy sz gx gy gz length ratio`";
 
+/// More characters than a float has use for.
+const LONGEST_LENGTH: usize = 64;
+
 /// One row of a Moving AI scenario.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Query {
@@ -17,6 +20,8 @@ pub struct Query {
     line: u64,
     start: Position,
     exit: Position,
+    /// The bits of a float, so that queries can be `Eq`.
+    length: Option<u64>,
 }
 
 impl Query {
@@ -39,10 +44,15 @@ impl Query {
     pub fn exit(self) -> Position {
         self.exit
     }
+
+    /// The length in the file, if it is a finite number. The benchmarks' are for 26 neighbours
+    /// with [`Corners::Avoid`](crate::Corners::Avoid).
+    pub fn published_length(self) -> Option<f64> {
+        self.length.map(f64::from_bits)
+    }
 }
 
-/// The rows of a Moving AI scenario. Their published lengths allow diagonal moves, and are not
-/// kept. After an error it yields nothing more.
+/// The rows of a Moving AI scenario. After an error it yields nothing more.
 ///
 /// ```
 /// use dungeon_core::{Position, Queries, Size};
@@ -119,17 +129,21 @@ impl Scenario {
         } else {
             (tokens.cell::<3>(size, ROW_3D)?, tokens.cell::<3>(size, ROW_3D)?)
         };
-        // The length is not used, but without it the last coordinate may have been cut short.
+        // Without a length, the last coordinate may have been cut short.
         tokens.source.skip_spaces();
         if tokens.source.at_line_end() {
             return Err(tokens.expected("the length of the route, or any number in its place"));
         }
+        let word = tokens.source.peek_line(LONGEST_LENGTH).split(u8::is_ascii_whitespace).next();
+        let length = word
+            .and_then(|word| str::from_utf8(word).ok()?.trim_end_matches('\u{1a}').parse().ok());
+        let length = length.filter(|length: &f64| length.is_finite()).map(f64::to_bits);
         for _ in 0..if self.flat { 1 } else { 2 } {
             tokens.skip_token();
         }
         tokens.line_end()?;
         self.count += 1;
-        Ok(Some(Query { number: self.count, line, start, exit }))
+        Ok(Some(Query { number: self.count, line, start, exit, length }))
     }
 }
 

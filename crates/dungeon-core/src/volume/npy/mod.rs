@@ -6,10 +6,10 @@ use std::io::{self, Read, Write};
 
 use header::{Header, MAGIC, PLAIN_ARRAY};
 
-use super::array::{Array, PIECE_BYTES, bad_volume, read_plain};
+use super::array::{Array, bad_volume, read_plain, write_cells};
 use super::{Volume, VolumeReader};
 use crate::geometry::Axes;
-use crate::{Error, Field, Size};
+use crate::{Error, Field, LengthField, Size};
 
 impl VolumeReader {
     /// Reads a NumPy array: 2D or 3D; bool, integers or floats; either byte order; C or Fortran
@@ -49,20 +49,31 @@ impl Field {
     /// # Errors
     /// Writing fails.
     pub fn write_npy(&self, mut output: impl Write, flat: bool) -> io::Result<()> {
-        let [levels, rows, columns] = self.size().0;
-        let levels = if flat && levels == 1 { String::new() } else { format!("{levels}, ") };
-        let header = format!(
-            "{{'descr': '<i4', 'fortran_order': False, 'shape': ({levels}{rows}, {columns}), }}"
-        );
-        // Version 1.0, with the header padded so that the data begins at byte 128.
-        output
-            .write_all(&[MAGIC, &[1, 0, 118, 0], format!("{header:117}\n").as_bytes()].concat())?;
-        let mut piece = Vec::new();
-        for cells in self.cells().chunks(PIECE_BYTES) {
-            piece.clear();
-            piece.extend(cells.iter().map(|cell| cell.wrapping_sub(1).to_le_bytes()));
-            output.write_all(piece.as_flattened())?;
-        }
+        write_header(&mut output, "<i4", self.size(), flat)?;
+        write_cells(&mut output, self.cells(), |cell| cell.wrapping_sub(1))?;
         output.flush()
     }
+}
+
+impl LengthField {
+    /// Writes a NumPy array of `float32`, with infinity for rock and unreached cells. With `flat`,
+    /// a field of one level is written as 2D; see [`Volume::is_flat`].
+    ///
+    /// # Errors
+    /// Writing fails.
+    pub fn write_npy(&self, mut output: impl Write, flat: bool) -> io::Result<()> {
+        write_header(&mut output, "<f4", self.size(), flat)?;
+        write_cells(&mut output, self.cells(), |cell| Self::decode(cell).to_bits())?;
+        output.flush()
+    }
+}
+
+fn write_header(output: &mut dyn Write, kind: &str, size: Size, flat: bool) -> io::Result<()> {
+    let [levels, rows, columns] = size.0;
+    let levels = if flat && levels == 1 { String::new() } else { format!("{levels}, ") };
+    let header = format!(
+        "{{'descr': '{kind}', 'fortran_order': False, 'shape': ({levels}{rows}, {columns}), }}"
+    );
+    // Version 1.0, with the header padded so that the data begins at byte 128.
+    output.write_all(&[MAGIC, &[1, 0, 118, 0], format!("{header:117}\n").as_bytes()].concat())
 }

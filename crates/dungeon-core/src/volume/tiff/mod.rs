@@ -1,6 +1,7 @@
 //! Grey TIFF stacks, one page a level.
 
 mod description;
+mod write;
 
 use std::io::{BufReader, ErrorKind, Read, Seek, SeekFrom};
 

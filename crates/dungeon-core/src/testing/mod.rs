@@ -1,7 +1,11 @@
 //! Oracles and properties shared by the tests and the fuzz targets. Not public API.
 
+mod lengths;
+
 use std::collections::VecDeque;
 use std::io::{self, Read, Seek, Write};
+
+pub use lengths::{Ends, assert_lengths_exact, naive_lengths};
 
 pub use crate::search::{CELL_COST, Entrants, Strategy};
 use crate::vectors::InstructionSet;

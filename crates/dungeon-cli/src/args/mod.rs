@@ -1,13 +1,16 @@
 //! The command line. The help, the man pages and the completions all come from here.
 
+mod values;
+
 use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser, TypedValueParser};
+use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, value_parser};
-use dungeon_core::{DEFAULT_MAX_CELLS, Family, OpenValues, Selection, Size};
+use dungeon_core::{Corners, DEFAULT_MAX_CELLS, Family, OpenValues, Selection, Size};
+use values::{corners, distance, families, neighbours, seconds, size, spacing, suffix};
 
 /// Exact shortest routes through 3D grids: UVa 532 "Dungeon Master", voxel volumes and game maps
 #[derive(Parser)]
@@ -68,7 +71,7 @@ pub enum Command {
   dungeon show scan.tif --open 0 --from 0,:,: --to -1,:,: -o route.png")]
     Show(Show),
 
-    /// Write the steps to every cell as a NumPy array
+    /// Write the steps or the length to every cell, as a NumPy array or a TIFF stack
     #[command(
         after_help = "Example:\n  dungeon distances scan.tif --open 0 --from 0,:,: -o field.npy"
     )]
@@ -126,18 +129,21 @@ pub struct Solve {
 
     #[command(flatten)]
     pub reading: Reading,
+
+    #[command(flatten)]
+    pub moving: Moving,
 }
 
-#[derive(Args, Clone, Copy, Default)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = VOLUMES)]
 pub struct Ends {
-    /// Start at this cell or box, such as 0,2,3 or 0,:,: [default: S]
+    /// Start at this cell or box, such as 0,2,3 or 0,:,:; repeat it for several [default: S]
     #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
-    pub from: Option<Selection>,
+    pub from: Vec<Selection>,
 
-    /// End at this cell or box, such as -1,:,: [default: E]
+    /// End at this cell or box, such as -1,:,:; repeat it for several [default: E]
     #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
-    pub to: Option<Selection>,
+    pub to: Vec<Selection>,
 }
 
 #[derive(Args)]
@@ -150,6 +156,30 @@ pub struct Reading {
     /// Refuse larger grids
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CELLS)]
     pub max_cells: u64,
+}
+
+/// The rule for moving. Diagonals or a spacing make the answer a length.
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Lengths")]
+pub struct Moving {
+    /// Neighbours: 6 by faces, 18 by edges too, 26 by corners too; on a 2D grid also 4 or 8
+    #[arg(long, value_name = "N", value_parser = neighbours)]
+    pub connectivity: Option<u32>,
+
+    /// The size of a cell on each axis, in any unit; one number for all, or two on a 2D grid
+    #[arg(long, value_name = "L,R,C", value_parser = spacing, allow_hyphen_values = true)]
+    pub spacing: Option<Spacing>,
+
+    /// Whether a diagonal needs only its ends open, or its whole box [default: avoid for .map and .3dmap, else cut]
+    #[arg(long, value_name = "RULE", value_parser = corners())]
+    pub corners: Option<Corners>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Spacing {
+    pub sizes: [f64; 3],
+    /// Whether only the rows and the columns were given.
+    pub is_flat: bool,
 }
 
 impl Default for Reading {
@@ -285,6 +315,9 @@ pub struct Show {
 
     #[command(flatten)]
     pub ends: Ends,
+
+    #[command(flatten)]
+    pub moving: Moving,
 }
 
 #[derive(Args)]
@@ -292,46 +325,23 @@ pub struct Distances {
     #[command(flatten)]
     pub grid: OneGrid,
 
-    /// Start at this cell or box, such as 0,2,3 or 0,:,: [default: S]
+    /// Start at this cell or box, such as 0,2,3 or 0,:,:; repeat it for several [default: S]
     #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
-    pub from: Option<Selection>,
+    pub from: Vec<Selection>,
 
-    /// The .npy to write: int32, with -1 for rock and unreached cells
+    /// Leave cells that are further away unreached
+    #[arg(long, value_name = "D", value_parser = distance, allow_hyphen_values = true)]
+    pub max_distance: Option<f64>,
+
+    /// The .npy or .tif to write. Steps in a .npy are int32, with -1 for unreached; all else is float32, with infinity
     #[arg(short, long, value_name = "FILE", help_heading = None)]
     pub output: PathBuf,
+
+    #[command(flatten)]
+    pub moving: Moving,
 }
 
 const VOLUMES: &str = "Volumes and maps";
 
 /// The longest side in the problem statement.
 pub const JUDGE_SIDE: usize = 30;
-
-fn families() -> impl TypedValueParser<Value = Family> {
-    PossibleValuesParser::new(Family::ALL.iter().map(|family| family.name())).map(|name| {
-        *Family::ALL.iter().find(|family| family.name() == name).expect("a listed name")
-    })
-}
-
-fn size(text: &str) -> Result<Size, String> {
-    let sides: Option<Vec<usize>> =
-        text.split([',', 'x']).map(|side| side.trim().parse().ok()).collect();
-    let size = sides.and_then(|sides| <[usize; 3]>::try_from(sides).ok()).map(Size::from);
-    size.filter(|size| (2..=DEFAULT_MAX_CELLS).contains(&size.cells())).ok_or(format!(
-        "expected three sides such as 3,4,5, making from 2 to {DEFAULT_MAX_CELLS} cells"
-    ))
-}
-
-fn suffix(text: &str) -> Result<String, &'static str> {
-    let ending = text.strip_prefix('.').unwrap_or(text);
-    if ending.is_empty() || ending.contains(std::path::is_separator) {
-        return Err("expected an ending such as `ans`");
-    }
-    Ok(ending.to_owned())
-}
-
-fn seconds(text: &str) -> Result<Duration, &'static str> {
-    let seconds = text.parse().ok().filter(|&seconds: &f64| seconds > 0.0 && seconds <= 1e9);
-    seconds
-        .map(Duration::from_secs_f64)
-        .ok_or("expected a number of seconds above 0, such as 2 or 0.5")
-}

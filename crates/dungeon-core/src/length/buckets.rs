@@ -1,0 +1,266 @@
+//! Dijkstra's method without a heap, for the length to every cell.
+//!
+//! Buckets are as wide as the cheapest move, so no cell in one can improve another in it, and
+//! their order within it does not matter. A cell is settled by the cheapest of its entries in the
+//! first bucket that has any. Costs live only in the entries, so a cell needs one bit.
+
+use std::mem;
+
+use fearless_simd::Simd;
+
+use super::record::Record;
+use super::rule::Rule;
+use crate::error::OutOfMemory;
+use crate::grid::{Layout, Surroundings};
+use crate::progress::Watcher;
+use crate::step::{STEP_SLOTS, Step};
+use crate::vectors::prefetch;
+use crate::words::{Words, bit, ones, set_bit, set_bits, try_push};
+use crate::{Cells, Error, Grid};
+
+/// An entry is a word: the cell's index, its cost past the start of the bucket, and the step that
+/// arrived. So of two for one cell, the cheaper is the smaller.
+const STEP_BITS: u32 = STEP_SLOTS.ilog2();
+const COST_BITS: u32 = 24;
+const INDEX_SHIFT: u32 = STEP_BITS + COST_BITS;
+
+/// The cost of the cheapest move.
+pub const WIDTH: u64 = 1 << COST_BITS;
+
+/// With longer moves than this many of the shortest, most buckets could be empty.
+const MOST_SPREAD: f64 = 126.0;
+
+/// Settled cells are recorded this many at a time, so that their memory can be asked for first.
+const BATCH: usize = 64;
+
+/// The work of a cell, in the units of `search/effort.rs`.
+const CELL_COST: u64 = 10;
+
+pub fn suit(layout: &Layout, spread: f64) -> bool {
+    spread <= MOST_SPREAD && (layout.words as u64) < (1 << (64 - INDEX_SHIFT)) / 64
+}
+
+#[inline(always)]
+fn index_of(entry: u64) -> usize {
+    (entry >> INDEX_SHIFT) as usize
+}
+
+#[inline(always)]
+fn cost_of(entry: u64) -> u64 {
+    (entry >> STEP_BITS) % WIDTH
+}
+
+pub struct Buckets<'a> {
+    grid: &'a Grid,
+    rule: &'a Rule,
+    /// By step, what it adds to an index, wrapping.
+    offsets: [usize; STEP_SLOTS],
+    settled: Words,
+    /// Bucket n is at n modulo their number, which is a power of two.
+    ring: Vec<Vec<u64>>,
+    present: u64,
+    /// Entries of the present bucket for cells that have an earlier one in it.
+    rivals: Vec<u64>,
+    /// The cheapest of those for each cell, by hash; or `u64::MAX`.
+    table: Vec<u64>,
+}
+
+impl<'a> Buckets<'a> {
+    /// The cheapest move of `rule` costs [`WIDTH`].
+    pub fn new(grid: &'a Grid, rule: &'a Rule) -> Result<Self, OutOfMemory> {
+        let count = (rule.greatest_cost() / WIDTH + 2).next_power_of_two();
+        Ok(Self {
+            grid,
+            rule,
+            offsets: std::array::from_fn(|nth| grid.layout().offset(Step::nth(nth).change())),
+            settled: Words::zeroed(grid.layout().words)?,
+            ring: vec![Vec::new(); count as usize],
+            present: 0,
+            rivals: Vec::new(),
+            table: Vec::new(),
+        })
+    }
+
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        from: &Cells,
+        most_cost: u64,
+        record: &mut Record,
+        watcher: &mut Watcher,
+    ) -> Result<(), Error> {
+        self.leave(simd, from, record, watcher)?;
+        let mut idle = 0;
+        while idle < self.ring.len() && (self.present + 1) * WIDTH <= most_cost {
+            self.present += 1;
+            let slot = self.present as usize & (self.ring.len() - 1);
+            if self.ring[slot].is_empty() {
+                idle += 1;
+                continue;
+            }
+            idle = 0;
+            let mut bucket = mem::take(&mut self.ring[slot]);
+            self.settle(&mut bucket)?;
+            if most_cost - self.present * WIDTH < WIDTH {
+                bucket.retain(|&entry| cost_of(entry) <= most_cost % WIDTH);
+            }
+            for batch in bucket.chunks(BATCH) {
+                self.expand(simd, batch, record)?;
+                watcher.add(batch.len() as u64 * CELL_COST, batch.len() as u64)?;
+            }
+            bucket.clear();
+            self.ring[slot] = bucket;
+        }
+        Ok(())
+    }
+
+    /// Settles the starts, and queues their neighbours. A diagonal is left out where another start
+    /// has a straight way, or a whole face would queue nine entries for each cell behind it.
+    #[inline(always)]
+    fn leave<S: Simd>(
+        &mut self,
+        simd: S,
+        from: &Cells,
+        record: &mut Record,
+        watcher: &mut Watcher,
+    ) -> Result<(), Error> {
+        let (grid, setting) = (self.grid, self.rule.setting);
+        let layout = grid.layout();
+        for (first, open) in from.open_runs(grid) {
+            set_bits(&mut self.settled, layout.index(first), open);
+        }
+        let mut nearer_starts = [0; STEP_SLOTS];
+        for step in setting.steps() {
+            let change = step.change();
+            let without = |left_out: usize| {
+                [0, 1, 2].map(|axis| if axis == left_out { 0 } else { change[axis] })
+            };
+            let others = (0..3).map(without).chain([change]).filter(|&other| other != [0; 3]);
+            nearer_starts[step.ordinal()] =
+                others.fold(0, |cells, other| cells | setting.bit_of(other));
+        }
+        let open = Surroundings::new(layout, grid.words());
+        for cell in from.open_positions(grid) {
+            record.add(cell, 0.0)?;
+            let index = layout.index(cell);
+            let starts = Surroundings::new(layout, &self.settled).of(index);
+            let unreached = open.of(index) & !starts;
+            let steps =
+                if unreached == 0 { 0 } else { self.rule.onward(simd, Step::NONE, open.of(index)) };
+            for step in ones(steps).filter(|&step| starts & nearer_starts[step % STEP_SLOTS] == 0) {
+                self.push(index, 0, step)?;
+            }
+            watcher.add(CELL_COST, 1)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, index: usize, cost: u64, step: usize) -> Result<(), OutOfMemory> {
+        let next = index.wrapping_add(self.offsets[step % STEP_SLOTS]) as u64;
+        let cost = cost + self.rule.costs[step % STEP_SLOTS];
+        let slot = (self.present + cost / WIDTH) as usize & (self.ring.len() - 1);
+        try_push(
+            &mut self.ring[slot],
+            next << INDEX_SHIFT | (cost % WIDTH) << STEP_BITS | step as u64,
+        )
+    }
+
+    /// Leaves the cheapest entry for each cell that is new, and marks those cells.
+    #[inline(always)]
+    fn settle(&mut self, bucket: &mut Vec<u64>) -> Result<(), OutOfMemory> {
+        // Which entries stay cannot be predicted, so each is written and perhaps not counted.
+        let (settled, entries) = (&mut self.settled[..], &mut bucket[..]);
+        let mut fresh = 0;
+        for nth in 0..entries.len() {
+            let entry = entries[nth];
+            entries[fresh] = entry;
+            fresh += usize::from(!bit(settled, index_of(entry)));
+        }
+        if self.rivals.len() < fresh {
+            self.rivals.try_reserve(fresh - self.rivals.len())?;
+            self.rivals.resize(fresh, 0);
+        }
+        let (rivals, mut first_count) = (&mut self.rivals[..], 0);
+        for nth in 0..fresh {
+            let entry = entries[nth];
+            entries[first_count] = entry;
+            rivals[nth - first_count] = entry;
+            first_count += usize::from(!bit(settled, index_of(entry)));
+            set_bit(settled, index_of(entry));
+        }
+        bucket.truncate(first_count);
+        if first_count < fresh {
+            keep_cheapest(bucket, &rivals[..fresh - first_count], &mut self.table)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn expand<S: Simd>(
+        &mut self,
+        simd: S,
+        batch: &[u64],
+        record: &mut Record,
+    ) -> Result<(), Error> {
+        let (grid, rule) = (self.grid, self.rule);
+        let surroundings = Surroundings::new(grid.layout(), grid.words());
+        let base = self.present * WIDTH;
+        let length = |entry: u64| rule.unit.length((base + cost_of(entry)) as i64 as f64);
+        let (mut ordinals, mut onward) = ([0; BATCH], [0; BATCH]);
+        for (steps, &entry) in onward.iter_mut().zip(batch) {
+            *steps = rule.onward(simd, Step::nth(entry as usize), surroundings.of(index_of(entry)));
+        }
+        match record {
+            Record::Field(field) => {
+                for (ordinal, &entry) in ordinals.iter_mut().zip(batch) {
+                    *ordinal = grid.size().ordinal(grid.layout().position(index_of(entry)));
+                    prefetch(simd, field.cells(), *ordinal);
+                }
+            }
+        }
+        for (&steps, &entry) in onward.iter().zip(batch) {
+            for step in ones(steps) {
+                self.push(index_of(entry), cost_of(entry), step)?;
+            }
+        }
+        let Record::Field(field) = record;
+        for (&ordinal, &entry) in ordinals.iter().zip(batch) {
+            field.set(ordinal, length(entry))?;
+        }
+        Ok(())
+    }
+}
+
+/// Replaces each of `entries` by the cheapest of `rivals` for its cell, if that is cheaper.
+#[inline(always)]
+fn keep_cheapest(
+    entries: &mut [u64],
+    rivals: &[u64],
+    table: &mut Vec<u64>,
+) -> Result<(), OutOfMemory> {
+    /// A sparse table ends most probes at the first slot.
+    const SLOTS_A_RIVAL: usize = 4;
+    let slots = (rivals.len() * SLOTS_A_RIVAL).next_power_of_two();
+    table.clear();
+    table.try_reserve(slots)?;
+    table.resize(slots, u64::MAX);
+    let find = |table: &[u64], entry: u64| {
+        // 2⁶⁴ over the golden ratio spreads nearby indices evenly.
+        let hash = (index_of(entry) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mut slot = (hash >> (64 - slots.ilog2())) as usize;
+        while (table[slot] != u64::MAX) & (index_of(table[slot]) != index_of(entry)) {
+            slot = (slot + 1) & (slots - 1);
+        }
+        slot
+    };
+    for &rival in rivals {
+        let slot = find(table, rival);
+        table[slot] = table[slot].min(rival);
+    }
+    for entry in entries {
+        *entry = table[find(table, *entry)].min(*entry);
+    }
+    Ok(())
+}

@@ -1,0 +1,81 @@
+//! The cost to a box if no rock were in the way.
+//!
+//! Give each axis a weight, such that no move gains more weight than it costs. The weighted
+//! distance is then never too high, and nor does one move lower it by more than its cost. The same
+//! holds for the largest of several. Being greedy on the axes in each order gives the octile
+//! distance for any spacing, and one more set of weights serves 18 neighbours.
+
+use fearless_simd::f64x8;
+use fearless_simd::prelude::*;
+
+use super::rule::Rule;
+use crate::{Position, Region};
+
+const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
+
+/// By axis and then by set. They are whole, and all sums stay below 2⁵³, so floats are exact.
+#[derive(Clone, Copy, Default)]
+pub struct Weights([[f64; 8]; 3]);
+
+#[derive(Clone, Copy, Default)]
+pub struct Estimate {
+    weights: Weights,
+    first: [usize; 3],
+    last: [usize; 3],
+}
+
+impl Weights {
+    pub fn new(rule: &Rule) -> Self {
+        let mut weights = Self::default();
+        if rule.is_float {
+            return weights;
+        }
+        // By a bit for each axis that a move goes along.
+        let mut costs = [None; 8];
+        for step in rule.setting.steps() {
+            let axes =
+                (0..3).fold(0, |axes, axis| axes | usize::from(step.change()[axis] != 0) << axis);
+            costs[axes] = Some(rule.costs[step.ordinal()]);
+        }
+        let halved = |axis: usize| {
+            let pairs = costs[1 << axis | 1 << ((axis + 1) % 3)]?
+                + costs[1 << axis | 1 << ((axis + 2) % 3)]?;
+            Some(pairs.saturating_sub(costs[7 ^ 1 << axis]?) / 2)
+        };
+        let sets = ORDERS
+            .map(|order| (order, [None; 3]))
+            .into_iter()
+            .chain([(ORDERS[0], [0, 1, 2].map(halved))]);
+        for (nth, (order, caps)) in sets.enumerate() {
+            let mut set = [0; 3];
+            for axis in order {
+                let room = (1..8).filter(|axes| axes >> axis & 1 == 1).filter_map(|axes: usize| {
+                    let taken: u64 =
+                        (0..3).filter(|other| axes >> other & 1 == 1).map(|other| set[other]).sum();
+                    Some(costs[axes]?.saturating_sub(taken))
+                });
+                set[axis] = room.chain(caps[axis]).min().unwrap_or(0);
+                weights.0[axis][nth] = set[axis] as f64;
+            }
+        }
+        weights
+    }
+}
+
+impl Estimate {
+    pub fn new(weights: Weights, goal: Region) -> Self {
+        Self { weights, first: goal.first().0, last: goal.last().0 }
+    }
+
+    #[inline(always)]
+    pub fn from<S: Simd>(&self, simd: S, cell: Position) -> u64 {
+        let along = |axis: usize| {
+            let at = cell.0[axis] as i64;
+            let gap = (self.first[axis] as i64 - at).max(at - self.last[axis] as i64).max(0);
+            f64x8::load_array(simd, self.weights.0[axis]) * gap as f64
+        };
+        // Adding this leaves a whole number below 2⁵² in the low bits, which saves a conversion.
+        const SHIFT: f64 = (1u64 << 52) as f64;
+        ((along(0) + along(1) + along(2)).reduce_max() + SHIFT).to_bits() - SHIFT.to_bits()
+    }
+}

@@ -1,0 +1,225 @@
+//! What each move costs, and which moves are worth trying from a cell.
+//!
+//! In open space most orders of the same moves are equally short. Only one is followed: that with
+//! the diagonals first. So after a move, a neighbour is passed over if the cell before has another
+//! way to it, of one or two moves, that is shorter, or as short and ends in a lower [`Step`]:
+//!
+//! ```text
+//! . . .        . # x        p is the cell before and c the present one. In the open only the
+//! p c x        p c x        cell ahead is tried. Rock takes away p's other way, and so forces
+//! . . .        . . .        a turn.
+//! ```
+//!
+//! No cell is lost. Of the cells just before it on its shortest routes, take the one with the
+//! lowest last step. That one cannot pass it over, since the other way would be shorter than the
+//! shortest, or would end in a lower step still.
+
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
+
+use crate::geometry::Axes;
+use crate::grid::{Layout, Surroundings};
+use crate::step::{STEP_SLOTS, Step};
+use crate::{Corners, Moves};
+
+/// Other ways that are looked at for each neighbour. Leaving some out only costs work.
+const OTHER_WAYS: usize = 3;
+
+/// A set of cells that is never open.
+const NEVER: u32 = 1 << 31;
+
+/// With at least this many units to a move, its cost is right to one part in eight million.
+pub const LEAST_COST: u64 = 1 << 22;
+
+/// The part of a question that a rule depends on.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Setting {
+    moves: Moves,
+    axes: Axes,
+    /// No move goes along an axis of one cell, so its spacing must not count.
+    is_long: [bool; 3],
+}
+
+/// For each step, the sets of surrounding cells that it and its rivals need to be open.
+type Needs = [[u32; STEP_SLOTS]; 1 + OTHER_WAYS];
+
+pub struct Rule {
+    pub setting: Setting,
+    /// The length of a cost of 1.
+    pub unit: Unit,
+    /// By step; 0 for those that there are not.
+    pub costs: [u64; STEP_SLOTS],
+    /// Whether costs, and their sums, are the bits of floats. Then equal routes may not tie.
+    pub is_float: bool,
+    /// By the step that arrived.
+    needs: Vec<Needs>,
+}
+
+/// In two factors, since their product may be too small for a float.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Unit {
+    pub spacing: f64,
+    pub share: f64,
+}
+
+impl Setting {
+    pub fn new(layout: &Layout, moves: Moves) -> Self {
+        Self { moves, axes: layout.axes, is_long: layout.size.0.map(|side| side > 1) }
+    }
+
+    pub fn steps(self) -> impl Iterator<Item = Step> + Clone {
+        let fits =
+            move |step: &Step| (0..3).all(|axis| self.is_long[axis] || step.change()[axis] == 0);
+        self.moves.steps().filter(fits)
+    }
+
+    /// The length of the shortest move.
+    pub fn shortest(self) -> f64 {
+        let spacings =
+            (0..3).filter(|&axis| self.is_long[axis]).map(|axis| self.moves.spacing()[axis]);
+        spacings.reduce(f64::min).unwrap_or(1.0)
+    }
+
+    /// The longest move over the shortest.
+    pub fn spread(self) -> f64 {
+        self.steps().map(|step| self.moves.length_of(step, self.shortest())).fold(1.0, f64::max)
+    }
+
+    pub fn bit_of(self, change: [isize; 3]) -> u32 {
+        Surroundings::bit_of(self.axes, change)
+    }
+
+    /// The cells that must be open for `step` from the cell at `from`.
+    fn cells_under(self, from: [isize; 3], step: Step) -> u32 {
+        let parts = if self.moves.corners() == Corners::Avoid { 1..8 } else { 7..8 };
+        let corner = |part: isize| {
+            [0, 1, 2].map(|axis| from[axis] + (part >> axis & 1) * step.change()[axis])
+        };
+        parts.fold(self.bit_of(from), |cells, part| cells | self.bit_of(corner(part)))
+    }
+}
+
+impl Unit {
+    #[inline(always)]
+    pub fn length(self, cost: f64) -> f64 {
+        cost * self.share * self.spacing
+    }
+
+    pub fn cost(self, length: f64) -> f64 {
+        length / self.spacing / self.share
+    }
+}
+
+impl Rule {
+    /// The shortest move costs `least_cost`, or without one, costs are floats.
+    pub fn new(setting: Setting, least_cost: Option<u64>) -> Self {
+        let spacing = setting.shortest();
+        let mut costs = [0; STEP_SLOTS];
+        for step in setting.steps() {
+            let length = setting.moves.length_of(step, spacing);
+            costs[step.ordinal()] = match least_cost {
+                // Even, so that the estimate can halve a sum of them.
+                Some(least) => (length * (least / 2) as f64).round() as u64 * 2,
+                None => length.to_bits(),
+            };
+        }
+        let unit = Unit { spacing, share: 1.0 / least_cost.unwrap_or(1) as f64 };
+        let needs = vec![[[NEVER; STEP_SLOTS]; 1 + OTHER_WAYS]; STEP_SLOTS];
+        let mut rule = Self { setting, unit, costs, is_float: least_cost.is_none(), needs };
+        let mut by_change = [None; 125];
+        for step in setting.steps() {
+            by_change[slot(step.change())] = Some(step);
+        }
+        for step in setting.steps() {
+            rule.needs[Step::NONE.ordinal()][0][step.ordinal()] = setting.cells_under([0; 3], step);
+            for before in setting.steps() {
+                rule.weigh(before, step, &by_change);
+            }
+        }
+        rule
+    }
+
+    /// Notes when `step` is worth trying after `before`.
+    fn weigh(&mut self, before: Step, step: Step, by_change: &[Option<Step>; 125]) {
+        if step == before.reversed() {
+            return;
+        }
+        let setting = self.setting;
+        let origin = before.reversed().change();
+        let own = setting.cells_under([0; 3], step);
+        let known = own | setting.cells_under(origin, before);
+        let step_from = |from: [isize; 3]| {
+            by_change[slot([0, 1, 2].map(|axis| step.change()[axis] - from[axis]))]
+        };
+        let cost = |step: Step| self.costs[step.ordinal()];
+        let rank = (cost(before) + cost(step), step.ordinal());
+
+        // The direct way is sound with floats too, as the cell before has had its turn already.
+        let direct = step_from(origin).filter(|&direct| self.is_float || cost(direct) < rank.0);
+        let mut ways = Vec::from_iter(direct.map(|direct| setting.cells_under(origin, direct)));
+        for first in setting.steps().filter(|_| !self.is_float) {
+            let middle = [0, 1, 2].map(|axis| origin[axis] + first.change()[axis]);
+            if middle.iter().all(|at| at.abs() <= 1)
+                && let Some(second) = step_from(middle)
+                && (cost(first) + cost(second), second.ordinal()) < rank
+            {
+                ways.push(setting.cells_under(origin, first) | setting.cells_under(middle, second));
+            }
+        }
+        ways.sort_by_key(|cells| (cells & !known).count_ones());
+        let needs = &mut self.needs[before.ordinal()];
+        needs[0][step.ordinal()] = own;
+        let mut kept: Vec<u32> = Vec::new();
+        for cells in ways.into_iter().map(|cells| cells & !known) {
+            if kept.len() < OTHER_WAYS && kept.iter().all(|easier| easier & !cells != 0) {
+                kept.push(cells);
+                needs[kept.len()][step.ordinal()] = cells;
+            }
+        }
+    }
+
+    /// The steps to try from a cell, a bit for each.
+    #[inline(always)]
+    pub fn onward<S: Simd>(&self, simd: S, arrival: Step, open: u32) -> u64 {
+        let (needs, rock) = (&self.needs[arrival.ordinal()], u32x16::splat(simd, !open));
+        let mut steps = 0;
+        for first in [0, 16] {
+            let blocked =
+                |way: usize| u32x16::from_slice(simd, &needs[way][first..first + 16]) & rock;
+            let mut rivals = blocked(1);
+            for way in 2..=OTHER_WAYS {
+                rivals = rivals.min(blocked(way));
+            }
+            steps |= (blocked(0).simd_eq(0) & rivals.simd_ne(0)).to_bitmask() << first;
+        }
+        steps
+    }
+
+    #[inline(always)]
+    pub fn add(&self, cost: u64, step: Step) -> u64 {
+        let more = self.costs[step.ordinal() % STEP_SLOTS];
+        match self.is_float {
+            true => (f64::from_bits(cost) + f64::from_bits(more)).to_bits(),
+            false => cost + more,
+        }
+    }
+
+    pub fn length(&self, cost: u64) -> f64 {
+        self.unit.length(if self.is_float { f64::from_bits(cost) } else { cost as f64 })
+    }
+
+    /// The greatest cost that is within `length`. Rounding must not shut out a cell right on it.
+    pub fn cost_within(&self, length: f64) -> u64 {
+        let cost = self.unit.cost(length) * (1.0 + 1.0 / LEAST_COST as f64);
+        if self.is_float { cost.to_bits() } else { cost as u64 }
+    }
+
+    pub fn greatest_cost(&self) -> u64 {
+        self.costs.into_iter().fold(1, u64::max)
+    }
+}
+
+/// Each change is from -2 to 2.
+fn slot(change: [isize; 3]) -> usize {
+    change.into_iter().fold(0, |slot, change| slot * 5 + (change + 2) as usize)
+}

@@ -1,0 +1,149 @@
+//! The textbook Dijkstra, and what the solver must share with it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use crate::{Cells, Corners, Grid, Moves, Position, Region, Size, Solver};
+
+const TOLERANCE: f64 = 1e-6;
+
+/// An end in each of the forms that the solver takes.
+#[derive(Debug)]
+pub enum Ends {
+    Boxes(Vec<Region>),
+    List(Vec<Position>),
+    Mask(Grid),
+}
+
+impl Ends {
+    /// The cells of `boxes`, in the form numbered `form`.
+    pub fn new(boxes: Vec<Region>, size: Size, form: u8) -> Self {
+        let contains = |cell| boxes.iter().any(|region| region.contains(cell));
+        match form % 4 {
+            0 => Self::List(boxes.iter().flat_map(|region| region.positions()).collect()),
+            1 => Self::Mask(Grid::from_fn(size, contains).expect("a small grid")),
+            _ => Self::Boxes(boxes),
+        }
+    }
+
+    pub fn cells(&self) -> Cells<'_> {
+        match self {
+            Self::Boxes(boxes) => boxes.into(),
+            Self::List(cells) => cells.into(),
+            Self::Mask(mask) => mask.into(),
+        }
+    }
+
+    fn positions(&self) -> Vec<Position> {
+        match self {
+            Self::Boxes(boxes) => boxes.iter().flat_map(|region| region.positions()).collect(),
+            Self::List(cells) => cells.clone(),
+            Self::Mask(mask) => {
+                mask.size().positions().filter(|&cell| mask.is_open(cell)).collect()
+            }
+        }
+    }
+}
+
+/// `None` if the move is not allowed.
+fn move_length(grid: &Grid, from: Position, to: Position, moves: Moves) -> Option<f64> {
+    let gaps = [0, 1, 2].map(|axis| from.0[axis].abs_diff(to.0[axis]));
+    let most_axes =
+        [6, 18, 26].iter().position(|&count| count == moves.connectivity().neighbours())?;
+    let is_clear = || Region::new(from, to).positions().all(|cell| grid.is_open(cell));
+    let is_allowed = grid.is_open(to)
+        && gaps.iter().max() == Some(&1)
+        && gaps.iter().sum::<usize>() <= most_axes + 1
+        && (moves.corners() == Corners::Cut || is_clear());
+    is_allowed.then(|| {
+        (0..3).map(|axis| (gaps[axis] as f64 * moves.spacing()[axis]).powi(2)).sum::<f64>().sqrt()
+    })
+}
+
+/// From every open cell of `starts`: lengths in reading order, with infinity for unreached.
+pub fn naive_lengths(grid: &Grid, starts: &[Position], moves: Moves) -> Vec<f64> {
+    let size = grid.size();
+    let mut lengths = vec![f64::INFINITY; size.cells() as usize];
+    // The bits of floats that are not negative are in their order.
+    let mut heap = BinaryHeap::new();
+    for &start in starts.iter().filter(|&&cell| grid.is_open(cell)) {
+        lengths[size.ordinal(start)] = 0.0;
+        heap.push(Reverse((0, start)));
+    }
+    while let Some(Reverse((bits, cell))) = heap.pop() {
+        if f64::from_bits(bits) > lengths[size.ordinal(cell)] {
+            continue;
+        }
+        let round = Region::new(
+            Position(cell.0.map(|at| at.saturating_sub(1))),
+            Position(cell.0.map(|at| at + 1)),
+        );
+        for next in round.positions() {
+            let Some(more) = move_length(grid, cell, next, moves) else { continue };
+            let length = f64::from_bits(bits) + more;
+            if length < lengths[size.ordinal(next)] {
+                lengths[size.ordinal(next)] = length;
+                heap.push(Reverse((length.to_bits(), next)));
+            }
+        }
+    }
+    lengths
+}
+
+fn is_near(got: Option<f64>, expected: f64) -> bool {
+    got.map_or(expected.is_infinite(), |got| {
+        expected.is_finite() && (got - expected).abs() <= TOLERANCE * expected
+    })
+}
+
+/// Asserts the naive length both ways, a legal route of it, and the field with and without a
+/// limit. Also the same in steps, for which the naive lengths on six neighbours serve.
+pub fn assert_lengths_exact(solver: &mut Solver, grid: &Grid, ends: [&Ends; 2], moves: Moves) {
+    let [from, to] = ends.map(Ends::cells);
+    let nearest = |lengths: &[f64]| {
+        let exits = ends[1].positions().into_iter();
+        exits.map(|cell| lengths[grid.size().ordinal(cell)]).fold(f64::INFINITY, f64::min)
+    };
+    let lengths = naive_lengths(grid, &ends[0].positions(), moves);
+    let expected = nearest(&lengths);
+    for (from, to) in [(from, to), (to, from)] {
+        let route = solver.length_route(grid, from, to, moves).expect("valid ends");
+        let length = route.as_ref().map(|route| route.length(moves));
+        assert!(is_near(length, expected), "{length:?} for {expected} with {moves:?}");
+        if let Some(route) = route {
+            assert!(
+                from.contains(route.start())
+                    && to.contains(route.exit())
+                    && grid.is_open(route.start())
+            );
+            assert_eq!(route.positions().last(), Some(route.exit()));
+            let legs = route.positions().zip(route.positions().skip(1));
+            let sum =
+                legs.map(|(from, to)| move_length(grid, from, to, moves).expect("a legal move"));
+            assert!(is_near(Some(sum.sum()), expected));
+        }
+    }
+    for limit in [f64::INFINITY, expected / 2.0] {
+        let field = solver.length_field_within(grid, from, moves, limit).expect("a valid start");
+        for (got, &expected) in field.iter().zip(&lengths) {
+            let is_right = match got {
+                Some(got) => {
+                    is_near(Some(got.into()), expected) && expected <= limit * (1.0 + TOLERANCE)
+                }
+                None => expected.is_infinite() || expected > limit,
+            };
+            assert!(is_right, "{got:?} for {expected} within {limit} with {moves:?}");
+        }
+    }
+
+    let steps = naive_lengths(grid, &ends[0].positions(), Moves::new());
+    let within = |steps: f64, limit: u64| (steps <= limit as f64).then_some(steps as u64);
+    let expected = within(nearest(&steps), u64::MAX);
+    assert_eq!(solver.distance(grid, from, to).expect("valid ends"), expected);
+    let route = solver.route(grid, from, to).expect("valid ends");
+    assert_eq!(route.as_ref().map(crate::Route::steps), expected);
+    assert!(route.is_none_or(|route| from.contains(route.start()) && to.contains(route.exit())));
+    let limit = expected.unwrap_or(20) / 2;
+    let field = solver.distance_field_within(grid, from, limit).expect("a valid start");
+    assert!(field.iter().eq(steps.iter().map(|&steps| within(steps, limit))));
+}

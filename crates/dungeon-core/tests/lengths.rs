@@ -1,0 +1,246 @@
+//! Lengths, and ends that are any sets of cells, against the naive Dijkstra.
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use dungeon_core::testing::{Ends, assert_lengths_exact, instruction_sets, solver_with};
+use dungeon_core::{
+    Connectivity, Corners, Dungeon, Error, Family, Generator, Grid, Moves, Position, Region, Size,
+    Solver,
+};
+use proptest::prelude::{Just, any, prop_oneof};
+use proptest::sample::select;
+use proptest::strategy::{Strategy, ValueTree};
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+const ALL: Moves = Moves::new().with_connectivity(Connectivity::Corners);
+
+fn samples<T>(count: usize, values: impl Strategy<Value = T>) -> impl Iterator<Item = T> {
+    let mut runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(532), ..Config::default() });
+    (0..count).map(move |_| values.new_tree(&mut runner).unwrap().current())
+}
+
+/// Even, nearly even and uneven; and too uneven for buckets, and for whole numbers.
+fn rules() -> impl Strategy<Value = Moves> {
+    let sizes = |sizes: Vec<f64>| proptest::array::uniform3(select(sizes));
+    let spacing = prop_oneof![
+        2 => Just([1.0; 3]),
+        1 => sizes(vec![1.0, 1.000_01, 0.999_999_9, 1.02]),
+        3 => proptest::array::uniform3(0.2..4.0),
+        1 => sizes(vec![5e-7, 1e-6, 4e-5]),
+        1 => sizes(vec![1.0, 3.0, 700.0, 1e5]),
+        1 => sizes(vec![1e-12, 1.0, 2.0, 1e9]),
+    ];
+    let neighbours = select(vec![Connectivity::Faces, Connectivity::Edges, Connectivity::Corners]);
+    (neighbours, select(vec![Corners::Cut, Corners::Avoid]), spacing).prop_map(
+        |(neighbours, corners, spacing)| {
+            Moves::new()
+                .with_connectivity(neighbours)
+                .with_corners(corners)
+                .with_spacing(spacing)
+                .unwrap()
+        },
+    )
+}
+
+/// With packed rows, with aligned ones, flat on each axis, and so large and thin as to be turned.
+fn dungeons() -> impl Strategy<Value = Dungeon> {
+    let size = prop_oneof![
+        20 => (1..9usize, 1..9usize, 2..12usize),
+        10 => (1..8usize, 1..12usize, select(vec![16, 17, 63, 64, 65, 130])),
+        5 => (1..2usize, 20..70usize, 20..70usize),
+        2 => (20..50usize, 20..50usize, 1..2usize),
+        1 => (100..120usize, 85..90usize, 4..5usize),
+    ];
+    let family = prop_oneof![Just(Family::Random), select(Family::ALL)];
+    (family, size, 0..90u8, any::<u64>()).prop_map(|(family, size, rock, seed)| {
+        Generator::new(seed).dungeon(family, <[usize; 3]>::from(size).into(), Some(rock)).unwrap()
+    })
+}
+
+/// A box by its last corner, taken modulo the sides, and how far it reaches back from that.
+type Extra = ([usize; 3], [usize; 3]);
+
+/// Further boxes for an end, and its form.
+fn extras() -> impl Strategy<Value = (Vec<Extra>, u8)> {
+    let reach = proptest::array::uniform3(select(vec![0, 0, 1, 3, 500]));
+    let boxes = proptest::collection::vec((proptest::array::uniform3(0..500usize), reach), 1..4);
+    prop_oneof![Just((vec![], 2)), (boxes, any::<u8>())]
+}
+
+#[test]
+fn every_rule_and_kind_of_end_is_exact_on_one_reused_solver() {
+    let mut solver = Solver::new();
+    for (dungeon, moves, from, to) in samples(1500, (dungeons(), rules(), extras(), extras())) {
+        let size = dungeon.grid().size();
+        let sides: [usize; 3] = size.into();
+        let [from, to] =
+            [(dungeon.start(), from), (dungeon.exit(), to)].map(|(cell, (boxes, form))| {
+                let boxes = boxes.into_iter().map(|(corner, reach)| {
+                    let first = [0, 1, 2].map(|axis| corner[axis] % sides[axis]);
+                    Region::new(
+                        first.into(),
+                        [0, 1, 2].map(|axis| first[axis].saturating_sub(reach[axis])).into(),
+                    )
+                });
+                Ends::new(boxes.chain([cell.into()]).collect(), size, form)
+            });
+        assert_lengths_exact(&mut solver, dungeon.grid(), [&from, &to], moves);
+    }
+}
+
+#[test]
+fn searches_of_many_turns_and_thick_boxes_are_exact() {
+    let mut solver = Solver::new();
+    for (family, rock) in [(Family::Baffles, 10), (Family::Sealed, 30), (Family::Maze, 0)] {
+        let dungeon = Generator::new(1).dungeon(family, Size::new(31, 51, 71), Some(rock)).unwrap();
+        let block = Region::new(dungeon.start(), Position::new(8, 20, 30));
+        for (moves, from) in samples(2, rules()).zip([dungeon.start().into(), block]) {
+            let ends = [from, dungeon.exit().into()].map(|end| Ends::Boxes(vec![end]));
+            assert_lengths_exact(&mut solver, dungeon.grid(), ends.each_ref(), moves);
+        }
+    }
+}
+
+#[test]
+fn every_instruction_set_gives_the_same_route_and_field() {
+    for (dungeon, moves) in samples(200, (dungeons(), rules())) {
+        let answers = |mut solver: Solver| {
+            let field = solver.length_field(dungeon.grid(), dungeon.start(), moves).unwrap();
+            let route = solver.length_route(dungeon.grid(), dungeon.start(), dungeon.exit(), moves);
+            (route.unwrap(), field.into_values().to_vec())
+        };
+        let expected = answers(Solver::new());
+        for set in instruction_sets() {
+            assert_eq!(answers(solver_with(set)), expected);
+        }
+    }
+}
+
+#[test]
+fn a_long_route_does_not_drift() {
+    const MOVES: usize = 3_000_000;
+    let zigzag =
+        Grid::from_fn(Size::new(1, 2, MOVES + 1), |cell| cell.row() == cell.column() % 2).unwrap();
+    let (from, to) = (Position::new(0, 0, 0), Position::new(0, 0, MOVES));
+    let (moves, mut solver) = (ALL.with_spacing([1.0, 0.7, 0.1]).unwrap(), Solver::new());
+    let expected = MOVES as f64 * 0.5f64.sqrt();
+    assert!(
+        (solver.length(&zigzag, from, to, moves).unwrap().unwrap() / expected - 1.0).abs() < 1e-12
+    );
+    let field = solver.length_field(&zigzag, from, moves).unwrap();
+    assert!((f64::from(field.get(to).unwrap()) / expected - 1.0).abs() < 2e-7);
+}
+
+#[test]
+fn a_cell_right_on_the_limit_is_reached() {
+    let grid = Grid::from_fn(Size::new(1, 9, 9), |_| true).unwrap();
+    let moves = ALL.with_spacing([1.0, 0.1, 0.17]).unwrap();
+    for (limit, row, column) in [(0.0, 0, 0), (0.3, 3, 0), (0.51, 0, 3)] {
+        let field =
+            Solver::new().length_field_within(&grid, Position::new(0, 0, 0), moves, limit).unwrap();
+        assert!(field.get(Position::new(0, row, column)).is_some());
+        assert!(field.get(Position::new(0, row + 1, column)).is_none());
+    }
+}
+
+#[test]
+fn what_cannot_be_answered_is_an_error() {
+    for size in [0.0, -1.0, f64::NAN, f64::INFINITY, 1e-301] {
+        assert!(matches!(ALL.with_spacing([1.0, size, 1.0]), Err(Error::BadSpacing)));
+    }
+    let grid =
+        Grid::from_fn(Size::new(1, 3, 3), |cell| cell.row() != 1 || cell.column() != 1).unwrap();
+    let [corner, rock, far] = [0, 1, 2].map(|at| Position::new(0, at, at));
+    let (mut solver, scaled) = (Solver::new(), |size| ALL.with_spacing([size; 3]).unwrap());
+    assert!(matches!(
+        solver.length(&grid, corner, far, scaled(1e308)),
+        Err(Error::LengthOutOfRange)
+    ));
+    let tiny = solver.length(&grid, corner, far, scaled(1e-250)).unwrap().unwrap();
+    assert!((tiny * 1e250 - 2.0 - 2f64.sqrt()).abs() < 1e-9);
+    for size in [1e-50, 1e50] {
+        assert!(matches!(
+            solver.length_field(&grid, corner, scaled(size)),
+            Err(Error::LengthOutOfRange)
+        ));
+    }
+    assert!(matches!(
+        solver.length_field_within(&grid, corner, ALL, f64::NAN),
+        Err(Error::BadLimit)
+    ));
+    assert!(matches!(solver.length(&grid, &[rock, rock], far, ALL), Err(Error::EmptyEnd { .. })));
+    assert!(matches!(solver.distance(&grid, &[far; 0], far), Err(Error::EmptyEnd { .. })));
+    assert!(matches!(
+        solver.distance(&grid, &[far, [1; 3].into()], far),
+        Err(Error::Outside { .. })
+    ));
+    let other = Grid::from_fn(Size::new(1, 3, 4), |_| true).unwrap();
+    assert!(matches!(solver.length(&grid, corner, &other, ALL), Err(Error::OtherSize { .. })));
+}
+
+#[test]
+fn a_changed_cell_counts_in_the_next_search() {
+    let mut grid = Grid::from_fn(Size::new(200, 200, 2), |cell| cell.row() != 100).unwrap();
+    let (from, hole, to) =
+        (Position::new(0, 0, 0), Position::new(5, 100, 0), Position::new(0, 199, 0));
+    let mut solver = Solver::new();
+    for is_open in [false, true, false] {
+        grid.set_open(hole, is_open);
+        assert_eq!(solver.distance(&grid, from, to).unwrap(), is_open.then_some(209));
+        assert_eq!(solver.length(&grid, from, to, ALL).unwrap().is_some(), is_open);
+    }
+}
+
+#[test]
+fn every_kind_of_search_can_be_cancelled_and_leaves_the_solver_fit() {
+    let maze = Generator::new(1).dungeon(Family::Snake, Size::new(1, 2001, 2001), None).unwrap();
+    let (grid, from, to) = (maze.grid(), maze.start(), maze.exit());
+    let small = Generator::new(1).dungeon(Family::Baffles, Size::new(9, 20, 70), None).unwrap();
+    let ends = [small.start(), small.exit()].map(|cell| Ends::Boxes(vec![cell.into()]));
+    let mut solver = Solver::new();
+    for kind in 0..5 {
+        solver.on_progress(|_| ControlFlow::Break(()));
+        let error = match kind {
+            0 => solver.route(grid, from, to).err(),
+            1 => solver.distance_field(grid, from).err(),
+            2 => solver.length(grid, from, to, ALL).err(),
+            3 => solver.length_field(grid, from, ALL).err(),
+            _ => solver.length_field(grid, from, ALL.with_spacing([1.0, 1.0, 1e4]).unwrap()).err(),
+        };
+        assert!(matches!(error, Some(Error::Cancelled)), "{kind}");
+        solver.on_progress(|_| ControlFlow::Continue(()));
+        assert_lengths_exact(&mut solver, small.grid(), ends.each_ref(), ALL);
+    }
+}
+
+#[test]
+fn short_limited_and_walled_in_searches_cost_what_they_explore() {
+    let pocket = Position::new(150, 150, 150);
+    let mut grid = Grid::from_fn(Size::new(200, 200, 200), |_| true).unwrap();
+    for cell in Region::new([149; 3].into(), [151; 3].into()).positions() {
+        grid.set_open(cell, cell == pocket);
+    }
+    let (cells, mut solver) = (Arc::new(AtomicU64::new(0)), Solver::new());
+    let counter = Arc::clone(&cells);
+    solver.on_progress(move |progress| {
+        counter.fetch_add(progress.new_cells(), Relaxed);
+        ControlFlow::Continue(())
+    });
+    let corner = Position::new(0, 0, 0);
+    assert_eq!(solver.length(&grid, corner, pocket, ALL).unwrap(), None);
+    // With 18 neighbours the estimate can be short by part of a move, and then a box is searched.
+    for count in [6, 26] {
+        let moves = Moves::new().with_connectivity(Connectivity::from_neighbours(count).unwrap());
+        for spacing in [[1.0; 3], [3.0, 0.7, 1.1]] {
+            let moves = moves.with_spacing(spacing).unwrap();
+            solver.length(&grid, corner, Position::new(199, 120, 170), moves).unwrap();
+        }
+    }
+    solver.length_field_within(&grid, corner, ALL, 30.0).unwrap();
+    solver.distance_field_within(&grid, corner, 30).unwrap();
+    assert_eq!(cells.load(Relaxed), 0, "not enough for one report");
+    solver.length_field_within(&grid, corner, ALL, 150.0).unwrap();
+    assert!(cells.load(Relaxed) > 1_000_000);
+}
