@@ -127,6 +127,11 @@ impl Size {
         Position::new(level, row % self.rows(), column % self.columns())
     }
 
+    /// What a step up each axis adds to an ordinal.
+    pub(crate) fn strides(self) -> [usize; 3] {
+        [self.rows() * self.columns(), self.columns(), 1]
+    }
+
     /// Where `position` comes in [`Size::positions`].
     #[inline]
     pub(crate) fn ordinal(self, position: Position) -> usize {

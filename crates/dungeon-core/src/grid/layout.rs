@@ -149,13 +149,6 @@ impl Layout {
         level * self.level_stride + row * self.row_stride + column
     }
 
-    /// The cell at `index`.
-    #[inline(always)]
-    pub fn position(&self, index: usize) -> Position {
-        let (level, in_level) = (index / self.level_stride, index % self.level_stride);
-        Position(self.axes.undo([level, in_level / self.row_stride, in_level % self.row_stride]))
-    }
-
     /// The axis along which the cells of a word lie.
     #[inline]
     pub fn run_axis(&self) -> usize {
@@ -179,5 +172,52 @@ impl Layout {
     pub fn offsets(&self) -> [usize; 6] {
         let [level, row, column] = self.strides();
         [level.wrapping_neg(), level, row.wrapping_neg(), row, column.wrapping_neg(), column]
+    }
+}
+
+/// From an index to a weighted sum of its cell's coordinates, without the time that dividing takes.
+#[derive(Clone, Copy)]
+pub(crate) struct Locator {
+    level_stride: usize,
+    /// 2⁶⁴ over the strides of the stored levels and rows, rounded up.
+    inverses: [u64; 2],
+    /// Of the stored level, the stored row and the index itself; wrapping.
+    weights: [usize; 3],
+}
+
+impl Locator {
+    /// Whether the rounding of the inverses is too small to show.
+    pub fn suits(layout: &Layout) -> bool {
+        (layout.words as u64 * 64).checked_mul(layout.level_stride as u64).is_some()
+    }
+
+    /// With a weight for the level, the row and the column.
+    pub fn new(layout: &Layout, weights: [usize; 3]) -> Self {
+        let [level, row, column] = layout.axes.apply(weights);
+        let less_columns =
+            |weight: usize, stride: usize| weight.wrapping_sub(stride.wrapping_mul(column));
+        Self {
+            level_stride: layout.level_stride,
+            inverses: [layout.level_stride, layout.row_stride]
+                .map(|stride| u64::MAX / stride as u64 + 1),
+            weights: [
+                less_columns(level, layout.level_stride),
+                less_columns(row, layout.row_stride),
+                column,
+            ],
+        }
+    }
+
+    #[inline(always)]
+    pub fn sum(&self, index: usize) -> usize {
+        let divide =
+            |number: usize, inverse: u64| ((number as u128 * u128::from(inverse)) >> 64) as usize;
+        let level = divide(index, self.inverses[0]);
+        let row = divide(index - level * self.level_stride, self.inverses[1]);
+        let [by_level, by_row, by_index] = self.weights;
+        level
+            .wrapping_mul(by_level)
+            .wrapping_add(row.wrapping_mul(by_row))
+            .wrapping_add(index.wrapping_mul(by_index))
     }
 }

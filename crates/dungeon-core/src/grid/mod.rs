@@ -3,6 +3,7 @@
 mod bricks;
 mod builder;
 mod layout;
+mod runs;
 mod surroundings;
 mod turn;
 mod writer;
@@ -11,7 +12,8 @@ use std::fmt;
 
 pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout, Group, Move};
 pub use builder::GridBuilder;
-pub(crate) use layout::Layout;
+pub(crate) use layout::{Layout, Locator};
+pub(crate) use runs::{Run, Runs};
 pub(crate) use surroundings::Surroundings;
 pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 

@@ -2,29 +2,42 @@
 
 use super::Layout;
 use crate::geometry::Axes;
-use crate::words::bit;
+use crate::words::bits_at;
 
 /// Looks at a grid's words, or at any bits laid out as they are.
 #[derive(Clone, Copy)]
 pub(crate) struct Surroundings<'a> {
     words: &'a [u64],
+    /// The bytes from each of nine rows on, all equally long, so that one test covers all loads.
+    /// They are empty unless all rows begin a byte. A flat grid has its three rows three times.
+    rows: [[&'a [u8]; 3]; 3],
+    /// From the first cell of the first row to the middle one.
+    reach: usize,
     level_stride: usize,
     row_stride: usize,
-    /// Whether three rows can be read with one shift.
-    is_aligned: bool,
     is_flat: bool,
 }
+
+/// Three cells from each of three rows, with the rows 16 bits apart.
+const LEVEL: u64 = 0x7_0007_0007;
 
 impl<'a> Surroundings<'a> {
     #[inline(always)]
     pub fn new(layout: &Layout, words: &'a [u64]) -> Self {
-        Self {
-            words,
-            level_stride: layout.level_stride,
-            row_stride: layout.row_stride,
-            is_aligned: layout.rows_are_aligned() && cfg!(target_endian = "little"),
-            is_flat: layout.stored_size().levels() == 1,
-        }
+        let &Layout { level_stride, row_stride, .. } = layout;
+        let is_flat = layout.stored_size().levels() == 1;
+        let level_pitch = if is_flat { 0 } else { level_stride };
+        let bytes: &[u8] = bytemuck::cast_slice(words);
+        let length = match layout.rows_are_aligned() && cfg!(target_endian = "little") {
+            true => bytes.len().saturating_sub(2 * (level_pitch + row_stride) / 8),
+            false => 0,
+        };
+        let row = |level: usize, row: usize| {
+            &bytes[bytes.len().min((level * level_pitch + row * row_stride) / 8)..][..length]
+        };
+        let level = |level: usize| [row(level, 0), row(level, 1), row(level, 2)];
+        let (rows, reach) = ([level(0), level(1), level(2)], level_pitch + row_stride + 1);
+        Self { words, rows, reach, level_stride, row_stride, is_flat }
     }
 
     /// The bit of the cell at `change` from the middle, in a grid that is stored in `axes`.
@@ -35,39 +48,41 @@ impl<'a> Surroundings<'a> {
 
     #[inline(always)]
     pub fn of(&self, index: usize) -> u32 {
-        let mut rows = self.level(index) << 3;
-        if !self.is_flat {
-            rows |= self.level(index.wrapping_sub(self.level_stride));
-            rows |= self.level(index + self.level_stride) << 6;
-        }
+        let first = index.wrapping_sub(self.reach);
+        let byte = first / 8;
+        let rows = if byte + 1 < self.rows[0][0].len() {
+            let level = |level: usize| {
+                let row = |row: usize| pair_at(self.rows[level][row], byte);
+                (row(0) | row(1) << 16 | row(2) << 32) >> (first % 8) & LEVEL
+            };
+            if self.is_flat { level(1) << 3 } else { level(0) | level(1) << 3 | level(2) << 6 }
+        } else {
+            at_an_edge(self.words, index, self.level_stride, self.row_stride)
+        };
         const ROW: u64 = (1 << 9) - 1;
         (rows & ROW | rows >> 7 & ROW << 9 | rows >> 14 & ROW << 18) as u32
     }
-
-    /// The nine cells round `middle` on its level, with the rows 16 bits apart.
-    #[inline(always)]
-    fn level(&self, middle: usize) -> u64 {
-        let first = middle.wrapping_sub(self.row_stride + 1);
-        let (bytes, pitch) = (bytemuck::cast_slice::<u64, u8>(self.words), self.row_stride / 8);
-        match bytes.get(first / 8..first / 8 + 2 * pitch + 2) {
-            Some(bytes) if self.is_aligned => {
-                let row = |at: usize| u64::from(u16::from_le_bytes([bytes[at], bytes[at + 1]]));
-                (row(0) | row(pitch) << 16 | row(2 * pitch) << 32) >> (first % 8) & 0x7_0007_0007
-            }
-            _ if middle / 64 >= self.words.len() => 0,
-            _ => level_bit_by_bit(self.words, first, self.row_stride),
-        }
-    }
 }
 
-/// At the very edges of the words, and in a small grid whose rows are packed.
+#[inline(always)]
+fn pair_at(bytes: &[u8], nth: usize) -> u64 {
+    bytemuck::pod_read_unaligned::<u16>(&bytes[nth..nth + 2]).into()
+}
+
+/// On the first and the last level, and in a small grid whose rows are packed.
 #[inline(never)]
-fn level_bit_by_bit(words: &[u64], first: usize, row_stride: usize) -> u64 {
+fn at_an_edge(words: &[u64], index: usize, level_stride: usize, row_stride: usize) -> u64 {
     let mut cells = 0;
-    for row in 0..3 {
-        for column in 0..3 {
-            let is_set = bit(words, first.wrapping_add(row * row_stride + column));
-            cells |= u64::from(is_set) << (16 * row + column);
+    for level in 0..3 {
+        for row in 0..3 {
+            let middle = (index + level * level_stride + row * row_stride)
+                .wrapping_sub(level_stride + row_stride);
+            let three = match middle {
+                0 => words[0] << 1,
+                _ if (middle - 1) / 64 < words.len() => bits_at(words, middle - 1),
+                _ => 0,
+            };
+            cells |= (three & 7) << (16 * row + 3 * level);
         }
     }
     cells

@@ -148,7 +148,7 @@ impl Aimed {
                 record.add(cell, rule.length(cost))?;
             }
             let index = cell.0[0] * strides[0] + cell.0[1] * strides[1] + cell.0[2] * strides[2];
-            for step in ones(rule.onward(simd, arrival, surroundings.of(index))).map(Step::nth) {
+            for step in ones(rule.onward(arrival, surroundings.of(index))).map(Step::nth) {
                 let next = cell.moved(step);
                 let key = rule.add(cost, step) + estimate.from(simd, next);
                 self.queue.push(Entry { key, item: packing.pack(next, step) })?;

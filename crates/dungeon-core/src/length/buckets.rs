@@ -11,11 +11,11 @@ use fearless_simd::Simd;
 use super::record::Record;
 use super::rule::Rule;
 use crate::error::OutOfMemory;
-use crate::grid::{Layout, Surroundings};
+use crate::grid::{Layout, Locator, Surroundings};
 use crate::progress::Watcher;
 use crate::step::{STEP_SLOTS, Step};
 use crate::vectors::prefetch;
-use crate::words::{Words, bit, ones, set_bit, set_bits, try_push};
+use crate::words::{Words, bit, ones, set_bits, try_push};
 use crate::{Cells, Error, Grid};
 
 /// An entry is a word: the cell's index, its cost past the start of the bucket, and the step that
@@ -31,13 +31,18 @@ pub const WIDTH: u64 = 1 << COST_BITS;
 const MOST_SPREAD: f64 = 126.0;
 
 /// Settled cells are recorded this many at a time, so that their memory can be asked for first.
-const BATCH: usize = 64;
+const BATCH: usize = 256;
+
+/// Entries are far apart in memory, so that of a later one is asked for early.
+const LOOK_AHEAD: usize = 16;
 
 /// The work of a cell, in the units of `search/effort.rs`.
 const CELL_COST: u64 = 10;
 
 pub fn suit(layout: &Layout, spread: f64) -> bool {
-    spread <= MOST_SPREAD && (layout.words as u64) < (1 << (64 - INDEX_SHIFT)) / 64
+    spread <= MOST_SPREAD
+        && Locator::suits(layout)
+        && (layout.words as u64) < (1 << (64 - INDEX_SHIFT)) / 64
 }
 
 #[inline(always)]
@@ -50,11 +55,18 @@ fn cost_of(entry: u64) -> u64 {
     (entry >> STEP_BITS) % WIDTH
 }
 
+/// For settled cells: their places in the record; and those that have steps left, with these.
+struct Batch {
+    places: [usize; BATCH],
+    entries: [u64; BATCH],
+    steps: [u32; BATCH],
+}
+
 pub struct Buckets<'a> {
     grid: &'a Grid,
     rule: &'a Rule,
-    /// By step, what it adds to an index, wrapping.
-    offsets: [usize; STEP_SLOTS],
+    /// By step: what it adds to the index in an entry, wrapping, with the step; and its cost.
+    changes: [(u64, u64); STEP_SLOTS],
     settled: Words,
     /// Bucket n is at n modulo their number, which is a power of two.
     ring: Vec<Vec<u64>>,
@@ -72,7 +84,10 @@ impl<'a> Buckets<'a> {
         Ok(Self {
             grid,
             rule,
-            offsets: std::array::from_fn(|nth| grid.layout().offset(Step::nth(nth).change())),
+            changes: std::array::from_fn(|nth| {
+                let offset = grid.layout().offset(Step::nth(nth).change()) as u64;
+                (offset << INDEX_SHIFT | nth as u64, rule.costs[nth])
+            }),
             settled: Words::zeroed(grid.layout().words)?,
             ring: vec![Vec::new(); count as usize],
             present: 0,
@@ -90,8 +105,11 @@ impl<'a> Buckets<'a> {
         record: &mut Record,
         watcher: &mut Watcher,
     ) -> Result<(), Error> {
-        self.leave(simd, from, record, watcher)?;
-        let mut idle = 0;
+        self.leave(from, record, watcher)?;
+        let (layout, mut idle) = (self.grid.layout(), 0);
+        let surroundings = Surroundings::new(layout, self.grid.words());
+        let locator = Locator::new(layout, record.weights());
+        let mut batch_space = Batch { places: [0; BATCH], entries: [0; BATCH], steps: [0; BATCH] };
         while idle < self.ring.len() && (self.present + 1) * WIDTH <= most_cost {
             self.present += 1;
             let slot = self.present as usize & (self.ring.len() - 1);
@@ -101,12 +119,29 @@ impl<'a> Buckets<'a> {
             }
             idle = 0;
             let mut bucket = mem::take(&mut self.ring[slot]);
-            self.settle(&mut bucket)?;
+            self.settle(simd, &mut bucket)?;
             if most_cost - self.present * WIDTH < WIDTH {
                 bucket.retain(|&entry| cost_of(entry) <= most_cost % WIDTH);
             }
             for batch in bucket.chunks(BATCH) {
-                self.expand(simd, batch, record)?;
+                let Batch { places, entries, steps } = &mut batch_space;
+                for (place, &entry) in places.iter_mut().zip(batch) {
+                    *place = locator.sum(index_of(entry));
+                }
+                // The record's memory arrives while the steps are worked out.
+                let (memory, rule, mut count) = (record.memory(), self.rule, 0);
+                for (&place, &entry) in places.iter().zip(batch) {
+                    prefetch(simd, memory, place);
+                    let onward =
+                        rule.onward(Step::nth(entry as usize), surroundings.of(index_of(entry)));
+                    entries[count % BATCH] = entry;
+                    steps[count % BATCH] = onward as u32;
+                    count += usize::from(onward != 0);
+                }
+                self.push_all(entries, steps, count)?;
+                let base = self.present * WIDTH;
+                let length = |&entry: &u64| rule.unit.length((base + cost_of(entry)) as i64 as f64);
+                record.add_all(&places[..batch.len()], batch.iter().map(length))?;
                 watcher.add(batch.len() as u64 * CELL_COST, batch.len() as u64)?;
             }
             bucket.clear();
@@ -118,9 +153,8 @@ impl<'a> Buckets<'a> {
     /// Settles the starts, and queues their neighbours. A diagonal is left out where another start
     /// has a straight way, or a whole face would queue nine entries for each cell behind it.
     #[inline(always)]
-    fn leave<S: Simd>(
+    fn leave(
         &mut self,
-        simd: S,
         from: &Cells,
         record: &mut Record,
         watcher: &mut Watcher,
@@ -147,33 +181,56 @@ impl<'a> Buckets<'a> {
             let starts = Surroundings::new(layout, &self.settled).of(index);
             let unreached = open.of(index) & !starts;
             let steps =
-                if unreached == 0 { 0 } else { self.rule.onward(simd, Step::NONE, open.of(index)) };
+                if unreached == 0 { 0 } else { self.rule.onward(Step::NONE, open.of(index)) };
             for step in ones(steps).filter(|&step| starts & nearer_starts[step % STEP_SLOTS] == 0) {
-                self.push(index, 0, step)?;
+                let entry = (index as u64) << INDEX_SHIFT;
+                push(&mut self.ring, 0, entry, self.changes[step % STEP_SLOTS])?;
             }
             watcher.add(CELL_COST, 1)?;
         }
         Ok(())
     }
 
+    /// How many steps a cell has cannot be predicted. So each round takes one step of every cell,
+    /// and keeps those that have more.
     #[inline(always)]
-    fn push(&mut self, index: usize, cost: u64, step: usize) -> Result<(), OutOfMemory> {
-        let next = index.wrapping_add(self.offsets[step % STEP_SLOTS]) as u64;
-        let cost = cost + self.rule.costs[step % STEP_SLOTS];
-        let slot = (self.present + cost / WIDTH) as usize & (self.ring.len() - 1);
-        try_push(
-            &mut self.ring[slot],
-            next << INDEX_SHIFT | (cost % WIDTH) << STEP_BITS | step as u64,
-        )
+    fn push_all(
+        &mut self,
+        entries: &mut [u64; BATCH],
+        steps: &mut [u32; BATCH],
+        mut count: usize,
+    ) -> Result<(), OutOfMemory> {
+        let (ring, present) = (&mut self.ring[..], self.present);
+        while count > 0 {
+            for nth in 0..mem::take(&mut count).min(BATCH) {
+                let (entry, all) = (entries[nth], steps[nth]);
+                push(
+                    ring,
+                    present,
+                    entry,
+                    self.changes[all.trailing_zeros() as usize % STEP_SLOTS],
+                )?;
+                let others = all & (all - 1);
+                entries[count % BATCH] = entry;
+                steps[count % BATCH] = others;
+                count += usize::from(others != 0);
+            }
+        }
+        Ok(())
     }
 
     /// Leaves the cheapest entry for each cell that is new, and marks those cells.
     #[inline(always)]
-    fn settle(&mut self, bucket: &mut Vec<u64>) -> Result<(), OutOfMemory> {
+    fn settle<S: Simd>(&mut self, simd: S, bucket: &mut Vec<u64>) -> Result<(), OutOfMemory> {
         // Which entries stay cannot be predicted, so each is written and perhaps not counted.
         let (settled, entries) = (&mut self.settled[..], &mut bucket[..]);
         let mut fresh = 0;
         for nth in 0..entries.len() {
+            prefetch(
+                simd,
+                settled,
+                entries.get(nth + LOOK_AHEAD).map_or(0, |&entry| index_of(entry) / 64),
+            );
             let entry = entries[nth];
             entries[fresh] = entry;
             fresh += usize::from(!bit(settled, index_of(entry)));
@@ -187,8 +244,9 @@ impl<'a> Buckets<'a> {
             let entry = entries[nth];
             entries[first_count] = entry;
             rivals[nth - first_count] = entry;
-            first_count += usize::from(!bit(settled, index_of(entry)));
-            set_bit(settled, index_of(entry));
+            let (word, mask) = (&mut settled[index_of(entry) / 64], 1 << (index_of(entry) % 64));
+            first_count += usize::from(*word & mask == 0);
+            *word |= mask;
         }
         bucket.truncate(first_count);
         if first_count < fresh {
@@ -196,41 +254,20 @@ impl<'a> Buckets<'a> {
         }
         Ok(())
     }
+}
 
-    #[inline(always)]
-    fn expand<S: Simd>(
-        &mut self,
-        simd: S,
-        batch: &[u64],
-        record: &mut Record,
-    ) -> Result<(), Error> {
-        let (grid, rule) = (self.grid, self.rule);
-        let surroundings = Surroundings::new(grid.layout(), grid.words());
-        let base = self.present * WIDTH;
-        let length = |entry: u64| rule.unit.length((base + cost_of(entry)) as i64 as f64);
-        let (mut ordinals, mut onward) = ([0; BATCH], [0; BATCH]);
-        for (steps, &entry) in onward.iter_mut().zip(batch) {
-            *steps = rule.onward(simd, Step::nth(entry as usize), surroundings.of(index_of(entry)));
-        }
-        match record {
-            Record::Field(field) => {
-                for (ordinal, &entry) in ordinals.iter_mut().zip(batch) {
-                    *ordinal = grid.size().ordinal(grid.layout().position(index_of(entry)));
-                    prefetch(simd, field.cells(), *ordinal);
-                }
-            }
-        }
-        for (&steps, &entry) in onward.iter().zip(batch) {
-            for step in ones(steps) {
-                self.push(index_of(entry), cost_of(entry), step)?;
-            }
-        }
-        let Record::Field(field) = record;
-        for (&ordinal, &entry) in ordinals.iter().zip(batch) {
-            field.set(ordinal, length(entry))?;
-        }
-        Ok(())
-    }
+/// Queues the neighbour of `entry`, which is in the bucket `present`.
+#[inline(always)]
+fn push(
+    ring: &mut [Vec<u64>],
+    present: u64,
+    entry: u64,
+    (change, cost): (u64, u64),
+) -> Result<(), OutOfMemory> {
+    let cost = cost_of(entry) + cost;
+    let next =
+        (entry >> INDEX_SHIFT << INDEX_SHIFT).wrapping_add(change) | (cost % WIDTH) << STEP_BITS;
+    try_push(&mut ring[(present + cost / WIDTH) as usize & (ring.len() - 1)], next)
 }
 
 /// Replaces each of `entries` by the cheapest of `rivals` for its cell, if that is cheaper.
@@ -241,7 +278,7 @@ fn keep_cheapest(
     table: &mut Vec<u64>,
 ) -> Result<(), OutOfMemory> {
     /// A sparse table ends most probes at the first slot.
-    const SLOTS_A_RIVAL: usize = 4;
+    const SLOTS_A_RIVAL: usize = 8;
     let slots = (rivals.len() * SLOTS_A_RIVAL).next_power_of_two();
     table.clear();
     table.try_reserve(slots)?;

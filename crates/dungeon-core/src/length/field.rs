@@ -37,8 +37,14 @@ impl LengthField {
     }
 
     #[inline(always)]
-    pub(super) fn set(&mut self, ordinal: usize, length: f64) -> Result<(), Error> {
-        bytemuck::cast_slice_mut(&mut self.words)[ordinal] = encode(length)?;
+    pub(super) fn set_all(
+        &mut self,
+        lengths: impl Iterator<Item = (usize, f64)>,
+    ) -> Result<(), Error> {
+        let cells: &mut [u32] = bytemuck::cast_slice_mut(&mut self.words);
+        for (ordinal, length) in lengths {
+            cells[ordinal] = encode(length)?;
+        }
         Ok(())
     }
 

@@ -17,9 +17,10 @@ use buckets::Buckets;
 use estimate::Weights;
 use fearless_simd::dispatch;
 pub use field::LengthField;
-pub(crate) use record::Record;
+pub(crate) use record::{Record, Tally};
 use rule::{LEAST_COST, Rule, Setting};
 
+use crate::error::OutOfMemory;
 use crate::{Cells, Connectivity, End, Error, Grid, Moves, Route, Solver};
 
 /// The search from the start takes turns of this many visits. After each, one from the exit gets a
@@ -128,7 +129,7 @@ impl Solver {
         ends[0].check(grid, End::Start)?;
         ends[1].check(grid, End::Exit)?;
         let Workspace { rule, searches } = &mut self.lengths;
-        let (rule, weights) = rule_for(rule, setting, finest_least_cost(grid, setting));
+        let (rule, weights) = rule_for(rule, setting, finest_least_cost(grid, setting))?;
         for turn in 0.. {
             let (side, visits) =
                 if turn % 2 == 0 { (0, VISITS_A_TURN) } else { (1, VISITS_A_TURN / EXIT_SHARE) };
@@ -182,13 +183,13 @@ impl Solver {
         let setting = Setting::new(grid.layout(), moves);
         let Workspace { rule, searches: [search, _] } = &mut self.lengths;
         if buckets::suit(grid.layout(), setting.spread()) {
-            let (rule, _) = rule_for(rule, setting, Some(buckets::WIDTH));
+            let (rule, _) = rule_for(rule, setting, Some(buckets::WIDTH))?;
             let (mut buckets, most_cost) =
                 (Buckets::new(grid, rule)?, rule.cost_within(most_length));
             let watcher = &mut self.watcher;
             return dispatch!(self.instruction_set, simd => buckets.run(simd, from, most_cost, record, watcher));
         }
-        let (rule, _) = rule_for(rule, setting, finest_least_cost(grid, setting));
+        let (rule, _) = rule_for(rule, setting, finest_least_cost(grid, setting))?;
         search.begin(self.instruction_set, grid, rule, from, None)?;
         loop {
             let record = Some((&mut *record, rule.cost_within(most_length)));
@@ -220,12 +221,15 @@ fn rule_for(
     last: &mut Option<(Rule, Option<u64>, Weights)>,
     setting: Setting,
     least_cost: Option<u64>,
-) -> (&Rule, Weights) {
+) -> Result<(&Rule, Weights), OutOfMemory> {
     last.take_if(|(rule, cost, _)| (rule.setting, *cost) != (setting, least_cost));
-    let (rule, _, weights) = last.get_or_insert_with(|| {
-        let rule = Rule::new(setting, least_cost);
-        let weights = Weights::new(&rule);
-        (rule, least_cost, weights)
-    });
-    (rule, *weights)
+    let (rule, _, weights) = match last {
+        Some(last) => last,
+        None => {
+            let rule = Rule::new(setting, least_cost)?;
+            let weights = Weights::new(&rule);
+            last.insert((rule, least_cost, weights))
+        }
+    };
+    Ok((rule, *weights))
 }

@@ -14,19 +14,19 @@
 //! lowest last step. That one cannot pass it over, since the other way would be shorter than the
 //! shortest, or would end in a lower step still.
 
-use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
-
+use crate::error::OutOfMemory;
 use crate::geometry::Axes;
 use crate::grid::{Layout, Surroundings};
 use crate::step::{STEP_SLOTS, Step};
+use crate::words::ones;
 use crate::{Corners, Moves};
 
 /// Other ways that are looked at for each neighbour. Leaving some out only costs work.
 const OTHER_WAYS: usize = 3;
 
-/// A set of cells that is never open.
-const NEVER: u32 = 1 << 31;
+/// The 27 surrounding cells are looked up this many at a time, which keeps the tables in the cache.
+const PART_CELLS: usize = 7;
+const PARTS: usize = 4;
 
 /// With at least this many units to a move, its cost is right to one part in eight million.
 pub const LEAST_COST: u64 = 1 << 22;
@@ -40,8 +40,14 @@ pub struct Setting {
     is_long: [bool; 3],
 }
 
-/// For each step, the sets of surrounding cells that it and its rivals need to be open.
-type Needs = [[u32; STEP_SLOTS]; 1 + OTHER_WAYS];
+/// In halves of words, a bit for each step: whether it is blocked, and whether each other way is.
+type Blocked = [u64; 2];
+
+/// For each part of the surroundings, what is blocked by each pattern of open cells in it.
+type Table = [[Blocked; 1 << PART_CELLS]; PARTS];
+
+/// For each step, the cells that it and each other way need to be open; `None` if there is no such.
+type Needs = [[Option<u32>; 1 + OTHER_WAYS]; STEP_SLOTS];
 
 pub struct Rule {
     pub setting: Setting,
@@ -52,7 +58,7 @@ pub struct Rule {
     /// Whether costs, and their sums, are the bits of floats. Then equal routes may not tie.
     pub is_float: bool,
     /// By the step that arrived.
-    needs: Vec<Needs>,
+    tables: Vec<Table>,
 }
 
 /// In two factors, since their product may be too small for a float.
@@ -112,7 +118,7 @@ impl Unit {
 
 impl Rule {
     /// The shortest move costs `least_cost`, or without one, costs are floats.
-    pub fn new(setting: Setting, least_cost: Option<u64>) -> Self {
+    pub fn new(setting: Setting, least_cost: Option<u64>) -> Result<Self, OutOfMemory> {
         let spacing = setting.shortest();
         let mut costs = [0; STEP_SLOTS];
         for step in setting.steps() {
@@ -124,30 +130,37 @@ impl Rule {
             };
         }
         let unit = Unit { spacing, share: 1.0 / least_cost.unwrap_or(1) as f64 };
-        let needs = vec![[[NEVER; STEP_SLOTS]; 1 + OTHER_WAYS]; STEP_SLOTS];
-        let mut rule = Self { setting, unit, costs, is_float: least_cost.is_none(), needs };
+        let mut rule =
+            Self { setting, unit, costs, is_float: least_cost.is_none(), tables: Vec::new() };
         let mut by_change = [None; 125];
         for step in setting.steps() {
             by_change[slot(step.change())] = Some(step);
         }
-        for step in setting.steps() {
-            rule.needs[Step::NONE.ordinal()][0][step.ordinal()] = setting.cells_under([0; 3], step);
-            for before in setting.steps() {
-                rule.weigh(before, step, &by_change);
+        rule.tables.try_reserve_exact(Step::NONE.ordinal() + 1)?;
+        for before in (0..=Step::NONE.ordinal()).map(Step::nth) {
+            let mut needs: Needs = Default::default();
+            for step in setting.steps().filter(|&step| step != before.reversed()) {
+                let needs = &mut needs[step.ordinal()];
+                needs[0] = Some(setting.cells_under([0; 3], step));
+                if costs[before.ordinal()] != 0 {
+                    needs[1..].copy_from_slice(&rule.other_ways(before, step, &by_change));
+                }
             }
+            rule.tables.push(tabulate(&needs));
         }
-        rule
+        Ok(rule)
     }
 
-    /// Notes when `step` is worth trying after `before`.
-    fn weigh(&mut self, before: Step, step: Step, by_change: &[Option<Step>; 125]) {
-        if step == before.reversed() {
-            return;
-        }
+    /// What must be open besides, for each of the easiest ways that make `step` after `before` useless.
+    fn other_ways(
+        &self,
+        before: Step,
+        step: Step,
+        by_change: &[Option<Step>; 125],
+    ) -> [Option<u32>; OTHER_WAYS] {
         let setting = self.setting;
         let origin = before.reversed().change();
-        let own = setting.cells_under([0; 3], step);
-        let known = own | setting.cells_under(origin, before);
+        let known = setting.cells_under([0; 3], step) | setting.cells_under(origin, before);
         let step_from = |from: [isize; 3]| {
             by_change[slot([0, 1, 2].map(|axis| step.change()[axis] - from[axis]))]
         };
@@ -167,32 +180,26 @@ impl Rule {
             }
         }
         ways.sort_by_key(|cells| (cells & !known).count_ones());
-        let needs = &mut self.needs[before.ordinal()];
-        needs[0][step.ordinal()] = own;
-        let mut kept: Vec<u32> = Vec::new();
+        let mut kept = [None; OTHER_WAYS];
         for cells in ways.into_iter().map(|cells| cells & !known) {
-            if kept.len() < OTHER_WAYS && kept.iter().all(|easier| easier & !cells != 0) {
-                kept.push(cells);
-                needs[kept.len()][step.ordinal()] = cells;
+            if kept.iter().flatten().all(|easier: &u32| easier & !cells != 0)
+                && let Some(free) = kept.iter_mut().find(|way| way.is_none())
+            {
+                *free = Some(cells);
             }
         }
+        kept
     }
 
     /// The steps to try from a cell, a bit for each.
     #[inline(always)]
-    pub fn onward<S: Simd>(&self, simd: S, arrival: Step, open: u32) -> u64 {
-        let (needs, rock) = (&self.needs[arrival.ordinal()], u32x16::splat(simd, !open));
-        let mut steps = 0;
-        for first in [0, 16] {
-            let blocked =
-                |way: usize| u32x16::from_slice(simd, &needs[way][first..first + 16]) & rock;
-            let mut rivals = blocked(1);
-            for way in 2..=OTHER_WAYS {
-                rivals = rivals.min(blocked(way));
-            }
-            steps |= (blocked(0).simd_eq(0) & rivals.simd_ne(0)).to_bitmask() << first;
+    pub fn onward(&self, arrival: Step, open: u32) -> u64 {
+        let mut blocked = Blocked::default();
+        for (nth, part) in self.tables[arrival.ordinal()].iter().enumerate() {
+            blocked = union(blocked, part[(open >> (nth * PART_CELLS)) as usize % part.len()]);
         }
-        steps
+        let halves = (blocked[0] ^ u64::from(u32::MAX)) & blocked[1];
+        halves & halves >> 32
     }
 
     #[inline(always)]
@@ -222,4 +229,31 @@ impl Rule {
 /// Each change is from -2 to 2.
 fn slot(change: [isize; 3]) -> usize {
     change.into_iter().fold(0, |slot, change| slot * 5 + (change + 2) as usize)
+}
+
+#[inline(always)]
+fn union(one: Blocked, other: Blocked) -> Blocked {
+    [one[0] | other[0], one[1] | other[1]]
+}
+
+fn tabulate(needs: &Needs) -> Table {
+    let (mut always, mut by_cell) = (Blocked::default(), [Blocked::default(); PARTS * PART_CELLS]);
+    for (step, ways) in needs.iter().enumerate() {
+        for (way, cells) in ways.iter().enumerate() {
+            let bit = 1 << (way % 2 * STEP_SLOTS + step);
+            always[way / 2] |= if cells.is_none() { bit } else { 0 };
+            for cell in ones(cells.unwrap_or(0).into()) {
+                by_cell[cell][way / 2] |= bit;
+            }
+        }
+    }
+    let mut table = [[always; 1 << PART_CELLS]; PARTS];
+    for (part, by_cell) in table.iter_mut().zip(by_cell.chunks(PART_CELLS)) {
+        // Each pattern is a later one with one more cell of rock.
+        for open in (0..part.len() - 1).rev() {
+            let rock = open.trailing_ones() as usize;
+            part[open] = union(part[open | 1 << rock], by_cell[rock]);
+        }
+    }
+    table
 }
