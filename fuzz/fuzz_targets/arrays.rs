@@ -1,4 +1,4 @@
-//! Any bytes as NumPy and as TIFF. Two ranges of open values that do not meet never share a cell,
+//! Any bytes as NumPy, TIFF or a picture. Two ranges of open values that do not meet never share a cell,
 //! and listing the values reads exactly the files that packing them does.
 #![no_main]
 
@@ -11,10 +11,10 @@ fn read(bytes: &[u8], open: Option<&str>) -> Result<Volume, Error> {
     if let Some(open) = open {
         reader = reader.open_values(open.parse().unwrap());
     }
-    if bytes.first() == Some(&0x93) {
-        reader.read_npy(bytes)
-    } else {
-        reader.read_tiff(Cursor::new(bytes))
+    match bytes.first() {
+        Some(0x93) => reader.read_npy(bytes),
+        Some(b'I' | b'M') => reader.read_tiff(Cursor::new(bytes)),
+        _ => reader.read_picture(Cursor::new(bytes)),
     }
 }
 

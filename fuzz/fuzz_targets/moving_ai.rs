@@ -54,10 +54,11 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             .size()
             .positions()
             .map(|cell| map.grid().is_open(cell));
-        assert!(open.eq(cells.chars().map(|cell| ".GS".contains(cell))));
+        assert!(open.eq(cells.chars().map(|cell| ".GSE".contains(cell))));
     }
     if let Ok(map) = voxel_map {
-        let rock: HashSet<Position> = all[4..].chunks(3).map(position).collect();
+        let lists_open = all[0].eq_ignore_ascii_case("rev_voxel");
+        let listed: HashSet<Position> = all[4..].chunks(3).map(position).collect();
         let grid = map.grid();
         assert_eq!(
             <[usize; 3]>::from(grid.size()),
@@ -66,15 +67,26 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
         assert!(
             grid.size()
                 .positions()
-                .all(|cell| grid.is_open(cell) != rock.contains(&cell))
+                .all(|cell| grid.is_open(cell) == (listed.contains(&cell) == lists_open))
         );
     }
     let text = text.replace("\r\n", "\n").replace('\r', "\n");
-    for (queries, start, exit) in [(scenario, 4..6, 6..8), (voxel_scenario, 0..3, 3..6)] {
-        for query in queries.into_iter().flatten() {
-            let line = words(text.lines().nth(query.line() as usize - 1).unwrap());
-            assert_eq!(query.start(), position(&line[start.clone()]));
-            assert_eq!(query.exit(), position(&line[exit.clone()]));
-        }
+    let line = |query: Query| words(text.lines().nth(query.line() as usize - 1).unwrap());
+    for query in scenario.into_iter().flatten() {
+        // The name may be any number of words.
+        let ends = [query.start(), query.exit()];
+        let is_row = |row: &[&str]| {
+            row.iter().all(|word| word.parse::<usize>().is_ok())
+                && [
+                    position(&row[..2]),
+                    position(&row[2..4]),
+                    position(&row[4..]),
+                ] == [Position::new(0, 2, 4), ends[0], ends[1]]
+        };
+        assert!(line(query)[2..].windows(6).any(is_row));
+    }
+    for query in voxel_scenario.into_iter().flatten() {
+        assert_eq!(query.start(), position(&line(query)[..3]));
+        assert_eq!(query.exit(), position(&line(query)[3..6]));
     }
 });

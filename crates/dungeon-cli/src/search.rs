@@ -2,7 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use dungeon_core::{Error, Field, Grid, LengthField, Moves, Position, Route, Solver};
+use dungeon_core::{
+    Axis, Error, Field, Grid, LengthField, Measures, Moves, Position, Route, Solver,
+};
 
 use crate::progress;
 use crate::question::{Place, Question, Wanted};
@@ -90,6 +92,10 @@ impl Searcher {
         let moves = question.moves.map(|moves| moves.with_spacing([1.0; 3])).transpose()?;
         let reach = answer.steps().is_none().then(|| self.field(grid, &question.from, moves, None));
         Ok(Explanation { reach: reach.transpose()?, question, answer })
+    }
+
+    pub fn measure(&mut self, grid: &Grid, axis: Axis, moves: Moves) -> Result<Measures, Error> {
+        self.0.measure_axis(grid, axis, moves)
     }
 
     pub fn field(

@@ -25,6 +25,16 @@ pub enum Error {
         reason: String,
     },
 
+    /// One slice of a stack cannot be read, or is unlike the first.
+    #[error("slice {}: {cause}", .index + 1)]
+    #[non_exhaustive]
+    InSlice {
+        /// Which slice, from 0.
+        index: usize,
+        /// What is wrong with it.
+        cause: Box<Error>,
+    },
+
     /// A volume file holds more cells than the limit. In text this is a [`Fault`].
     #[error("{}", FaultKind::TooManyCells { size: *.size, limit: *.limit })]
     #[non_exhaustive]
@@ -144,7 +154,8 @@ pub enum Error {
     Cancelled,
 }
 
-/// Why a text is no [`Selection`](crate::Selection) or [`OpenValues`](crate::OpenValues).
+/// Why a text is no [`Selection`](crate::Selection), [`OpenValues`](crate::OpenValues) or
+/// [`DataType`](crate::DataType).
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
 pub struct ParseError(pub(crate) String);

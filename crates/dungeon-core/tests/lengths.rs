@@ -4,7 +4,9 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use dungeon_core::testing::{Ends, assert_lengths_exact, instruction_sets, solver_with};
+use dungeon_core::testing::{
+    Ends, assert_lengths_exact, instruction_sets, naive_lengths, solver_with,
+};
 use dungeon_core::{
     Connectivity, Corners, Dungeon, Error, Family, Generator, Grid, Moves, Position, Region, Size,
     Solver,
@@ -114,6 +116,63 @@ fn every_instruction_set_gives_the_same_route_and_field() {
         let expected = answers(Solver::new());
         for set in instruction_sets() {
             assert_eq!(answers(solver_with(set)), expected);
+        }
+    }
+}
+
+#[test]
+fn measures_agree_with_a_search_from_each_face() {
+    let mut solver = Solver::new();
+    for (dungeon, moves) in samples(300, (dungeons(), rules())) {
+        let (grid, size) = (dungeon.grid(), dungeon.grid().size());
+        let (all, sides) = (solver.measure(grid, moves).unwrap(), <[usize; 3]>::from(size));
+        let axes: Vec<usize> = (0..3).filter(|&axis| sides[axis] > 1).collect();
+        assert_eq!(all.len(), axes.len());
+        for (measures, axis) in all.into_iter().zip(axes) {
+            let is_on = |cell: &Position, at: usize| <[usize; 3]>::from(*cell)[axis] == at;
+            let [from_first, from_last] = [0, sides[axis] - 1].map(|at| {
+                naive_lengths(
+                    grid,
+                    &Vec::from_iter(size.positions().filter(|cell| is_on(cell, at))),
+                    moves,
+                )
+            });
+            let spanning =
+                from_first.iter().zip(&from_last).filter(|&(a, b)| (a + b).is_finite()).count();
+            assert_eq!(measures.spanning_porosity(), spanning as f64 / size.cells() as f64);
+            assert_eq!(measures.porosity(), grid.open_cells() as f64 / size.cells() as f64);
+            assert_eq!(
+                (measures.percolates(), measures.tortuosity().is_some()),
+                (spanning > 0, spanning > 0)
+            );
+
+            let Some((tortuosity, shortest)) = measures.tortuosity().zip(measures.shortest())
+            else {
+                continue;
+            };
+            let straight = (sides[axis] - 1) as f64 * moves.spacing()[axis];
+            let crossings = size
+                .positions()
+                .zip(from_last)
+                .filter(|(cell, length)| is_on(cell, 0) && length.is_finite());
+            let ratios: Vec<f64> = crossings.map(|(_, length)| length / straight).collect();
+            let mean_of = |figure: &dyn Fn(f64) -> f64| {
+                ratios.iter().map(|&ratio| figure(ratio)).sum::<f64>() / ratios.len() as f64
+            };
+            let (min, mean) =
+                (ratios.iter().copied().fold(f64::INFINITY, f64::min), mean_of(&|ratio| ratio));
+            let std = mean_of(&|ratio| (ratio - mean).powi(2)).sqrt();
+            for (got, expected, scale) in [
+                (shortest / straight, min, min),
+                (tortuosity.min(), min, min),
+                (tortuosity.mean(), mean, mean),
+                (tortuosity.std(), std, mean + std),
+            ] {
+                assert!(
+                    (got - expected).abs() <= 1e-6 * scale,
+                    "{got} for {expected} with {moves:?}"
+                );
+            }
         }
     }
 }

@@ -1,5 +1,6 @@
 //! The command line. The help, the man pages and the completions all come from here.
 
+mod groups;
 mod values;
 
 use std::ffi::OsString;
@@ -9,8 +10,9 @@ use std::time::Duration;
 
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, value_parser};
-use dungeon_core::{Corners, DEFAULT_MAX_CELLS, Family, OpenValues, Selection, Size};
-use values::{corners, distance, families, neighbours, seconds, size, spacing, suffix};
+use dungeon_core::{Family, Selection, Size};
+pub use groups::{Ends, Judging, Moving, Reading};
+use values::{distance, families, seconds, size, suffix};
 
 /// Exact shortest routes through 3D grids: UVa 532 "Dungeon Master", voxel volumes and game maps
 #[derive(Parser)]
@@ -77,6 +79,13 @@ pub enum Command {
     )]
     Distances(Distances),
 
+    /// Tabulate porosity, percolation and geodesic tortuosity along each axis
+    #[command(after_help = "Moves go to all 26 neighbours unless --connectivity says otherwise.
+
+Example:
+  dungeon measure scans/ --open 0 --spacing 2,1,1 --csv > table.csv")]
+    Measure(Measure),
+
     /// Print completions for a shell
     Completions {
         /// The shell
@@ -134,60 +143,6 @@ pub struct Solve {
     pub moving: Moving,
 }
 
-#[derive(Args, Clone, Default)]
-#[command(next_help_heading = VOLUMES)]
-pub struct Ends {
-    /// Start at this cell or box, such as 0,2,3 or 0,:,:; repeat it for several [default: S]
-    #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
-    pub from: Vec<Selection>,
-
-    /// End at this cell or box, such as -1,:,:; repeat it for several [default: E]
-    #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
-    pub to: Vec<Selection>,
-}
-
-#[derive(Args)]
-#[command(next_help_heading = VOLUMES)]
-pub struct Reading {
-    /// Walkable values of a .npy or .tif, such as 0 or 85,170 or 0..=89
-    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
-    pub open: Option<OpenValues>,
-
-    /// Refuse larger grids
-    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CELLS)]
-    pub max_cells: u64,
-}
-
-/// The rule for moving. Diagonals or a spacing make the answer a length.
-#[derive(Args, Clone, Copy, Default)]
-#[command(next_help_heading = "Lengths")]
-pub struct Moving {
-    /// Neighbours: 6 by faces, 18 by edges too, 26 by corners too; on a 2D grid also 4 or 8
-    #[arg(long, value_name = "N", value_parser = neighbours)]
-    pub connectivity: Option<u32>,
-
-    /// The size of a cell on each axis, in any unit; one number for all, or two on a 2D grid
-    #[arg(long, value_name = "L,R,C", value_parser = spacing, allow_hyphen_values = true)]
-    pub spacing: Option<Spacing>,
-
-    /// Whether a diagonal needs only its ends open, or its whole box [default: avoid for .map and .3dmap, else cut]
-    #[arg(long, value_name = "RULE", value_parser = corners())]
-    pub corners: Option<Corners>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Spacing {
-    pub sizes: [f64; 3],
-    /// Whether only the rows and the columns were given.
-    pub is_flat: bool,
-}
-
-impl Default for Reading {
-    fn default() -> Self {
-        Self { open: None, max_cells: DEFAULT_MAX_CELLS }
-    }
-}
-
 #[derive(Args)]
 pub struct Check {
     /// Files, or folders of *.in and *.in.gz [default: standard input, also `-`]
@@ -228,22 +183,6 @@ pub struct Gen {
     /// Write a whole test set into this folder, as numbered .in and .ans files
     #[arg(long, value_name = "DIR", conflicts_with_all = ["family", "size", "rock", "count"])]
     pub suite: Option<PathBuf>,
-}
-
-/// What a program is held to.
-#[derive(Args)]
-pub struct Judging {
-    /// Seconds that the program may take for an input
-    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
-    pub timeout: Duration,
-
-    /// Megabytes that the program may use at its peak [default: no limit]
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
-    pub memory: Option<u32>,
-
-    /// Compare tokens, so that white space makes no difference
-    #[arg(long)]
-    pub ignore_space: bool,
 }
 
 #[derive(Args)]
@@ -293,8 +232,9 @@ pub struct Stress {
 /// One grid of one file.
 #[derive(Args)]
 pub struct OneGrid {
-    /// Contest text, a volume or a map; `-` is standard input
-    pub path: PathBuf,
+    /// Contest text, a volume or a map; `-` is standard input. With --stack, a folder or its slices
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
 
     /// Which dungeon of the file, from 1 [default: 1]
     #[arg(long, value_name = "N")]
@@ -336,6 +276,31 @@ pub struct Distances {
     /// The .npy or .tif to write. Steps in a .npy are int32, with -1 for unreached; all else is float32, with infinity
     #[arg(short, long, value_name = "FILE", help_heading = None)]
     pub output: PathBuf,
+
+    #[command(flatten)]
+    pub moving: Moving,
+}
+
+#[derive(Args)]
+pub struct Measure {
+    /// Volume files, or folders of them
+    #[arg(value_name = "PATH", required = true)]
+    pub paths: Vec<PathBuf>,
+
+    /// Print CSV [default: an aligned table]
+    #[arg(long, conflicts_with = "json")]
+    pub csv: bool,
+
+    /// Print JSON Lines
+    #[arg(long)]
+    pub json: bool,
+
+    /// Threads to use [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+
+    #[command(flatten)]
+    pub reading: Reading,
 
     #[command(flatten)]
     pub moving: Moving,

@@ -5,7 +5,7 @@ use std::time::Duration;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use dungeon_core::{Connectivity, Corners, DEFAULT_MAX_CELLS, Family, Moves, Size};
 
-use super::Spacing;
+use super::groups::{Shape, Spacing};
 
 pub fn families() -> impl TypedValueParser<Value = Family> {
     PossibleValuesParser::new(Family::ALL.iter().map(|family| family.name())).map(|name| {
@@ -43,6 +43,13 @@ pub fn spacing(text: &str) -> Result<Spacing, String> {
         _ => return Err("expected one to three numbers, such as 0.5 or 2,1,1".to_owned()),
     };
     Moves::new().with_spacing(spacing.sizes).map(|_| spacing).map_err(|error| error.to_string())
+}
+
+pub fn shape(text: &str) -> Result<Shape, &'static str> {
+    let parts = text.trim().trim_matches(['(', ')', '[', ']']).split([',', 'x']);
+    let sides: Option<Vec<usize>> = parts.map(|side| side.trim().parse().ok()).collect();
+    let sides = sides.filter(|sides| (2..=3).contains(&sides.len()) && !sides.contains(&0));
+    sides.map(Shape).ok_or("expected three sides such as 100,200,300, or two")
 }
 
 pub fn distance(text: &str) -> Result<f64, &'static str> {

@@ -3,28 +3,22 @@
 use anyhow::{Result, anyhow, bail};
 use dungeon_core::Markers;
 
-use super::load_one;
+use super::{load_one, refuse_overwriting};
 use crate::args::Distances;
-use crate::input::{self, Chosen, Input};
+use crate::input::{self, Chosen};
 use crate::output::atomic;
 use crate::question::Place;
 use crate::search::{self, Searcher};
 use crate::{Status, progress};
 
 pub fn run(args: &Distances) -> Result<Status> {
-    let input = Input::new(&args.grid.path);
+    let input = input::gather_one(&args.grid.paths, &args.grid.reading)?;
     let is_tiff = match input::extension(&args.output).as_str() {
         "npy" => false,
         "tif" | "tiff" => true,
         _ => bail!("{}: expected a name ending in .npy or .tif for -o", args.output.display()),
     };
-    if args
-        .output
-        .canonicalize()
-        .is_ok_and(|output| input.path.canonicalize().is_ok_and(|input| input == output))
-    {
-        bail!("{}: -o would overwrite the input", args.output.display());
-    }
+    refuse_overwriting(&input, &args.output)?;
     let required = if args.from.is_empty() { Markers::Start } else { Markers::Neither };
     let Chosen { loaded, more_follow } =
         load_one(&input, args.grid.case, &args.grid.reading, required)?;
@@ -35,7 +29,7 @@ pub fn run(args: &Distances) -> Result<Status> {
     let (grid, flat) = (loaded.grid(), loaded.is_flat());
     let search = || -> Result<_> {
         let from = Place::new("--from", &args.from, loaded.markers()[0], grid.size())?;
-        let moves = args.moving.moves(input.format(), grid.size())?;
+        let moves = args.moving.moves(input.format, grid.size())?;
         Ok(Searcher::default().field(grid, &from, moves, args.max_distance)?)
     };
     let field = search().map_err(|error| input.error(error))?;

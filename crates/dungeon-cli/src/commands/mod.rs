@@ -4,6 +4,7 @@ mod check;
 mod distances;
 mod generate;
 mod manual;
+mod measure;
 mod show;
 mod solve;
 mod stress;
@@ -11,8 +12,9 @@ mod test;
 
 use std::ffi::OsString;
 use std::num::NonZero;
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use dungeon_core::Markers;
 
 use crate::Status;
@@ -32,6 +34,7 @@ pub fn run(command: Command) -> Result<Status> {
         Command::Stress(args) => stress::run(&args),
         Command::Show(args) => show::run(&args),
         Command::Distances(args) => distances::run(&args),
+        Command::Measure(args) => measure::run(&args),
         Command::Completions { shell } => manual::completions(shell),
         Command::Man { command } => manual::man_page(command.as_deref()),
     };
@@ -50,6 +53,15 @@ fn load_one(
     Loader::open(input, reading)
         .and_then(|loader| loader.choose(case, required, &mut show_warning))
         .map_err(|error| input.error(error))
+}
+
+fn refuse_overwriting(input: &Input, output: &Path) -> Result<()> {
+    let Ok(target) = output.canonicalize() else { return Ok(()) };
+    let mut sources = input.slices.paths.iter().chain([&input.path]);
+    if sources.any(|path| path.canonicalize().is_ok_and(|path| path == target)) {
+        bail!("{}: -o would overwrite the input", output.display());
+    }
+    Ok(())
 }
 
 impl Judging {

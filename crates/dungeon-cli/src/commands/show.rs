@@ -4,10 +4,10 @@ use std::path::Path;
 
 use anyhow::{Result, bail};
 
-use super::load_one;
+use super::{load_one, refuse_overwriting};
 use crate::Status;
 use crate::args::Show;
-use crate::input::{self, Chosen, Input, Loaded};
+use crate::input::{self, Chosen, Loaded};
 use crate::output::answer::{judge_line, length_line};
 use crate::output::picture::{Scene, png, svg, terminal};
 use crate::output::{atomic, counted, printable, report, show_warning, to_stderr};
@@ -21,10 +21,11 @@ pub fn run(args: &Show) -> Result<Status> {
     {
         bail!("{}: expected a name ending in .svg or .png for -o", path.display());
     }
-    let input = Input::new(&args.grid.path);
+    let input = input::gather_one(&args.grid.paths, &args.grid.reading)?;
+    output.map_or(Ok(()), |output| refuse_overwriting(&input, output))?;
     let Chosen { loaded, more_follow } =
         load_one(&input, args.grid.case, &args.grid.reading, args.ends.required_markers())?;
-    let question = (args.moving.moves(input.format(), loaded.grid().size()))
+    let question = (args.moving.moves(input.format, loaded.grid().size()))
         .and_then(|moves| args.ends.question(&loaded, Wanted::Route, moves))
         .map_err(|error| input.error(error))?;
     if let Some(doubt) = question.doubt(&loaded) {

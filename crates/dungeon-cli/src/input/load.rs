@@ -5,14 +5,11 @@ use std::io::Read;
 use std::num::NonZero;
 
 use anyhow::{Context, Result, anyhow, bail};
-use dungeon_core::{
-    Case, Error, Grid, Markers, Part, Parts, Position, Reader, Volume, VolumeReader,
-};
+use dungeon_core::{Case, Error, Grid, Markers, Part, Parts, Position, Reader, Volume};
 
-use super::{Format, Input, VolumeFormat};
+use super::{Format, Input, volume};
 use crate::args::Reading;
 use crate::problem::{Doubt, Warn};
-use crate::progress;
 
 /// A grid, with whatever else its file says of it.
 pub enum Loaded {
@@ -47,17 +44,45 @@ enum Grids<'a> {
 
 impl<'a> Loader<'a> {
     pub fn open(input: &'a Input, reading: &Reading) -> Result<Self> {
-        let format = input.format();
-        format.check(reading)?;
-        let grids = match format {
+        input.format.check(reading)?;
+        let loader = Self::open_within(input, reading, reading.max_cells)?;
+        if let Some(complaint) = loader.nothing_open(reading) {
+            bail!(complaint);
+        }
+        Ok(loader)
+    }
+
+    /// Lets a volume be all rock, and a map have no use for `--open`.
+    pub fn open_within(input: &'a Input, reading: &Reading, max_cells: u64) -> Result<Self> {
+        let grids = match input.format {
             Format::Text => {
+                Format::Text.check(reading)?;
                 let reader =
-                    Reader::new(input.open()? as Box<dyn Read + Send>).max_cells(reading.max_cells);
+                    Reader::new(input.open()? as Box<dyn Read + Send>).max_cells(max_cells);
                 Grids::Text(Box::new(reader.interactive(input.is_terminal())))
             }
-            Format::Volume(format) => Grids::Volume(Some(read_volume(input, format, reading)?)),
+            Format::Volume(format) => {
+                let volume = volume::read(input, format, reading, max_cells).map_err(|error| match error.downcast_ref() {
+                    Some(Error::OpenValuesNeeded { found, .. }) => {
+                        anyhow!("say which values are open, such as `--open 0` or `--open 0..=89`; the file holds {found}")
+                    }
+                    _ => error,
+                });
+                Grids::Volume(Some(volume?))
+            }
         };
         Ok(Self { input, grids })
+    }
+
+    /// What to say, if `--open` matched no cell.
+    pub fn nothing_open(&self, reading: &Reading) -> Option<String> {
+        let (Grids::Volume(Some(volume)), Format::Volume(format)) =
+            (&self.grids, self.input.format)
+        else {
+            return None;
+        };
+        (self.input.format.has_values() && !volume.grid().has_open_cell())
+            .then(|| volume::nothing_open(self.input, format, reading))
     }
 
     pub fn parts(text: &'a File, reading: &Reading) -> Result<Parts<'a>> {
@@ -84,7 +109,13 @@ impl<'a> Loader<'a> {
                 self.pass_on_warnings(warn);
                 Ok(case?.map(Loaded::Case))
             }
-            Grids::Volume(volume) => Ok(volume.take().map(Loaded::Volume)),
+            Grids::Volume(volume) => {
+                let Some(volume) = volume.take() else { return Ok(None) };
+                for doubt in self.input.slices.doubts.iter().chain(volume.warnings()) {
+                    warn(self.input.warning(Doubt::General(doubt.clone())));
+                }
+                Ok(Some(Loaded::Volume(volume)))
+            }
         }
     }
 
@@ -157,31 +188,11 @@ impl Format {
     fn check(self, reading: &Reading) -> Result<()> {
         if reading.open.is_some() && !self.has_values() {
             bail!(
-                "--open is for .npy, .tif and .tiff files; .map and .3dmap need none, and any other name is read as contest text"
+                "--open is for arrays and pictures; a map needs none, and a file of an unknown name is read as contest text, or with --shape as raw samples"
             );
         }
         Ok(())
     }
-}
-
-fn read_volume(input: &Input, format: VolumeFormat, reading: &Reading) -> Result<Volume> {
-    progress::expect_long_work();
-    let mut reader = VolumeReader::new().max_cells(reading.max_cells);
-    if let Some(open) = &reading.open {
-        reader = reader.open_values(open.clone());
-    }
-    let volume = match format {
-        VolumeFormat::Npy => reader.read_npy(input.open()?),
-        VolumeFormat::Map => reader.read_map(input.open()?),
-        VolumeFormat::VoxelMap => reader.read_3dmap(input.open()?),
-        VolumeFormat::Tiff => reader.read_tiff(input.open_seekable()?),
-    };
-    volume.map_err(|error| match error {
-        Error::OpenValuesNeeded { found, .. } => {
-            anyhow!("say which values are open, such as `--open 0` or `--open 0..=89`; the file holds {found}")
-        }
-        error => error.into(),
-    })
 }
 
 impl Loaded {

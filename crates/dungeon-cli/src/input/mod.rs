@@ -1,7 +1,11 @@
 //! From paths and standard input to readers and grids.
 
+mod format;
 mod load;
 mod paths;
+mod stack;
+mod unpacked;
+pub mod volume;
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek};
@@ -9,8 +13,11 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
+pub use format::{Format, VolumeFormat};
 pub use load::{Chosen, Loaded, Loader, Origin};
-pub use paths::expand;
+pub use paths::{Below, expand, gather, gather_one};
+use stack::Slices;
+use unpacked::Unpacked;
 
 use crate::problem::{Doubt, InputError, Warning};
 use crate::progress;
@@ -21,40 +28,24 @@ pub struct Input {
     pub path: PathBuf,
     /// The path below the folder that it was found in, or else its last part.
     pub relative: PathBuf,
+    pub format: Format,
+    /// Empty but for a stack.
+    pub slices: Slices,
 }
 
-/// What a file holds, by its extension.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Format {
-    Text,
-    Volume(VolumeFormat),
-}
+pub trait Seekable: Read + Seek {}
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum VolumeFormat {
-    Npy,
-    Tiff,
-    Map,
-    VoxelMap,
-}
-
-impl Format {
-    pub fn is_map(self) -> bool {
-        matches!(self, Self::Volume(VolumeFormat::Map | VolumeFormat::VoxelMap))
-    }
-
-    /// Whether it stores numbers, of which `--open` must say what they mean.
-    fn has_values(self) -> bool {
-        match self {
-            Self::Volume(VolumeFormat::Npy | VolumeFormat::Tiff) => true,
-            Self::Volume(VolumeFormat::Map | VolumeFormat::VoxelMap) | Self::Text => false,
-        }
-    }
-}
+impl<T: Read + Seek> Seekable for T {}
 
 impl Input {
     pub fn new(path: &Path) -> Self {
-        Self { path: path.to_owned(), relative: path.file_name().unwrap_or_default().into() }
+        let relative = path.file_name().unwrap_or_default().into();
+        Self {
+            path: path.to_owned(),
+            relative,
+            format: Format::of(path),
+            slices: Slices::default(),
+        }
     }
 
     pub fn is_stdin(&self) -> bool {
@@ -87,14 +78,8 @@ impl Input {
         extension(&without_gz(&self.path))
     }
 
-    pub fn format(&self) -> Format {
-        match self.extension().as_str() {
-            "npy" => Format::Volume(VolumeFormat::Npy),
-            "tif" | "tiff" => Format::Volume(VolumeFormat::Tiff),
-            "map" => Format::Volume(VolumeFormat::Map),
-            "3dmap" => Format::Volume(VolumeFormat::VoxelMap),
-            _ => Format::Text,
-        }
+    pub fn can_be_read_again(&self) -> bool {
+        !self.slices.paths.is_empty() || (!self.is_stdin() && self.path.is_file())
     }
 
     /// The length, if this is a plain file: one whose reader never has to wait for a writer.
@@ -114,6 +99,14 @@ impl Input {
             false => Box::new(Counted(File::open(&self.path)?)),
         };
         Ok(if self.is_compressed() { Box::new(MultiGzDecoder::new(stored)) } else { stored })
+    }
+
+    /// The same, for a reader that seeks, and that takes at most `max_cells`.
+    pub fn open_lazily(&self, max_cells: u64) -> io::Result<Box<dyn Seekable>> {
+        Ok(match self.is_compressed() {
+            true => Box::new(Unpacked::new(self.open()?, max_cells)?),
+            false => Box::new(self.open_seekable()?),
+        })
     }
 
     /// The same in a file, which for a compressed input is a temporary one.

@@ -2,34 +2,103 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::anyhow;
+use anyhow::{Result, anyhow, bail};
 use walkdir::WalkDir;
 
-use super::Input;
+use super::{Format, Input, VolumeFormat, stack};
+use crate::args::Reading;
 use crate::problem::InputError;
 
-/// A folder stands for the `*.in` and `*.in.gz` files below it, sorted; no path, for standard
-/// input. An error takes the place of what it hides, so that the other inputs can go on.
-pub fn expand(paths: &[PathBuf]) -> Vec<Result<Input, InputError>> {
-    if paths.is_empty() {
-        return vec![Ok(Input::new(Path::new("-")))];
-    }
-    let inputs = |path: &PathBuf| match Input::new(path) {
-        input if input.is_stdin() || !path.is_dir() => vec![Ok(input)],
-        _ => below(path),
-    };
-    paths.iter().flat_map(inputs).collect()
+const STACK_HINT: &str = "to read pictures as the slices of one volume, add --stack";
+
+/// What a folder stands for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Below {
+    /// `*.in` and `*.in.gz`.
+    Text,
+    Volumes,
+    Raw,
 }
 
-fn below(folder: &Path) -> Vec<Result<Input, InputError>> {
+/// For commands that take only contest text.
+pub fn expand(paths: &[PathBuf]) -> Vec<Result<Input, InputError>> {
+    gather(paths, &Reading::default(), Below::Text)
+}
+
+/// A folder stands for the files below it, sorted; no path, for standard input. An error takes the
+/// place of what it hides, so that the other inputs can go on.
+pub fn gather(paths: &[PathBuf], reading: &Reading, kind: Below) -> Vec<Result<Input, InputError>> {
+    if reading.stack {
+        return stacks(paths);
+    }
+    let kind = if reading.shape.is_some() { Below::Raw } else { kind };
+    let inputs = |path: &PathBuf| match Input::new(path) {
+        input if input.is_stdin() || !path.is_dir() || is_zarr(&input) => vec![Ok(input)],
+        _ => below(path, kind),
+    };
+    let stdin = [PathBuf::from("-")];
+    let mut inputs: Vec<_> =
+        if paths.is_empty() { &stdin } else { paths }.iter().flat_map(inputs).collect();
+    for input in inputs.iter_mut().flatten().filter(|_| kind == Below::Raw) {
+        input.format = Format::Volume(VolumeFormat::Raw);
+    }
+    inputs
+}
+
+/// For a command that works on one grid.
+pub fn gather_one(paths: &[PathBuf], reading: &Reading) -> Result<Input> {
+    if let [folder] = paths
+        && !reading.stack
+        && folder.is_dir()
+        && !is_zarr(&Input::new(folder))
+    {
+        bail!(Input::new(folder).error(anyhow!("expected a file; {STACK_HINT}")));
+    }
+    match <[_; 1]>::try_from(gather(paths, reading, Below::Text)) {
+        Ok([input]) => Ok(input?),
+        Err(_) => bail!("expected one file; {STACK_HINT}"),
+    }
+}
+
+/// Each folder is a volume, and so are all the files together.
+fn stacks(paths: &[PathBuf]) -> Vec<Result<Input, InputError>> {
+    let (folders, files): (Vec<PathBuf>, Vec<PathBuf>) =
+        paths.iter().cloned().partition(|path| path.is_dir());
+    let named =
+        |name: &Path, stack: Result<Input>| stack.map_err(|error| Input::new(name).error(error));
+    let mut inputs: Vec<_> =
+        folders.iter().map(|folder| named(folder, stack::of_folder(folder))).collect();
+    if let Some((path, error)) = files.iter().find_map(|path| Some((path, path.metadata().err()?)))
+    {
+        inputs.push(named(path, Err(error.into())));
+    } else if !files.is_empty() || folders.is_empty() {
+        let name = files.first().cloned().unwrap_or("-".into());
+        inputs.push(named(&name, stack::of_files(&name, files)));
+    }
+    inputs
+}
+
+fn is_zarr(input: &Input) -> bool {
+    input.extension() == "zarr"
+}
+
+fn below(folder: &Path, kind: Below) -> Vec<Result<Input, InputError>> {
+    let mut has_pictures = false;
     let mut inputs = Vec::new();
     for entry in WalkDir::new(folder).follow_links(true).sort_by_file_name() {
         let path = entry.as_ref().map_or_else(|error| error.path(), |entry| Some(entry.path()));
         let path = path.unwrap_or(folder);
         let relative = path.strip_prefix(folder).unwrap_or(path).to_owned();
-        let input = Input { path: path.to_owned(), relative };
-        let is_wanted = input.extension() == "in";
+        let is_hidden = relative.ancestors().any(stack::is_hidden);
+        let input = Input { relative, ..Input::new(path) };
+        has_pictures |= input.format.can_be_a_slice();
+        let is_wanted = match kind {
+            Below::Text => input.extension() == "in",
+            Below::Volumes => !is_hidden && input.format != Format::Text,
+            Below::Raw => !is_hidden && input.format == Format::Volume(VolumeFormat::Raw),
+        };
         match entry {
+            Ok(_) if is_wanted && is_zarr(&input) => inputs.push(Ok(input)),
             Ok(entry) if entry.file_type().is_dir() || !is_wanted => {}
             Ok(entry) if entry.file_type().is_file() => inputs.push(Ok(input)),
             // Opening a pipe would wait for a writer that may never come.
@@ -46,7 +115,14 @@ fn below(folder: &Path) -> Vec<Result<Input, InputError>> {
         }
     }
     if inputs.is_empty() {
-        let cause = anyhow!("no *.in or *.in.gz files in this folder");
+        let cause = match kind {
+            Below::Text if has_pictures => {
+                anyhow!("no *.in or *.in.gz files in this folder; {STACK_HINT}")
+            }
+            Below::Text => anyhow!("no *.in or *.in.gz files in this folder"),
+            Below::Volumes => anyhow!("no volume files in this folder"),
+            Below::Raw => anyhow!("no *.raw or *.bin files in this folder"),
+        };
         inputs.push(Err(Input::new(folder).error(cause)));
     }
     inputs

@@ -6,6 +6,7 @@ pub mod diagnostic;
 pub mod outbox;
 pub mod picture;
 pub mod sink;
+pub mod table;
 
 use std::ffi::OsString;
 use std::io::{self, Write};

@@ -3,6 +3,7 @@
 //! Threads take turns to draw the next job from one iterator, so at most one job a thread exists.
 //! The calling thread is one of them, and until there is enough work no other is started.
 
+mod budget;
 mod order;
 
 use std::num::NonZero;
@@ -10,6 +11,7 @@ use std::ops::ControlFlow;
 use std::sync::{LazyLock, Mutex};
 use std::thread::{self, Scope};
 
+pub use budget::{Budget, Reservation};
 use order::Order;
 pub use order::{Message, Turn};
 

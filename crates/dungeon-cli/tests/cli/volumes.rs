@@ -2,7 +2,7 @@ use std::fs;
 
 use crate::sandbox::{Sandbox, TWO, gzip, repository};
 
-fn volume(name: &str) -> Vec<u8> {
+pub fn volume(name: &str) -> Vec<u8> {
     fs::read(repository().join("crates/dungeon-core/tests/volumes").join(name)).unwrap()
 }
 
@@ -106,4 +106,93 @@ fn a_field_has_the_shape_of_its_input() {
         .run("distances v.npy --open 100 --from :,:,: -o ./v.npy")
         .ends(2, "overwrite the input");
     assert_eq!(fs::read(sandbox.path("f.npy")).unwrap(), before);
+}
+
+#[test]
+fn slices_are_stacked_in_natural_order_without_their_sidecars() {
+    let slice = |row: &str| format!("P2 3 1 255 {row}\n");
+    let sandbox = Sandbox::new()
+        .with("s/z9.pgm", slice("1 0 0"))
+        .with("s/z10.pgm.gz", gzip(slice("1 1 1")))
+        .with("s/z011.pgm", slice("0 0 1"))
+        .with("s/._z9.pgm", "\0\x05")
+        .with("s/scan.log", "3.5 um");
+    let question = "--open 1 --from 0,0,0 --to -1,0,-1";
+    for paths in ["s", "s/z011.pgm s/scan.log s/z9.pgm s/z10.pgm.gz"] {
+        assert_eq!(
+            sandbox.run(&format!("{paths} --stack {question}")).success(),
+            "Escaped in 4 minute(s).\n"
+        );
+        sandbox.run(&format!("show {paths} --stack {question}")).ends(0, "4 steps");
+    }
+    for command in ["solve", "show"] {
+        sandbox.run(&format!("{command} s {question}")).ends(2, "add --stack");
+    }
+    let sandbox = sandbox.with("s/z13.pgm", slice("0 0 1"));
+    sandbox
+        .run(&format!("s --stack {question}"))
+        .ends(0, "gap in the numbers from z011.pgm to z13.pgm");
+    let sandbox = sandbox.with("s/z12.pgm", "P2 2 1 255 1 1\n");
+    sandbox
+        .run(&format!("s --stack {question}"))
+        .ends(2, "z12.pgm: this slice is 1x2 of u8, unlike the first");
+}
+
+#[test]
+fn raw_samples_are_read_under_any_name() {
+    let sandbox = Sandbox::new()
+        .with("a.raw", [1; 6])
+        .with("b.dat.gz", gzip([0, 1].repeat(6)))
+        .with("c.raw", TWO);
+    for line in ["a.raw --shape 2,3", "b.dat.gz --shape 1,2,3 --dtype >u2"] {
+        assert_eq!(
+            sandbox.run(&format!("{line} --open 1 --from 0,0 --to 1,2")).success(),
+            "Escaped in 3 minute(s).\n"
+        );
+    }
+    sandbox.run("a.raw --open 1").ends(2, "--shape L,R,C");
+    sandbox
+        .run("a.raw --open 1 --shape 2,3 --dtype uint16")
+        .ends(2, "take 12 bytes, but there are 6");
+    sandbox.run("b.dat.gz --open 1 --shape 2,3").ends(2, "take 6 bytes, but there are 12");
+    sandbox.run("c.raw").success();
+}
+
+#[test]
+fn a_format_without_a_reader_is_named_and_so_are_the_values_that_were_not_matched() {
+    let sandbox = Sandbox::new()
+        .with("a.nii.gz", gzip([0; 400]))
+        .with("b.zarr/zarr.json", "{}")
+        .with("a.tif", volume("plain.tif"));
+    sandbox.run("a.nii.gz --open 1").ends(2, "the NIfTI format is not read here; in Python");
+    sandbox.run("b.zarr --open 1").ends(2, "Zarr");
+    sandbox
+        .run("a.tif --open 1 --from 0,:,: --to 1,:,:")
+        .ends(2, "matches nothing; the file holds 0 (39.5%), 100");
+}
+
+#[test]
+fn a_compressed_file_is_refused_before_it_is_unpacked() {
+    // Unpacking either to its end would meet the damage there.
+    for (start, reason) in [(vec![0; 8], "signature"), (volume("plain.tif"), "--max-cells")] {
+        let packed = [
+            gzip([start, vec![0; 8 << 20]].concat()),
+            b"damage, long enough for a header".to_vec(),
+        ]
+        .concat();
+        Sandbox::new()
+            .with("a.tif.gz", packed)
+            .run("a.tif.gz --open 0 --max-cells 100")
+            .ends(2, reason);
+    }
+}
+
+#[test]
+fn a_scenario_for_several_maps_gets_a_warning() {
+    let rows = "version 1\n0 a.map 3 2 0 0 2 0 4\n0 b.map 3 2 0 0 2 0 4\n";
+    Sandbox::new()
+        .with("a.map", MAP)
+        .with("a.scen", rows)
+        .run("a.map --queries a.scen")
+        .ends(0, "`a.map` and `b.map`");
 }

@@ -76,6 +76,11 @@ impl Grid {
         change(&mut self.words, self.layout.index(position));
     }
 
+    /// Whether any cell is open.
+    pub fn has_open_cell(&self) -> bool {
+        self.words().iter().any(|&word| word != 0)
+    }
+
     /// Counts the open cells.
     pub fn open_cells(&self) -> u64 {
         self.words().iter().map(|word| u64::from(word.count_ones())).sum()

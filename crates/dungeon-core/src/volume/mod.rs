@@ -5,12 +5,18 @@ mod moving_ai;
 #[cfg(feature = "npy")]
 mod npy;
 mod open_values;
+#[cfg(feature = "pictures")]
+mod picture;
+mod raw;
+#[cfg(all(feature = "npy", feature = "pictures", feature = "tiff"))]
+mod slices;
 #[cfg(feature = "tiff")]
 mod tiff;
 
 pub use array::Sample;
 pub use moving_ai::{Queries, Query};
 pub use open_values::OpenValues;
+pub use raw::{DataType, Raw};
 
 use crate::{DEFAULT_MAX_CELLS, Grid};
 
@@ -64,6 +70,7 @@ impl Default for VolumeReader {
 pub struct Volume {
     grid: Grid,
     flat: bool,
+    warnings: Vec<String>,
 }
 
 impl Volume {
@@ -75,6 +82,11 @@ impl Volume {
     /// Whether the file has only two axes. They are the rows and columns of level 0.
     pub fn is_flat(&self) -> bool {
         self.flat
+    }
+
+    /// Signs that the file may mean something else than was read, in words.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The cells alone.

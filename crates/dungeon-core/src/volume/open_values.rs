@@ -25,6 +25,14 @@ pub struct OpenValues(pub(super) Vec<Span>);
 pub(super) struct Span {
     pub integers: RangeInclusive<i128>,
     pub floats: RangeInclusive<f64>,
+    /// The infinity that stands for an end that was left out.
+    pub open_end: Option<f64>,
+}
+
+impl Span {
+    pub fn of_float(value: f64) -> Self {
+        Self { integers: 0..=0, floats: value..=value, open_end: None }
+    }
 }
 
 impl FromStr for OpenValues {
@@ -49,11 +57,13 @@ fn span(text: &str) -> Result<Span, ParseError> {
             (if low.is_empty() { "-inf" } else { low }, high)
         }
     };
+    let open_end = (text.ends_with("..").then_some(f64::INFINITY))
+        .or(text.starts_with("..").then_some(f64::NEG_INFINITY));
     let (low, high) = (number(low, f64::ceil)?, number(high, f64::floor)?);
     if low.1 > high.1 {
         return Err(ParseError(format!("the range `{}` is empty", text.escape_debug())));
     }
-    Ok(Span { integers: low.0..=high.0, floats: low.1..=high.1 })
+    Ok(Span { integers: low.0..=high.0, floats: low.1..=high.1, open_end })
 }
 
 fn number(text: &str, to_whole: fn(f64) -> f64) -> Result<(i128, f64), ParseError> {

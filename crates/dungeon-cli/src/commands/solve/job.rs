@@ -147,7 +147,7 @@ impl<'a> Task<'a> {
         searcher: &mut Searcher,
         outbox: &mut Outbox,
     ) -> Result<Answer> {
-        let moves = self.args.moving.moves(self.format, loaded.grid().size())?;
+        let moves = self.args.moving.moves(self.input.format, loaded.grid().size())?;
         let question = self.args.ends.question(loaded, self.wanted, moves)?;
         if let Some(doubt) = question.doubt(loaded) {
             outbox.warn(self.input.warning(doubt));

@@ -17,7 +17,7 @@ use job::Job;
 
 use crate::Status;
 use crate::args::Solve;
-use crate::input::{self, Format, Input};
+use crate::input::{self, Below, Input};
 use crate::output::answer::Style;
 use crate::output::invite_typing;
 use crate::output::sink::{Destination, Sink};
@@ -32,7 +32,6 @@ struct Task<'a> {
     length: Option<u64>,
     /// Once it is being read in parts.
     file: OnceLock<File>,
-    format: Format,
     wanted: Wanted,
     /// Whether no flag changes the question that the text asks.
     is_plain: bool,
@@ -45,7 +44,7 @@ struct Task<'a> {
 pub fn run(args: &Solve) -> Result<Status> {
     let threads = Threads(args.jobs);
     let mut tasks = Vec::new();
-    for input in input::expand(&args.paths) {
+    for input in input::gather(&args.paths, &args.reading, Below::Text) {
         tasks.push(match input {
             Ok(input) => Ok(Task::new(args, input)?),
             Err(error) => Err(error),
@@ -106,7 +105,6 @@ impl<'a> Task<'a> {
             file: OnceLock::new(),
             wanted,
             style: Style::new(&input.name(), args, wanted),
-            format: input.format(),
             is_plain: args.ends.required_markers() == Markers::Both
                 && args.moving.connectivity.is_none()
                 && args.moving.spacing.is_none(),

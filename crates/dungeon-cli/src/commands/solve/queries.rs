@@ -12,7 +12,7 @@ use crate::commands::load_one;
 use crate::input::{Input, Origin};
 use crate::output::outbox::Outbox;
 use crate::pool::{JOB_WEIGHT, Threads};
-use crate::problem::InputError;
+use crate::problem::{Doubt, InputError};
 use crate::question::Question;
 use crate::search::Searcher;
 use crate::{Status, progress};
@@ -39,16 +39,21 @@ pub(super) fn run(task: &Task, scenario: &Input, threads: Threads) -> Result<Sta
     progress::expect_long_work();
 
     let grid = map.loaded.grid();
-    let moves = task.args.moving.moves(task.format, grid.size());
+    let moves = task.args.moving.moves(task.input.format, grid.size());
     let moves = moves.map_err(|error| task.input.error(error))?;
     let count = (JOB_WEIGHT * EXPLORED_SHARE / grid.size().cells()).clamp(1, MOST_QUERIES_A_JOB);
     let mut unfinished = Some(read_queries(bytes, grid.size()));
+    let mut has_warned = false;
     let jobs = iter::from_fn(|| {
         let mut queries = unfinished.take().filter(|_| !task.has_ended())?;
         let batch: Vec<Result<Query, Error>> = queries.by_ref().take(count as usize).collect();
         let is_full = batch.len() == count as usize;
+        let doubt = queries.warning().filter(|_| !std::mem::replace(&mut has_warned, true));
         unfinished = is_full.then_some(queries);
         Some(task.job(batch.len() as u64 * JOB_WEIGHT / count, move |searcher, outbox| {
+            if let Some(doubt) = doubt {
+                outbox.warn(scenario.warning(Doubt::General(doubt)));
+            }
             for query in batch {
                 let query = query.map_err(|error| scenario.error(error))?;
                 answer(task, grid, query, moves, searcher, outbox).map_err(|error| InputError {

@@ -19,7 +19,7 @@ type Jobs<'a> = Box<dyn Iterator<Item = Job<'a>> + Send + 'a>;
 impl<'a> Task<'a> {
     /// `total_length` is that of all the plain files that are to be answered.
     pub fn jobs(&'a self, threads: Threads, total_length: u64) -> Jobs<'a> {
-        let shared = match (self.input.format(), self.length) {
+        let shared = match (self.input.format, self.length) {
             (Format::Volume(_), _) => return self.whole(),
             (Format::Text, Some(length)) if self.suits_one_job(length, threads, total_length) => {
                 return self.whole();

@@ -1,9 +1,6 @@
 //! What the readers and writers of array files share.
 
-use std::io::{self, ErrorKind, Read, Write};
-
-use super::{Array, RowSink};
-use crate::{Error, Position};
+use crate::Error;
 
 /// Large enough to spread the cost of a system call, small enough to stay in cache.
 pub const PIECE_BYTES: usize = 128 << 10;
@@ -12,38 +9,23 @@ pub fn bad_volume(reason: impl ToString) -> Error {
     Error::BadVolume { reason: reason.to_string() }
 }
 
-pub fn ended_early(error: io::Error) -> Error {
+#[cfg(any(feature = "npy", feature = "pictures", feature = "tiff"))]
+pub fn ended_early(error: std::io::Error) -> Error {
     match error.kind() {
-        ErrorKind::UnexpectedEof => {
+        std::io::ErrorKind::UnexpectedEof => {
             bad_volume("the file ends early; expected more data for the size in its header")
         }
         _ => error.into(),
     }
 }
 
-/// Feeds `sink` an array that lies in `input` row after row, with nothing between.
-pub fn read_plain(input: &mut dyn Read, array: Array, sink: &mut dyn RowSink) -> Result<(), Error> {
-    let width = array.storage.sample.bytes();
-    let mut piece = vec![0; PIECE_BYTES];
-    let mut first = Position([0; 3]);
-    let mut left = array.size.cells();
-    while left > 0 {
-        let count = left.min((PIECE_BYTES / width) as u64) as usize;
-        let bytes = &mut piece[..count * width];
-        input.read_exact(bytes).map_err(ended_early)?;
-        sink.add(first, bytes)?;
-        first = array.size.advanced(first, count);
-        left -= count as u64;
-    }
-    Ok(())
-}
-
 /// Writes the cells of a field, each as the four little-endian bytes of `bits`.
+#[cfg(any(feature = "npy", feature = "tiff"))]
 pub fn write_cells(
-    output: &mut dyn Write,
+    output: &mut dyn std::io::Write,
     cells: &[u32],
     bits: impl Fn(u32) -> u32,
-) -> io::Result<()> {
+) -> std::io::Result<()> {
     let mut piece = Vec::new();
     for cells in cells.chunks(PIECE_BYTES) {
         piece.clear();
@@ -52,3 +34,10 @@ pub fn write_cells(
     }
     Ok(())
 }
+
+/// So that each decoder is compiled once, and not for each kind of input.
+#[cfg(any(feature = "pictures", feature = "tiff"))]
+pub trait Seekable: std::io::Read + std::io::Seek {}
+
+#[cfg(any(feature = "pictures", feature = "tiff"))]
+impl<T: std::io::Read + std::io::Seek> Seekable for T {}

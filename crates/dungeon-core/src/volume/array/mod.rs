@@ -2,24 +2,33 @@
 //! the same [`RowSink`].
 
 mod census;
-#[cfg(any(feature = "npy", feature = "tiff"))]
 mod file;
+#[cfg(any(feature = "pictures", feature = "tiff"))]
+mod grey;
 mod packer;
 mod sample;
 
+#[cfg(any(feature = "npy", feature = "pictures", feature = "tiff"))]
+pub(super) use file::ended_early;
 #[cfg(any(feature = "npy", feature = "tiff"))]
-pub(super) use file::{PIECE_BYTES, bad_volume, ended_early, read_plain, write_cells};
+pub(super) use file::write_cells;
+pub(super) use file::{PIECE_BYTES, bad_volume};
 pub use sample::Sample;
 pub(super) use sample::{SampleType, Storage};
+#[cfg(any(feature = "pictures", feature = "tiff"))]
+pub(super) use {
+    file::Seekable,
+    grey::{Colours, Greys, Pixel},
+};
 
-use super::VolumeReader;
+use super::{Volume, VolumeReader};
 use crate::geometry::Axes;
 use crate::{Error, Grid, Position, Size};
 use census::Census;
 use packer::Packer;
 
 /// What a header says of its values.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Array {
     /// In the order in which the values come.
     pub size: Size,
@@ -32,6 +41,33 @@ pub struct Array {
 pub trait RowSink {
     /// `bytes` are the values from `first` on, in reading order.
     fn add(&mut self, first: Position, bytes: &[u8]) -> Result<(), Error>;
+}
+
+/// A file whose header has been read.
+pub trait Decoder {
+    fn array(&self) -> Array;
+
+    /// Whether the file has only two axes.
+    fn is_flat(&self) -> bool;
+
+    /// Feeds `sink` every value, and adds to `warnings` whatever is doubtful.
+    fn decode(&mut self, sink: &mut dyn RowSink, warnings: &mut Vec<String>) -> Result<(), Error>;
+}
+
+struct InMemory<'a>(Array, &'a [u8]);
+
+impl Decoder for InMemory<'_> {
+    fn array(&self) -> Array {
+        self.0
+    }
+
+    fn is_flat(&self) -> bool {
+        false
+    }
+
+    fn decode(&mut self, sink: &mut dyn RowSink, _: &mut Vec<String>) -> Result<(), Error> {
+        sink.add(Position([0; 3]), self.1)
+    }
 }
 
 impl VolumeReader {
@@ -55,28 +91,27 @@ impl VolumeReader {
             let reason = format!("{} samples for a grid of size {size}", samples.len());
             return Err(Error::BadVolume { reason });
         }
-        let storage = Storage { sample: T::TYPE, big_endian: cfg!(target_endian = "big") };
+        let storage = Storage::native(T::TYPE);
         let array = Array { size, axes: Axes::READING_ORDER, storage };
-        self.read_array(array, &mut |sink| {
-            sink.add(Position([0; 3]), bytemuck::cast_slice(samples))
-        })
+        Ok(self.read_array(&mut InMemory(array, bytemuck::cast_slice(samples)))?.grid)
     }
 
-    /// Packs what `decode` feeds its sink; or, if no open values are named, counts it for the error.
-    pub(super) fn read_array(
-        &self,
-        array: Array,
-        decode: &mut dyn FnMut(&mut dyn RowSink) -> Result<(), Error>,
-    ) -> Result<Grid, Error> {
+    /// Packs the values; or, if no open ones are named, counts them for the error.
+    pub(super) fn read_array(&self, decoder: &mut dyn Decoder) -> Result<Volume, Error> {
+        let (array, mut warnings) = (decoder.array(), Vec::new());
         self.check_size(Size(array.axes.undo(array.size.0)))?;
         let Some(open) = &self.open else {
             let mut census = Census::new(array);
-            decode(&mut census)?;
+            decoder.decode(&mut census, &mut warnings)?;
             return Err(Error::OpenValuesNeeded { found: census.describe() });
         };
         let mut packer = Packer::new(array, open)?;
-        decode(&mut packer)?;
-        packer.finish()
+        decoder.decode(&mut packer, &mut warnings)?;
+        if packer.has_taken_infinity {
+            let advice = "a range with an open end takes in `inf`, which some cells hold; if that marks rock, give the range both its ends";
+            warnings.push(advice.to_owned());
+        }
+        Ok(Volume { grid: packer.finish()?, flat: decoder.is_flat(), warnings })
     }
 
     pub(super) fn check_size(&self, size: Size) -> Result<(), Error> {

@@ -6,6 +6,7 @@ use super::sample::Patterns;
 use super::{Array, RowSink, Storage};
 use crate::grid::GridWriter;
 use crate::vectors::{Block, InstructionSet};
+use crate::volume::open_values::Span;
 use crate::{Error, Grid, OpenValues, Position};
 
 /// Values are tested this many at a time, so that they stay in the first-level cache while each
@@ -16,15 +17,23 @@ pub struct Packer {
     grid: GridWriter,
     storage: Storage,
     open: Vec<Patterns>,
+    /// Those that are open only because a range has no end.
+    infinities: Vec<Patterns>,
+    pub has_taken_infinity: bool,
     instruction_set: InstructionSet,
 }
 
 impl Packer {
     pub fn new(array: Array, open: &OpenValues) -> Result<Self, Error> {
+        let sample = array.storage.sample;
+        let open_ends =
+            open.0.iter().filter_map(|span| span.open_end).filter(|_| sample.is_float());
         Ok(Self {
+            infinities: open_ends.flat_map(|end| sample.patterns(&Span::of_float(end))).collect(),
+            has_taken_infinity: false,
             grid: GridWriter::with_axes(array.size, array.axes)?,
             storage: array.storage,
-            open: open.0.iter().flat_map(|span| array.storage.sample.patterns(span)).collect(),
+            open: open.0.iter().flat_map(|span| sample.patterns(span)).collect(),
             instruction_set: InstructionSet::new(),
         })
     }
@@ -43,8 +52,12 @@ impl RowSink for Packer {
             let count = batch.len() / width;
             let mut bits = [0; BATCH / 64];
             dispatch!(self.instruction_set, simd => {
-                for &patterns in &self.open {
+                for (nth, &patterns) in self.open.iter().chain(&self.infinities).enumerate() {
                     flag_matches(batch, self.storage, patterns, &mut flags);
+                    if nth >= self.open.len() {
+                        self.has_taken_infinity |= flags[..count].contains(&1);
+                        continue;
+                    }
                     for (bits, flags) in bits.iter_mut().zip(flags[..count.next_multiple_of(64)].chunks(64)) {
                         *bits |= Block::load(simd, flags).equal(1);
                     }

@@ -25,7 +25,7 @@ pub enum SampleType {
 }
 
 /// How each value is stored.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Storage {
     pub sample: SampleType,
     pub big_endian: bool,
@@ -38,7 +38,17 @@ pub struct Patterns {
     pub more: u64,
 }
 
+impl Storage {
+    pub fn native(sample: SampleType) -> Self {
+        Self { sample, big_endian: cfg!(target_endian = "big") }
+    }
+}
+
 impl SampleType {
+    pub fn is_float(self) -> bool {
+        matches!(self, Self::F16 | Self::F32 | Self::F64)
+    }
+
     pub fn bytes(self) -> usize {
         match self {
             Self::Bool | Self::U8 | Self::I8 => 1,

@@ -8,17 +8,18 @@ use crate::source::{Encoding, Mark, Stream};
 use crate::{Error, FaultKind, Grid, GridBuilder, Position, Size, Volume, VolumeReader};
 
 impl VolumeReader {
-    /// Reads a Moving AI `.map`. `.`, `G` and `S` are open; `@`, `O`, `T` and `W` are rock.
+    /// Reads a Moving AI `.map`. `.`, `G`, `S` and `E` are open; `@`, `O`, `T` and `W` are rock.
     ///
     /// # Errors
     /// The text is malformed, over the limit or cannot be read, or memory is refused.
     pub fn read_map(&self, input: impl Read) -> Result<Volume, Error> {
         let mut stream = Stream::new(input, Encoding::ByMark);
         let grid = stream.parse(|source| Tokens { source }.map(self.max_cells))?;
-        Ok(Volume { grid, flat: true })
+        Ok(Volume { grid, flat: true, warnings: Vec::new() })
     }
 
-    /// Reads a Moving AI `.3dmap`: `voxel X Y Z`, then `x y z` for each rock cell. The file is
+    /// Reads a Moving AI `.3dmap`: `voxel X Y Z`, then `x y z` for each rock cell; or
+    /// `rev_voxel`, and each open cell. The file is
     /// sparse, so only [`max_cells`](Self::max_cells) bounds the memory that it takes.
     ///
     /// # Errors
@@ -26,7 +27,7 @@ impl VolumeReader {
     pub fn read_3dmap(&self, input: impl Read) -> Result<Volume, Error> {
         let mut stream = Stream::new(input, Encoding::ByMark);
         let grid = stream.parse(|source| Tokens { source }.voxel_map(self.max_cells))?;
-        Ok(Volume { grid, flat: false })
+        Ok(Volume { grid, flat: false, warnings: Vec::new() })
     }
 }
 
@@ -85,7 +86,7 @@ impl Tokens<'_, '_> {
     /// Whether the next cell is open.
     fn terrain(&mut self, column: usize, columns: usize) -> Result<bool, Error> {
         let open = match self.source.peek() {
-            Some(b'.' | b'G' | b'S') => true,
+            Some(b'.' | b'G' | b'S' | b'E') => true,
             Some(b'@' | b'O' | b'T' | b'W') => false,
             None | Some(b'\n' | b'\r') => {
                 return Err(self.fault(
@@ -93,14 +94,19 @@ impl Tokens<'_, '_> {
                     self.source.mark(),
                 ));
             }
-            _ => return Err(self.expected("a cell: one of `.GS@OTW`")),
+            _ => return Err(self.expected("a cell: one of `.GSE@OTW`")),
         };
         self.source.advance(1);
         Ok(open)
     }
 
     fn voxel_map(&mut self, max_cells: u64) -> Result<Grid, Error> {
-        self.keyword("voxel", "`voxel X Y Z`, which begins a Moving AI voxel map")?;
+        self.next_token();
+        let lists_open = self.source.peek_line(4).eq_ignore_ascii_case(b"rev_");
+        self.keyword(
+            if lists_open { "rev_voxel" } else { "voxel" },
+            "`voxel X Y Z`, which begins a Moving AI voxel map",
+        )?;
         self.source.skip_spaces();
         let mark = self.source.pin();
         let [columns, rows, levels] = self.numbers("three whole numbers `X Y Z`")?;
@@ -108,10 +114,11 @@ impl Tokens<'_, '_> {
         let size = Size::new(levels, rows, columns);
         self.check_size(size, max_cells, mark)?;
 
-        let mut builder = GridBuilder::all_open(size)?;
+        let mut builder =
+            if lists_open { GridBuilder::all_rock(size) } else { GridBuilder::all_open(size) }?;
         while self.next_token() {
             let cell = self.cell::<3>(size, "three whole numbers `x y z`")?;
-            builder.set_open(cell, false);
+            builder.set_open(cell, lists_open);
             self.line_end()?;
         }
         Ok(builder.build())

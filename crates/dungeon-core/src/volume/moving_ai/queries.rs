@@ -13,6 +13,10 @@ const ROW_3D: &str = "a query `sx sy sz gx gy gz length ratio`";
 /// More characters than a float has use for.
 const LONGEST_LENGTH: usize = 64;
 
+/// Of a row, from its name on.
+const LONGEST_NAME: usize = 4096;
+const NUMBERS_AFTER_NAME: usize = 7;
+
 /// One row of a Moving AI scenario.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Query {
@@ -71,30 +75,46 @@ struct Scenario {
     map_size: Size,
     flat: bool,
     count: u64,
+    /// From version 2 on, a row may go on after its length.
+    has_further_columns: bool,
+    /// The first map that a row names, and the first other one.
+    maps: Vec<String>,
 }
 
 impl<R: Read> Queries<R> {
     /// Reads a `.scen` for a map of `map_size`. A row for a map of another size is an error.
     pub fn from_scen(input: R, map_size: Size) -> Self {
-        Self::new(input, Scenario { map_size, flat: true, count: 0 })
+        Self::new(input, map_size, true)
     }
 
     /// Reads a `.3dscen` for a map of `map_size`. An end outside it is an error.
     pub fn from_3dscen(input: R, map_size: Size) -> Self {
-        Self::new(input, Scenario { map_size, flat: false, count: 0 })
+        Self::new(input, map_size, false)
     }
 
-    fn new(input: R, scenario: Scenario) -> Self {
+    /// A sign, in words, that the rows so far are not all meant for one map.
+    pub fn warning(&self) -> Option<String> {
+        let [first, other] = &self.scenario.maps[..] else { return None };
+        Some(format!(
+            "its rows name more than one map, `{first}` and `{other}`, but all are answered on one"
+        ))
+    }
+
+    fn new(input: R, map_size: Size, flat: bool) -> Self {
+        let scenario =
+            Scenario { map_size, flat, count: 0, has_further_columns: false, maps: Vec::new() };
         Self { stream: Stream::new(input, Encoding::ByMark), scenario }
     }
 }
 
 impl Scenario {
-    fn header(&self, tokens: &mut Tokens) -> Result<(), Error> {
+    fn header(&mut self, tokens: &mut Tokens) -> Result<(), Error> {
         tokens.keyword("version", "`version 1`, which begins a Moving AI scenario")?;
         tokens.source.skip_spaces();
-        let version = if tokens.source.peek_line(3) == b"1.0" { "1.0" } else { "1" };
-        tokens.keyword(version, "version 1")?;
+        let is_next = |version: &&str| tokens.source.peek_line(version.len()) == version.as_bytes();
+        let version = ["1.0", "2.0", "2"].into_iter().find(is_next).unwrap_or("1");
+        tokens.keyword(version, "version 1 or 2")?;
+        self.has_further_columns = version.starts_with('2');
         tokens.line_end()?;
         if !self.flat && tokens.next_token() {
             // Skipping a query in the belief that it is the name would lose an answer.
@@ -104,6 +124,30 @@ impl Scenario {
             tokens.source.skip_line();
         }
         Ok(())
+    }
+
+    /// A name may hold spaces, and words that are numbers. It ends before the map's size, or where
+    /// no later word is that, before the first number.
+    fn map_name(&mut self, tokens: &mut Tokens) {
+        tokens.source.skip_spaces();
+        let line = String::from_utf8_lossy(tokens.source.peek_line(LONGEST_NAME)).into_owned();
+        let words: Vec<&str> = line.split([' ', '\t']).filter(|word| !word.is_empty()).collect();
+        let number = |nth: usize| words.get(nth).and_then(|word| word.parse::<usize>().ok());
+        let is_size = |&nth: &usize| {
+            [number(nth), number(nth + 1)]
+                == [self.map_size.columns(), self.map_size.rows()].map(Some)
+                && words.len() >= nth + NUMBERS_AFTER_NAME
+        };
+        let count =
+            (1..words.len()).find(is_size).or((1..words.len()).find(|&nth| number(nth).is_some()));
+        let name = words[..count.unwrap_or(1).min(words.len())].join(" ");
+        let file = name.rsplit(['/', '\\']).next().unwrap_or_default();
+        if self.maps.len() < 2 && self.maps.first().is_none_or(|first| first != file) {
+            self.maps.push(file.to_owned());
+        }
+        for _ in 0..count.unwrap_or(1) {
+            tokens.skip_token();
+        }
     }
 
     fn query(&mut self, tokens: &mut Tokens) -> Result<Option<Query>, Error> {
@@ -117,7 +161,7 @@ impl Scenario {
         let line = tokens.source.line();
         let (start, exit) = if self.flat {
             tokens.numbers::<1>(ROW)?;
-            tokens.skip_token();
+            self.map_name(tokens);
             tokens.source.skip_spaces();
             let mark = tokens.source.mark();
             let [columns, rows] = tokens.numbers(ROW)?;
@@ -139,6 +183,9 @@ impl Scenario {
             .and_then(|word| str::from_utf8(word).ok()?.trim_end_matches('\u{1a}').parse().ok());
         let length = length.filter(|length: &f64| length.is_finite()).map(f64::to_bits);
         for _ in 0..if self.flat { 1 } else { 2 } {
+            tokens.skip_token();
+        }
+        while self.has_further_columns && !tokens.source.at_line_end() {
             tokens.skip_token();
         }
         tokens.line_end()?;

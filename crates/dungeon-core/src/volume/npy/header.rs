@@ -4,60 +4,47 @@
 use std::collections::HashMap;
 use std::io::Read;
 
-use crate::Error;
-use crate::volume::array::{SampleType, Storage, bad_volume, ended_early};
+use crate::volume::array::{bad_volume, ended_early};
+use crate::{Error, Raw};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";
 
 /// The limit of `numpy.load` itself.
 const MAX_HEADER_BYTES: usize = 10_000;
 
-pub const PLAIN_ARRAY: &str = "expected a 2D or 3D array of bool, integers or floats";
+const PLAIN_ARRAY: &str = "expected a 2D or 3D array of bool, integers or floats";
 
-pub struct Header {
-    pub storage: Storage,
-    pub fortran_order: bool,
-    pub shape: Vec<usize>,
+pub fn read(input: &mut dyn Read) -> Result<Raw, Error> {
+    let mut take = |count: usize| {
+        let mut bytes = vec![0; count];
+        input.read_exact(&mut bytes).map(|()| bytes).map_err(ended_early)
+    };
+    let length_bytes = match take(MAGIC.len() + 2)?.strip_prefix(MAGIC) {
+        Some([1, 0]) => 2,
+        Some([2 | 3, 0]) => 4,
+        _ => return Err(bad_volume("not a NumPy array; expected a file from `numpy.save`")),
+    };
+    let length =
+        take(length_bytes)?.iter().rfold(0, |length, &byte| length << 8 | usize::from(byte));
+    if length > MAX_HEADER_BYTES {
+        return Err(bad_volume(format!("a NumPy header of {length} bytes; {PLAIN_ARRAY}")));
+    }
+    parse(&String::from_utf8_lossy(&take(length)?))
 }
 
-impl Header {
-    pub fn read(input: &mut dyn Read) -> Result<Self, Error> {
-        let mut take = |count: usize| {
-            let mut bytes = vec![0; count];
-            input.read_exact(&mut bytes).map(|()| bytes).map_err(ended_early)
-        };
-        let length_bytes = match take(MAGIC.len() + 2)?.strip_prefix(MAGIC) {
-            Some([1, 0]) => 2,
-            Some([2 | 3, 0]) => 4,
-            _ => return Err(bad_volume("not a NumPy array; expected a file from `numpy.save`")),
-        };
-        let length =
-            take(length_bytes)?.iter().rfold(0, |length, &byte| length << 8 | usize::from(byte));
-        if length > MAX_HEADER_BYTES {
-            return Err(bad_volume(format!("a NumPy header of {length} bytes; {PLAIN_ARRAY}")));
-        }
-        Self::parse(&String::from_utf8_lossy(&take(length)?))
-    }
-
-    fn parse(text: &str) -> Result<Self, Error> {
-        let damaged = || bad_volume(format!("the NumPy header is damaged; {PLAIN_ARRAY}"));
-        let entries = entries(text).ok_or_else(damaged)?;
-        let entry = |key| entries.get(key).copied().ok_or_else(damaged);
-        let Some(code) = unquoted(entry("descr")?) else {
-            return Err(bad_volume(format!("an array of records; {PLAIN_ARRAY}")));
-        };
-        let storage = storage(code).ok_or_else(|| {
-            bad_volume(format!(
-                "values of type `{}`; expected bool, or integers or floats of up to 64 bits",
-                code.escape_debug()
-            ))
-        })?;
-        let fortran_order = match entry("fortran_order")? {
-            "True" => true,
-            "False" => false,
-            _ => return Err(damaged()),
-        };
-        Ok(Self { storage, fortran_order, shape: shape(entry("shape")?).ok_or_else(damaged)? })
+fn parse(text: &str) -> Result<Raw, Error> {
+    let damaged = || bad_volume(format!("the NumPy header is damaged; {PLAIN_ARRAY}"));
+    let entries = entries(text).ok_or_else(damaged)?;
+    let entry = |key| entries.get(key).copied().ok_or_else(damaged);
+    let Some(code) = unquoted(entry("descr")?) else {
+        return Err(bad_volume(format!("an array of records; {PLAIN_ARRAY}")));
+    };
+    let data_type = code.parse().map_err(bad_volume)?;
+    let raw = Raw::new(&shape(entry("shape")?).ok_or_else(damaged)?, data_type)?;
+    match entry("fortran_order")? {
+        "True" => Ok(raw.in_fortran_order()),
+        "False" => Ok(raw),
+        _ => Err(damaged()),
     }
 }
 
@@ -96,26 +83,4 @@ fn unquoted(text: &str) -> Option<&str> {
 fn shape(text: &str) -> Option<Vec<usize>> {
     let sides = items(text.strip_prefix(['(', '['])?.strip_suffix([')', ']'])?);
     sides.into_iter().map(|side| side.strip_suffix('L').unwrap_or(side).parse().ok()).collect()
-}
-
-/// From a code such as `<i4`.
-fn storage(code: &str) -> Option<Storage> {
-    let (order, name) = code.split_at_checked(1)?;
-    let sample = match name {
-        "b1" => SampleType::Bool,
-        "u1" => SampleType::U8,
-        "u2" => SampleType::U16,
-        "u4" => SampleType::U32,
-        "u8" => SampleType::U64,
-        "i1" => SampleType::I8,
-        "i2" => SampleType::I16,
-        "i4" => SampleType::I32,
-        "i8" => SampleType::I64,
-        "f2" => SampleType::F16,
-        "f4" => SampleType::F32,
-        "f8" => SampleType::F64,
-        _ => return None,
-    };
-    let is_known = matches!(order, "<" | ">") || (order == "|" && sample.bytes() == 1);
-    is_known.then_some(Storage { sample, big_endian: order == ">" })
 }

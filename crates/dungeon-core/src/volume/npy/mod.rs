@@ -1,14 +1,13 @@
 //! NumPy's `.npy` files.
 
-mod header;
+pub(super) mod header;
 
 use std::io::{self, Read, Write};
 
-use header::{Header, MAGIC, PLAIN_ARRAY};
+use header::MAGIC;
 
-use super::array::{Array, bad_volume, read_plain, write_cells};
+use super::array::write_cells;
 use super::{Volume, VolumeReader};
-use crate::geometry::Axes;
 use crate::{Error, Field, LengthField, Size};
 
 impl VolumeReader {
@@ -19,26 +18,8 @@ impl VolumeReader {
     /// No [open values](Self::open_values) were named, and the error lists those found; the file
     /// is damaged, of another kind or over the limit; it cannot be read; or memory is refused.
     pub fn read_npy(&self, mut input: impl Read) -> Result<Volume, Error> {
-        let Header { storage, fortran_order, shape } = Header::read(&mut input)?;
-        // Fortran order is C order with the axes reversed. A 2D array keeps its one level.
-        let (size, reversed) = match shape[..] {
-            [rows, columns] => ([1, rows, columns], [0, 2, 1]),
-            [levels, rows, columns] => ([levels, rows, columns], [2, 1, 0]),
-            _ => return Err(bad_volume(format!("an array of shape {shape:?}; {PLAIN_ARRAY}"))),
-        };
-        if Size(size).cells() == u64::MAX {
-            return Err(bad_volume("the shape in the NumPy header is too large"));
-        }
-        let axes = if fortran_order { Axes::new(reversed) } else { Axes::READING_ORDER };
-        let array = Array { size: Size(axes.apply(size)), axes, storage };
-        let grid = self.read_array(array, &mut |sink| {
-            read_plain(&mut input, array, sink)?;
-            match input.by_ref().take(1).read_to_end(&mut Vec::new())? {
-                0 => Ok(()),
-                _ => Err(bad_volume("more data follows the array; expected one array in the file")),
-            }
-        })?;
-        Ok(Volume { grid, flat: shape.len() == 2 })
+        let raw = header::read(&mut input)?;
+        self.read_raw(input, raw)
     }
 }
 

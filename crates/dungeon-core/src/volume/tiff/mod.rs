@@ -1,252 +1,230 @@
-//! Grey TIFF stacks, one page a level.
+//! TIFF stacks, one page a level.
+//!
+//! The `tiff` crate reads the directories. Its decoder gives pictures for display, so it inverts
+//! some values, refuses palettes and holds a whole strip. So the stored values are unpacked here.
 
+mod codecs;
 mod description;
+mod ome;
+mod page;
+mod rows;
 mod write;
 
-use std::io::{BufReader, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{BufReader, Read, Seek};
 
-use tiff::decoder::Decoder;
-use tiff::tags::{ByteOrder, CompressionMethod, Tag};
-use tiff::{ColorType, TiffError};
+use description::Claim;
+use page::{Chunks, Page};
+use rows::Unpacker;
+use tiff::TiffError;
+use tiff::tags::Tag;
 
-use super::array::{
-    Array, PIECE_BYTES, RowSink, SampleType, Storage, bad_volume, ended_early, read_plain,
-};
+use super::array::{Array, Decoder, RowSink, Seekable, Storage, bad_volume, ended_early};
 use super::{Volume, VolumeReader};
 use crate::geometry::Axes;
-use crate::words::Words;
-use crate::{Error, Position, Size};
+use crate::{Error, Size};
 
-/// SGI's tag for several levels in one page.
-const IMAGE_DEPTH: Tag = Tag::Unknown(32997);
+type File<'a> = tiff::decoder::Decoder<BufReader<&'a mut dyn Seekable>>;
 
-/// Strips and tiles are decoded whole.
-const MAX_CHUNK_BYTES: usize = 128 << 20;
+/// In NewSubfileType, the bits for a smaller copy of another page and for a mask.
+const NOT_A_LEVEL: u32 = 0b101;
+const OLD_THUMBNAIL: u32 = 2;
+
+/// An unmarked last page is a thumbnail if it is at least this many times smaller each way.
+const THUMBNAIL_SCALE: usize = 2;
 
 impl VolumeReader {
-    /// Reads a stack of grey pages of 1, 8, 16, 32 or 64 bits, plain or compressed, in strips or
-    /// tiles. The values are the stored ones, also where the file says that 0 is white.
+    /// Reads a stack of pages of 1 to 64 bits, plain or compressed, in strips or tiles. The values
+    /// are the stored ones: also where the file says that 0 is white, and with a palette the
+    /// index. Grey may be stored as colour or with alpha. Thumbnails are passed over.
     ///
     /// # Errors
     /// No [open values](Self::open_values) were named, and the error lists those found; the file
     /// is damaged, incomplete, of another kind or over the limit; it cannot be read; or memory is
     /// refused.
-    pub fn read_tiff(&self, input: impl Read + Seek) -> Result<Volume, Error> {
-        let mut decoder = Decoder::new(BufReader::new(input)).map_err(explain)?;
-        let page = Page::current(&mut decoder)?;
-        self.check_size(Size::new(1, page.rows, page.columns))?;
-        let description = description(&mut decoder)?;
-        let promised =
-            description::promised_pages(&description, [page.rows as u64, page.columns as u64])?;
-        let mut pages = 1;
-        while decoder.more_images() {
-            decoder.next_image().map_err(explain)?;
-            pages += 1;
-            if Page::current(&mut decoder)? != page {
-                return Err(bad_volume(format!(
-                    "page {pages} differs from the first in size or type; expected a stack of like pages"
-                )));
+    pub fn read_tiff(&self, mut input: impl Read + Seek) -> Result<Volume, Error> {
+        self.read_array(&mut Tiff::open(self, &mut input, false)?)
+    }
+}
+
+pub(super) struct Tiff<'a> {
+    file: File<'a>,
+    page: Page,
+    levels: Levels,
+    is_flat: bool,
+    warnings: Vec<String>,
+}
+
+enum Levels {
+    /// The directory of each.
+    Directories(Vec<usize>),
+    /// They lie plainly behind the page of one directory, as in ImageJ's largest stacks.
+    Behind { directory: usize, count: usize },
+}
+
+impl<'a> Tiff<'a> {
+    /// A slice may carry the description of the whole stack that it was cut from.
+    #[cfg(all(feature = "npy", feature = "pictures"))]
+    pub fn open_slice(reader: &VolumeReader, input: &'a mut dyn Seekable) -> Result<Self, Error> {
+        Self::open(reader, input, true)
+    }
+
+    fn open(
+        reader: &VolumeReader,
+        input: &'a mut dyn Seekable,
+        is_slice: bool,
+    ) -> Result<Self, Error> {
+        let mut file = File::new(BufReader::new(input)).map_err(explain)?;
+        let mut warnings = Vec::new();
+        let (page, mut directories) = find_levels(reader, &mut file, &mut warnings)?;
+        let mut claim = description::claim(&mut file, page, &directories);
+        if is_slice && directories.len() == 1 {
+            let may_hold_more = claim.as_ref().is_ok_and(|claim| claim.may_lie_behind);
+            if !(may_hold_more && has_more_behind(&mut file, page, directories[0])?) {
+                claim = Ok(Claim::default());
             }
         }
-
-        if pages > 1 && description.contains("\"truncated\": true") {
-            return Err(bad_volume("several stacks in one file; expected one"));
+        let claim = claim?;
+        warnings.extend(claim.warning);
+        let (pages, promised) = (directories.len(), claim.pages.unwrap_or(directories.len()));
+        if let Some(order) = claim.order {
+            directories = order;
         }
-        let levels = pages.max(promised.unwrap_or(0).try_into().unwrap_or(usize::MAX));
-        let size = Size::new(levels, page.rows, page.columns);
-        let mut array = Array { size, axes: Axes::READING_ORDER, storage: page.storage };
-        let plain_start = plain_start(&mut decoder, page)?;
-        let grid = if levels == pages {
-            let mut buffer = Words::default();
-            self.read_array(array, &mut |sink| {
-                for level in 0..levels {
-                    decoder.seek_to_image(level).map_err(explain)?;
-                    check_jpeg_is_whole(&mut decoder)?;
-                    page.read(&mut decoder, level, &mut buffer, sink)?;
-                }
-                Ok(())
-            })?
-        } else if let (1, Some(start)) = (pages, plain_start) {
-            array.storage.big_endian = decoder.byte_order() == ByteOrder::BigEndian;
-            decoder.inner().seek(SeekFrom::Start(start))?;
-            self.read_array(array, &mut |sink| read_plain(decoder.inner(), array, sink))?
+        let levels = if promised <= pages {
+            Levels::Directories(directories)
+        } else if pages == 1
+            && claim.may_lie_behind
+            && plain_chunks(&mut file, page, directories[0])?.is_some()
+        {
+            Levels::Behind { directory: directories[0], count: promised }
         } else {
             return Err(bad_volume(format!(
-                "the description promises {levels} pages, but the file has {pages}"
+                "the description promises {promised} pages, but the file has {pages}; for a file a slice, read them as a stack"
             )));
         };
-        Ok(Volume { grid, flat: levels == 1 && !description.contains("\"shape\": [1, ") })
-    }
-}
-
-/// What all pages of a stack must share.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Page {
-    rows: usize,
-    columns: usize,
-    /// As decoded: in this machine's byte order, and with a byte for each bit.
-    storage: Storage,
-    one_bit: bool,
-    white_is_zero: bool,
-}
-
-impl Page {
-    fn current(decoder: &mut Decoder<impl Read + Seek>) -> Result<Self, Error> {
-        let (columns, rows) = decoder.dimensions().map_err(explain)?;
-        let Ok(ColorType::Gray(bits @ (1 | 8 | 16 | 32 | 64))) = decoder.colortype() else {
-            return Err(bad_volume(
-                "a page has colour, a palette or an unusual depth; expected grey of 1, 8 or 16 bits \
-                 (with tifffile, write photometric='minisblack')",
-            ));
-        };
-        let white_is_zero = tag(decoder, Tag::PhotometricInterpretation, 1)? == 0;
-        let sample = match (tag(decoder, Tag::SampleFormat, 1)?, bits, white_is_zero) {
-            (1, 1 | 8, _) => SampleType::U8,
-            (1, 16, _) => SampleType::U16,
-            (1, 32, _) => SampleType::U32,
-            (1, 64, _) => SampleType::U64,
-            (2, 8, false) => SampleType::I8,
-            (2, 16, false) => SampleType::I16,
-            (2, 32, false) => SampleType::I32,
-            (2, 64, false) => SampleType::I64,
-            (3, 16, false) => SampleType::F16,
-            (3, 32, false) => SampleType::F32,
-            (3, 64, false) => SampleType::F64,
-            _ => {
-                return Err(bad_volume(
-                    "a page has values of an unusual type; expected integers or floats",
-                ));
-            }
-        };
-        // The decoder overlooks both of these, and would give other cells than the file holds.
-        if tag(decoder, Tag::FillOrder, 1)? != 1 || tag(decoder, IMAGE_DEPTH, 1)? != 1 {
-            return Err(bad_volume(
-                "a page has reversed bits or several levels; expected FillOrder 1 and ImageDepth 1",
-            ));
-        }
-        let storage = Storage { sample, big_endian: cfg!(target_endian = "big") };
         Ok(Self {
-            rows: rows as usize,
-            columns: columns as usize,
-            storage,
-            one_bit: bits == 1,
-            white_is_zero,
+            file,
+            page,
+            levels,
+            is_flat: pages.max(promised) == 1 && !claim.has_level_axis,
+            warnings,
         })
     }
+}
 
-    fn row_bytes(self, cells: usize) -> usize {
-        if self.one_bit { cells.div_ceil(8) } else { cells * self.storage.sample.bytes() }
+/// What the pages are like, and which directories hold them.
+fn find_levels(
+    reader: &VolumeReader,
+    file: &mut File,
+    warnings: &mut Vec<String>,
+) -> Result<(Page, Vec<usize>), Error> {
+    // Some writers mark every page as a smaller copy, so the mark counts only beside a page without.
+    let (mut unmarked, mut marked) = (Vec::new(), Vec::new());
+    for directory in 0.. {
+        let is_marked = tag(file, Tag::NewSubfileType, 0)? & NOT_A_LEVEL != 0
+            || tag(file, Tag::SubfileType, 1)? == OLD_THUMBNAIL;
+        let list = if is_marked { &mut marked } else { &mut unmarked };
+        list.push((directory, Page::current(file)));
+        if let Some((_, Ok(page))) = unmarked.first() {
+            // The last may yet be a thumbnail.
+            reader.check_size(Size::new((unmarked.len() - 1).max(1), page.rows, page.columns))?;
+        }
+        if !file.more_images() {
+            break;
+        }
+        file.next_image().map_err(explain)?;
+    }
+    let mut pages =
+        if unmarked.is_empty() { std::mem::take(&mut marked) } else { unmarked }.into_iter();
+    let (first, page) = pages.next().expect("a TIFF has a directory");
+    let (page, mut directories) = (page?, vec![first]);
+    while let Some((directory, other)) = pages.next() {
+        if other.as_ref().is_ok_and(|&other| other == page) {
+            directories.push(directory);
+            continue;
+        }
+        file.seek_to_image(directory).map_err(explain)?;
+        let (columns, rows) = file.dimensions().map_err(explain)?;
+        if pages.len() > 0
+            || rows as usize * THUMBNAIL_SCALE > page.rows
+            || columns as usize * THUMBNAIL_SCALE > page.columns
+        {
+            return Err(bad_volume(format!(
+                "page {} differs from the first in size or type, as if there were several stacks; expected one, of like pages",
+                directory + 1
+            )));
+        }
+        warnings.push(format!(
+            "its last page, of {rows}x{columns}, is taken for a thumbnail and left out"
+        ));
+    }
+    // A smaller copy that is no smaller is a level with a wrong mark.
+    directories.extend(
+        marked
+            .into_iter()
+            .filter(|(_, other)| other.as_ref().is_ok_and(|&other| other == page))
+            .map(|(directory, _)| directory),
+    );
+    directories.sort_unstable();
+    Ok((page, directories))
+}
+
+/// The strips of a page, if further pages could lie plainly behind them.
+fn plain_chunks(file: &mut File, page: Page, directory: usize) -> Result<Option<Chunks>, Error> {
+    file.seek_to_image(directory).map_err(explain)?;
+    let chunks = Chunks::current(file, page)?;
+    Ok(chunks.is_plain(page).then_some(chunks))
+}
+
+fn has_more_behind(file: &mut File, page: Page, directory: usize) -> Result<bool, Error> {
+    let Some(chunks) = plain_chunks(file, page, directory)? else { return Ok(false) };
+    codecs::has_byte_before(file, chunks.offsets[0].saturating_add(page.bytes().saturating_mul(2)))
+}
+
+impl Decoder for Tiff<'_> {
+    fn array(&self) -> Array {
+        let levels = match &self.levels {
+            Levels::Directories(directories) => directories.len(),
+            Levels::Behind { count, .. } => *count,
+        };
+        let size = Size::new(levels, self.page.rows, self.page.columns);
+        Array { size, axes: Axes::READING_ORDER, storage: Storage::native(self.page.sample) }
     }
 
-    fn read(
-        self,
-        decoder: &mut Decoder<impl Read + Seek>,
-        level: usize,
-        buffer: &mut Words,
-        sink: &mut dyn RowSink,
-    ) -> Result<(), Error> {
-        let (chunk_columns, chunk_rows) = decoder.chunk_dimensions();
-        let (chunk_columns, chunk_rows) =
-            (chunk_columns.max(1) as usize, chunk_rows.max(1) as usize);
-        let chunks =
-            Size::new(1, self.rows.div_ceil(chunk_rows), self.columns.div_ceil(chunk_columns));
-        for (chunk, place) in (0..).zip(chunks.positions()) {
-            let (top, left) = (place.row() * chunk_rows, place.column() * chunk_columns);
-            let (rows, columns) =
-                (chunk_rows.min(self.rows - top), chunk_columns.min(self.columns - left));
-            let length = self.row_bytes(columns).saturating_mul(rows);
-            if length > MAX_CHUNK_BYTES {
-                return Err(explain(TiffError::LimitsExceeded));
+    fn is_flat(&self) -> bool {
+        self.is_flat
+    }
+
+    fn decode(&mut self, sink: &mut dyn RowSink, warnings: &mut Vec<String>) -> Result<(), Error> {
+        let mut unpacker = Unpacker::new(self.page);
+        for level in 0..self.array().size.levels() {
+            let (directory, pages_before) = match &self.levels {
+                Levels::Directories(directories) => (directories[level], 0),
+                Levels::Behind { directory, .. } => (*directory, level as u64),
+            };
+            self.file.seek_to_image(directory).map_err(explain)?;
+            let mut chunks = Chunks::current(&mut self.file, self.page)?;
+            for offset in &mut chunks.offsets {
+                *offset = offset.saturating_add(pages_before.saturating_mul(self.page.bytes()));
             }
-            let bytes =
-                &mut bytemuck::cast_slice_mut(buffer.at_least(length.div_ceil(8))?)[..length];
-            decoder.read_chunk_bytes(chunk, bytes).map_err(explain)?;
-            if self.white_is_zero {
-                // The decoder has inverted these for display.
-                bytes.iter_mut().for_each(|byte: &mut u8| *byte = !*byte);
-            }
-            if !self.one_bit && columns == self.columns {
-                sink.add(Position::new(level, top, 0), bytes)?;
-                continue;
-            }
-            for (row, bytes) in (top..).zip(bytes.chunks(self.row_bytes(columns))) {
-                if !self.one_bit {
-                    sink.add(Position::new(level, row, left), bytes)?;
-                    continue;
-                }
-                for (done, bytes) in (0..).step_by(512).zip(bytes.chunks(64)) {
-                    let mut cells = [[0; 8]; 64];
-                    for (cells, byte) in cells.iter_mut().zip(bytes) {
-                        *cells = [7, 6, 5, 4, 3, 2, 1, 0].map(|bit| byte >> bit & 1);
-                    }
-                    sink.add(
-                        Position::new(level, row, left + done),
-                        &cells.as_flattened()[..512.min(columns - done)],
-                    )?;
-                }
-            }
+            unpacker.read_page(&mut self.file, &chunks, level, sink)?;
         }
+        warnings.append(&mut self.warnings);
+        warnings.extend(unpacker.warning());
         Ok(())
     }
 }
 
-/// The JPEG decoder makes up whatever is cut off, where the others fail.
-fn check_jpeg_is_whole(decoder: &mut Decoder<impl Read + Seek>) -> Result<(), Error> {
-    if tag(decoder, Tag::Compression, 1)? != u32::from(CompressionMethod::ModernJPEG.to_u16()) {
-        return Ok(());
-    }
-    let file_length = decoder.inner().seek(SeekFrom::End(0))?;
-    for tags in [[Tag::StripOffsets, Tag::StripByteCounts], [Tag::TileOffsets, Tag::TileByteCounts]]
-    {
-        let [offsets, counts] = tags.map(|tag| decoder.find_tag_unsigned_vec::<u64>(tag));
-        let mut chunks = (offsets.map_err(explain)?.into_iter().flatten())
-            .zip(counts.map_err(explain)?.into_iter().flatten());
-        if chunks.any(|(offset, count)| offset.saturating_add(count) > file_length) {
-            return Err(ended_early(ErrorKind::UnexpectedEof.into()));
-        }
-    }
-    Ok(())
-}
-
-/// Where the current page's values begin, if further pages could lie plainly behind them.
-fn plain_start(decoder: &mut Decoder<impl Read + Seek>, page: Page) -> Result<Option<u64>, Error> {
-    if page.one_bit || tag(decoder, Tag::Compression, 1)? != 1 {
-        return Ok(None);
-    }
-    let strips = decoder
-        .find_tag_unsigned_vec::<u64>(Tag::StripOffsets)
-        .map_err(explain)?
-        .unwrap_or_default();
-    let strip_bytes =
-        (page.row_bytes(page.columns) as u64).saturating_mul(decoder.chunk_dimensions().1.into());
-    let contiguous =
-        strips.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(strip_bytes));
-    Ok(strips.first().copied().filter(|_| contiguous))
-}
-
-/// Read as bytes: the decoder refuses a description that is not ASCII, such as one with `µm`,
-/// and to go without could lose all pages but the first.
-fn description(decoder: &mut Decoder<impl Read + Seek>) -> Result<String, Error> {
-    let mut bytes = vec![0; PIECE_BYTES];
-    let length = decoder
-        .image_ifd()
-        .find_tag_bytes(Tag::ImageDescription, &mut bytes, 0)
-        .map_err(explain)?;
-    bytes.truncate(length.unwrap_or(0));
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
-}
-
-fn tag(decoder: &mut Decoder<impl Read + Seek>, tag: Tag, default: u32) -> Result<u32, Error> {
-    let values = decoder.find_tag_unsigned_vec::<u32>(tag).map_err(explain)?;
+fn tag(file: &mut File, tag: Tag, default: u32) -> Result<u32, Error> {
+    let values = file.find_tag_unsigned_vec::<u32>(tag).map_err(explain)?;
     Ok(values.and_then(|values| values.first().copied()).unwrap_or(default))
 }
 
 fn explain(error: TiffError) -> Error {
     match error {
         TiffError::IoError(error) => ended_early(error),
-        TiffError::LimitsExceeded => bad_volume(
-            "a strip, tile or tag of the TIFF is too large; expected at most 128 MiB in each",
-        ),
+        TiffError::LimitsExceeded => {
+            bad_volume("a tile or tag of the TIFF is too large; expected at most 128 MiB in each")
+        }
         error => bad_volume(format!("cannot read this TIFF: {}", error.to_string().escape_debug())),
     }
 }

@@ -1,0 +1,95 @@
+//! Options that several commands share.
+
+use std::time::Duration;
+
+use clap::{Args, value_parser};
+use dungeon_core::{Corners, DEFAULT_MAX_CELLS, DataType, OpenValues, Selection};
+
+use super::VOLUMES;
+use super::values::{corners, neighbours, seconds, shape, spacing};
+
+#[derive(Args, Clone, Default)]
+#[command(next_help_heading = VOLUMES)]
+pub struct Ends {
+    /// Start at this cell or box, such as 0,2,3 or 0,:,:; repeat it for several [default: S]
+    #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
+    pub from: Vec<Selection>,
+
+    /// End at this cell or box, such as -1,:,:; repeat it for several [default: E]
+    #[arg(long, value_name = "BOX", allow_hyphen_values = true)]
+    pub to: Vec<Selection>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = VOLUMES)]
+pub struct Reading {
+    /// Walkable values of an array or picture, such as 0 or 85,170 or 0..=89
+    #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
+    pub open: Option<OpenValues>,
+
+    /// Read a folder, or all the files named, as the slices of one volume
+    #[arg(long, conflicts_with = "shape")]
+    pub stack: bool,
+
+    /// Read raw samples of this shape, the last axis changing fastest
+    #[arg(long, value_name = "L,R,C", value_parser = shape)]
+    pub shape: Option<Shape>,
+
+    /// The type of raw samples, by NumPy's name or code, such as uint16 or '>u2' [default: uint8]
+    #[arg(long, value_name = "TYPE", requires = "shape")]
+    pub dtype: Option<DataType>,
+
+    /// Refuse larger grids
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CELLS)]
+    pub max_cells: u64,
+}
+
+/// The rule for moving. Diagonals or a spacing make the answer a length.
+#[derive(Args, Clone, Copy, Default)]
+#[command(next_help_heading = "Lengths")]
+pub struct Moving {
+    /// Neighbours: 6 by faces, 18 by edges too, 26 by corners too; on a 2D grid also 4 or 8
+    #[arg(long, value_name = "N", value_parser = neighbours)]
+    pub connectivity: Option<u32>,
+
+    /// The size of a cell on each axis, in any unit; one number for all, or two on a 2D grid
+    #[arg(long, value_name = "L,R,C", value_parser = spacing, allow_hyphen_values = true)]
+    pub spacing: Option<Spacing>,
+
+    /// Whether a diagonal needs only its ends open, or its whole box [default: avoid for .map and .3dmap, else cut]
+    #[arg(long, value_name = "RULE", value_parser = corners())]
+    pub corners: Option<Corners>,
+}
+
+/// Two sides or three.
+#[derive(Clone)]
+pub struct Shape(pub Vec<usize>);
+
+#[derive(Clone, Copy)]
+pub struct Spacing {
+    pub sizes: [f64; 3],
+    /// Whether only the rows and the columns were given.
+    pub is_flat: bool,
+}
+
+impl Default for Reading {
+    fn default() -> Self {
+        Self { open: None, stack: false, shape: None, dtype: None, max_cells: DEFAULT_MAX_CELLS }
+    }
+}
+
+/// What a program is held to.
+#[derive(Args)]
+pub struct Judging {
+    /// Seconds that the program may take for an input
+    #[arg(long, value_name = "SECONDS", default_value = "2", value_parser = seconds)]
+    pub timeout: Duration,
+
+    /// Megabytes that the program may use at its peak [default: no limit]
+    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
+    pub memory: Option<u32>,
+
+    /// Compare tokens, so that white space makes no difference
+    #[arg(long)]
+    pub ignore_space: bool,
+}

@@ -1,0 +1,85 @@
+//! What a file holds, by its extension.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::{extension, without_gz};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Format {
+    Text,
+    Volume(VolumeFormat),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum VolumeFormat {
+    Npy,
+    Tiff,
+    Picture,
+    Raw,
+    /// A file for each level.
+    Stack,
+    Map,
+    VoxelMap,
+    /// There is no reader: its name, and how Python gets the array.
+    Foreign(&'static str, &'static str),
+}
+
+impl Format {
+    pub fn of(path: &Path) -> Self {
+        let foreign = VolumeFormat::Foreign;
+        let format = match extension(&without_gz(path)).as_str() {
+            "npy" => return Self::Volume(VolumeFormat::Npy),
+            "tif" | "tiff" => return Self::Volume(VolumeFormat::Tiff),
+            "map" => return Self::Volume(VolumeFormat::Map),
+            "3dmap" => return Self::Volume(VolumeFormat::VoxelMap),
+            "btf" | "tf2" | "tf8" => VolumeFormat::Tiff,
+            "png" | "bmp" | "pgm" | "pbm" | "pnm" => VolumeFormat::Picture,
+            "raw" | "bin" => VolumeFormat::Raw,
+            "nii" => foreign("NIfTI", "np.asarray(nibabel.load(path).dataobj)"),
+            "nrrd" | "nhdr" => foreign("NRRD", "nrrd.read(path)[0]"),
+            "mhd" | "mha" => {
+                foreign("MetaImage", "SimpleITK.GetArrayFromImage(SimpleITK.ReadImage(path))")
+            }
+            "h5" | "hdf5" | "hdf" => foreign("HDF5", "h5py.File(path)[name]"),
+            "zarr" => foreign("Zarr", "zarr.open(path)"),
+            "mrc" | "mrcs" => foreign("MRC", "mrcfile.read(path)"),
+            "npz" => foreign("NumPy archive (.npz)", "np.load(path)[name]"),
+            "vox" => {
+                foreign("MagicaVoxel (.vox)", "pyvox.parser.VoxParser(path).parse().to_dense()")
+            }
+            "jpg" | "jpeg" | "gif" => {
+                foreign("JPEG or GIF", "np.asarray(PIL.Image.open(path).convert('L'))")
+            }
+            _ => return Self::Text,
+        };
+        // Contest text may have any name but those of the first four formats.
+        if begins_as_contest_text(path) { Self::Text } else { Self::Volume(format) }
+    }
+
+    pub fn is_map(self) -> bool {
+        matches!(self, Self::Volume(VolumeFormat::Map | VolumeFormat::VoxelMap))
+    }
+
+    /// Whether it stores numbers, of which `--open` must say what they mean.
+    pub fn has_values(self) -> bool {
+        self != Self::Text && !self.is_map()
+    }
+
+    pub fn can_be_a_slice(self) -> bool {
+        matches!(self, Self::Volume(VolumeFormat::Tiff | VolumeFormat::Picture | VolumeFormat::Npy))
+    }
+}
+
+fn begins_as_contest_text(path: &Path) -> bool {
+    const ENOUGH_BYTES: u64 = 32;
+    let mut start = String::new();
+    // Opening a pipe would wait, and take from it.
+    let is_read = path.is_file()
+        && File::open(path)
+            .and_then(|file| file.take(ENOUGH_BYTES).read_to_string(&mut start))
+            .is_ok();
+    is_read
+        && start.split_whitespace().take(3).filter(|word| word.parse::<u64>().is_ok()).count() == 3
+}

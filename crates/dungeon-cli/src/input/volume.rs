@@ -1,0 +1,70 @@
+//! Reading a volume, by its format.
+
+use std::io;
+
+use anyhow::{Context, Result, anyhow, bail};
+use dungeon_core::{Error, Raw, Volume, VolumeReader};
+
+use super::{Input, VolumeFormat};
+use crate::args::Reading;
+use crate::progress;
+
+/// Refuses more than `max_cells`, which may be fewer than `reading` allows.
+pub fn read(
+    input: &Input,
+    format: VolumeFormat,
+    reading: &Reading,
+    max_cells: u64,
+) -> Result<Volume> {
+    progress::expect_long_work();
+    let mut reader = VolumeReader::new().max_cells(max_cells);
+    if let Some(open) = &reading.open {
+        reader = reader.open_values(open.clone());
+    }
+    let slices = &input.slices.paths;
+    let volume = match format {
+        VolumeFormat::Npy => reader.read_npy(input.open()?),
+        VolumeFormat::Map => reader.read_map(input.open()?),
+        VolumeFormat::VoxelMap => reader.read_3dmap(input.open()?),
+        VolumeFormat::Tiff => reader.read_tiff(input.open_lazily(reading.max_cells)?),
+        VolumeFormat::Picture => reader.read_picture(input.open_lazily(reading.max_cells)?),
+        VolumeFormat::Raw => reader.read_raw(input.open()?, raw(input, reading)?),
+        VolumeFormat::Stack => reader.read_slices(slices.len(), |level| match &slices[level] {
+            // Opening a pipe would wait for a writer that may never come.
+            path if path.exists() && !path.is_file() => Err(io::Error::other("not a plain file")),
+            path => Input::new(path).open_lazily(reading.max_cells),
+        }),
+        VolumeFormat::Foreign(name, loading) => bail!(
+            "the {name} format is not read here; in Python, get the array with `{loading}`, and give it to the package dungeon3d or to `np.save`"
+        ),
+    };
+    volume.map_err(|error| match error {
+        Error::InSlice { index, cause, .. } => {
+            anyhow!(*cause).context(slices[index].display().to_string())
+        }
+        error => error.into(),
+    })
+}
+
+fn raw(input: &Input, reading: &Reading) -> Result<Raw> {
+    let needed = "raw samples do not tell their size; give it as `--shape L,R,C`, with `--dtype` unless they are uint8";
+    let raw =
+        Raw::new(&reading.shape.as_ref().context(needed)?.0, reading.dtype.unwrap_or_default())?;
+    if let Some(length) =
+        input.file_length().filter(|_| !input.is_compressed() && !input.is_stdin())
+    {
+        raw.check_length(length).context("--shape and --dtype do not fit")?;
+    }
+    Ok(raw)
+}
+
+/// For an array of which nothing is open: that, and its values if it can be read again.
+pub fn nothing_open(input: &Input, format: VolumeFormat, reading: &Reading) -> String {
+    let listing = Reading { open: None, shape: reading.shape.clone(), ..*reading };
+    let again = input.can_be_read_again().then(|| read(input, format, &listing, reading.max_cells));
+    let found = match again.and_then(Result::err).map(anyhow::Error::downcast) {
+        Some(Ok(Error::OpenValuesNeeded { found, .. })) => format!("; the file holds {found}"),
+        _ => String::new(),
+    };
+    format!("it has no open cell, as --open matches nothing{found}")
+}

@@ -1,0 +1,71 @@
+//! `dungeon measure`.
+
+use serde_json::{Value, json};
+
+use crate::sandbox::Sandbox;
+use crate::volumes::volume;
+
+/// A channel that steps down a row, and a pocket.
+const CHANNEL: &str = "P2 3 4 255  1 0 0  0 1 1  0 0 0  1 0 0\n";
+
+#[test]
+fn a_row_has_the_rule_and_the_measures() {
+    let sandbox = Sandbox::new().with("a.pgm", CHANNEL);
+    let printed = sandbox.run("measure a.pgm --open 1 --spacing 3,4 --json").success();
+    let rows: Vec<Value> =
+        printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let row = |axis, percolates, spanning, [shortest, ratio, std]: [Option<f64>; 3]| {
+        json!({"file": "a.pgm", "axis": axis, "connectivity": 26, "corners": "cut", "spacing": [3.0, 3.0, 4.0],
+            "porosity": 1.0 / 3.0, "percolates": percolates, "spanning_porosity": spanning, "shortest": shortest,
+            "tortuosity_min": ratio, "tortuosity_mean": ratio, "tortuosity_std": std})
+    };
+    assert_eq!(rows[0], row("row", false, 0.0, [None; 3]));
+    let [shortest, ratio] =
+        ["shortest", "tortuosity_mean"].map(|name| rows[1][name].as_f64().unwrap());
+    assert!((shortest - 9.0).abs() < 1e-6 && (ratio - 1.125).abs() < 1e-6);
+    assert_eq!(rows[1..], [row("column", true, 0.25, [shortest, ratio, 0.0].map(Some))]);
+    assert!(!sandbox.run("measure a.pgm --open 1 --connectivity 6").success().contains("true"));
+}
+
+#[test]
+fn a_folder_goes_on_past_a_bad_file_and_is_the_same_on_any_threads() {
+    let sandbox = Sandbox::new()
+        .with("d/a.tif", volume("plain.tif"))
+        .with("d/b.npy", "damaged")
+        .with("d/more/rock.pgm", CHANNEL)
+        .with("d/more/z.npy", volume("fortran.npy"))
+        .with("d/.hidden.npy", "")
+        .with("d/notes.txt", "");
+    let run = |jobs| sandbox.run(&format!("measure d --open 100,101 --csv --jobs {jobs}"));
+    let one = run(1);
+    assert_eq!(one.stderr.lines().count(), 2, "{one:?}");
+    assert!(
+        one.stderr
+            .contains("rock.pgm: it has no open cell, as --open matches nothing; the file holds 0")
+    );
+    assert!(one.stdout.contains("rock.pgm,row,26,cut,\"1,1,1\",0,false,0,,,,\n"), "{one:?}");
+    for jobs in [2, 7] {
+        let other = run(jobs);
+        assert_eq!((&other.stdout, &other.stderr), (&one.stdout, &one.stderr));
+    }
+    assert_eq!(one.ends(2, "b.npy: ").lines().count(), 1 + 3 + 2 + 3);
+    sandbox.run("measure d/more/rock.pgm --open 7").ends(0, "false");
+}
+
+#[test]
+fn a_name_stays_text_in_a_spreadsheet() {
+    for name in ["=1+1,2.pgm", "+a,.pgm", "-a,.pgm", "@a,.pgm"] {
+        let printed = Sandbox::new()
+            .with(name, CHANNEL)
+            .run(&format!("measure --open 1 --csv -- {name}"))
+            .success();
+        assert!(printed.contains(&format!("\n\"./{name}\",row,")), "{printed}");
+    }
+}
+
+#[test]
+fn a_sample_past_the_first_reservation_is_read_again_up_to_the_limit() {
+    let sandbox = Sandbox::new().with("a.3dmap", "rev_voxel 600 600 600\n0 0 0\n");
+    assert_eq!(sandbox.run("measure a.3dmap --json").success().lines().count(), 3);
+    sandbox.run("measure a.3dmap --max-cells 200000000").ends(2, "200000000");
+}

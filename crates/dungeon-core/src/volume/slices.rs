@@ -1,0 +1,125 @@
+//! One volume from a file for each level.
+
+use std::io::{self, Read, Seek};
+
+use super::array::{Array, Decoder, RowSink, Seekable, bad_volume};
+use super::npy::header;
+use super::picture::Picture;
+use super::raw::RawDecoder;
+use super::tiff::Tiff;
+use crate::{Error, Position, Size, Volume, VolumeReader};
+
+type Open<'a> = &'a mut dyn FnMut(usize) -> io::Result<Box<dyn Seekable + 'a>>;
+
+impl VolumeReader {
+    /// Reads `count` files as the levels of one volume. `open` gives the file for a level, from 0,
+    /// and is asked twice for the first. Each is a TIFF of one page, a PNG, BMP or PGM, or a 2D
+    /// NumPy array, and all have one size and type.
+    ///
+    /// # Errors
+    /// As for those formats. The fault of one file is an [`Error::InSlice`].
+    pub fn read_slices<R: Read + Seek>(
+        &self,
+        count: usize,
+        mut open: impl FnMut(usize) -> io::Result<R>,
+    ) -> Result<Volume, Error> {
+        self.stack(count, &mut |level| Ok(Box::new(open(level)?)))
+    }
+
+    fn stack(&self, count: usize, mut open: Open) -> Result<Volume, Error> {
+        if count == 0 {
+            return Err(bad_volume("a stack of no slices"));
+        }
+        let slice = with_slice(self, &mut open, 0, &mut |decoder| Ok(decoder.array()))?;
+        self.read_array(&mut Slices { reader: self, open, slice, count })
+    }
+}
+
+fn with_slice<T>(
+    reader: &VolumeReader,
+    open: &mut Open,
+    index: usize,
+    work: &mut dyn FnMut(&mut dyn Decoder) -> Result<T, Error>,
+) -> Result<T, Error> {
+    let mut attempt = || {
+        let (mut file, mut magic) = (open(index)?, Vec::new());
+        file.by_ref().take(2).read_to_end(&mut magic)?;
+        file.rewind()?;
+        let mut decoder: Box<dyn Decoder> = match magic[..] {
+            [b'I', b'I'] | [b'M', b'M'] => Box::new(Tiff::open_slice(reader, &mut file)?),
+            [0x93, b'N'] => {
+                Box::new(RawDecoder { raw: header::read(&mut file)?, input: &mut file })
+            }
+            _ => Box::new(Picture::open(&mut file)?),
+        };
+        let array = decoder.array();
+        match array.axes.undo(array.size.0) {
+            [1, ..] if array.size.levels() == 1 => work(&mut *decoder),
+            [levels, ..] => {
+                Err(bad_volume(format!("a volume of {levels} levels; expected a 2D slice")))
+            }
+        }
+    };
+    attempt().map_err(|cause| match cause {
+        Error::OutOfMemory | Error::TooManyCells { .. } => cause,
+        _ => Error::InSlice { index, cause: Box::new(cause) },
+    })
+}
+
+struct Slices<'a, 'open> {
+    reader: &'a VolumeReader,
+    open: Open<'open>,
+    /// The first, which all must be like.
+    slice: Array,
+    count: usize,
+}
+
+impl Decoder for Slices<'_, '_> {
+    fn array(&self) -> Array {
+        let [_, rows, columns] = self.slice.size.0;
+        Array { size: Size::new(self.count, rows, columns), ..self.slice }
+    }
+
+    fn is_flat(&self) -> bool {
+        false
+    }
+
+    fn decode(&mut self, sink: &mut dyn RowSink, warnings: &mut Vec<String>) -> Result<(), Error> {
+        for level in 0..self.count {
+            with_slice(self.reader, &mut self.open, level, &mut |decoder| {
+                if decoder.array() != self.slice {
+                    let [own, first] = [decoder.array(), self.slice].map(describe);
+                    return Err(bad_volume(format!(
+                        "this slice is {own}, unlike the first, which is {first}"
+                    )));
+                }
+                decoder.decode(&mut OnLevel { level, sink }, warnings)
+            })?;
+            warnings.sort();
+            warnings.dedup();
+        }
+        Ok(())
+    }
+}
+
+fn describe(slice: Array) -> String {
+    let [_, rows, columns] = slice.axes.undo(slice.size.0);
+    let order =
+        if slice.axes == crate::geometry::Axes::READING_ORDER { "" } else { " in Fortran order" };
+    let end = if slice.storage.big_endian { "big-endian " } else { "" };
+    format!(
+        "{rows}x{columns} of {end}{}{order}",
+        format!("{:?}", slice.storage.sample).to_lowercase()
+    )
+}
+
+struct OnLevel<'a> {
+    level: usize,
+    sink: &'a mut dyn RowSink,
+}
+
+impl RowSink for OnLevel<'_> {
+    fn add(&mut self, first: Position, bytes: &[u8]) -> Result<(), Error> {
+        self.sink.add(Position::new(self.level, first.row(), first.column()), bytes)
+    }
+}
