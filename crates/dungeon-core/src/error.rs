@@ -65,7 +65,7 @@ pub enum Error {
 
     /// A [`Selection`](crate::Selection) of two parts was used on a grid of several levels.
     #[error(
-        "`{selection}` has two parts, but the grid of size {size} needs three: LEVEL,ROW,COLUMN"
+        "`{selection}` leaves out the level, but the grid of size {size} needs three parts: LEVEL,ROW,COLUMN"
     )]
     #[non_exhaustive]
     LevelNeeded {

@@ -129,7 +129,7 @@ def write_descriptions(grey: NDArray[np.uint8]) -> None:
     swapped = "<o:TiffData IFD='1' FirstZ='0'/><o:TiffData IFD='0' FirstZ='1'/>"
     write("ome-order", (grey[::-1], described("SizeZ='2'", swapped)))
     write("refuse-ome-order", (grey, described("SizeZ='2'", "<o:TiffData IFD='1'/>")))
-    write("refuse-ome-prefixed", (np.concatenate([grey, grey]), described("SizeZ='2' SizeT='2'")))
+    write("refuse-ome-prefixed", (np.concatenate([grey, grey]), {"photometric": "minisblack", **described("SizeZ='2' SizeT='2'")}))
     write("refuse-series", (grey, depth), (grey, depth))
     write("refuse-series-ome", (grey, depth), (grey, depth), ome=True)
     write("refuse-series-after-a-page", (grey[0], {}), (grey, {}))
