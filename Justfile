@@ -17,6 +17,11 @@ fmt:
 test:
     cargo test
 
+# Build the Python package, and run its tests and type checks
+[group('check')]
+python:
+    crates/dungeon-py/test
+
 # Check formatting, lints and documentation
 [group('check')]
 lint:

@@ -18,7 +18,7 @@ pub(crate) use surroundings::Surroundings;
 pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 
 use crate::words::{Words, bit, bits_at, clear_bit, low_bits, set_bit};
-use crate::{Position, Region, Size};
+use crate::{Error, Position, Region, Size};
 
 /// A block of open and rock cells, at about a bit each.
 ///
@@ -76,6 +76,16 @@ impl Grid {
         change(&mut self.words, self.layout.index(position));
     }
 
+    /// A copy.
+    ///
+    /// # Errors
+    /// Memory is refused.
+    pub fn try_clone(&self) -> Result<Self, Error> {
+        let mut words = Words::zeroed(self.layout.words)?;
+        words[..self.layout.words].copy_from_slice(self.words());
+        Ok(Self { words, ..*self })
+    }
+
     /// Whether any cell is open.
     pub fn has_open_cell(&self) -> bool {
         self.words().iter().any(|&word| word != 0)
@@ -121,9 +131,7 @@ impl Clone for Grid {
     /// # Panics
     /// If memory is refused.
     fn clone(&self) -> Self {
-        let mut words = Words::zeroed(self.layout.words).expect("memory for a copy of the grid");
-        words[..self.layout.words].copy_from_slice(self.words());
-        Self { words, ..*self }
+        self.try_clone().expect("memory for a copy of the grid")
     }
 }
 

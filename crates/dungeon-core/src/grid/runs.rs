@@ -3,7 +3,7 @@
 use super::{Grid, Layout};
 use crate::error::OutOfMemory;
 use crate::words::{Words, bits_at, low_bits};
-use crate::{Position, Region};
+use crate::{Error, Position, Region};
 
 /// Cells side by side. A moved one may be partly or wholly outside the grid, where all is rock.
 #[derive(Clone, Copy)]
@@ -37,10 +37,9 @@ impl Run {
 }
 
 impl Runs {
-    pub fn new(grid: &Grid) -> Result<Self, OutOfMemory> {
-        let mut words = Words::zeroed(grid.layout.words)?;
-        words[..grid.layout.words].copy_from_slice(grid.words());
-        Ok(Self { layout: grid.layout, words })
+    pub fn new(grid: &Grid) -> Result<Self, Error> {
+        let Grid { layout, words } = grid.try_clone()?;
+        Ok(Self { layout, words })
     }
 
     /// For moves along up to `most_axes` at once.

@@ -1,7 +1,10 @@
 //! The block of 3×3×3 cells round one, as 27 bits.
 
+use fearless_simd::Simd;
+
 use super::Layout;
 use crate::geometry::Axes;
+use crate::vectors::prefetch;
 use crate::words::bits_at;
 
 /// Looks at a grid's words, or at any bits laid out as they are.
@@ -44,6 +47,14 @@ impl<'a> Surroundings<'a> {
     pub fn bit_of(axes: Axes, change: [isize; 3]) -> u32 {
         let [level, row, column] = axes.apply(change.map(|change| (change + 1) as usize));
         1 << (9 * row + 3 * level + column)
+    }
+
+    /// Asks early for the middle row of each level. The rows beside it often share its cache line.
+    #[inline(always)]
+    pub fn prefetch<S: Simd>(&self, simd: S, index: usize) {
+        for level in &self.rows {
+            prefetch(simd, level[1], index.wrapping_sub(self.reach) / 8);
+        }
     }
 
     #[inline(always)]

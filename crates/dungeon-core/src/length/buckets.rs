@@ -34,7 +34,7 @@ const MOST_SPREAD: f64 = 126.0;
 const BATCH: usize = 256;
 
 /// Entries are far apart in memory, so that of a later one is asked for early.
-const LOOK_AHEAD: usize = 16;
+const LOOK_AHEAD: usize = 24;
 
 /// The work of a cell, in the units of `search/effort.rs`.
 const CELL_COST: u64 = 10;
@@ -127,6 +127,7 @@ impl<'a> Buckets<'a> {
                 let Batch { places, entries, steps } = &mut batch_space;
                 for (place, &entry) in places.iter_mut().zip(batch) {
                     *place = locator.sum(index_of(entry));
+                    surroundings.prefetch(simd, index_of(entry));
                 }
                 // The record's memory arrives while the steps are worked out.
                 let (memory, rule, mut count) = (record.memory(), self.rule, 0);
@@ -226,11 +227,8 @@ impl<'a> Buckets<'a> {
         let (settled, entries) = (&mut self.settled[..], &mut bucket[..]);
         let mut fresh = 0;
         for nth in 0..entries.len() {
-            prefetch(
-                simd,
-                settled,
-                entries.get(nth + LOOK_AHEAD).map_or(0, |&entry| index_of(entry) / 64),
-            );
+            let ahead = entries[(nth + LOOK_AHEAD).min(entries.len() - 1)];
+            prefetch(simd, settled, index_of(ahead) / 64);
             let entry = entries[nth];
             entries[fresh] = entry;
             fresh += usize::from(!bit(settled, index_of(entry)));
@@ -241,6 +239,7 @@ impl<'a> Buckets<'a> {
         }
         let (rivals, mut first_count) = (&mut self.rivals[..], 0);
         for nth in 0..fresh {
+            prefetch(simd, settled, index_of(entries[(nth + LOOK_AHEAD).min(fresh - 1)]) / 64);
             let entry = entries[nth];
             entries[first_count] = entry;
             rivals[nth - first_count] = entry;

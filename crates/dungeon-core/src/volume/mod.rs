@@ -16,7 +16,7 @@ mod tiff;
 pub use array::Sample;
 pub use moving_ai::{Queries, Query};
 pub use open_values::OpenValues;
-pub use raw::{DataType, Raw};
+pub use raw::{DataType, Raw, RawPacker};
 
 use crate::{DEFAULT_MAX_CELLS, Grid};
 

@@ -1,9 +1,10 @@
 //! Samples with no header, one after another.
 
+use std::fmt;
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use super::array::{Array, Decoder, PIECE_BYTES, RowSink, SampleType, Storage, bad_volume};
+use super::array::{Array, Decoder, PIECE_BYTES, Packer, RowSink, SampleType, Storage, bad_volume};
 use crate::geometry::Axes;
 use crate::{Error, ParseError, Position, Size, Volume, VolumeReader};
 
@@ -108,6 +109,16 @@ impl Raw {
         if bytes == self.bytes() { Ok(()) } else { Err(self.misfit(&bytes.to_string())) }
     }
 
+    fn array(self) -> Array {
+        // Fortran order is C order with the axes reversed. A 2D array keeps its one level.
+        let axes = match (self.is_fortran, self.is_flat) {
+            (false, _) => Axes::READING_ORDER,
+            (true, true) => Axes::new([0, 2, 1]),
+            (true, false) => Axes::new([2, 1, 0]),
+        };
+        Array { size: Size(axes.apply(self.size.0)), axes, storage: self.data_type.0 }
+    }
+
     fn misfit(self, found: &str) -> Error {
         let (size, width, needed) = (self.size, self.data_type.0.sample.bytes(), self.bytes());
         bad_volume(format!(
@@ -135,6 +146,60 @@ impl VolumeReader {
     pub fn read_raw(&self, mut input: impl Read, raw: Raw) -> Result<Volume, Error> {
         self.read_array(&mut RawDecoder { input: &mut input, raw })
     }
+
+    /// For raw samples that come slab by slab, from memory that is only lent.
+    ///
+    /// # Errors
+    /// No [open values](Self::open_values) were named, the size is empty or over the limit, or
+    /// memory is refused.
+    pub fn pack_raw(&self, raw: Raw) -> Result<RawPacker, Error> {
+        self.check_size(raw.size)?;
+        let open = self
+            .open
+            .as_ref()
+            .ok_or_else(|| bad_volume("it is not known which values are open"))?;
+        Ok(RawPacker { packer: Packer::new(raw.array(), open)?, raw, bytes: 0 })
+    }
+}
+
+/// Packs raw samples as they are handed to it. [`VolumeReader::pack_raw`] makes one.
+pub struct RawPacker {
+    packer: Packer,
+    raw: Raw,
+    bytes: u64,
+}
+
+impl RawPacker {
+    /// Takes the next samples, in their order.
+    ///
+    /// # Errors
+    /// `samples` ends within a sample or goes past the last, or memory is refused.
+    pub fn add(&mut self, samples: &[u8]) -> Result<(), Error> {
+        let (array, end) = (self.raw.array(), self.bytes + samples.len() as u64);
+        let width = array.storage.sample.bytes();
+        if end > self.raw.bytes() || !samples.len().is_multiple_of(width) {
+            return Err(self.raw.misfit(&end.to_string()));
+        }
+        self.packer
+            .add(array.size.advanced(Position([0; 3]), self.bytes as usize / width), samples)?;
+        self.bytes = end;
+        Ok(())
+    }
+
+    /// The volume.
+    ///
+    /// # Errors
+    /// Samples are missing, or memory is refused.
+    pub fn finish(self) -> Result<Volume, Error> {
+        self.raw.check_length(self.bytes)?;
+        self.packer.finish(self.raw.is_flat, Vec::new())
+    }
+}
+
+impl fmt::Debug for RawPacker {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("RawPacker").field("raw", &self.raw).finish_non_exhaustive()
+    }
 }
 
 pub(super) struct RawDecoder<'a> {
@@ -144,13 +209,7 @@ pub(super) struct RawDecoder<'a> {
 
 impl Decoder for RawDecoder<'_> {
     fn array(&self) -> Array {
-        // Fortran order is C order with the axes reversed. A 2D array keeps its one level.
-        let axes = match (self.raw.is_fortran, self.raw.is_flat) {
-            (false, _) => Axes::READING_ORDER,
-            (true, true) => Axes::new([0, 2, 1]),
-            (true, false) => Axes::new([2, 1, 0]),
-        };
-        Array { size: Size(axes.apply(self.raw.size.0)), axes, storage: self.raw.data_type.0 }
+        self.raw.array()
     }
 
     fn is_flat(&self) -> bool {

@@ -25,7 +25,7 @@ use super::{Volume, VolumeReader};
 use crate::geometry::Axes;
 use crate::{Error, Grid, Position, Size};
 use census::Census;
-use packer::Packer;
+pub(super) use packer::Packer;
 
 /// What a header says of its values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,11 +107,7 @@ impl VolumeReader {
         };
         let mut packer = Packer::new(array, open)?;
         decoder.decode(&mut packer, &mut warnings)?;
-        if packer.has_taken_infinity {
-            let advice = "a range with an open end takes in `inf`, which some cells hold; if that marks rock, give the range both its ends";
-            warnings.push(advice.to_owned());
-        }
-        Ok(Volume { grid: packer.finish()?, flat: decoder.is_flat(), warnings })
+        packer.finish(decoder.is_flat(), warnings)
     }
 
     pub(super) fn check_size(&self, size: Size) -> Result<(), Error> {

@@ -7,7 +7,7 @@ use super::{Array, RowSink, Storage};
 use crate::grid::GridWriter;
 use crate::vectors::{Block, InstructionSet};
 use crate::volume::open_values::Span;
-use crate::{Error, Grid, OpenValues, Position};
+use crate::{Error, OpenValues, Position, Volume};
 
 /// Values are tested this many at a time, so that they stay in the first-level cache while each
 /// open range has its turn.
@@ -19,7 +19,7 @@ pub struct Packer {
     open: Vec<Patterns>,
     /// Those that are open only because a range has no end.
     infinities: Vec<Patterns>,
-    pub has_taken_infinity: bool,
+    has_taken_infinity: bool,
     instruction_set: InstructionSet,
 }
 
@@ -39,8 +39,12 @@ impl Packer {
     }
 
     /// Every cell must have been added.
-    pub fn finish(self) -> Result<Grid, Error> {
-        Ok(self.grid.finish()?)
+    pub fn finish(self, flat: bool, mut warnings: Vec<String>) -> Result<Volume, Error> {
+        if self.has_taken_infinity {
+            let advice = "a range with an open end takes in `inf`, which some cells hold; if that marks rock, give the range both its ends";
+            warnings.push(advice.to_owned());
+        }
+        Ok(Volume { grid: self.grid.finish()?, flat, warnings })
     }
 }
 

@@ -1,0 +1,104 @@
+"""Ends and rules, checked and put in the three axes that the native part takes."""
+
+import numbers
+import operator
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+from ._arrays import as_array, pack
+
+#: An index tuple, an `(n, ndim)` array of cells, or a bool mask.
+End: TypeAlias = Any
+Spacing: TypeAlias = float | Sequence[float] | NDArray[Any] | None
+Corners: TypeAlias = Literal["cut", "avoid"]
+Shape: TypeAlias = tuple[int, ...]
+Rule: TypeAlias = tuple[int, bool, Sequence[float]]
+NativeEnd: TypeAlias = _native.Grid | NDArray[np.uintp] | tuple[Sequence[int], Sequence[int]]
+
+
+def rule(shape: Shape, connectivity: int, corners: Corners, spacing: Spacing) -> Rule:
+    is_flat = len(shape) == 2 or shape[0] == 1
+    if operator.index(connectivity) not in ((4, 6, 8, 18, 26) if is_flat else (6, 18, 26)):
+        raise ValueError(f"connectivity must be 6, 18 or 26, or on a 2D grid 4 or 8, not {connectivity}")
+    if corners not in ("cut", "avoid"):
+        raise ValueError(f"corners must be 'cut' or 'avoid', not {corners!r}")
+    given = np.asarray(1 if spacing is None else spacing)
+    if given.dtype.kind not in "iuf":
+        raise TypeError(f"spacing must be numbers, not {spacing!r}")
+    if given.ndim > 1 or given.size not in ((1, 2, 3) if is_flat else (1, 3)):
+        raise ValueError(f"spacing must be one number, or one for each of the {len(shape)} axes, not {spacing!r}")
+    sizes = [float(size) for size in given.flat]
+    return connectivity, corners == "avoid", sizes[:1] * (3 - len(sizes)) + sizes
+
+
+def length_rule(shape: Shape, connectivity: int, corners: Corners, spacing: Spacing) -> Rule | None:
+    """None if steps are to be counted."""
+    checked = rule(shape, connectivity, corners, spacing)
+    return checked if connectivity > 6 or spacing is not None else None
+
+
+def end(shape: Shape, given: End) -> NativeEnd:
+    if isinstance(given, tuple) and not any(np.ndim(part) for part in given):
+        return _of_index(shape, given)
+    if isinstance(given, tuple):
+        if not all(isinstance(part, np.ndarray) for part in given):
+            raise TypeError("a tuple is one index; give several cells as a list or an (n, ndim) array")
+        # As from np.nonzero.
+        return cells(shape, np.stack(np.broadcast_arrays(*given), -1))
+    if isinstance(given, (slice, numbers.Integral)) or given is Ellipsis:
+        return _of_index(shape, (given,))
+    array = as_array(given)
+    if np.dtype(array.dtype).kind != "b":
+        return cells(shape, array)
+    if tuple(array.shape) != shape:
+        raise ValueError(f"a mask of shape {tuple(array.shape)} does not fit the grid's {shape}")
+    return pack(array, None, max_cells=2**63)
+
+
+def cells(shape: Shape, given: Any) -> NDArray[np.uintp]:
+    """Three numbers for each cell, all in one row."""
+    array = np.asarray(given)
+    if array.size == 0:
+        return np.zeros(0, np.uintp)
+    if array.dtype.kind not in "iu":
+        raise TypeError(f"expected an index tuple, an (n, ndim) array of integers or a bool mask, not values of {array.dtype}")
+    if array.ndim not in (1, 2) or array.shape[-1] != len(shape):
+        raise ValueError(f"expected cells of shape (n, {len(shape)}) or a bool mask, not integers of shape {array.shape}")
+    array, sides = array.reshape(-1, len(shape)), np.array(shape)
+    is_outside = ((array >= sides) | (array < -sides)).any(axis=1)
+    if is_outside.any():
+        raise IndexError(f"{tuple(array[is_outside.argmax()].tolist())} is outside the grid of shape {shape}")
+    wrapped = np.zeros((len(array), 3), np.uintp)
+    wrapped[:, 3 - len(shape) :] = array.astype(np.intp) % sides
+    return wrapped.reshape(-1)
+
+
+def _of_index(shape: Shape, index: tuple[Any, ...]) -> NativeEnd:
+    parts = list(index)
+    if Ellipsis in parts:
+        at = parts.index(Ellipsis)
+        parts[at : at + 1] = [slice(None)] * (len(shape) - len(parts) + 1)
+    if len(parts) != len(shape):
+        raise IndexError(f"an index into a grid of shape {shape} needs {len(shape)} parts, not {index}")
+    ranges = [_along(part, side, axis) for axis, (part, side) in enumerate(zip(parts, shape))]
+    if not all(ranges):
+        return np.zeros(0, np.uintp)
+    if any(abs(along.step) > 1 for along in ranges):
+        return cells(shape, np.stack(np.meshgrid(*map(np.array, ranges)), -1).reshape(-1, len(shape)))
+    level = [0] * (3 - len(shape))
+    return level + [along[0] for along in ranges], level + [along[-1] for along in ranges]
+
+
+def _along(part: Any, side: int, axis: int) -> range:
+    if isinstance(part, slice):
+        return range(side)[part]
+    if isinstance(part, bool) or not hasattr(part, "__index__"):
+        raise TypeError(f"an index is made of integers and slices, not {part!r}")
+    at = operator.index(part)
+    if not -side <= at < side:
+        raise IndexError(f"index {at} is outside axis {axis}, of length {side}")
+    return range(at % side, at % side + 1)

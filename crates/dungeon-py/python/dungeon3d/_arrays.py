@@ -1,0 +1,101 @@
+"""From any array to bits, a slab at a time."""
+
+import math
+import numbers
+from collections.abc import Iterable, Iterator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _native
+
+#: A NumPy array, or anything with `shape`, `dtype` and slicing.
+Array: TypeAlias = Any
+Open: TypeAlias = float | str | np.generic | Iterable[float | str] | None
+
+DEFAULT_MAX_CELLS = 1 << 34
+
+# A slab that has to be copied stays in the cache.
+SLAB_BYTES = 4 << 20
+# A stored array is read in whole chunks, unless that takes more than this.
+MOST_STORED_SLAB_BYTES = 256 << 20
+
+
+def as_array(array: Array) -> Array:
+    """Leaves an array in a file where it is."""
+    if isinstance(array, np.ma.MaskedArray):
+        raise TypeError("a masked array is ambiguous; say what its masked cells are with .filled()")
+    is_stored = hasattr(array, "shape") and hasattr(array, "dtype") and not isinstance(array, np.ndarray)
+    return array if is_stored else np.asarray(array)
+
+
+def pack(array: Array, open: Open, max_cells: int) -> _native.Grid:
+    shape = tuple(array.shape)
+    # A file's slices may be scaled to another type than the one that it stores.
+    dtype = np.asarray(array[(slice(0, 1),) * len(shape)]).dtype
+    if dtype.kind not in "biuf" or dtype.itemsize > 8:
+        raise TypeError(f"expected an array of bool, integers or floats of up to 64 bits, not {dtype}")
+    if len(shape) not in (2, 3) or 0 in shape:
+        raise ValueError(f"expected a 2D or 3D array that has cells, not one of shape {shape}")
+    if open is None and dtype.kind != "b":
+        raise ValueError(
+            f"say which values of this {dtype} array are open, such as open=0 or open='1..': "
+            "0 is pore space to some and background to others"
+        )
+    if isinstance(array, np.ndarray):
+        strides = [abs(stride) for stride, side in zip(array.strides, shape) if side > 1]
+        is_fortran = len(strides) > 1 and strides[0] < strides[-1]
+    else:
+        is_fortran = getattr(array, "order", None) == "F" and not hasattr(array, "chunks")
+    values = "true" if open is None else _as_text(open)
+    return _native.Grid(shape, dtype.str, is_fortran, values, max_cells, _slabs(array, dtype, is_fortran))
+
+
+def _as_text(open: Open) -> str:
+    if isinstance(open, (np.generic, np.ndarray)):
+        return _as_text(open.tolist())
+    if isinstance(open, str):
+        return open
+    if isinstance(open, numbers.Integral):
+        return str(int(open))
+    if isinstance(open, numbers.Real):
+        return repr(float(open))
+    if isinstance(open, range) and open.step == 1:
+        return f"{open.start}..={open.stop - 1}"
+    if isinstance(open, Iterable):
+        return ",".join(map(_as_text, open))
+    raise TypeError(f"open must be a value, a list of values or a range such as '0..=89', not {open!r}")
+
+
+def _slabs(array: Array, dtype: np.dtype[Any], is_fortran: bool) -> Iterator[NDArray[np.uint8]]:
+    """The bytes of `array`, in C or Fortran order."""
+    order = slice(None, None, -1 if is_fortran else 1)
+    shape = tuple(array.shape)[order]
+    most = SLAB_BYTES if isinstance(array, np.ndarray) else MOST_STORED_SLAB_BYTES
+    # The first axis along which one step is small enough. Those before it go one at a time.
+    step_bytes = [math.prod(shape[axis + 1 :]) * dtype.itemsize for axis in range(len(shape))]
+    axis = next(axis for axis, size in enumerate(step_bytes) if size <= most)
+    stated = (getattr(array, "chunks", None) or (1,) * len(shape))[axis]
+    # Dask lists the length of every chunk.
+    chunk = max(int(np.max(stated)), 1)
+    whole_chunks = max(SLAB_BYTES // (step_bytes[axis] * chunk), 1) * chunk
+    steps = min(whole_chunks, most // step_bytes[axis])
+    for outer in np.ndindex(*shape[:axis]):
+        for first in range(0, shape[axis], steps):
+            index = [slice(at, at + 1) for at in outer] + [slice(first, min(first + steps, shape[axis]))]
+            index += [slice(None)] * (len(shape) - len(index))
+            slab = np.asarray(array[tuple(index[order])])
+            yield np.ascontiguousarray(slab.T if is_fortran else slab, dtype).reshape(-1).view(np.uint8)
+
+
+class _Lent:
+    """NumPy keeps this as the base of an array, and this keeps the memory."""
+
+    def __init__(self, values: _native.Values, shape: tuple[int, ...], dtype: str) -> None:
+        self.values = values
+        self.__array_interface__ = {"version": 3, "shape": shape, "typestr": np.dtype(dtype).str, "data": (values.address, False)}
+
+
+def adopt(values: _native.Values, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
+    return np.asarray(_Lent(values, shape, dtype))

@@ -1,0 +1,55 @@
+//! The native part of `dungeon3d`. The Python part checks and shapes the arguments, and always
+//! passes three axes.
+
+mod crew;
+mod grid;
+mod values;
+
+use std::ffi::CString;
+
+use dungeon_core::{Error, Reader};
+use pyo3::exceptions::{PyIndexError, PyMemoryError, PyUserWarning, PyValueError};
+use pyo3::prelude::*;
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{grid::Grid, solve, values::Values};
+}
+
+/// The steps for each dungeon of contest text.
+#[pyfunction]
+fn solve(py: Python<'_>, text: &[u8]) -> PyResult<Vec<Option<u64>>> {
+    let mut doubts = Vec::new();
+    let answers = crew::alone(py, &Default::default(), |solver, watch| {
+        let (mut reader, mut answers) = (Reader::new(text), Vec::new());
+        loop {
+            let dungeon = reader.next().transpose();
+            doubts.extend(reader.warnings().iter().map(ToString::to_string));
+            let Some(dungeon) = dungeon? else { return Ok(answers) };
+            answers.push(solver.distance(dungeon.grid(), dungeon.start(), dungeon.exit())?);
+            watch.poll()?;
+        }
+    });
+    warn(py, &doubts)?;
+    answers
+}
+
+fn warn(py: Python<'_>, doubts: &[String]) -> PyResult<()> {
+    /// From here through the package to its caller.
+    const CALLER: i32 = 2;
+    for doubt in doubts {
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(doubt.as_str())?, CALLER)?;
+    }
+    Ok(())
+}
+
+fn raise(error: Error) -> PyErr {
+    let message = error.to_string();
+    match error {
+        Error::Outside { .. } => PyIndexError::new_err(message),
+        Error::OutOfMemory => PyMemoryError::new_err(message),
+        Error::TooManyCells { .. } => PyMemoryError::new_err(message + "; see Grid's max_cells"),
+        _ => PyValueError::new_err(message),
+    }
+}

@@ -1,0 +1,60 @@
+"""Threads, Ctrl-C, and the manual's examples."""
+
+import doctest
+import re
+import signal
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import dungeon3d
+import matplotlib
+import nibabel
+import numpy as np
+import pytest
+from dungeon3d import _grid
+
+
+def test_threads_share_a_grid_that_changes():
+    grid = dungeon3d.Grid(np.ones((3, 200, 200), bool))
+    grid[1, :, :] = False
+    grid[1, -1, -1] = True
+
+    def work(nth):
+        grid[1, 0, 0] = nth % 2 == 0
+        return grid.distance((0, 0, 0), (2, 0, 0))
+
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(work, range(200))) <= {2, 798}
+
+
+@pytest.mark.parametrize("is_one_search", [True, False])
+def test_ctrl_c_stops_hours_of_work_and_leaves_the_grid_usable(is_one_search):
+    cells = np.ones((600, 600, 600), bool)
+    cells[300] = False
+    grid = dungeon3d.Grid(cells)
+    # The timer can fire only if the lock is released.
+    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        if is_one_search:
+            grid.distance((0, 0, 0), (-1, -1, -1), connectivity=26, spacing=(1e-9, 1, 1e9))
+        else:
+            grid.distances((0, 0, 0), [(-1, -1, -1)] * 10_000, connectivity=26)
+    assert grid.distance((0, 0, 0), (0, 3, 4), connectivity=26) == pytest.approx(1 + 3 * 2**0.5)
+
+
+@pytest.mark.parametrize("module", [dungeon3d, _grid])
+def test_docstrings(module):
+    failed, tried = doctest.testmod(module)
+    assert failed == 0 < tried
+
+
+def test_the_manual(tmp_path, monkeypatch):
+    matplotlib.use("Agg")
+    monkeypatch.chdir(tmp_path)
+    nibabel.save(nibabel.Nifti1Image(np.ones((30, 30, 10), "u1"), np.diag([0.66, 0.66, 3, 1])), "vessels.nii.gz")
+    page = (Path(__file__).parents[3] / "docs/python.md").read_text()
+    blocks, names = re.findall(r"```python\n(.*?)```", page, re.DOTALL), {}
+    for block in blocks:
+        exec(block, names)  # noqa: S102
+    assert names["length"] > 0 and Path("route.png").exists()
