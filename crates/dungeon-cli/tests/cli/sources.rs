@@ -1,10 +1,11 @@
 //! Source files as programs, and programs that are given in the wrong way.
 
 use std::fs;
+use std::process::Command;
 
 use crate::sandbox::{Run, Sandbox, TWO};
 
-/// Each prints the answers to `TWO`. The tests need these six languages installed.
+/// Each prints the answers to `TWO`.
 const SOURCES: [(&str, &str); 8] = [
     ("a b.c", "#include <stdio.h>\nint main() {\n#ifdef ONLINE_JUDGE\nputs(ANSWERS);\n#endif\n}"),
     ("-o.cpp", "#include <cstdio>\nint main() { auto text = ANSWERS; std::puts(text); }"),
@@ -22,6 +23,13 @@ const SOURCES: [(&str, &str); 8] = [
     ("script.cpp", "#!/bin/sh\nprintf ANSWERS"),
 ];
 
+/// The tool for the language of `name`, if this machine lacks it. CI installs them all.
+fn missing_tool(name: &str) -> Option<&'static str> {
+    let tools = [(".java", "javac"), (".py", "python3"), (".js", "node")];
+    let (_, tool) = tools.into_iter().find(|(ending, _)| name.ends_with(ending))?;
+    Command::new(tool).arg("--version").output().is_err().then_some(tool)
+}
+
 fn test(sandbox: &Sandbox, source: &str) -> Run {
     fs::create_dir_all(sandbox.path("tmp")).unwrap();
     let mut command = sandbox.command("test a.in --timeout 60 --");
@@ -38,6 +46,10 @@ fn every_language_is_compiled_elsewhere_and_run() {
         // As on a file system that lets every file be run.
         sandbox.shell(&format!("install -m 755 source './{name}'")).success();
         let run = test(&sandbox, name);
+        if let Some(tool) = missing_tool(name) {
+            run.ends(2, &format!("cannot start `{tool}`"));
+            continue;
+        }
         assert_eq!(run.stderr.contains("Compiling: "), name != "script.cpp", "{run:?}");
         run.ends(0, "1 passed");
         assert_eq!(fs::read_dir(sandbox.path("")).unwrap().count(), 4, "{name} left files");
@@ -54,6 +66,9 @@ fn what_cannot_be_built_is_an_error_and_no_counterexample() {
         ("a.py", "SyntaxError"),
         ("a.js", "SyntaxError"),
     ] {
+        if missing_tool(name).is_some() {
+            continue;
+        }
         let sandbox = Sandbox::new().with(name, "+ = +");
         let run = sandbox.run(&format!("stress {name}"));
         assert!(run.stderr.ends_with(&format!("error: {name} does not compile\n")), "{run:?}");
