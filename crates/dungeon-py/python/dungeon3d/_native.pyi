@@ -3,7 +3,6 @@ from typing import Any, TypeAlias, final
 
 import numpy as np
 from numpy.typing import NDArray
-from typing_extensions import Self
 
 __all__ = ["Grid", "Values", "solve"]
 
@@ -17,7 +16,7 @@ class Values:
 
 @final
 class Grid:
-    def __new__(cls, shape: Sequence[int], dtype: str, is_fortran: bool, open: str, max_cells: int, slabs: Iterable[NDArray[np.uint8]]) -> Self: ...
+    def __new__(cls, shape: Sequence[int], dtype: str, is_fortran: bool, open: str, max_cells: int, slabs: Iterable[NDArray[np.uint8]]) -> Grid: ...
     def is_open(self, cell: Sequence[int]) -> bool: ...
     def set_open(self, cells: _End, is_open: bool) -> None: ...
     def distance(self, start: _End, end: _End, rule: _Rule | None) -> float | None: ...
