@@ -81,6 +81,10 @@ fn what_cannot_be_read_whole_is_refused() {
         ("series-after-a-page.tif", "several stacks"),
         ("series-ome.tif", "several stacks"),
         ("zstd.tif", "Zstandard"),
+        ("12-bits.tif", "12 bits"),
+        ("complex.tif", "complex"),
+        ("volumetric.tif", "ImageDepth"),
+        ("two-pictures.pgm", "expected one picture"),
         ("complex.npy", "type `<c8`"),
         ("empty.npy", "no cells"),
         ("hyperstack.tif", "more than three axes"),
@@ -116,6 +120,27 @@ fn a_file_cut_short_is_never_read_in_part() {
                 assert_eq!(volume, expected, "{name} cut to {length}");
             }
         }
+    }
+}
+
+#[test]
+fn a_jpeg_strip_without_its_end_is_not_made_up() {
+    let mut file = bytes("jpeg.tif");
+    let end = file.windows(2).rposition(|marker| marker == [0xff, 0xd9]).unwrap();
+    file[end - 100..end + 2].fill(0);
+    assert!(matches!(opening("0").read_tiff(Cursor::new(file)), Err(Error::BadVolume { .. })));
+}
+
+#[test]
+fn a_pgm_may_end_in_space_or_a_comment_but_not_in_more_values() {
+    for (ending, is_read) in [("", true), (" \r\n\n", true), ("\n# done\n", true), (" 1\n", false)]
+    {
+        let volume = opening("255").read_picture(Cursor::new(format!("P2 2 1 1 0 1{ending}")));
+        assert_eq!(
+            volume.ok().map(|volume| volume.grid().open_cells()),
+            is_read.then_some(1),
+            "{ending:?}"
+        );
     }
 }
 

@@ -11,19 +11,20 @@ use crate::{Error, ParseError, Position, Size, Volume, VolumeReader};
 /// Surplus bytes are counted only so far, as there may be no end to them.
 const MOST_COUNTED_SURPLUS: u64 = 1 << 28;
 
-const TYPES: [(&str, &str, SampleType); 12] = [
-    ("bool", "b1", SampleType::Bool),
-    ("uint8", "u1", SampleType::U8),
-    ("uint16", "u2", SampleType::U16),
-    ("uint32", "u4", SampleType::U32),
-    ("uint64", "u8", SampleType::U64),
-    ("int8", "i1", SampleType::I8),
-    ("int16", "i2", SampleType::I16),
-    ("int32", "i4", SampleType::I32),
-    ("int64", "i8", SampleType::I64),
-    ("float16", "f2", SampleType::F16),
-    ("float32", "f4", SampleType::F32),
-    ("float64", "f8", SampleType::F64),
+/// NumPy's names and codes, but for those whose size depends on the platform, such as `long`.
+const TYPES: [(&[&str], SampleType); 12] = [
+    (&["bool", "b1", "?", "bool_"], SampleType::Bool),
+    (&["uint8", "u1", "B", "ubyte"], SampleType::U8),
+    (&["uint16", "u2", "H", "ushort"], SampleType::U16),
+    (&["uint32", "u4", "I", "uintc"], SampleType::U32),
+    (&["uint64", "u8", "Q", "ulonglong"], SampleType::U64),
+    (&["int8", "i1", "b", "byte"], SampleType::I8),
+    (&["int16", "i2", "h", "short"], SampleType::I16),
+    (&["int32", "i4", "i", "intc"], SampleType::I32),
+    (&["int64", "i8", "q", "longlong"], SampleType::I64),
+    (&["float16", "f2", "e", "half"], SampleType::F16),
+    (&["float32", "f4", "f", "single"], SampleType::F32),
+    (&["float64", "f8", "d", "double", "float"], SampleType::F64),
 ];
 
 /// The type of a sample, by NumPy's name or code: `uint8`, `float32`, `u2`, `>u2`. It is
@@ -51,10 +52,10 @@ impl FromStr for DataType {
 
     fn from_str(text: &str) -> Result<Self, ParseError> {
         let bare = text.strip_prefix(['<', '>', '=', '|']).unwrap_or(text);
-        let known = TYPES.into_iter().find(|(name, code, _)| [*name, *code].contains(&bare));
-        let (.., sample) = known.ok_or_else(|| {
+        let known = TYPES.into_iter().find(|(names, _)| names.contains(&bare));
+        let (_, sample) = known.ok_or_else(|| {
             ParseError(format!(
-                "values of type `{}`; expected bool, or integers or floats of up to 64 bits, such as uint8, float32 or >u2",
+                "values of type `{}`; expected bool, or integers or floats with a stated size of up to 64 bits, such as uint8, float32 or >u2",
                 text.escape_debug()
             ))
         })?;

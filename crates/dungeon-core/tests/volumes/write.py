@@ -98,6 +98,10 @@ def write_stored_forms(grey: NDArray[np.uint8]) -> None:
     write("warn-alpha", np.stack([grey] * 4, -1), photometric="rgb", compression="zlib")
     write("jpeg-tiles", grey, compression="jpeg", compressionargs={"level": 100}, tile=(16, 16))
     write("jpeg-rgb", np.stack([grey] * 3, -1), photometric="rgb", compression="jpeg", compressionargs={"level": 100})
+    write("flat-warn-planes", np.stack([grey[0]] * 3), photometric="rgb", planarconfig="separate", compression="zlib")
+    write("refuse-12-bits", grey[:, :2, :8].astype("u2"), bitspersample=12)
+    write("refuse-complex", grey[:, :2, :8].astype("c8"))
+    write("refuse-volumetric", grey, volumetric=True, tile=(2, 32, 80), compression="zlib")
     write("refuse-zstd", grey, compression="zstd")
     tile = np.ones((16, 16), "u1")
     tifffile.imwrite(HERE / "special-sparse.tif", iter([tile, None, tile]), shape=(48, 16), dtype="u1", tile=(16, 16))
@@ -119,7 +123,7 @@ def write_descriptions(grey: NDArray[np.uint8]) -> None:
 
     depth, bare = {"metadata": {"axes": "ZYX"}}, {"metadata": None}
     write("page-by-page", (grey[0], {}), (grey[1], {}))
-    write("page-by-page-ome", (grey[0], {}), (grey[1], {}), ome=True)
+    write("warn-page-by-page-ome", (grey[0], {}), (grey[1], {}), ome=True)
     write("mixed-photometric", (grey[0], {"photometric": "miniswhite", **bare}), (grey[1], bare))
     write("thumbnail", (grey, {}), (grey[0, ::4, ::4], {"subfiletype": 1}))
     write("warn-thumbnail", (grey, {}), (grey[0, ::4, ::4], {}))
@@ -138,6 +142,7 @@ def write_descriptions(grey: NDArray[np.uint8]) -> None:
 def write_pictures(page: NDArray[np.uint8]) -> None:
     for ending in ["png", "bmp", "pgm"]:
         Image.fromarray(page).save(HERE / f"flat.{ending}")
+    (HERE / "refuse-two-pictures.pgm").write_bytes((HERE / "flat.pgm").read_bytes() * 2)
     Image.fromarray(page.astype("u2")).save(HERE / "flat-16.png")
     Image.fromarray(page).convert("RGBA").save(HERE / "flat-rgba.png")
     Image.fromarray(np.stack([page, page], -1)).save(HERE / "flat-warn-alpha.png")

@@ -9,7 +9,7 @@ use weezl::decode::Configuration;
 use weezl::{BitOrder, LzwStatus};
 
 use super::page::Chunks;
-use super::{File, explain, tag};
+use super::{File, explain, not_read, tag};
 use crate::Error;
 use crate::volume::array::{bad_volume, ended_early};
 
@@ -48,10 +48,7 @@ impl Codec {
             50002 | 52546 => "JPEG XL".to_owned(),
             number => format!("method {number}"),
         };
-        Err(bad_volume(format!(
-            "it is compressed with {name}, which is not read; with imagecodecs installed, convert it in Python: \
-             np.save('a.npy', tifffile.imread('a.tif'))"
-        )))
+        Err(not_read(&format!("{name} compression")))
     }
 }
 
@@ -97,6 +94,20 @@ pub fn has_byte_before(file: &mut File, end: u64) -> Result<bool, Error> {
     Ok(input.seek(SeekFrom::Start(end.saturating_sub(1))).is_ok() && !input.fill_buf()?.is_empty())
 }
 
+/// The marker cannot occur within the coded pixels, but padding may follow it.
+fn has_jpeg_end(file: &mut File, offset: u64, length: u64) -> io::Result<bool> {
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    let input = file.inner();
+    input.seek(SeekFrom::Start(offset))?;
+    let mut chunk = input.take(length);
+    while chunk.skip_until(END_OF_IMAGE[0])? > 0 {
+        if chunk.fill_buf()?.first() == Some(&END_OF_IMAGE[1]) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 fn by_the_crate(
     file: &mut File,
     chunks: &Chunks,
@@ -105,7 +116,10 @@ fn by_the_crate(
     row_bytes: usize,
 ) -> Result<Box<dyn Read>, Error> {
     // The JPEG decoder makes up whatever is cut off.
-    if !has_byte_before(file, chunks.offsets[nth].saturating_add(chunks.lengths[nth]))? {
+    let (offset, length) = (chunks.offsets[nth], chunks.lengths[nth]);
+    if !has_byte_before(file, offset.saturating_add(length))?
+        || chunks.codec == Codec::Jpeg && !has_jpeg_end(file, offset, length)?
+    {
         return Err(ended_early(io::ErrorKind::UnexpectedEof.into()));
     }
     if rows.saturating_mul(row_bytes) > MOST_WHOLE_BYTES {

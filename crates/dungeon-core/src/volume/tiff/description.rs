@@ -157,5 +157,12 @@ fn shaped_claim(shape: &[usize], letters: &str, page: Page) -> Result<Claim, Err
         };
     let axes: Vec<_> =
         outer.iter().enumerate().map(|(axis, &length)| (meaning(axis), length)).collect();
+    // Unless told otherwise, tifffile stores 3 or 4 levels as the colours of one page.
+    if samples > 1 && shape == [samples, rows, columns] && !letters.contains('S') {
+        let warning = format!(
+            "its {samples} planes are stored as the colours of one page, and read as 2D; if they are levels, write it with photometric='minisblack'"
+        );
+        return Ok(Claim { warning: Some(warning), ..Claim::of_axes(&[])? });
+    }
     Ok(Claim { has_level_axis: !outer.is_empty(), ..Claim::of_axes(&axes)? })
 }

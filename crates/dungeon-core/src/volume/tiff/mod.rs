@@ -33,7 +33,8 @@ const OLD_THUMBNAIL: u32 = 2;
 const THUMBNAIL_SCALE: usize = 2;
 
 impl VolumeReader {
-    /// Reads a stack of pages of 1 to 64 bits, plain or compressed, in strips or tiles. The values
+    /// Reads a stack of pages of 1, 2, 4, 8, 16, 32 or 64 bits,
+    /// plain or compressed, in strips or tiles. The values
     /// are the stored ones: also where the file says that 0 is white, and with a palette the
     /// index. Grey may be stored as colour or with alpha. Thumbnails are passed over.
     ///
@@ -217,6 +218,13 @@ impl Decoder for Tiff<'_> {
 fn tag(file: &mut File, tag: Tag, default: u32) -> Result<u32, Error> {
     let values = file.find_tag_unsigned_vec::<u32>(tag).map_err(explain)?;
     Ok(values.and_then(|values| values.first().copied()).unwrap_or(default))
+}
+
+fn not_read(feature: &str) -> Error {
+    bad_volume(format!(
+        "a TIFF with {feature} is not read; with imagecodecs installed, convert it in Python: \
+         np.save('a.npy', tifffile.imread('a.tif'))"
+    ))
 }
 
 fn explain(error: TiffError) -> Error {

@@ -35,8 +35,14 @@ pub fn claim(text: &str, page: Page, directories: &[usize]) -> Result<Option<Cla
     let stacks: Vec<(Node, Claim)> =
         stacks.map(|pixels| Ok((pixels, axes(pixels, page)?))).collect::<Result<_, Error>>()?;
     if stacks.iter().all(|(_, claim)| claim.pages == Some(1)) {
-        // Written page by page.
-        return Ok(Some(Claim::default()));
+        // A stack written page by page looks the same as a picture with its mask.
+        let warning = (stacks.len() > 1 && directories.len() > 1).then(|| {
+            format!(
+                "its {} pages are separate OME images (series), but are read as levels",
+                directories.len()
+            )
+        });
+        return Ok(Some(Claim { warning, ..Claim::default() }));
     }
     let Ok([(pixels, mut claim)]) = <[_; 1]>::try_from(stacks) else {
         return Err(several_stacks());

@@ -4,7 +4,7 @@ use tiff::decoder::ChunkType;
 use tiff::tags::Tag;
 
 use super::codecs::Codec;
-use super::{File, explain, tag};
+use super::{File, explain, not_read, tag};
 use crate::Error;
 use crate::volume::array::{Colours, Pixel, SampleType, bad_volume};
 
@@ -72,10 +72,13 @@ impl Page {
             (FLOAT, 16) => SampleType::F16,
             (FLOAT, 32) => SampleType::F32,
             (FLOAT, 64) => SampleType::F64,
+            (UNSIGNED | SIGNED | FLOAT, _) => {
+                return Err(not_read(&format!("values of {bits} bits")));
+            }
             _ => {
-                return Err(bad_volume(format!(
-                    "a page has values of an unusual type, of {bits} bits; expected integers or floats of 1, 2, 4, 8, 16, 32 or 64"
-                )));
+                return Err(bad_volume(
+                    "a page has complex or untyped values; expected integers or floats",
+                ));
             }
         };
         // An extra sample of no stated meaning, beside a grey, is a channel of its own.
@@ -98,10 +101,11 @@ impl Page {
                 ));
             }
         };
-        if tag(file, Tag::FillOrder, 1)? != 1 || tag(file, IMAGE_DEPTH, 1)? != 1 {
-            return Err(bad_volume(
-                "a page has reversed bits or several levels; expected FillOrder 1 and ImageDepth 1",
-            ));
+        if tag(file, Tag::FillOrder, 1)? != 1 {
+            return Err(not_read("reversed bits (FillOrder 2)"));
+        }
+        if tag(file, IMAGE_DEPTH, 1)? != 1 {
+            return Err(not_read("several levels in one page (ImageDepth)"));
         }
         let pixel = Pixel { sample_bytes: sample.bytes(), colours, has_alpha };
         Ok(Self {
