@@ -68,9 +68,13 @@ pub fn run(args: &Measure) -> Result<Status> {
     });
     progress::expect_long_work();
     let (mut table, mut status, mut written) = (Table::new(args), Status::Success, Ok(()));
+    let mut has_levels = false;
     pool::run(threads, jobs, |event| {
         match event {
-            Event::Row(row) => written = table.add(&row),
+            Event::Row(row) => {
+                has_levels |= row.measures.axis() == Axis::Level;
+                written = table.add(&row);
+            }
             Event::Warning(warning) => show_warning(warning),
             Event::Error(error) => {
                 show_error(&error.into());
@@ -80,6 +84,15 @@ pub fn run(args: &Measure) -> Result<Status> {
         if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     });
     written.and_then(|()| table.finish())?;
+    let slices = inputs.iter().flatten().filter(|input| input.format.can_be_a_slice());
+    if let Some(folder) = args.paths.iter().find(|path| path.is_dir())
+        && !has_levels
+        && slices.count() > 1
+        && status == Status::Success
+    {
+        let doubt = format!("each file was measured as a 2D sample; {}", input::STACK_HINT);
+        show_warning(Input::new(folder).warning(Doubt::General(doubt)));
+    }
     Ok(status)
 }
 

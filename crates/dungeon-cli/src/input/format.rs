@@ -26,6 +26,9 @@ pub enum VolumeFormat {
     Foreign(&'static str, &'static str),
 }
 
+const FOREIGN_PICTURE: VolumeFormat =
+    VolumeFormat::Foreign("JPEG or GIF", "np.asarray(PIL.Image.open(path).convert('L'))");
+
 impl Format {
     pub fn of(path: &Path) -> Self {
         let foreign = VolumeFormat::Foreign;
@@ -49,9 +52,7 @@ impl Format {
             "vox" => {
                 foreign("MagicaVoxel (.vox)", "pyvox.parser.VoxParser(path).parse().to_dense()")
             }
-            "jpg" | "jpeg" | "gif" => {
-                foreign("JPEG or GIF", "np.asarray(PIL.Image.open(path).convert('L'))")
-            }
+            "jpg" | "jpeg" | "gif" => FOREIGN_PICTURE,
             _ => return Self::Text,
         };
         // Contest text may have any name but those of the first four formats.
@@ -69,6 +70,11 @@ impl Format {
 
     pub fn can_be_a_slice(self) -> bool {
         matches!(self, Self::Volume(VolumeFormat::Tiff | VolumeFormat::Picture | VolumeFormat::Npy))
+    }
+
+    /// It may be meant as a slice, but has no reader.
+    pub fn is_foreign_picture(self) -> bool {
+        self == Self::Volume(FOREIGN_PICTURE)
     }
 }
 

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use flate2::read::MultiGzDecoder;
 pub use format::{Format, VolumeFormat};
 pub use load::{Chosen, Loaded, Loader, Origin};
-pub use paths::{Below, expand, gather, gather_one};
+pub use paths::{Below, STACK_HINT, expand, gather, gather_one};
 use stack::Slices;
 use unpacked::Unpacked;
 

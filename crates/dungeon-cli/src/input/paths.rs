@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
+use dungeon_core::Raw;
 use walkdir::WalkDir;
 
 use super::{Format, Input, VolumeFormat, stack};
 use crate::args::Reading;
 use crate::problem::InputError;
 
-const STACK_HINT: &str = "to read pictures as the slices of one volume, add --stack";
+pub const STACK_HINT: &str = "to read pictures as the slices of one volume, add --stack";
 
 /// What a folder stands for.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,7 +18,8 @@ pub enum Below {
     /// `*.in` and `*.in.gz`.
     Text,
     Volumes,
-    Raw,
+    /// `*.raw`, `*.bin`, and files of no known format that have this many bytes.
+    Raw(Option<u64>),
 }
 
 /// For commands that take only contest text.
@@ -31,7 +33,9 @@ pub fn gather(paths: &[PathBuf], reading: &Reading, kind: Below) -> Vec<Result<I
     if reading.stack {
         return stacks(paths);
     }
-    let kind = if reading.shape.is_some() { Below::Raw } else { kind };
+    let kind = reading.shape.as_ref().map_or(kind, |shape| {
+        Below::Raw(Raw::new(&shape.0, reading.dtype.unwrap_or_default()).map(Raw::bytes).ok())
+    });
     let inputs = |path: &PathBuf| match Input::new(path) {
         input if input.is_stdin() || !path.is_dir() || is_zarr(&input) => vec![Ok(input)],
         _ => below(path, kind),
@@ -39,7 +43,7 @@ pub fn gather(paths: &[PathBuf], reading: &Reading, kind: Below) -> Vec<Result<I
     let stdin = [PathBuf::from("-")];
     let mut inputs: Vec<_> =
         if paths.is_empty() { &stdin } else { paths }.iter().flat_map(inputs).collect();
-    for input in inputs.iter_mut().flatten().filter(|_| kind == Below::Raw) {
+    for input in inputs.iter_mut().flatten().filter(|_| reading.shape.is_some()) {
         input.format = Format::Volume(VolumeFormat::Raw);
     }
     inputs
@@ -95,7 +99,13 @@ fn below(folder: &Path, kind: Below) -> Vec<Result<Input, InputError>> {
         let is_wanted = match kind {
             Below::Text => input.extension() == "in",
             Below::Volumes => !is_hidden && input.format != Format::Text,
-            Below::Raw => !is_hidden && input.format == Format::Volume(VolumeFormat::Raw),
+            Below::Raw(bytes) => {
+                !is_hidden
+                    && match input.format {
+                        Format::Text => bytes.is_some() && input.file_length() == bytes,
+                        Format::Volume(format) => format == VolumeFormat::Raw,
+                    }
+            }
         };
         match entry {
             Ok(_) if is_wanted && is_zarr(&input) => inputs.push(Ok(input)),
@@ -121,7 +131,9 @@ fn below(folder: &Path, kind: Below) -> Vec<Result<Input, InputError>> {
             }
             Below::Text => anyhow!("no *.in or *.in.gz files in this folder"),
             Below::Volumes => anyhow!("no volume files in this folder"),
-            Below::Raw => anyhow!("no *.raw or *.bin files in this folder"),
+            Below::Raw(_) => anyhow!(
+                "no *.raw or *.bin files in this folder, and no other of the size of --shape"
+            ),
         };
         inputs.push(Err(Input::new(folder).error(cause)));
     }

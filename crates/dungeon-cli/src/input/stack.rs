@@ -33,17 +33,22 @@ pub fn of_files(name: &Path, paths: Vec<PathBuf>) -> Result<Input> {
     let mut by_extension: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
     for path in paths.into_iter().filter(|path| !is_hidden(path) && !path.is_dir()) {
         let input = Input::new(&path);
-        if input.format.can_be_a_slice() {
+        if input.format.can_be_a_slice() || input.format.is_foreign_picture() {
             by_extension.entry(input.extension().replace("tiff", "tif")).or_default().push(path);
         }
     }
     // A scanner may put a preview in another format beside its slices.
     let mut kinds: Vec<Vec<PathBuf>> = by_extension.into_values().collect();
-    kinds.sort_by_key(Vec::len);
+    let rank = |kind: &Vec<PathBuf>| (kind.len(), Format::of(&kind[0]).can_be_a_slice());
+    kinds.sort_by_key(rank);
     let Some(mut paths) = kinds.pop() else {
         bail!("no slices for --stack; expected .tif, .png, .bmp, .pgm or .npy files")
     };
-    if let Some(rivals) = kinds.last().filter(|rivals| rivals.len() == paths.len()) {
+    if Format::of(&paths[0]).is_foreign_picture() {
+        // Reading it names the format, and the way through Python.
+        return Ok(Input { format: Format::of(&paths[0]), ..Input::new(name) });
+    }
+    if let Some(rivals) = kinds.last().filter(|rivals| rank(rivals) == rank(&paths)) {
         bail!(
             "as many files are like {} as like {}; name the slices themselves",
             rivals[0].display(),
@@ -92,15 +97,17 @@ fn pieces(path: &Path) -> Vec<Piece> {
         .collect()
 }
 
-/// Each name should be the one before, with the first number that differs higher by 1.
+/// Each name should be the one before, with the first number that differs higher by 1. That should
+/// always be the same number: two that count, as in `z3_ch1`, are two axes.
 fn break_in_numbers(paths: &[PathBuf]) -> Option<String> {
+    let mut counter = None;
     let mut breaks = paths.windows(2).filter_map(|pair| {
         let value = |digits: &str| digits.parse::<u128>().unwrap_or(0);
         let [before, after] = [0, 1].map(|nth| pair[nth].file_name().unwrap_or_default().display());
         let [one, other] = [pieces(&pair[0]), pieces(&pair[1])];
         let is_numbered = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem.as_encoded_bytes().iter().any(u8::is_ascii_digit));
-        match one.iter().zip(&other).find(|(one, other)| one != other) {
-            Some((Piece::Number(_, one), Piece::Number(_, other))) => (value(other).abs_diff(value(one)) != 1)
+        match one.iter().zip(&other).enumerate().find(|(_, (one, other))| one != other) {
+            Some((place, (Piece::Number(_, one), Piece::Number(_, other)))) if *counter.get_or_insert(place) == place => (value(other).abs_diff(value(one)) != 1)
                 .then(|| format!("there is a gap in the numbers from {before} to {after}, so slices may be missing")),
             _ => pair.iter().any(is_numbered).then(|| format!("{after} does not carry on the numbers of {before}, but is read as the next slice")),
         }

@@ -69,3 +69,23 @@ fn a_sample_past_the_first_reservation_is_read_again_up_to_the_limit() {
     assert_eq!(sandbox.run("measure a.3dmap --json").success().lines().count(), 3);
     sandbox.run("measure a.3dmap --max-cells 200000000").ends(2, "200000000");
 }
+
+#[test]
+fn a_folder_of_raw_samples_has_those_under_any_name() {
+    let sandbox =
+        Sandbox::new().with("d/a.raw", [1; 6]).with("d/b.dat", [1; 6]).with("d/notes.txt", "2 um");
+    assert_eq!(
+        sandbox.run("measure d --shape 2,3 --open 1 --json").success().lines().count(),
+        2 + 2
+    );
+}
+
+#[test]
+fn a_folder_of_slices_gets_a_hint() {
+    let sandbox = Sandbox::new().with("d/0.pgm", CHANNEL).with("d/1.pgm", CHANNEL);
+    assert_eq!(
+        sandbox.run("measure d --open 1 --json").ends(0, "add --stack").lines().count(),
+        2 + 2
+    );
+    assert_eq!(sandbox.run("measure d --open 1 --json --stack").success().lines().count(), 3);
+}

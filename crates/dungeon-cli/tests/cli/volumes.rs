@@ -139,12 +139,30 @@ fn slices_are_stacked_in_natural_order_without_their_sidecars() {
 }
 
 #[test]
+fn a_stack_that_may_be_partial_or_mixed_says_so() {
+    let stack = |names: &[&str]| {
+        let add = |sandbox: Sandbox, name| sandbox.with(&format!("s/{name}"), "P2 1 1 255 1\n");
+        names.iter().fold(Sandbox::new(), add).run("s --stack --open 1 --from :,0,0 --to 0,0,0")
+    };
+    stack(&["0.pgm", "1.pgm", "2.jpg"]).ends(0, "passed over 1 file");
+    stack(&["0.pgm", "1.pgm", "0.jpg", "1.jpg"]).ends(0, "passed over 2 files");
+    stack(&["0.jpg", "1.jpg", "preview.pgm"]).ends(2, "JPEG or GIF format is not read here");
+    stack(&["z0_ch0.pgm", "z0_ch1.pgm", "z1_ch0.pgm", "z1_ch1.pgm"])
+        .ends(0, "z1_ch0.pgm does not carry on");
+    stack(&["z0_ch2.pgm", "z1_ch2.pgm", "z2_ch2.pgm"]).success();
+}
+
+#[test]
 fn raw_samples_are_read_under_any_name() {
     let sandbox = Sandbox::new()
         .with("a.raw", [1; 6])
         .with("b.dat.gz", gzip([0, 1].repeat(6)))
         .with("c.raw", TWO);
-    for line in ["a.raw --shape 2,3", "b.dat.gz --shape 1,2,3 --dtype >u2"] {
+    for line in [
+        "a.raw --shape 2,3",
+        "b.dat.gz --shape 1,2,3 --dtype >u2",
+        "b.dat.gz --shape 2,3 --dtype >H",
+    ] {
         assert_eq!(
             sandbox.run(&format!("{line} --open 1 --from 0,0 --to 1,2")).success(),
             "Escaped in 3 minute(s).\n"
