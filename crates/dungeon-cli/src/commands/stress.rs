@@ -23,6 +23,8 @@ const SHRINK_TIME: Duration = Duration::from_secs(20);
 
 const UNSTEADY: &str = "it does not fail every time: this input also passed a replay, so look for uninitialised memory, or a stack or limit that is nearly enough";
 
+const LARGER: &str = "smaller inputs failed too, but only in some runs";
+
 /// Much more would push the verdict off the screen.
 const MOST_DRAWN: usize = 4;
 const MOST_DRAWN_CELLS: u64 = 2000;
@@ -61,12 +63,16 @@ pub fn run(args: &Stress) -> Result<Status> {
         let (smallest, replays) = steadiest(&program, chain)?;
         let saved = save(&args.save, &smallest)
             .with_context(|| format!("cannot save {}", args.save.display()));
-        let start_up = match program.start_up_note(&smallest.failure) {
+        let cause = match program.limit_note(&smallest.failure) {
             Err(error) if error.is::<Interrupted>() => None,
             note => note?,
         };
-        let unsteady = (replays == Replays::OnePassed).then(|| UNSTEADY.to_owned());
-        report(&describe(&smallest, start_up.into_iter().chain(unsteady))?)?;
+        let unsteady = match replays {
+            Replays::OnePassed => Some(UNSTEADY.to_owned()),
+            Replays::OnlyALargerFailed => Some(LARGER.to_owned()),
+            Replays::AllFailed | Replays::Interrupted => None,
+        };
+        report(&describe(&smallest, cause.into_iter().chain(unsteady))?)?;
         let [input, answers, errors] = saved?.map(|path| printable(&path.to_string_lossy()));
         report(&format!("\nSaved the input as {input} and the right answers as {answers}.\n"))?;
         if !smallest.failure.errors.is_empty() {

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use dungeon_core::Markers;
 use encoding_rs_io::DecodeReaderBytes;
 use serde_json::Value;
@@ -110,7 +110,7 @@ fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Res
         notes.push(format!("the answer file is {}", printable(&file.path.to_string_lossy())));
     }
     if let Some(program) = program {
-        notes.extend(program.start_up_note(&failure)?);
+        notes.extend(program.limit_note(&failure)?);
     }
     notes.extend(invalidity(input)?);
     let place = |nth: usize| {
@@ -150,7 +150,8 @@ fn invalidity(input: &Input) -> Result<Option<String>> {
 }
 
 fn answer_files(input: &Input) -> Result<Vec<AnswerFile>> {
-    let is_there = |path: &PathBuf| path.is_file() && *path != input.path;
+    let is_there =
+        |path: &PathBuf| path.symlink_metadata().is_ok() && !path.is_dir() && *path != input.path;
     let named = ["out", "ans", "OUT", "ANS"].map(|ending| input::companion(&input.path, ending));
     let mut paths: Vec<PathBuf> = named.into_iter().filter(is_there).collect();
     // `a.txt` is answered by `a.txt.out`, as `--out-dir` names it, or else by `a.out`.
@@ -160,6 +161,12 @@ fn answer_files(input: &Input) -> Result<Vec<AnswerFile>> {
     }
     let mut files: Vec<AnswerFile> = Vec::new();
     for path in paths {
+        // Opening a pipe would wait for a writer that may never come.
+        ensure!(
+            path.is_file(),
+            "its answer file {} is not a plain file, or a link to one",
+            path.display()
+        );
         let mut bytes = Vec::new();
         File::open(&path)
             .and_then(|file| DecodeReaderBytes::new(file).read_to_end(&mut bytes))

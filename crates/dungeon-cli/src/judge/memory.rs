@@ -5,6 +5,9 @@ use std::fs;
 /// The system's counters of pages are only about right.
 const COUNTING_SLACK: u64 = 1 << 20;
 
+/// A lower peak was seen while the system was still loading the program.
+pub const LEAST_OF_A_STARTED_PROGRAM: u64 = 1 << 20;
+
 /// The largest peak so far among `pid` and its descendants, in bytes.
 pub fn peak_of_family(pid: &str) -> u64 {
     let children = fs::read_to_string(format!("/proc/{pid}/task/{pid}/children"));

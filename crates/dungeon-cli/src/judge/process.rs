@@ -37,6 +37,8 @@ pub struct Usage {
     pub processor_time: Duration,
     /// Peak resident bytes.
     pub memory: u64,
+    /// The run ended before its memory was seen, so the peak is at most that.
+    pub memory_is_a_bound: bool,
 }
 
 /// Why a run did not end well.
@@ -94,7 +96,9 @@ pub fn run(mut command: Command, input: File, limits: Limits, most_output: u64) 
 
 impl Limits {
     fn memory_passed_by(self, usage: Usage) -> Option<Stop> {
-        self.memory.filter(|&limit| usage.memory > limit).map(Stop::Memory)
+        self.memory
+            .filter(|&limit| usage.memory > limit && !usage.memory_is_a_bound)
+            .map(Stop::Memory)
     }
 }
 
@@ -152,7 +156,10 @@ impl Running {
             self.usage.processor_time = rusage.utime + rusage.stime;
             #[cfg(target_os = "linux")]
             if super::memory::may_be_inherited(rusage.maxrss) {
-                return Ok(self.status);
+                if self.usage.memory >= super::memory::LEAST_OF_A_STARTED_PROGRAM {
+                    return Ok(self.status);
+                }
+                self.usage.memory_is_a_bound = true;
             }
             self.usage.memory = self.usage.memory.max(rusage.maxrss);
         }
@@ -191,10 +198,11 @@ impl Usage {
 
     /// The larger of each figure.
     pub fn max(self, other: Self) -> Self {
+        let larger = if self.memory < other.memory { other } else { self };
         Self {
             time: self.time.max(other.time),
             processor_time: self.processor_time.max(other.processor_time),
-            memory: self.memory.max(other.memory),
+            ..larger
         }
     }
 }
@@ -202,7 +210,12 @@ impl Usage {
 impl fmt::Display for Usage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [time, processor] = [self.time, self.processor_time].map(|time| time.as_secs_f64());
-        write!(f, "{time:.2} s, {processor:.2} s of processor time, {:.1} MB", self.megabytes())
+        let bound = if self.memory_is_a_bound { "under " } else { "" };
+        write!(
+            f,
+            "{time:.2} s, {processor:.2} s of processor time, {bound}{:.1} MB",
+            self.megabytes()
+        )
     }
 }
 

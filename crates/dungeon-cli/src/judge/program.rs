@@ -23,7 +23,7 @@ pub struct Program {
     command: Vec<OsString>,
     pub limits: Limits,
     pub comparison: Comparison,
-    starts_too_slowly: OnceCell<bool>,
+    verdict_on_two_cells: OnceCell<Option<&'static str>>,
     /// Holds what was compiled.
     _folder: Option<ScratchFolder>,
 }
@@ -49,7 +49,7 @@ impl Program {
             command,
             limits,
             comparison,
-            starts_too_slowly: OnceCell::new(),
+            verdict_on_two_cells: OnceCell::new(),
             _folder: folder,
         })
     }
@@ -61,16 +61,26 @@ impl Program {
         process::run(command, input, limits, expected.len() as u64 * 2 + SPARE_OUTPUT_BYTES)
     }
 
-    /// A line that explains a timeout, if the input is not to blame for it.
-    pub fn start_up_note(&self, failure: &Failure) -> Result<Option<String>> {
-        if !failure.is_timeout() {
+    /// A line on the likely cause of passing a limit, which may not be the input.
+    pub fn limit_note(&self, failure: &Failure) -> Result<Option<String>> {
+        if !failure.is_past_a_limit() {
             return Ok(None);
         }
-        if self.starts_too_slowly.get().is_none() {
+        if self.verdict_on_two_cells.get().is_none() {
             let (failure, _) = Trial::new(vec![crafted::open(Size::new(1, 1, 2))?])?.run(self)?;
-            self.starts_too_slowly.get_or_init(|| failure.is_some_and(|one| one.is_timeout()));
+            self.verdict_on_two_cells.get_or_init(|| failure.as_ref().map(Failure::verdict));
         }
-        let note = "even a dungeon of two cells times out, so start-up is the cost, or the program does not stop at `0 0 0`";
-        Ok((self.starts_too_slowly.get() == Some(&true)).then(|| note.to_owned()))
+        let is_start_up = self.verdict_on_two_cells.get() == Some(&Some(failure.verdict()));
+        let note = match (failure.is_timeout(), is_start_up) {
+            (true, true) => {
+                "even a dungeon of two cells times out, so start-up is the cost, or the program does not stop at `0 0 0`"
+            }
+            (true, false) => return Ok(None),
+            (false, true) => {
+                "even a dungeon of two cells takes that much, so start-up or fixed arrays are the cost"
+            }
+            (false, false) => "mark a cell when it is pushed, not when it is popped",
+        };
+        Ok(Some(note.to_owned()))
     }
 }

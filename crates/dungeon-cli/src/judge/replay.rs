@@ -21,6 +21,8 @@ const LEAST_REPLAYS_AT_A_LIMIT: u32 = 2;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Replays {
     AllFailed,
+    /// The smallest input passed once, but a larger one never.
+    OnlyALargerFailed,
     OnePassed,
     Interrupted,
 }
@@ -32,12 +34,19 @@ pub fn steadiest(
     mut chain: Vec<Counterexample>,
 ) -> Result<(Counterexample, Replays)> {
     let last = chain.len() - 1;
-    let mut back = 0;
+    // The first that has the fewest dungeons is as they were found, and so far from the edge.
+    let dungeons = |nth: usize| chain[nth].trial.dungeons.len();
+    let uncut = (0..last).find(|&nth| dungeons(nth) == dungeons(last)).unwrap_or(last);
+    let mut nth = last;
     loop {
-        let nth = last.saturating_sub(back);
         match replay(program, &mut chain[nth])? {
-            Replays::AllFailed => return Ok((chain.swap_remove(nth), Replays::AllFailed)),
-            Replays::OnePassed if nth > 0 => back = 4 * (back + 1),
+            Replays::AllFailed if nth < last => {
+                return Ok((chain.swap_remove(nth), Replays::OnlyALargerFailed));
+            }
+            Replays::OnePassed if nth > 0 => {
+                let further = last.saturating_sub(4 * (last - nth + 1));
+                nth = if nth > uncut { further.max(uncut) } else { further };
+            }
             replays => return Ok((chain.swap_remove(last), replays)),
         }
     }

@@ -121,6 +121,8 @@ impl Shrinker<'_> {
                 [last, last.saturating_sub(1), 0].map(|first| all[first..=last].to_vec()),
             )?;
         } else {
+            let suspect = self.best().failure.suspect().and_then(|nth| all.get(nth));
+            self.take_first(suspect.map(|dungeon| vec![dungeon.clone()]))?;
             self.take_first((0..=all.len().ilog2()).map(|power| all[..1 << power].to_vec()))?;
             let all = self.dungeons().to_vec();
             self.take_first(

@@ -65,7 +65,12 @@ impl Failure {
     /// The dungeon, from 0, that is surely the first to go wrong. A program that was cut short
     /// may have lost buffered answers, so its output proves nothing.
     pub fn culprit(&self) -> Option<usize> {
-        self.difference.as_ref().filter(|_| self.stop.is_none()).map(|difference| difference.nth)
+        self.suspect().filter(|_| self.stop.is_none())
+    }
+
+    /// The first dungeon without its right answer.
+    pub fn suspect(&self) -> Option<usize> {
+        self.difference.as_ref().map(|difference| difference.nth)
     }
 
     /// Indented lines, with `notes` last. `place` names a dungeon from its index, if there is one.
@@ -81,16 +86,20 @@ impl Failure {
             Stop::Timeout(limit) => {
                 format!("stopped after {} s (see --timeout)", limit.as_secs_f64())
             }
-            Stop::Memory(limit) => format!(
-                "it used more than {} MB (see --memory); mark a cell when it is pushed, not when it is popped",
-                limit as f64 / MEGABYTE as f64
-            ),
+            Stop::Memory(limit) => {
+                format!("it used more than {} MB (see --memory)", limit as f64 / MEGABYTE as f64)
+            }
         }));
         if let Some(difference) = &self.difference {
             let place = place(difference.nth);
             let place = place.as_deref().unwrap_or("the end, after the last dungeon");
             lines.extend(difference.describe(place, labels));
-            if difference.lacks_a_line() && self.usage.is_some() {
+            let is_explained = match self.stop {
+                Some(Stop::Crash(_)) => !self.errors.is_empty(),
+                Some(Stop::Memory(_)) => true,
+                Some(Stop::Flood | Stop::Timeout(_)) | None => false,
+            };
+            if difference.lacks_a_line() && self.usage.is_some() && !is_explained {
                 let advice = "if it should have printed this, look for a `freopen` or for output that is not flushed";
                 lines.push(advice.to_owned());
             }

@@ -33,7 +33,8 @@ fn shrinking_keeps_a_traceback_whose_cause_is_shown() {
 fn a_counterexample_fails_every_time_or_says_that_it_does_not() {
     let sandbox = Sandbox::new();
     let stress = |mistake| Run::of(&mut judge(&sandbox, "stress --timeout 30 --seed 1", mistake));
-    assert!(!stress("shaky").ends(1, "\nRE ").contains("every time"));
+    let printed = stress("shaky").ends(1, "\nRE  on 1 dungeon ");
+    assert!(!printed.contains("every time") && !printed.contains("freopen"), "{printed}");
     let text = sandbox.read("counterexample.in");
     // One that fails under three runs in four gets through the replays once in a million times.
     assert!(text.matches(['.', '#', 'S', 'E']).count() > 975, "{text}");
@@ -54,10 +55,12 @@ fn surplus_missing_and_spaced_output_are_told_apart() {
 
 #[test]
 fn memory_has_a_verdict() {
-    test("--memory 50", "greedy").ends(1, "MLE a.in");
+    let printed = test("--memory 50", "greedy").ends(1, "MLE a.in");
+    assert!(printed.contains("fixed arrays") && !printed.contains("popped"), "{printed}");
     test("--memory 150", "greedy").ends(0, "AC ");
     let (sandbox, line) = (Sandbox::new(), "stress --memory 20 --timeout 30 --seed 1");
-    Run::of(&mut judge(&sandbox, line, "marks-late")).ends(1, "\nMLE on 1 dungeon");
+    let printed = Run::of(&mut judge(&sandbox, line, "marks-late")).ends(1, "\nMLE on 1 dungeon");
+    assert!(printed.contains("not when it is popped"), "{printed}");
 }
 
 #[cfg(target_os = "linux")]
@@ -65,6 +68,25 @@ fn memory_has_a_verdict() {
 fn our_own_memory_is_not_counted_as_the_programs() {
     let sandbox = Sandbox::new().with("a.in", "1 1 2\nSE\n\n".repeat(1_000_000) + "0 0 0\n");
     sandbox.run("test a.in --memory 15 -- true").ends(1, "WA ");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_briefest_run_has_a_likely_figure_for_memory() {
+    let sandbox = Sandbox::new().with("a.in", TWO);
+    let printed = sandbox.run(&format!("test {}--json -- true", "a.in ".repeat(50))).ends(1, "WA");
+    for line in printed.lines() {
+        let line: Value = serde_json::from_str(line).unwrap();
+        assert!(line["megabytes"].as_f64().unwrap() >= 1.0, "{line}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn an_answer_file_that_cannot_be_read_is_not_passed_over() {
+    let sandbox = Sandbox::new().with("1.in", TWO).with("1.out", ANSWERS);
+    std::os::unix::fs::symlink("nowhere", sandbox.path("1.ans")).unwrap();
+    sandbox.run("test 1.in").ends(2, "1.ans is not a plain file");
 }
 
 #[test]
