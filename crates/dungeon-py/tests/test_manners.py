@@ -28,6 +28,15 @@ def test_threads_share_a_grid_that_changes():
         assert set(pool.map(work, range(200))) <= {2, 798}
 
 
+@pytest.fixture
+def interruptible():
+    """A background job inherits SIGINT as ignored, and Python then installs no handler."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
+@pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("is_one_search", [True, False])
 def test_ctrl_c_stops_hours_of_work_and_leaves_the_grid_usable(is_one_search):
     cells = np.ones((600, 600, 600), bool)
