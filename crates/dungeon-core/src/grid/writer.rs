@@ -72,9 +72,13 @@ impl GridWriter {
             let length = if has_gaps { left.min(size.columns() - first.column()) } else { left };
             let index = self.layout.index(first);
             let words = self.room_for(index + length)?;
-            for offset in (0..length).step_by(64) {
-                let run = bits_at(bits, done + offset) & low_bits(length - offset);
-                set_bits(words, index + offset, run);
+            let runs = (0..length).step_by(64).map(|offset| {
+                (index + offset, bits_at(bits, done + offset) & low_bits(length - offset))
+            });
+            match index % 64 {
+                // No word then waits for the store to the one before.
+                0 => runs.for_each(|(index, run)| words[index / 64] |= run),
+                _ => runs.for_each(|(index, run)| set_bits(words, index, run)),
             }
             done += length;
             first = size.row_after(first);

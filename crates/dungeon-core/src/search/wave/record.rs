@@ -1,9 +1,16 @@
 //! What a wave writes down about the cells that it passes.
 
+use fearless_simd::Simd;
+
 use super::front::Front;
 use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout};
+use crate::vectors::prefetch;
 use crate::words::ones;
 use crate::{End, Size};
+
+/// Nearly every cell of a layer is on another cache line of a field. Each is asked for, and stored
+/// to only this many cells later, so that the waits overlap.
+const STORE_DELAY: usize = 32;
 
 pub enum Record<'a> {
     Nothing,
@@ -53,7 +60,7 @@ impl Places {
 
 impl Record<'_> {
     #[inline(always)]
-    pub fn layer(&mut self, layout: &BrickLayout, front: &Front, distance: u64) {
+    pub fn layer<S: Simd>(&mut self, simd: S, layout: &BrickLayout, front: &Front, distance: u64) {
         match self {
             Self::Nothing => {}
             Self::Labels { planes, origin } => {
@@ -68,6 +75,8 @@ impl Record<'_> {
             }
             Self::Distances { most_steps, .. } if distance > *most_steps => {}
             Self::Distances { cells: field, places, .. } => {
+                let (mut waiting, mut count) = ([usize::MAX; STORE_DELAY], 0);
+                let stored = (distance + 1) as u32;
                 for (brick, cells) in front.entries() {
                     let first = places.size.ordinal(layout.position(brick * BRICK_CELLS));
                     let rows = (0..BRICK_ROWS)
@@ -75,9 +84,18 @@ impl Record<'_> {
                     for row in ones(rows) {
                         let first = first + row * places.row_stride;
                         for bit in ones(cells[row]) {
-                            field[first + places.in_word[bit]] = (distance + 1) as u32;
+                            let place = first + places.in_word[bit];
+                            prefetch(simd, field, place);
+                            let ready = std::mem::replace(&mut waiting[count % STORE_DELAY], place);
+                            count += 1;
+                            if let Some(cell) = field.get_mut(ready) {
+                                *cell = stored;
+                            }
                         }
                     }
+                }
+                for &place in waiting.iter().take(count) {
+                    field[place] = stored;
                 }
             }
         }

@@ -24,10 +24,18 @@ use super::{Meeting, Stint};
 use crate::error::OutOfMemory;
 use crate::grid::{BRICK_CELLS, Brick};
 use crate::search::effort::BRICK_COST;
+use crate::vectors::prefetch;
 use crate::words::ones;
 
 /// A guard, which is all rock.
 const NO_BRICK: usize = 0;
+
+/// The bricks round a large front are seldom in the second-level cache. They are asked for this
+/// many visits early, which is about as long as they take to arrive.
+const LOOK_AHEAD: usize = 6;
+
+/// Those round a front of up to this many bricks stay in the cache.
+const CACHED_FRONT: usize = 256;
 
 /// What a layer needs besides the front.
 #[derive(Default)]
@@ -100,7 +108,7 @@ impl Stint<'_> {
                     }
                 }
             }
-            self.record.layer(&layout, &side.front, side.distance);
+            self.record.layer(simd, &layout, &side.front, side.distance);
             side.effort.work += (slot - 1) as u64 * BRICK_COST;
             side.distance += 1;
 
@@ -135,12 +143,19 @@ impl Visits<'_> {
         let (bricks, cells) = (&front.bricks[..], &front.cells[..]);
         let slots = &bytemuck::cast_slice::<u64, u32>(&front.slots)[..unreached.len()];
         let statuses = &statuses[..unreached.len()];
+        let coming = if bricks.len() > CACHED_FRONT { &bricks[LOOK_AHEAD..] } else { &[] };
         while let Some(&brick) = bricks.get(*slot) {
             if statuses[brick] != PLAIN && !is_seen_to {
                 cold_path();
                 return Halt::NotPlain;
             }
             is_seen_to = false;
+            if let Some(&soon) = coming.get(*slot) {
+                prefetch(shape.simd, unreached, soon);
+                for brick in shape.neighbours(soon) {
+                    prefetch(shape.simd, unreached, brick);
+                }
+            }
             let front = shape.load(&cells[*slot].0);
             // A neighbour has either a front to give, or cells that this one may lead into.
             let front_of = |brick: usize| &cells[slots[brick] as usize].0;
