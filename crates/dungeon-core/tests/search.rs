@@ -77,7 +77,8 @@ fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
             axes,
         ));
     }
-    let mut all = HashSet::from([Strategy::Flood, Strategy::Dive, Strategy::Crawl]);
+    let mut all =
+        HashSet::from([Strategy::Flood, Strategy::Dive, Strategy::Crawl, Strategy::Pocket]);
     for (flag, from_exit) in [(false, false), (false, true), (true, false), (true, true)] {
         all.insert(Strategy::Sweep { in_convoy: flag, from_exit });
         all.insert(Strategy::Wave { by_cells: flag, from_exit });
@@ -145,6 +146,35 @@ fn queries_on_one_large_grid_do_not_disturb_each_other() {
             }
         }
     }
+}
+
+/// A door anywhere in the wall must be found, also at a word's end or outside the fill's window.
+#[test]
+fn a_room_is_shut_only_if_it_has_no_door() {
+    let mut dice = fastrand::Rng::with_seed(532);
+    let (mut solver, mut pockets) = (Solver::new(), 0);
+    for round in 0..300 {
+        let room = [dice.usize(10..110), dice.usize(10..300)];
+        let corner = [dice.usize(1..4), dice.usize(1..70)];
+        let size = Size::new(dice.usize(1..5), corner[0] + room[0] + 3, corner[1] + room[1] + 3);
+        let at = |level, row, column| Position::new(level, corner[0] + row, corner[1] + column);
+        let mut builder = GridBuilder::all_open(size).unwrap();
+        let mut walls = Vec::new();
+        for cell in Size::new(size.levels(), room[0] + 1, room[1] + 1).positions() {
+            let is_wall = cell.row() % room[0] == 0 || cell.column() % room[1] == 0;
+            let cell = at(cell.level(), cell.row(), cell.column());
+            builder.set_open(cell, !is_wall && dice.u8(..100) >= round as u8 % 10);
+            walls.extend(is_wall.then_some(cell));
+        }
+        let inside =
+            at(dice.usize(..size.levels()), dice.usize(1..room[0]), dice.usize(1..room[1]));
+        builder.set_open(inside, true);
+        builder.set_open(dice.choice(walls).unwrap(), dice.bool());
+        let (from, to) = (inside.into(), Position::new(0, 0, 0).into());
+        let strategies = assert_exact(&mut solver, &builder.build(), from, to, [1, 2, 0]);
+        pockets += usize::from(strategies.contains(&Strategy::Pocket));
+    }
+    assert!(pockets >= 50, "only {pockets} rooms were filled");
 }
 
 #[test]

@@ -89,6 +89,18 @@ fn a_trapped_query_costs_a_multiple_of_its_smaller_space() {
 }
 
 #[test]
+fn a_start_shut_in_an_open_flat_room_costs_less_than_a_queue() {
+    let mut generator = Generator::new(3);
+    let outside = generator.dungeon(Family::Random, Size::new(1, 701, 701), Some(30)).unwrap();
+    for side in [40, 64, 100, 150] {
+        let room = generator.dungeon(Family::Open, Size::new(1, side, side), None).unwrap();
+        let (grid, inside, beside) = walled_in((room.grid(), room.start()), outside.grid());
+        let work = work(&mut Solver::new(), &grid, inside, beside);
+        assert!(work <= (side * side) as u64 * CELL_COST / 2, "{work} for side {side}");
+    }
+}
+
+#[test]
 fn a_race_costs_a_multiple_of_its_better_method() {
     let mut generator = Generator::new(2);
     let mut solver = Solver::new();

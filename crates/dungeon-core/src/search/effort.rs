@@ -15,9 +15,11 @@ pub const GROUP_COST: u64 = 24;
 pub const ROW_COST: u64 = 7;
 pub const TILE_COST: u64 = 14;
 pub const LAYER_COST: u64 = 20;
+/// The cells of one word, in the fill of a pocket.
+pub const RUN_COST: u64 = 6;
 
 /// Beginning a turn costs about a quarter of this.
-const SHORTEST_TURN: u64 = 200;
+pub const SHORTEST_TURN: u64 = 200;
 
 /// A turn adds one part in this many to the work so far, so that choices are soon looked at again.
 const GROWTH: u64 = 4;

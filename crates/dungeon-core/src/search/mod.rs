@@ -6,6 +6,7 @@ mod effort;
 mod field;
 mod flood;
 mod lanes;
+mod pocket;
 mod race;
 mod route;
 mod sweep;
@@ -72,6 +73,7 @@ pub enum Strategy {
     Flood,
     Dive,
     Crawl,
+    Pocket,
     Sweep { in_convoy: bool, from_exit: bool },
     Wave { by_cells: bool, from_exit: bool },
 }
@@ -293,7 +295,8 @@ impl Solver {
     /// The work of the last query that was not settled before the race.
     #[cfg(feature = "__testing")]
     pub(crate) fn work(&self) -> u64 {
-        self.racers.sweep_effort().work + self.racers.wave.effort().work
+        let racers = &self.racers;
+        racers.sweep_effort().work + racers.wave.effort().work + racers.pocket.work()
     }
 }
 

@@ -3,7 +3,10 @@
 //! The favourite gets most of the work, but each rival is owed a fixed share of it. So a wrong
 //! guess costs a bounded multiple of the right one.
 
-use super::effort::{CELL_COST, Effort, Turn};
+use fearless_simd::dispatch;
+
+use super::effort::{CELL_COST, Effort, SHORTEST_TURN, Turn};
+use super::pocket::Pocket;
 use super::sweep::Sweep;
 use super::wave::Wave;
 use super::{Answer, Outcome, Query, Strategy};
@@ -16,6 +19,9 @@ const METHOD_SHARE: u64 = 32;
 
 /// The same for the sweep that is behind.
 const SWEEP_SHARE: u64 = 6;
+
+/// The same for the pocket, until it gives up.
+const POCKET_SHARE: u64 = 2;
 
 /// While its detour is small, also beside the straight way, a sweep reaches far fewer cells than
 /// the wave. So early on it is favoured until each costs it this many times what it costs the wave.
@@ -31,9 +37,10 @@ pub(super) struct Racers {
     /// From the start, and from the exit.
     pub sweeps: [Sweep; 2],
     pub wave: Wave,
+    pub pocket: Pocket,
 }
 
-/// Who may run. Sweeps need two single cells and aligned rows, and tests run each method alone.
+/// Who may run. All but the wave need two single cells and aligned rows. Tests run a method alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Entrants {
@@ -49,6 +56,7 @@ impl Racers {
             sweep.retire();
         }
         self.wave.retire();
+        self.pocket.retire();
     }
 
     pub fn sweep_effort(&self) -> Effort {
@@ -61,13 +69,16 @@ impl Racers {
         entrants: Entrants,
         watcher: &mut Watcher,
     ) -> Result<(Option<A>, Strategy), Error> {
-        // Only the sweeps look at these, and they run only between single cells.
+        // Only the sweeps and the pocket look at these, and they run only between single cells.
         let ends = query.ends.map(|end| end.single_cell().unwrap_or(Position([0; 3])));
         let mut told = Effort::default();
         let early_layers = SMALL_DETOUR_LAYERS.min(ends[0].manhattan(ends[1]) / 2);
         loop {
             let (sweeps, wave) = (self.sweep_effort(), self.wave.effort());
             sweeps.plus(wave).tell(&mut told, watcher)?;
+            if entrants == Entrants::All && self.is_shut_in(query, ends, sweeps.work + wave.work)? {
+                return Ok((None, Strategy::Pocket));
+            }
             let layers = self.sweeps[0].layers().max(self.sweeps[1].layers());
             let favours_sweeps = sweeps_are_cheaper(sweeps, wave, layers < early_layers);
             let [favourite, other] = if favours_sweeps { [sweeps, wave] } else { [wave, sweeps] };
@@ -87,6 +98,20 @@ impl Racers {
                 return Ok((outcome.answer(|_| self.wave.trace(query))?, self.wave.strategy()));
             }
         }
+    }
+
+    /// Gives the pocket a turn, if it is owed one after the others' work.
+    fn is_shut_in(
+        &mut self,
+        query: &Query,
+        ends: [Position; 2],
+        others: u64,
+    ) -> Result<bool, OutOfMemory> {
+        let owed = (others / POCKET_SHARE).saturating_sub(self.pocket.work());
+        if owed < SHORTEST_TURN || !self.pocket.can_go_on(query.grid) {
+            return Ok(false);
+        }
+        dispatch!(query.instruction_set, _ => self.pocket.advance(query.grid, ends, owed))
     }
 
     /// Both sweeps need the same number of layers, so the one that has done more is favoured.
