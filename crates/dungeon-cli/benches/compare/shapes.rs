@@ -33,7 +33,7 @@ enum Question {
 const CUBE: Size = Size::new(301, 301, 301);
 const SMALL_MAP: Size = Size::new(1, 512, 512);
 
-const SHAPES: [(&str, Size, Terrain, Question); 15] = [
+const SHAPES: [(&str, Size, Terrain, Question); 16] = [
     ("wide-maze", Size::new(1, 5201, 5201), Terrain::Maze(8), Question::Corners),
     ("halls", CUBE, Terrain::Maze(8), Question::Corners),
     ("tall-maze", Size::new(1, 209_001, 129), Terrain::Maze(1), Question::Corners),
@@ -49,6 +49,7 @@ const SHAPES: [(&str, Size, Terrain, Question); 15] = [
     ("corridor-queries", SMALL_MAP, Terrain::Maze(2), Question::Pairs(500)),
     ("room-queries", Size::new(1, 1501, 1501), Terrain::Room(100), Question::Pairs(3000)),
     ("closet-queries", Size::new(1, 1501, 1501), Terrain::Room(30), Question::Pairs(3000)),
+    ("vault-queries", Size::new(129, 129, 129), Terrain::Room(8), Question::Pairs(3000)),
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -86,7 +87,7 @@ impl Terrain {
             }
             Self::Room(side) => {
                 let outside = made(Family::Random, size, Some(30))?.into_grid();
-                Grid::from_fn(size, |cell| match cell.row().max(cell.column()) {
+                Grid::from_fn(size, |cell| match cell.level().max(cell.row()).max(cell.column()) {
                     far if far > side => outside.is_open(cell),
                     far => far < side,
                 })?
