@@ -385,3 +385,25 @@ fn check_goes_on_and_reports_each_fault_once() {
     assert_eq!(findings(text), expected);
     assert_eq!(findings(&CLEAN.replace('\n', "\r\n")), ["Untidy 1:6 #1"]);
 }
+
+/// Each shape is stored turned, and is far larger than what a header alone may reserve.
+#[test]
+fn check_reports_cells_that_a_vast_header_claims_in_vain() {
+    let kinds = |text: &str| {
+        let mut kinds = Vec::new();
+        assert_eq!(
+            check(text.as_bytes(), 1 << 30, |fault| kinds.push(fault.kind().clone())).ok(),
+            Some(1)
+        );
+        kinds
+    };
+    for header in ["300000000 3 2", "3 300000000 2", "30000 30000 2"] {
+        let found = kinds(&format!("{header}\nSE\n0 0 0\n"));
+        assert!(matches!(found[..], [FaultKind::TooFewRows { found: 1, .. }]), "{found:?}");
+    }
+    let found = kinds("2 1 1000000000\nS\n\nE\n\n0 0 0\n");
+    assert!(
+        matches!(found[..], [FaultKind::ShortRow { .. }, FaultKind::ShortRow { .. }]),
+        "{found:?}"
+    );
+}

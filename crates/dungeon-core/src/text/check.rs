@@ -2,9 +2,9 @@
 
 use std::io::Read;
 
+use super::Markers;
 use super::mode::Strict;
 use super::parser::{Parser, Settings, State};
-use super::{Case, Markers};
 use crate::source::{Encoding, Stream};
 use crate::{DEFAULT_MAX_CELLS, Error, Fault};
 
@@ -38,7 +38,7 @@ pub fn check(
     loop {
         let mode = &mut Strict(&mut report);
         match stream.next(|source| next_strictly(Parser { source, settings, state, mode })) {
-            Ok(Some(_)) => {}
+            Ok(Some(())) => {}
             Ok(None) => return Ok(state.cases),
             Err(Error::Malformed(fault)) => report(fault),
             Err(error) => return Err(error),
@@ -47,6 +47,6 @@ pub fn check(
 }
 
 /// Not generic, so that the grammar is compiled here and once.
-fn next_strictly(mut parser: Parser<Strict>) -> Result<Option<Case>, Error> {
+fn next_strictly(mut parser: Parser<Strict>) -> Result<Option<()>, Error> {
     parser.dungeon(Markers::Both)
 }

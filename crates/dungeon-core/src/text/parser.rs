@@ -3,8 +3,8 @@
 //! A fault that the grammar could go on from goes to `report`, and the [`Mode`] decides. One that
 //! it cannot go on from is returned as the error.
 
+use super::Markers;
 use super::mode::{Mode, Response};
-use super::{Case, Markers};
 use crate::source::{Mark, Source, is_line_end};
 use crate::vectors::InstructionSet;
 use crate::{DEFAULT_MAX_CELLS, Error, Fault, FaultKind};
@@ -61,7 +61,7 @@ pub(super) struct Parser<'a, 'input, M> {
 }
 
 impl<M: Mode> Parser<'_, '_, M> {
-    pub fn dungeon(&mut self, required: Markers) -> Result<Option<Case>, Error> {
+    pub fn dungeon(&mut self, required: Markers) -> Result<Option<M::Dungeon>, Error> {
         self.skip_gap()?;
         let title = if self.state.cases == 0 { self.skip_title()? } else { None };
         let header = self.header();

@@ -2,13 +2,13 @@
 
 use fearless_simd::dispatch;
 
+use super::Markers;
 use super::body::{Body, Ends};
 use super::cells::{is_binary, is_cell, marker};
 use super::mode::Mode;
 use super::parser::{Gap, Parser, untidy};
 use super::progress::Progress;
 use super::tidy::{Taken, tidy_lines};
-use super::{Case, Markers};
 use crate::error::OutOfMemory;
 use crate::grid::GridWriter;
 use crate::source::{Mark, SLACK};
@@ -26,7 +26,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         size: Size,
         header: Mark,
         required: Markers,
-    ) -> Result<Case, Error> {
+    ) -> Result<M::Dungeon, Error> {
         let grid = GridWriter::new(size)?;
         let mut body = Body { grid, ends: Ends::default(), progress: Progress::new(size) };
         self.state.rows_expected = size.levels() * size.rows();
@@ -45,20 +45,13 @@ impl<M: Mode> Parser<'_, '_, M> {
             self.source.finish_line();
         }
 
-        let (start, exit) = (body.ends.position(End::Start), body.ends.position(End::Exit));
         for end in body.ends.missing(required) {
             self.report(FaultKind::MissingEnd { end }, header)?;
         }
         if let Some(kind) = body.progress.warning() {
             self.report(kind, header)?;
         }
-        Ok(Case {
-            number: self.state.cases,
-            line: header.location.line,
-            grid: body.grid.finish()?,
-            start,
-            exit,
-        })
+        Ok(M::finish(body, self.state.cases, header.location.line)?)
     }
 
     /// Reads the rows that are here and tidy. False if there are none.
@@ -143,7 +136,7 @@ impl<M: Mode> Parser<'_, '_, M> {
             (block.equal(b'.'), block.other())
         });
         let count = most.min(window.len() - SLACK).min(other.trailing_zeros() as usize);
-        body.grid.open_run(first, open & low_bits(count))?;
+        M::open_run(body, first, open & low_bits(count))?;
         self.source.advance(count);
         Ok(count)
     }
@@ -156,7 +149,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         if let Err(first) = body.ends.place(end, here, mark.location) {
             self.report(FaultKind::SecondEnd { end, first }, mark)?;
         }
-        Ok(body.grid.open_run(here, 1)?)
+        Ok(M::open_run(body, here, 1)?)
     }
 
     /// A row must end at white space, and the last one must not be followed by a cell.
