@@ -136,3 +136,27 @@ impl<S: Simd> Lanes<S> for u64x4<S> {
         self.shift_elements_left::<1>(last)
     }
 }
+
+/// Extends `seeds` toward higher bits through `passable`. The carry of one addition runs
+/// through each stretch of passable cells:
+///
+/// ```text
+/// passable          0111101110
+/// seeds             0000100100
+/// passable + seeds  1000010010
+/// result            0111101100
+/// ```
+#[inline(always)]
+pub(super) fn fill_up<S, L: Lanes<S>>(seeds: L, passable: L) -> L {
+    seeds | passable & !passable.wrapping_add(seeds & passable)
+}
+
+/// Carries only run upward, so this way takes jumps of 1, 2, 4, 8, 16 and 32 cells.
+#[inline(always)]
+pub(super) fn fill_down<S, L: Lanes<S>>(mut seeds: L, mut passable: L) -> L {
+    for jump in [1, 2, 4, 8, 16, 32] {
+        seeds = seeds | seeds >> jump & passable;
+        passable = passable & passable >> jump;
+    }
+    seeds
+}

@@ -10,7 +10,7 @@
 //! filled      . x x x # . . .      its first cell is a move away, and waits for the next layer
 //! ```
 
-use crate::search::lanes::Lanes;
+use crate::search::lanes::{Lanes, fill_down, fill_up};
 use crate::words::low_bits;
 
 /// Something on both sides along one axis.
@@ -179,30 +179,6 @@ impl<S: Copy, L: Lanes<S>> Tile<'_, S, L> {
         let reached = T::load(self.simd, self.reached, at);
         Open { reached, unreached: T::load(self.simd, self.open, at) & !reached }
     }
-}
-
-/// Extends `seeds` toward higher bits through `passable`. The carry of one addition runs
-/// through each stretch of passable cells:
-///
-/// ```text
-/// passable          0111101110
-/// seeds             0000100100
-/// passable + seeds  1000010010
-/// result            0111101100
-/// ```
-#[inline(always)]
-fn fill_up<S, L: Lanes<S>>(seeds: L, passable: L) -> L {
-    seeds | passable & !passable.wrapping_add(seeds & passable)
-}
-
-/// Carries only run upward, so this way takes jumps of 1, 2, 4, 8, 16 and 32 cells.
-#[inline(always)]
-fn fill_down<S, L: Lanes<S>>(mut seeds: L, mut passable: L) -> L {
-    for jump in [1, 2, 4, 8, 16, 32] {
-        seeds = seeds | seeds >> jump & passable;
-        passable = passable & passable >> jump;
-    }
-    seeds
 }
 
 /// The bits of the 64 coordinates from `first` on that are below `exit`, and those above it.
