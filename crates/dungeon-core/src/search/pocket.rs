@@ -7,6 +7,7 @@
 use std::ops::Range;
 
 use super::effort::RUN_COST;
+use super::lanes::{fill_down, fill_up};
 use crate::error::OutOfMemory;
 use crate::words::{Words, debug_assert_zero, try_push};
 use crate::{Grid, Position};
@@ -142,8 +143,7 @@ impl Pocket {
         if fresh == 0 {
             return Ok(());
         }
-        let downward = upward(fresh.reverse_bits(), open.reverse_bits()).reverse_bits();
-        let cells = upward(fresh, open) | downward;
+        let cells = fill_up::<(), _>(fresh, open) | fill_down::<(), _>(fresh, open);
         self.reached[slot] |= cells;
         self.used = self.used.start.min(slot)..self.used.end.max(slot + 1);
         self.cells += u64::from(cells.count_ones());
@@ -154,10 +154,4 @@ impl Pocket {
 #[inline(always)]
 fn slot([level, row, word]: [usize; 3], [_, rows, width]: [usize; 3]) -> usize {
     (level * rows + row) * width + word
-}
-
-/// The seeds, which are open, and the open cells that a carry from one of them runs through.
-#[inline(always)]
-fn upward(seeds: u64, open: u64) -> u64 {
-    seeds | open & !open.wrapping_add(seeds)
 }
