@@ -263,6 +263,19 @@ pub enum FaultKind {
         found: Size,
     },
 
+    /// A query names another map than the first query does.
+    #[error(
+        "this query is for the map `{}`, but those above are for `{}`; split the file, with one map to each",
+        .found.escape_debug(), .first.escape_debug()
+    )]
+    #[non_exhaustive]
+    SeveralMaps {
+        /// The name in the first query.
+        first: String,
+        /// The name in this one.
+        found: String,
+    },
+
     /// The input is not empty, but has no header.
     #[error("no dungeon in this text; expected a header `L R C`")]
     NoDungeon,
@@ -271,15 +284,29 @@ pub enum FaultKind {
     #[error("skipped the text above the first header")]
     Title,
 
-    /// Warning: text after `0 0 0` was not read.
-    #[error(
-        "the input ends at `0 0 0`, but more follows; if files were joined, remove the `0 0 0` between them"
-    )]
+    /// Warning: text after `0 0 0`, with no dungeon in it, was not read.
+    #[error("the input ends at `0 0 0`, but more text follows")]
     TextAfterEnd,
+
+    /// A dungeon follows `0 0 0`. Those before were already returned.
+    #[error(
+        "the input ends at `0 0 0`, but more dungeons follow; if files were joined, remove the `0 0 0` between them"
+    )]
+    DungeonAfterEnd,
+
+    /// The rows lie exactly as they would if two numbers of the header changed places.
+    #[error("the rows lie as if the header were `{} {} {}`; are {sides} swapped? Correct the header, or the rows", .meant.levels(), .meant.rows(), .meant.columns())]
+    #[non_exhaustive]
+    SwappedSides {
+        /// Which, in words.
+        sides: &'static str,
+        /// The size that the rows show.
+        meant: Size,
+    },
 
     /// Warning: blank lines group the rows into other levels than the header does.
     #[error(
-        "blank lines make a level of height {found}, but the header says {expected}; are L and R swapped? Going by the header"
+        "blank lines make a level of height {found}, but the header says {expected}; going by the header"
     )]
     #[non_exhaustive]
     LevelHeight {
@@ -290,9 +317,7 @@ pub enum FaultKind {
     },
 
     /// Warning: the cells span several lines, and a line holds several rows.
-    #[error(
-        "line {line} holds several rows of {columns} cells; are R and C swapped? Going by the header"
-    )]
+    #[error("line {line} holds several rows of {columns} cells; going by the header")]
     #[non_exhaustive]
     RowsShareLine {
         /// The first such line.

@@ -72,6 +72,7 @@ fn scenarios_give_their_queries_in_order() {
         place(Queries::from_scen(text.as_bytes(), size).collect::<Result<Vec<_>, _>>())
     };
     assert_eq!(flat_error("version 3\n"), (1, 9));
+    assert_eq!(flat_error("version 1\n0 a.map 4 2 0 0 1 1 1\n0 b.map 4 2 0 0 1 1 1\n"), (3, 3));
     assert_eq!(flat_error("version 1\n0 a.map 2 4 0 0 1 1 1\n"), (2, 9));
     assert_eq!(flat_error("version 1\n0 a.map 4 2 0 0 1 2 1\n"), (2, 17));
     assert_eq!(flat_error("version 1\n0 a.map 4 2 0 0 1 1"), (2, 20));
@@ -127,12 +128,9 @@ fn warehouse_maps_and_lists_of_open_cells_are_read() {
 #[test]
 fn names_may_hold_spaces_and_later_versions_more_columns() {
     let size = Size::new(1, 2, 4);
-    for (text, warns) in [
-        (
-            "version 1\n0\tmy maps/level 4 b.map\t4\t2\t0\t1\t3\t0\t3.4\n0 level 4 b.map 4 2 0 1 3 0 3.4\n",
-            false,
-        ),
-        ("version 2\n0 a.map 4 2 0 1 3 0 3.4 17 x \n0 b.map 4 2 0 1 3 0 3.4\n", true),
+    for text in [
+        "version 1\n0\tmy maps/level 4 b.map\t4\t2\t0\t1\t3\t0\t3.4\n0 level 4 b.map 4 2 0 1 3 0 3.4\n",
+        "version 2\n0 my maps/level 4 b.map 4 2 0 1 3 0 3.4 17 x \n0 level 4 b.map 4 2 0 1 3 0 3.4\n",
     ] {
         let mut queries = Queries::from_scen(text.as_bytes(), size);
         let read = queries
@@ -140,7 +138,7 @@ fn names_may_hold_spaces_and_later_versions_more_columns() {
             .map(Result::unwrap)
             .map(|query| (query.start(), query.exit(), query.published_length()));
         assert!(read.eq([([0, 1, 0].into(), [0, 0, 3].into(), Some(3.4)); 2]), "{text}");
-        assert_eq!(queries.warning().is_some_and(|text| text.contains("`b.map`")), warns);
+        assert_eq!(queries.map_name(), Some("my maps/level 4 b.map"));
     }
     let query =
         Queries::from_3dscen(&b"version 2\na b.3dmap\n0 0 0 1 1 0 nan 1 2 3\n"[..], size).next();

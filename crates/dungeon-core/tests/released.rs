@@ -30,8 +30,8 @@ implements! {
     [Position, Location]: [Ord + Display];
     [Position, Size, Region, Selection, Location, End, Markers, Family]: [Copy + Eq + Hash];
     [Query]: [Copy + Eq];
-    [Grid, Dungeon, Case, Volume, Route, Fault, FaultKind, ParseError]: [Clone + Eq];
-    [OpenValues]: [Clone + PartialEq];
+    [Grid, Dungeon, Case, Route, Fault, FaultKind, ParseError]: [Clone + Eq];
+    [OpenValues, Volume]: [Clone + PartialEq];
     [Generator, VolumeReader, Positions<'static>]: [Clone];
     [Size, Region, Selection, End, Dungeon]: [Display];
     [Solver, VolumeReader]: [Default];
@@ -48,7 +48,7 @@ implements! {
     [
         Case, Dungeon, End, Family, Fault, FaultKind, Field, Generator, Grid, GridBuilder, Location,
         Markers, OpenValues, ParseError, Position, Positions<'static>, Query, Region, Route,
-        Selection, Size, Solver, Volume, VolumeReader
+        Selection, Size, Solver, Volume
     ]: [Debug + Send + Sync + Unpin + UnwindSafe + RefUnwindSafe];
 }
 

@@ -181,13 +181,10 @@ fn summary(fault: &Fault) -> String {
 #[test]
 fn doubtful_text_is_answered_with_a_warning() {
     let mut texts = vec![
-        (format!("{CLEAN}{CLEAN}"), 2, "TextAfterEnd 14:1 #0"),
         (format!("{CLEAN}0 0 0\n0 0 1\n"), 2, "TextAfterEnd 15:1 #0"),
-        (format!("{CLEAN}Sample Output\n"), 2, "TextAfterEnd 14:1 #0"),
-        ("3 2 2\nS.\n..\n..\n\n..\n..\n.E\n\n".into(), 1, "LevelHeight 1:1 #1"),
-        ("2 3 2\nS.\n..\n\n..\n..\n\n..\n.E\n".into(), 1, "LevelHeight 1:1 #1"),
-        ("4 2 1\nS\n.\n.\n.\n\n.\n.\n.\nE\n".into(), 1, "LevelHeight 1:1 #1"),
-        ("1 4 2\nS . . .\n. . . E\n".into(), 1, "RowsShareLine 1:1 #1"),
+        (format!("{CLEAN}Sample Output\n4\n7\n9\nTrapped!\n"), 2, "TextAfterEnd 14:1 #0"),
+        ("2 2 2\nS.\n\n..\n..\n.E\n\n".into(), 1, "LevelHeight 1:1 #1"),
+        ("2 2 2\nS. ..\n.. .E\n".into(), 1, "RowsShareLine 1:1 #1"),
     ];
     for title in [
         "Sample Input",
@@ -221,6 +218,12 @@ fn some_missing_blank_lines_need_no_warning() {
 #[test]
 fn wrong_text_gets_a_located_error() {
     for (text, answered, error) in [
+        ("1 1 2\nSE\n0 0 0\n1 1 2\nSE\n", 1, "DungeonAfterEnd 4:1 #0"),
+        ("1 1 2 SE 0 0 0\rSample 2\r\r1,1,2\rS E", 1, "DungeonAfterEnd 2:1 #0"),
+        ("3 2 2\nS.\n..\n..\n\n..\n..\n.E\n\n", 0, "SwappedSides 1:1 #1"),
+        ("2 3 2\nS.\n..\n\n..\n..\n\n..\n.E\n", 0, "SwappedSides 1:1 #1"),
+        ("4 2 1\nS\n.\n.\n.\n\n.\n.\n.\nE\n", 0, "SwappedSides 1:1 #1"),
+        ("1 4 2\nS . . .\n. . . E\n", 0, "SwappedSides 1:1 #1"),
         ("1 2 3\nS.\n..E\n", 0, "ShortRow 2:3 #1"),
         ("1 2 3\nS..\n.E\n0 0 0\n", 0, "ShortRow 3:3 #1"),
         ("1 2 3\nS...\n..E\n", 0, "LongRow 2:4 #1"),

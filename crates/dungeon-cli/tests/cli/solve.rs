@@ -86,9 +86,14 @@ fn a_bad_file_keeps_its_earlier_answers_and_the_others_go_on() {
 
 #[test]
 fn warnings_leave_the_answers_and_the_exit_code_alone() {
-    let run = Sandbox::new().run_on("", &format!("Sample Input\n{TWO}{TWO}"));
+    let run = Sandbox::new().run_on("", &format!("Sample Input\n{TWO}Sample Output\n{ANSWERS}"));
     assert!(run.stderr.starts_with("warning: -:1:1: skipped"));
     assert_eq!(run.ends(0, "warning: -:11:1: the input ends at `0 0 0`"), ANSWERS);
+}
+
+#[test]
+fn dungeons_after_the_end_are_an_error_and_the_answers_before_stand() {
+    assert_eq!(Sandbox::new().run_on("", &TWO.repeat(2)).ends(2, "more dungeons follow"), ANSWERS);
 }
 
 #[test]

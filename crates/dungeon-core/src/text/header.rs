@@ -4,7 +4,8 @@ use super::cells::{is_binary, is_cell};
 use super::mode::Mode;
 use super::parser::{Gap, Parser, untidy};
 use super::tidy::tidy_header;
-use crate::source::Mark;
+use super::title::{LINE_SAMPLE, is_number, tokens};
+use crate::source::{Mark, is_line_end};
 use crate::{Fault, FaultKind, Size};
 
 const HEADER: FaultKind =
@@ -148,7 +149,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         Ok(self.source.peek().is_some_and(|byte| byte.is_ascii_digit()))
     }
 
-    /// Only further `0 0 0` may follow the first without a warning.
+    /// Only further `0 0 0` may follow the first without a word.
     #[cold]
     fn skip_rest(&mut self) -> Result<(), Fault> {
         if self.settings.interactive {
@@ -166,8 +167,28 @@ impl<M: Mode> Parser<'_, '_, M> {
             }
         }
         if zeros != 0 || self.source.peek().is_some() {
-            self.report(FaultKind::TextAfterEnd, mark)?;
+            let is_joined = M::IS_LENIENT && self.dungeon_follows(zeros);
+            let kind = if is_joined { FaultKind::DungeonAfterEnd } else { FaultKind::TextAfterEnd };
+            self.report(kind, mark)?;
         }
         Ok(())
+    }
+
+    /// Whether three numbers and then cells stand anywhere further on. `numbers` were just read.
+    fn dungeon_follows(&mut self, mut numbers: usize) -> bool {
+        while self.source.peek().is_some() {
+            let line = String::from_utf8_lossy(self.source.peek_line(LINE_SAMPLE));
+            for token in tokens(&line) {
+                if numbers >= 3 && token.bytes().all(is_cell) {
+                    return true;
+                }
+                numbers = if is_number(token) { numbers + 1 } else { 0 };
+            }
+            self.source.skip_line();
+            if self.source.peek().is_some_and(is_line_end) {
+                self.source.advance_line_end();
+            }
+        }
+        false
     }
 }

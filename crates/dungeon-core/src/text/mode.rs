@@ -79,9 +79,10 @@ impl Mode for Strict<'_> {
     fn response(kind: &FaultKind) -> Response {
         match kind {
             // Each line of these is noted as untidy.
-            FaultKind::Title | FaultKind::LevelHeight { .. } | FaultKind::RowsShareLine { .. } => {
-                Response::Overlook
-            }
+            FaultKind::Title
+            | FaultKind::SwappedSides { .. }
+            | FaultKind::LevelHeight { .. }
+            | FaultKind::RowsShareLine { .. } => Response::Overlook,
             _ => Response::Note,
         }
     }

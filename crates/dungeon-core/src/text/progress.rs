@@ -12,6 +12,9 @@ pub(super) struct Progress {
     last_line: u64,
     /// The first line with more than one row.
     shared_line: Option<u64>,
+    /// The rows that are not the first on their line, and the number of the last of them.
+    later_rows: usize,
+    last_later_row: usize,
     /// Blank lines divide the rows into groups. This many rows came before the present one.
     rows_grouped: usize,
     /// The heights of the shortest and the tallest group, and of the first that splits a level.
@@ -31,6 +34,8 @@ impl Progress {
             first_line: 0,
             last_line: 0,
             shared_line: None,
+            later_rows: 0,
+            last_later_row: 0,
             rows_grouped: 0,
             shortest: usize::MAX,
             tallest: 0,
@@ -68,6 +73,8 @@ impl Progress {
             self.end_group();
         } else if line == self.last_line {
             self.shared_line.get_or_insert(line);
+            self.later_rows += usize::from(self.last_later_row != self.rows_read);
+            self.last_later_row = self.rows_read;
         }
     }
 
@@ -103,10 +110,16 @@ impl Progress {
     }
 
     #[inline(always)]
-    pub fn warning(&mut self) -> Option<FaultKind> {
+    pub fn finding(&mut self) -> Option<FaultKind> {
         let size = self.size;
+        let [levels, rows, columns] = size.0;
         if let Some(line) = self.shared_line.filter(|_| self.first_line != self.last_line) {
-            return Some(FaultKind::RowsShareLine { line, columns: size.columns() });
+            // With one column, that is only a level on each line.
+            if columns > 1 && self.rows_read - self.later_rows == levels * columns {
+                let meant = Size::new(levels, columns, rows);
+                return Some(FaultKind::SwappedSides { sides: "R and C", meant });
+            }
+            return Some(FaultKind::RowsShareLine { line, columns });
         }
         if self.rows_grouped == 0 {
             return None;
@@ -115,7 +128,15 @@ impl Progress {
         // Uneven groups of whole levels only mean that some blank lines are missing.
         let even = (self.shortest == self.tallest).then_some(self.tallest);
         let found = self.splitting.or(even)?;
-        (self.tallest > 1 && found != size.rows())
-            .then_some(FaultKind::LevelHeight { expected: size.rows(), found })
+        if self.tallest == 1 || found == rows {
+            return None;
+        }
+        Some(match even == Some(levels) {
+            true => FaultKind::SwappedSides {
+                sides: "L and R",
+                meant: Size::new(rows, levels, columns),
+            },
+            false => FaultKind::LevelHeight { expected: rows, found },
+        })
     }
 }

@@ -97,7 +97,7 @@ impl<R: Read> Reader<R> {
     }
 
     /// Whether to stop at `0 0 0` at once, as suits a terminal. By default the reader goes on
-    /// to see whether more follows, and warns if so.
+    /// to see whether more follows, which is an error if it is a dungeon.
     #[must_use]
     pub fn interactive(mut self, interactive: bool) -> Self {
         self.settings.interactive = interactive;

@@ -48,7 +48,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         for end in body.ends.missing(required) {
             self.report(FaultKind::MissingEnd { end }, header)?;
         }
-        if let Some(kind) = body.progress.warning() {
+        if let Some(kind) = body.progress.finding() {
             self.report(kind, header)?;
         }
         Ok(M::finish(body, self.state.cases, header.location.line)?)

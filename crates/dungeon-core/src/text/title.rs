@@ -6,7 +6,7 @@ use super::parser::{Gap, Parser, untidy};
 use crate::{Fault, FaultKind};
 
 /// A line is judged by this many bytes, so that an endless one takes no more memory.
-const LINE_SAMPLE: usize = 512;
+pub(super) const LINE_SAMPLE: usize = 512;
 
 impl<M: Mode> Parser<'_, '_, M> {
     /// Skips title lines, and returns the warning for the first.
@@ -40,14 +40,20 @@ impl<M: Mode> Parser<'_, '_, M> {
     }
 }
 
+pub(super) fn tokens(line: &str) -> impl Iterator<Item = &str> {
+    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | '\u{1a}' | '\u{feff}');
+    line.split(is_separator).filter(|token| !token.is_empty())
+}
+
+pub(super) fn is_number(token: &str) -> bool {
+    let digits = token.strip_prefix(['+', '-']).unwrap_or(token);
+    !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
+}
+
 /// A title has no part of a dungeon in it, not even a damaged one.
 fn is_title(line: &str) -> bool {
-    let is_separator = |c: char| c.is_whitespace() || matches!(c, ',' | '\u{1a}' | '\u{feff}');
-    let tokens: Vec<&str> = line.split(is_separator).filter(|token| !token.is_empty()).collect();
-    let is_number = |token: &&str| {
-        let digits = token.strip_prefix(['+', '-']).unwrap_or(token);
-        !digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_digit())
-    };
+    let tokens: Vec<&str> = tokens(line).collect();
+    let is_number = |token: &&str| is_number(token);
     // `532 Dungeon Master` is a title; `3 4 x` is a header with a slip in it.
     let begins_header = tokens.iter().take(2).all(is_number);
     let holds_dungeon =

@@ -77,12 +77,13 @@ struct Scenario {
     count: u64,
     /// From version 2 on, a row may go on after its length.
     has_further_columns: bool,
-    /// The first map that a row names, and the first other one.
-    maps: Vec<String>,
+    /// As the first row or the header gives it.
+    map_name: Option<String>,
 }
 
 impl<R: Read> Queries<R> {
-    /// Reads a `.scen` for a map of `map_size`. A row for a map of another size is an error.
+    /// Reads a `.scen` for a map of `map_size`. A row for a map of another size, or for another
+    /// map than the first row's, is an error.
     pub fn from_scen(input: R, map_size: Size) -> Self {
         Self::new(input, map_size, true)
     }
@@ -92,17 +93,14 @@ impl<R: Read> Queries<R> {
         Self::new(input, map_size, false)
     }
 
-    /// A sign, in words, that the rows so far are not all meant for one map.
-    pub fn warning(&self) -> Option<String> {
-        let [first, other] = &self.scenario.maps[..] else { return None };
-        Some(format!(
-            "its rows name more than one map, `{first}` and `{other}`, but all are answered on one"
-        ))
+    /// The map that it was made for, as the file names it. Known once a row was read.
+    pub fn map_name(&self) -> Option<&str> {
+        self.scenario.map_name.as_deref()
     }
 
     fn new(input: R, map_size: Size, flat: bool) -> Self {
         let scenario =
-            Scenario { map_size, flat, count: 0, has_further_columns: false, maps: Vec::new() };
+            Scenario { map_size, flat, count: 0, has_further_columns: false, map_name: None };
         Self { stream: Stream::new(input, Encoding::ByMark), scenario }
     }
 }
@@ -121,6 +119,8 @@ impl Scenario {
             if tokens.source.peek_line(256).iter().all(|byte| b"0123456789. \t".contains(byte)) {
                 return Err(tokens.expected("the map's name"));
             }
+            let name = String::from_utf8_lossy(tokens.source.peek_line(LONGEST_NAME));
+            self.map_name = Some(name.trim().to_owned());
             tokens.source.skip_line();
         }
         Ok(())
@@ -128,7 +128,7 @@ impl Scenario {
 
     /// A name may hold spaces, and words that are numbers. It ends before the map's size, or where
     /// no later word is that, before the first number.
-    fn map_name(&mut self, tokens: &mut Tokens) {
+    fn map_name(&mut self, tokens: &mut Tokens) -> Result<(), Error> {
         tokens.source.skip_spaces();
         let line = String::from_utf8_lossy(tokens.source.peek_line(LONGEST_NAME)).into_owned();
         let words: Vec<&str> = line.split([' ', '\t']).filter(|word| !word.is_empty()).collect();
@@ -141,13 +141,16 @@ impl Scenario {
         let count =
             (1..words.len()).find(is_size).or((1..words.len()).find(|&nth| number(nth).is_some()));
         let name = words[..count.unwrap_or(1).min(words.len())].join(" ");
-        let file = name.rsplit(['/', '\\']).next().unwrap_or_default();
-        if self.maps.len() < 2 && self.maps.first().is_none_or(|first| first != file) {
-            self.maps.push(file.to_owned());
+        let first = self.map_name.get_or_insert_with(|| name.clone());
+        let [first, found] = [&*first, &name].map(|name| name.rsplit(['/', '\\']).next());
+        if first != found {
+            let [first, found] = [first, found].map(|name| name.unwrap_or_default().to_owned());
+            return Err(tokens.fault(FaultKind::SeveralMaps { first, found }, tokens.source.mark()));
         }
         for _ in 0..count.unwrap_or(1) {
             tokens.skip_token();
         }
+        Ok(())
     }
 
     fn query(&mut self, tokens: &mut Tokens) -> Result<Option<Query>, Error> {
@@ -161,7 +164,7 @@ impl Scenario {
         let line = tokens.source.line();
         let (start, exit) = if self.flat {
             tokens.numbers::<1>(ROW)?;
-            self.map_name(tokens);
+            self.map_name(tokens)?;
             tokens.source.skip_spaces();
             let mark = tokens.source.mark();
             let [columns, rows] = tokens.numbers(ROW)?;
