@@ -53,9 +53,9 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
         )
     });
 
-    // Cubing makes most powers small.
+    // Cubing makes most powers small, and the divisor keeps the ratios within the limit.
     let size_of = |(digits, power): (u8, i8)| {
-        (1.0 + f64::from(digits) / 100.0) * 2f64.powi(i32::from(power).pow(3) / 70_000)
+        (1.0 + f64::from(digits) / 100.0) * 2f64.powi(i32::from(power).pow(3) / 349_000)
     };
     let neighbours = [
         Connectivity::Faces,

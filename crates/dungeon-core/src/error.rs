@@ -53,6 +53,14 @@ pub enum Error {
         found: String,
     },
 
+    /// An array holds several values, and none of them is open.
+    #[error("the open values match no cell; the volume holds others, such as {found}")]
+    #[non_exhaustive]
+    NothingOpen {
+        /// Two of the values, in words.
+        found: String,
+    },
+
     /// A [`Selection`](crate::Selection) picks no cell of the grid.
     #[error("`{selection}` is outside the grid of size {size}, or empty")]
     #[non_exhaustive]
@@ -138,7 +146,7 @@ pub enum Error {
     },
 
     /// See [`Moves::with_spacing`](crate::Moves::with_spacing).
-    #[error("each spacing must be positive and finite, and at most 1e300 times another")]
+    #[error("each spacing must be positive and finite, and at most 10000 times another")]
     BadSpacing,
 
     /// A length is too large or too small for the float that is to hold it.

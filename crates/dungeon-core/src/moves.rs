@@ -3,9 +3,6 @@
 use crate::Error;
 use crate::step::Step;
 
-/// Past this ratio of two spacings, the smaller would vanish beside the larger in a float.
-const MOST_SPACING_RATIO: f64 = 1e300;
-
 /// Which neighbours a move may go to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Connectivity {
@@ -99,10 +96,9 @@ impl Moves {
     /// The same with this size of a cell along the levels, rows and columns, in any unit.
     ///
     /// # Errors
-    /// One is not positive and finite, or is over 10³⁰⁰ times another.
+    /// One is not positive and finite. A search also refuses one that is over 10,000 times another.
     pub fn with_spacing(self, spacing: [f64; 3]) -> Result<Self, Error> {
-        let largest = spacing.into_iter().fold(0.0, f64::max);
-        match spacing.iter().all(|&size| size > 0.0 && largest / size <= MOST_SPACING_RATIO) {
+        match spacing.iter().all(|&size| size > 0.0 && size.is_finite()) {
             true => Ok(Self { spacing, ..self }),
             false => Err(Error::BadSpacing),
         }

@@ -23,7 +23,7 @@ fn samples<T>(count: usize, values: impl Strategy<Value = T>) -> impl Iterator<I
     (0..count).map(move |_| values.new_tree(&mut runner).unwrap().current())
 }
 
-/// Even, nearly even and uneven; and too uneven for buckets, and for whole numbers.
+/// Even, nearly even and uneven; and as uneven as may be.
 fn rules() -> impl Strategy<Value = Moves> {
     let sizes = |sizes: Vec<f64>| proptest::array::uniform3(select(sizes));
     let spacing = prop_oneof![
@@ -31,8 +31,8 @@ fn rules() -> impl Strategy<Value = Moves> {
         1 => sizes(vec![1.0, 1.000_01, 0.999_999_9, 1.02]),
         3 => proptest::array::uniform3(0.2..4.0),
         1 => sizes(vec![5e-7, 1e-6, 4e-5]),
-        1 => sizes(vec![1.0, 3.0, 700.0, 1e5]),
-        1 => sizes(vec![1e-12, 1.0, 2.0, 1e9]),
+        1 => sizes(vec![1.0, 3.0, 700.0, 1e4]),
+        1 => sizes(vec![1e-12, 2e-12, 1e-8]),
     ];
     let neighbours = select(vec![Connectivity::Faces, Connectivity::Edges, Connectivity::Corners]);
     (neighbours, select(vec![Corners::Cut, Corners::Avoid]), spacing).prop_map(
@@ -103,6 +103,16 @@ fn searches_of_many_turns_and_thick_boxes_are_exact() {
             assert_lengths_exact(&mut solver, dungeon.grid(), ends.each_ref(), moves);
         }
     }
+}
+
+/// So many entries wait for their long moves that the queues are purged.
+#[test]
+fn a_very_uneven_spacing_is_exact_on_a_large_grid() {
+    let dungeon =
+        Generator::new(1).dungeon(Family::Baffles, Size::new(5, 330, 330), Some(20)).unwrap();
+    let ends = [dungeon.start(), dungeon.exit()].map(|cell| Ends::Boxes(vec![cell.into()]));
+    let moves = ALL.with_spacing([900.0, 1.0, 1.1]).unwrap();
+    assert_lengths_exact(&mut Solver::new(), dungeon.grid(), ends.each_ref(), moves);
 }
 
 #[test]
@@ -206,7 +216,7 @@ fn a_cell_right_on_the_limit_is_reached() {
 
 #[test]
 fn what_cannot_be_answered_is_an_error() {
-    for size in [0.0, -1.0, f64::NAN, f64::INFINITY, 1e-301] {
+    for size in [0.0, -1.0, f64::NAN, f64::INFINITY] {
         assert!(matches!(ALL.with_spacing([1.0, size, 1.0]), Err(Error::BadSpacing)));
     }
     let grid =
@@ -216,6 +226,11 @@ fn what_cannot_be_answered_is_an_error() {
     assert!(matches!(
         solver.length(&grid, corner, far, scaled(1e308)),
         Err(Error::LengthOutOfRange)
+    ));
+    let uneven = |spacing| solver.length(&grid, corner, far, ALL.with_spacing(spacing).unwrap());
+    assert!(matches!(
+        [[1.0, 1.0, 10_001.0], [1e9, 1.0, 1.0]].map(uneven),
+        [Err(Error::BadSpacing), Ok(_)]
     ));
     let tiny = solver.length(&grid, corner, far, scaled(1e-250)).unwrap().unwrap();
     assert!((tiny * 1e250 - 2.0 - 2f64.sqrt()).abs() < 1e-9);

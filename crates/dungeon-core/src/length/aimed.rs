@@ -76,8 +76,8 @@ impl Aimed {
         from: &Cells,
         goal: Option<(&Cells, Weights)>,
     ) -> Result<(), OutOfMemory> {
-        // A move raises the estimate by at most its cost. The bits of floats may rise by anything.
-        self.queue.begin(if rule.is_float { u64::MAX } else { 2 * rule.greatest_cost() })?;
+        // A move raises the estimate by at most its cost.
+        self.queue.begin(2 * rule.greatest_cost())?;
         self.marks.begin(grid.size())?;
         self.packing = Packing::new(grid.size());
         self.estimate = Estimate::default();
@@ -87,7 +87,7 @@ impl Aimed {
                 *self.marks.at(cell)? = GOAL;
                 bounds = Some(bounds.map_or(cell.into(), |bounds| bounds.with(cell)));
             }
-            self.estimate = Estimate::new(weights, bounds.expect("an open cell"));
+            self.estimate = Estimate::new(weights, bounds.expect("an open cell"), grid.size());
         }
         dispatch!(instruction_set, simd => {
             for cell in from.open_positions(grid) {
@@ -112,8 +112,14 @@ impl Aimed {
         grid: &Grid,
         rule: &Rule,
         visits: u64,
-        record: Option<(&mut Record, u64)>,
+        record: Option<(&mut Record, u128)>,
     ) -> Result<Outcome, Error> {
+        // No turn adds this much, so a cost cannot overflow unseen.
+        if self.queue.key() > 1 << 63 {
+            return Err(Error::LengthOutOfRange);
+        }
+        let (marks, packing) = (&self.marks, self.packing);
+        self.queue.purge(|entry| marks.get(packing.unpack(entry.item).0) & REACHED == 0);
         dispatch!(instruction_set, simd => self.visit(simd, grid, rule, visits, record))
     }
 
@@ -125,7 +131,7 @@ impl Aimed {
         grid: &Grid,
         rule: &Rule,
         visits: u64,
-        mut record: Option<(&mut Record, u64)>,
+        mut record: Option<(&mut Record, u128)>,
     ) -> Result<Outcome, Error> {
         let surroundings = Surroundings::new(grid.layout(), grid.words());
         let (strides, packing, estimate) = (grid.layout().strides(), self.packing, self.estimate);
@@ -142,15 +148,15 @@ impl Aimed {
             }
             let cost = entry.key - estimate.from(simd, cell);
             if let Some((record, most_cost)) = &mut record {
-                if cost > *most_cost {
+                if u128::from(cost) > *most_cost {
                     return Ok(Outcome::Exhausted);
                 }
-                record.add(cell, rule.length(cost))?;
+                record.add(cell, rule.unit.length(cost as f64))?;
             }
             let index = cell.0[0] * strides[0] + cell.0[1] * strides[1] + cell.0[2] * strides[2];
             for step in ones(rule.onward(arrival, surroundings.of(index))).map(Step::nth) {
                 let next = cell.moved(step);
-                let key = rule.add(cost, step) + estimate.from(simd, next);
+                let key = cost + rule.cost(step) + estimate.from(simd, next);
                 self.queue.push(Entry { key, item: packing.pack(next, step) })?;
             }
         }

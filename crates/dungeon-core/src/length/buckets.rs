@@ -4,10 +4,13 @@
 //! their order within it does not matter. A cell is settled by the cheapest of its entries in the
 //! first bucket that has any. Costs live only in the entries, so a cell needs one bit.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::mem;
 
 use fearless_simd::Simd;
 
+use super::queue::{FEWEST_PURGED, compact};
 use super::record::Record;
 use super::rule::Rule;
 use crate::error::OutOfMemory;
@@ -27,8 +30,8 @@ const INDEX_SHIFT: u32 = STEP_BITS + COST_BITS;
 /// The cost of the cheapest move.
 pub const WIDTH: u64 = 1 << COST_BITS;
 
-/// With longer moves than this many of the shortest, most buckets could be empty.
-const MOST_SPREAD: f64 = 126.0;
+/// In a ring of up to this many buckets an entry waits only briefly, and all may keep their memory.
+const SHORT_RING: usize = 8;
 
 /// Settled cells are recorded this many at a time, so that their memory can be asked for first.
 const BATCH: usize = 256;
@@ -39,10 +42,8 @@ const LOOK_AHEAD: usize = 24;
 /// The work of a cell, in the units of `search/effort.rs`.
 const CELL_COST: u64 = 10;
 
-pub fn suit(layout: &Layout, spread: f64) -> bool {
-    spread <= MOST_SPREAD
-        && Locator::suits(layout)
-        && (layout.words as u64) < (1 << (64 - INDEX_SHIFT)) / 64
+pub fn suit(layout: &Layout) -> bool {
+    Locator::suits(layout) && (layout.words as u64) < (1 << (64 - INDEX_SHIFT)) / 64
 }
 
 #[inline(always)]
@@ -68,19 +69,61 @@ pub struct Buckets<'a> {
     /// By step: what it adds to the index in an entry, wrapping, with the step; and its cost.
     changes: [(u64, u64); STEP_SLOTS],
     settled: Words,
-    /// Bucket n is at n modulo their number, which is a power of two.
-    ring: Vec<Vec<u64>>,
-    present: u64,
+    ring: Ring,
     /// Entries of the present bucket for cells that have an earlier one in it.
     rivals: Vec<u64>,
     /// The cheapest of those for each cell, by hash; or `u64::MAX`.
     table: Vec<u64>,
 }
 
+struct Ring {
+    /// Bucket n is at n modulo their number, which is a power of two.
+    buckets: Vec<Vec<u64>>,
+    present: u64,
+    /// The numbers of the later buckets that have entries. With an uneven spacing few have.
+    waiting: BinaryHeap<Reverse<u64>>,
+}
+
+impl Ring {
+    #[inline(always)]
+    fn bucket(&mut self, number: u64) -> &mut Vec<u64> {
+        let mask = self.buckets.len() - 1;
+        &mut self.buckets[number as usize & mask]
+    }
+
+    /// Queues the neighbour of `entry`, which is in the present bucket.
+    #[inline(always)]
+    fn push(&mut self, entry: u64, (change, cost): (u64, u64)) -> Result<(), OutOfMemory> {
+        let cost = cost_of(entry) + cost;
+        let next = (entry >> INDEX_SHIFT << INDEX_SHIFT).wrapping_add(change)
+            | (cost % WIDTH) << STEP_BITS;
+        let number = self.present + cost / WIDTH;
+        if self.bucket(number).is_empty() {
+            std::hint::cold_path();
+            self.waiting.try_reserve(1)?;
+            self.waiting.push(Reverse(number));
+        }
+        try_push(self.bucket(number), next)
+    }
+
+    /// Drops the entries for settled cells, and says how many are left. An entry for a long move
+    /// waits while many short ones are taken, and most often they reach its cell first.
+    fn purge(&mut self, settled: &[u64]) -> usize {
+        for bucket in &mut self.buckets {
+            bucket.retain(|&entry| !bit(settled, index_of(entry)));
+            compact(bucket);
+        }
+        self.buckets.iter().map(Vec::len).sum()
+    }
+}
+
 impl<'a> Buckets<'a> {
     /// The cheapest move of `rule` costs [`WIDTH`].
     pub fn new(grid: &'a Grid, rule: &'a Rule) -> Result<Self, OutOfMemory> {
-        let count = (rule.greatest_cost() / WIDTH + 2).next_power_of_two();
+        let count = (rule.greatest_cost() / WIDTH + 2).next_power_of_two() as usize;
+        let mut buckets = Vec::new();
+        buckets.try_reserve_exact(count)?;
+        buckets.resize_with(count, Vec::new);
         Ok(Self {
             grid,
             rule,
@@ -89,8 +132,7 @@ impl<'a> Buckets<'a> {
                 (offset << INDEX_SHIFT | nth as u64, rule.costs[nth])
             }),
             settled: Words::zeroed(grid.layout().words)?,
-            ring: vec![Vec::new(); count as usize],
-            present: 0,
+            ring: Ring { buckets, present: 0, waiting: BinaryHeap::new() },
             rivals: Vec::new(),
             table: Vec::new(),
         })
@@ -101,27 +143,24 @@ impl<'a> Buckets<'a> {
         &mut self,
         simd: S,
         from: &Cells,
-        most_cost: u64,
+        most_cost: u128,
         record: &mut Record,
         watcher: &mut Watcher,
     ) -> Result<(), Error> {
         self.leave(from, record, watcher)?;
-        let (layout, mut idle) = (self.grid.layout(), 0);
+        let (layout, is_long) = (self.grid.layout(), self.ring.buckets.len() > SHORT_RING);
+        let mut until_purge = FEWEST_PURGED;
         let surroundings = Surroundings::new(layout, self.grid.words());
         let locator = Locator::new(layout, record.weights());
         let mut batch_space = Batch { places: [0; BATCH], entries: [0; BATCH], steps: [0; BATCH] };
-        while idle < self.ring.len() && (self.present + 1) * WIDTH <= most_cost {
-            self.present += 1;
-            let slot = self.present as usize & (self.ring.len() - 1);
-            if self.ring[slot].is_empty() {
-                idle += 1;
-                continue;
-            }
-            idle = 0;
-            let mut bucket = mem::take(&mut self.ring[slot]);
+        while let Some(Reverse(present)) = self.ring.waiting.pop()
+            && let Some(cost_left) = most_cost.checked_sub(u128::from(present) << COST_BITS)
+        {
+            self.ring.present = present;
+            let mut bucket = mem::take(self.ring.bucket(present));
             self.settle(simd, &mut bucket)?;
-            if most_cost - self.present * WIDTH < WIDTH {
-                bucket.retain(|&entry| cost_of(entry) <= most_cost % WIDTH);
+            if cost_left < WIDTH.into() {
+                bucket.retain(|&entry| u128::from(cost_of(entry)) <= cost_left);
             }
             for batch in bucket.chunks(BATCH) {
                 let Batch { places, entries, steps } = &mut batch_space;
@@ -140,13 +179,20 @@ impl<'a> Buckets<'a> {
                     count += usize::from(onward != 0);
                 }
                 self.push_all(entries, steps, count)?;
-                let base = self.present * WIDTH;
-                let length = |&entry: &u64| rule.unit.length((base + cost_of(entry)) as i64 as f64);
+                let base = present as i64 as f64 * WIDTH as f64;
+                let length = |&entry: &u64| rule.unit.length(base + cost_of(entry) as i64 as f64);
                 record.add_all(&places[..batch.len()], batch.iter().map(length))?;
                 watcher.add(batch.len() as u64 * CELL_COST, batch.len() as u64)?;
             }
+            until_purge = until_purge.saturating_sub(bucket.len());
             bucket.clear();
-            self.ring[slot] = bucket;
+            if is_long {
+                compact(&mut bucket);
+            }
+            *self.ring.bucket(present) = bucket;
+            if is_long && until_purge == 0 {
+                until_purge = self.ring.purge(&self.settled).max(FEWEST_PURGED);
+            }
         }
         Ok(())
     }
@@ -185,7 +231,7 @@ impl<'a> Buckets<'a> {
                 if unreached == 0 { 0 } else { self.rule.onward(Step::NONE, open.of(index)) };
             for step in ones(steps).filter(|&step| starts & nearer_starts[step % STEP_SLOTS] == 0) {
                 let entry = (index as u64) << INDEX_SHIFT;
-                push(&mut self.ring, 0, entry, self.changes[step % STEP_SLOTS])?;
+                self.ring.push(entry, self.changes[step % STEP_SLOTS])?;
             }
             watcher.add(CELL_COST, 1)?;
         }
@@ -201,16 +247,10 @@ impl<'a> Buckets<'a> {
         steps: &mut [u32; BATCH],
         mut count: usize,
     ) -> Result<(), OutOfMemory> {
-        let (ring, present) = (&mut self.ring[..], self.present);
         while count > 0 {
             for nth in 0..mem::take(&mut count).min(BATCH) {
                 let (entry, all) = (entries[nth], steps[nth]);
-                push(
-                    ring,
-                    present,
-                    entry,
-                    self.changes[all.trailing_zeros() as usize % STEP_SLOTS],
-                )?;
+                self.ring.push(entry, self.changes[all.trailing_zeros() as usize % STEP_SLOTS])?;
                 let others = all & (all - 1);
                 entries[count % BATCH] = entry;
                 steps[count % BATCH] = others;
@@ -253,20 +293,6 @@ impl<'a> Buckets<'a> {
         }
         Ok(())
     }
-}
-
-/// Queues the neighbour of `entry`, which is in the bucket `present`.
-#[inline(always)]
-fn push(
-    ring: &mut [Vec<u64>],
-    present: u64,
-    entry: u64,
-    (change, cost): (u64, u64),
-) -> Result<(), OutOfMemory> {
-    let cost = cost_of(entry) + cost;
-    let next =
-        (entry >> INDEX_SHIFT << INDEX_SHIFT).wrapping_add(change) | (cost % WIDTH) << STEP_BITS;
-    try_push(&mut ring[(present + cost / WIDTH) as usize & (ring.len() - 1)], next)
 }
 
 /// Replaces each of `entries` by the cheapest of `rivals` for its cell, if that is cheaper.

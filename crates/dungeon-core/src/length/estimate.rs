@@ -9,11 +9,14 @@ use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
 use super::rule::Rule;
-use crate::{Position, Region};
+use crate::{Position, Region, Size};
+
+/// Floats hold every whole number below this, with room for the trick in [`Estimate::from`].
+pub const MOST_ESTIMATE: u64 = 1 << 52;
 
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
-/// By axis and then by set. They are whole, and all sums stay below 2⁵³, so floats are exact.
+/// By axis and then by set. They are whole, so floats are exact.
 #[derive(Clone, Copy, Default)]
 pub struct Weights([[f64; 8]; 3]);
 
@@ -27,9 +30,6 @@ pub struct Estimate {
 impl Weights {
     pub fn new(rule: &Rule) -> Self {
         let mut weights = Self::default();
-        if rule.is_float {
-            return weights;
-        }
         // By a bit for each axis that a move goes along.
         let mut costs = [None; 8];
         for step in rule.setting.steps() {
@@ -63,7 +63,13 @@ impl Weights {
 }
 
 impl Estimate {
-    pub fn new(weights: Weights, goal: Region) -> Self {
+    /// On a grid so long that a sum would not be exact, the estimate is 0.
+    pub fn new(weights: Weights, goal: Region, size: Size) -> Self {
+        let most =
+            |axis: usize| weights.0[axis].into_iter().fold(0.0, f64::max) * size.0[axis] as f64;
+        if most(0) + most(1) + most(2) >= MOST_ESTIMATE as f64 {
+            return Self::default();
+        }
         Self { weights, first: goal.first().0, last: goal.last().0 }
     }
 
@@ -75,7 +81,7 @@ impl Estimate {
             f64x8::load_array(simd, self.weights.0[axis]) * gap as f64
         };
         // Adding this leaves a whole number below 2⁵² in the low bits, which saves a conversion.
-        const SHIFT: f64 = (1u64 << 52) as f64;
+        const SHIFT: f64 = MOST_ESTIMATE as f64;
         ((along(0) + along(1) + along(2)).reduce_max() + SHIFT).to_bits() - SHIFT.to_bits()
     }
 }

@@ -5,7 +5,7 @@ use std::ops::DerefMut;
 
 use crate::error::OutOfMemory;
 use crate::words::{Values, Words};
-use crate::{Error, Field, Position, Size};
+use crate::{Error, Field, Moves, Position, Size};
 
 /// Stored bits differ from the float's by these, so that fresh memory is unreached.
 const UNREACHED: u32 = f32::INFINITY.to_bits();
@@ -14,21 +14,22 @@ const UNREACHED: u32 = f32::INFINITY.to_bits();
 /// [`Solver::length_field`](crate::Solver::length_field) makes one.
 pub struct LengthField {
     size: Size,
+    spacing: [f64; 3],
     /// Pairs of `u32`, in reading order.
     words: Words,
 }
 
 impl LengthField {
-    pub(super) fn unreached(size: Size) -> Result<Self, OutOfMemory> {
-        Ok(Self { size, words: Field::unreached(size)?.words })
+    pub(super) fn unreached(size: Size, moves: Moves) -> Result<Self, OutOfMemory> {
+        Ok(Self { size, spacing: moves.spacing(), words: Field::unreached(size)?.words })
     }
 
     /// In the memory of `field`, with each step `length` long.
-    pub(super) fn from_steps(mut field: Field, length: f64) -> Result<Self, Error> {
+    pub(super) fn from_steps(mut field: Field, length: f64, moves: Moves) -> Result<Self, Error> {
         for cell in field.cells_mut().iter_mut().filter(|cell| **cell != 0) {
             *cell = encode(f64::from(*cell - 1) * length)?;
         }
-        Ok(Self { size: field.size, words: field.words })
+        Ok(Self { size: field.size, spacing: moves.spacing(), words: field.words })
     }
 
     #[inline(always)]
@@ -57,6 +58,11 @@ impl LengthField {
     /// The size of the grid.
     pub fn size(&self) -> Size {
         self.size
+    }
+
+    /// The size of a cell that the lengths are for.
+    pub fn spacing(&self) -> [f64; 3] {
+        self.spacing
     }
 
     /// The length to `position`; `None` if it is rock, cut off or outside the grid.

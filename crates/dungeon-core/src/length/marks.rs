@@ -42,19 +42,34 @@ impl Marks {
         Ok(())
     }
 
+    /// The block of a cell, and its place in that.
     #[inline(always)]
-    pub fn at(&mut self, cell: Position) -> Result<&mut u8, OutOfMemory> {
+    fn locate(&self, cell: Position) -> (usize, usize) {
         let (mut block, mut offset) = (0, 0);
         for axis in 0..3 {
             let along = cell.0[axis] >> self.side_bits[axis];
             block += along * self.block_strides[axis];
             offset += (cell.0[axis] - (along << self.side_bits[axis])) * self.cell_strides[axis];
         }
+        (block, offset % BLOCK_CELLS)
+    }
+
+    pub fn get(&self, cell: Position) -> u8 {
+        let (block, offset) = self.locate(cell);
+        match bytemuck::cast_slice::<u64, u32>(&self.places)[block] {
+            0 => 0,
+            place => self.blocks[place as usize - 1][offset],
+        }
+    }
+
+    #[inline(always)]
+    pub fn at(&mut self, cell: Position) -> Result<&mut u8, OutOfMemory> {
+        let (block, offset) = self.locate(cell);
         let place = match bytemuck::cast_slice::<u64, u32>(&self.places)[block] {
             0 => self.add_block(block)?,
             place => place,
         };
-        Ok(&mut self.blocks[place as usize - 1][offset % BLOCK_CELLS])
+        Ok(&mut self.blocks[place as usize - 1][offset])
     }
 
     #[cold]

@@ -14,11 +14,12 @@ mod rule;
 
 use aimed::{Aimed, Outcome};
 use buckets::Buckets;
-use estimate::Weights;
+use estimate::{MOST_ESTIMATE, Weights};
 use fearless_simd::dispatch;
 pub use field::LengthField;
 pub(crate) use record::{Record, Tally};
-use rule::{LEAST_COST, Rule, Setting};
+pub(crate) use rule::Setting;
+use rule::{LEAST_COST, Rule};
 
 use crate::error::OutOfMemory;
 use crate::{Cells, Connectivity, End, Error, Grid, Moves, Route, Solver};
@@ -38,18 +39,18 @@ const MOST_COST: u64 = 1 << 40;
 #[derive(Default)]
 pub(crate) struct Workspace {
     /// The last rule, with the cost of its shortest move.
-    rule: Option<(Rule, Option<u64>, Weights)>,
+    rule: Option<(Rule, u64, Weights)>,
     /// From the start, and from the exit.
     searches: [Aimed; 2],
 }
 
 impl Solver {
     /// The length of a shortest route from `from` to `to`, or `None` if there is none. It is
-    /// within one part in a million of the true one, for any spacing and however long the route.
+    /// within one part in a million of the true one, however long the route.
     ///
     /// # Errors
-    /// An end is outside the grid or has no open cell, the length is too large for an `f64`, or
-    /// memory is refused.
+    /// An end is outside the grid or has no open cell, one spacing is over 10,000 times another,
+    /// the length is too large for an `f64`, or memory is refused.
     pub fn length<'a>(
         &mut self,
         grid: &Grid,
@@ -122,7 +123,7 @@ impl Solver {
         ends: [Cells; 2],
         moves: Moves,
     ) -> Result<Option<Route>, Error> {
-        let setting = Setting::new(grid.layout(), moves);
+        let setting = Setting::new(grid.layout(), moves)?;
         if counts_steps(moves, setting) {
             return self.route(grid, ends[0], ends[1]);
         }
@@ -160,13 +161,17 @@ impl Solver {
         if most_length.is_nan() || most_length < 0.0 {
             return Err(Error::BadLimit);
         }
-        let setting = Setting::new(grid.layout(), moves);
+        let setting = Setting::new(grid.layout(), moves)?;
         // Converting would touch every cell, which a limited field must not.
         if counts_steps(moves, setting) && most_length.is_infinite() {
-            return LengthField::from_steps(self.distance_field(grid, from)?, setting.shortest());
+            return LengthField::from_steps(
+                self.distance_field(grid, from)?,
+                setting.shortest(),
+                moves,
+            );
         }
         from.check(grid, End::Start)?;
-        let mut field = LengthField::unreached(grid.size())?;
+        let mut field = LengthField::unreached(grid.size(), moves)?;
         self.spread(grid, &from, moves, most_length.abs(), &mut Record::Field(&mut field))?;
         Ok(field)
     }
@@ -180,10 +185,10 @@ impl Solver {
         most_length: f64,
         record: &mut Record,
     ) -> Result<(), Error> {
-        let setting = Setting::new(grid.layout(), moves);
+        let setting = Setting::new(grid.layout(), moves)?;
         let Workspace { rule, searches: [search, _] } = &mut self.lengths;
-        if buckets::suit(grid.layout(), setting.spread()) {
-            let (rule, _) = rule_for(rule, setting, Some(buckets::WIDTH))?;
+        if buckets::suit(grid.layout()) {
+            let (rule, _) = rule_for(rule, setting, buckets::WIDTH)?;
             let (mut buckets, most_cost) =
                 (Buckets::new(grid, rule)?, rule.cost_within(most_length));
             let watcher = &mut self.watcher;
@@ -209,18 +214,17 @@ fn counts_steps(moves: Moves, setting: Setting) -> bool {
 }
 
 /// The highest cost for the shortest move at which no route's cost overflows, nor an estimate
-/// leaves the whole floats. `None` if that would be too coarse.
-fn finest_least_cost(grid: &Grid, setting: Setting) -> Option<u64> {
-    let sides: usize = grid.size().0.iter().sum();
-    let most = MOST_COST.min((1 << 62) / grid.size().cells()).min((1 << 52) / (sides as u64 + 1));
-    let least = (most as f64 / setting.spread()) as u64;
-    (least >= LEAST_COST).then(|| 1 << least.ilog2())
+/// leaves the whole floats. If that would be too coarse, the search watches for both.
+fn finest_least_cost(grid: &Grid, setting: Setting) -> u64 {
+    let sides = grid.size().0.iter().sum::<usize>() as u64;
+    let most = MOST_COST.min((1 << 62) / grid.size().cells()).min(MOST_ESTIMATE / (sides + 1));
+    1 << ((most as f64 / setting.spread()) as u64).max(LEAST_COST).ilog2()
 }
 
 fn rule_for(
-    last: &mut Option<(Rule, Option<u64>, Weights)>,
+    last: &mut Option<(Rule, u64, Weights)>,
     setting: Setting,
-    least_cost: Option<u64>,
+    least_cost: u64,
 ) -> Result<(&Rule, Weights), OutOfMemory> {
     last.take_if(|(rule, cost, _)| (rule.setting, *cost) != (setting, least_cost));
     let (rule, _, weights) = match last {

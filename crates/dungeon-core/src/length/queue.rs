@@ -15,6 +15,9 @@ const BUCKETS: usize = 256;
 /// An emptied bucket keeps room for at most this many, or all would grow as large as the largest.
 const MOST_KEPT: usize = 2048;
 
+/// Fewer entries than this take too little memory to be worth looking through.
+pub const FEWEST_PURGED: usize = 1 << 18;
+
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Entry {
     pub key: u64,
@@ -34,6 +37,20 @@ pub struct Queue {
     used: [u64; BUCKETS / 64],
     /// First entries, whose keys may be any distance apart; lowest last.
     seeds: Vec<Entry>,
+    /// How many entries the last purge left in the ring.
+    kept: usize,
+}
+
+/// Gives back the memory of a list that is mostly empty. Shrinking it in place would leave gaps
+/// that are too small to be used again.
+pub fn compact<T: Copy>(list: &mut Vec<T>) {
+    /// A list with no more room than this is likely to need it again.
+    const SMALL: usize = 64;
+    let mut exact = Vec::new();
+    if list.capacity() > SMALL.max(2 * list.len()) && exact.try_reserve_exact(list.len()).is_ok() {
+        exact.extend_from_slice(list);
+        *list = exact;
+    }
 }
 
 impl Queue {
@@ -51,7 +68,28 @@ impl Queue {
         self.seeds.clear();
         self.shift = (most_rise / (BUCKETS as u64 - 2) + 1).next_power_of_two().ilog2();
         self.key = 0;
+        self.kept = 0;
         Ok(())
+    }
+
+    /// The key that was taken last.
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+
+    /// If the ring has doubled since the last time, drops what is no longer wanted. An entry for a
+    /// long move waits while many short ones are taken, and most often they reach its cell first.
+    #[inline]
+    pub fn purge(&mut self, is_wanted: impl Fn(&Entry) -> bool) {
+        let count = |ring: &[Vec<Entry>]| ring.iter().map(Vec::len).sum::<usize>();
+        if self.key == 0 || count(&self.ring) < FEWEST_PURGED.max(2 * self.kept) {
+            return;
+        }
+        for bucket in &mut self.ring {
+            bucket.retain(&is_wanted);
+            compact(bucket);
+        }
+        self.kept = count(&self.ring);
     }
 
     /// Before the first `pop`, and followed by `sort_seeds`.
@@ -82,9 +120,8 @@ impl Queue {
 
     #[inline(always)]
     pub fn pop(&mut self) -> Result<Option<Entry>, OutOfMemory> {
-        if self.sorted.is_empty() && self.late.is_empty() {
-            self.turn_ring()?;
-        }
+        // A purge may have emptied a bucket.
+        while self.sorted.is_empty() && self.late.is_empty() && self.turn_ring()? {}
         let is_late = (self.late.peek())
             .is_some_and(|Reverse(late)| self.sorted.last().is_none_or(|next| late.key < next.key));
         let entry =
@@ -95,14 +132,14 @@ impl Queue {
         Ok(entry)
     }
 
-    /// Sorts the next bucket that has entries.
+    /// Sorts the next bucket that is in use. False if there is none.
     #[inline(never)]
-    fn turn_ring(&mut self) -> Result<(), OutOfMemory> {
+    fn turn_ring(&mut self) -> Result<bool, OutOfMemory> {
         let present = self.key >> self.shift;
         let in_ring =
             self.next_used(present as usize % BUCKETS).map(|ahead| present + ahead as u64);
         let of_seeds = self.seeds.last().map(|seed| seed.key >> self.shift);
-        let Some(bucket) = in_ring.into_iter().chain(of_seeds).min() else { return Ok(()) };
+        let Some(bucket) = in_ring.into_iter().chain(of_seeds).min() else { return Ok(false) };
         if in_ring == Some(bucket) {
             let slot = bucket as usize % BUCKETS;
             self.used[slot / 64] &= !(1 << (slot % 64));
@@ -121,7 +158,7 @@ impl Queue {
             }
         }
         self.sorted.sort_unstable_by_key(|entry| Reverse(entry.key));
-        Ok(())
+        Ok(true)
     }
 
     /// How many slots after `slot` the next one with entries is.

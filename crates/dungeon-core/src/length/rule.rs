@@ -19,7 +19,7 @@ use crate::geometry::Axes;
 use crate::grid::{Layout, Surroundings};
 use crate::step::{STEP_SLOTS, Step};
 use crate::words::ones;
-use crate::{Corners, Moves};
+use crate::{Corners, Error, Moves};
 
 /// Other ways that are looked at for each neighbour. Leaving some out only costs work.
 const OTHER_WAYS: usize = 3;
@@ -30,6 +30,10 @@ const PARTS: usize = 4;
 
 /// With at least this many units to a move, its cost is right to one part in eight million.
 pub const LEAST_COST: u64 = 1 << 22;
+
+/// The longest side of a cell over the shortest. Far above any scan's, this keeps costs whole, and
+/// the buckets few.
+const MOST_SPACING_RATIO: f64 = 1e4;
 
 /// The part of a question that a rule depends on.
 #[derive(Clone, Copy, PartialEq)]
@@ -55,8 +59,6 @@ pub struct Rule {
     pub unit: Unit,
     /// By step; 0 for those that there are not.
     pub costs: [u64; STEP_SLOTS],
-    /// Whether costs, and their sums, are the bits of floats. Then equal routes may not tie.
-    pub is_float: bool,
     /// By the step that arrived.
     tables: Vec<Table>,
 }
@@ -69,8 +71,15 @@ pub struct Unit {
 }
 
 impl Setting {
-    pub fn new(layout: &Layout, moves: Moves) -> Self {
-        Self { moves, axes: layout.axes, is_long: layout.size.0.map(|side| side > 1) }
+    pub fn new(layout: &Layout, moves: Moves) -> Result<Self, Error> {
+        let setting =
+            Self { moves, axes: layout.axes, is_long: layout.size.0.map(|side| side > 1) };
+        // As an `f32`, a ratio that is over the limit only by rounding is on it.
+        let ratio = |axis: usize| (moves.spacing()[axis] / setting.shortest()) as f32;
+        if (0..3).any(|axis| setting.is_long[axis] && f64::from(ratio(axis)) > MOST_SPACING_RATIO) {
+            return Err(Error::BadSpacing);
+        }
+        Ok(setting)
     }
 
     pub fn steps(self) -> impl Iterator<Item = Step> + Clone {
@@ -117,21 +126,17 @@ impl Unit {
 }
 
 impl Rule {
-    /// The shortest move costs `least_cost`, or without one, costs are floats.
-    pub fn new(setting: Setting, least_cost: Option<u64>) -> Result<Self, OutOfMemory> {
+    /// The shortest move costs `least_cost`.
+    pub fn new(setting: Setting, least_cost: u64) -> Result<Self, OutOfMemory> {
         let spacing = setting.shortest();
         let mut costs = [0; STEP_SLOTS];
         for step in setting.steps() {
             let length = setting.moves.length_of(step, spacing);
-            costs[step.ordinal()] = match least_cost {
-                // Even, so that the estimate can halve a sum of them.
-                Some(least) => (length * (least / 2) as f64).round() as u64 * 2,
-                None => length.to_bits(),
-            };
+            // Even, so that the estimate can halve a sum of them.
+            costs[step.ordinal()] = (length * (least_cost / 2) as f64).round() as u64 * 2;
         }
-        let unit = Unit { spacing, share: 1.0 / least_cost.unwrap_or(1) as f64 };
-        let mut rule =
-            Self { setting, unit, costs, is_float: least_cost.is_none(), tables: Vec::new() };
+        let unit = Unit { spacing, share: 1.0 / least_cost as f64 };
+        let mut rule = Self { setting, unit, costs, tables: Vec::new() };
         let mut by_change = [None; 125];
         for step in setting.steps() {
             by_change[slot(step.change())] = Some(step);
@@ -164,13 +169,12 @@ impl Rule {
         let step_from = |from: [isize; 3]| {
             by_change[slot([0, 1, 2].map(|axis| step.change()[axis] - from[axis]))]
         };
-        let cost = |step: Step| self.costs[step.ordinal()];
+        let cost = |step: Step| self.cost(step);
         let rank = (cost(before) + cost(step), step.ordinal());
 
-        // The direct way is sound with floats too, as the cell before has had its turn already.
-        let direct = step_from(origin).filter(|&direct| self.is_float || cost(direct) < rank.0);
+        let direct = step_from(origin).filter(|&direct| cost(direct) < rank.0);
         let mut ways = Vec::from_iter(direct.map(|direct| setting.cells_under(origin, direct)));
-        for first in setting.steps().filter(|_| !self.is_float) {
+        for first in setting.steps() {
             let middle = [0, 1, 2].map(|axis| origin[axis] + first.change()[axis]);
             if middle.iter().all(|at| at.abs() <= 1)
                 && let Some(second) = step_from(middle)
@@ -203,22 +207,13 @@ impl Rule {
     }
 
     #[inline(always)]
-    pub fn add(&self, cost: u64, step: Step) -> u64 {
-        let more = self.costs[step.ordinal() % STEP_SLOTS];
-        match self.is_float {
-            true => (f64::from_bits(cost) + f64::from_bits(more)).to_bits(),
-            false => cost + more,
-        }
-    }
-
-    pub fn length(&self, cost: u64) -> f64 {
-        self.unit.length(if self.is_float { f64::from_bits(cost) } else { cost as f64 })
+    pub fn cost(&self, step: Step) -> u64 {
+        self.costs[step.ordinal() % STEP_SLOTS]
     }
 
     /// The greatest cost that is within `length`. Rounding must not shut out a cell right on it.
-    pub fn cost_within(&self, length: f64) -> u64 {
-        let cost = self.unit.cost(length) * (1.0 + 1.0 / LEAST_COST as f64);
-        if self.is_float { cost.to_bits() } else { cost as u64 }
+    pub fn cost_within(&self, length: f64) -> u128 {
+        (self.unit.cost(length) * (1.0 + 1.0 / LEAST_COST as f64)) as u128
     }
 
     pub fn greatest_cost(&self) -> u64 {

@@ -2,7 +2,7 @@
 
 mod spaces;
 
-use crate::length::{Record, Tally};
+use crate::length::{Record, Setting, Tally};
 use crate::{Cells, Error, Grid, Moves, Region, Solver};
 
 /// One of the three axes of a grid.
@@ -100,6 +100,7 @@ impl Solver {
         axis: Axis,
         moves: Moves,
     ) -> Result<Measures, Error> {
+        Setting::new(grid.layout(), moves)?;
         let share = |cells: u64| cells as f64 / grid.size().cells() as f64;
         let faces = axis.faces(grid);
         let spanning = spaces::spanning_cells(grid, faces, moves, &mut self.watcher)?;
