@@ -10,7 +10,7 @@ fn is_open(cell: Position) -> bool {
     (7 * cell.level() + 3 * cell.row() + cell.column() * cell.column()) % 5 >= 2
 }
 
-/// Each type's awkward values, against Rust's own comparisons.
+/// Each type's awkward values, against Rust's own comparisons. Infinity is always rock.
 #[test]
 fn samples_in_memory_are_compared_as_numbers() {
     macro_rules! assert_compares {
@@ -19,8 +19,11 @@ fn samples_in_memory_are_compared_as_numbers() {
             let samples: Vec<$type> = values.iter().copied().cycle().take(3 * 11 * 70).collect();
             let size = Size::new(3, 11, 70);
             for (low, high) in values.iter().flat_map(|a| values.iter().map(move |b| (a, b))) {
-                if low <= high {
-                    let mut open = samples.iter().map(|value| (low..=high).contains(&value));
+                let is_finite = |value: &$type| !value.to_string().ends_with("inf");
+                if low < high || low == high && is_finite(low) {
+                    let mut open = samples
+                        .iter()
+                        .map(|value| (low..=high).contains(&value) && is_finite(value));
                     let expected = Grid::from_fn(size, |_| open.next().unwrap()).unwrap();
                     let grid = opening(&format!("{low}..={high}")).read_samples(size, &samples);
                     assert_eq!(grid.unwrap(), expected, "{} {low} {high}", stringify!($type));
@@ -113,14 +116,11 @@ fn raw_samples_must_fit_exactly() {
 }
 
 #[test]
-fn only_an_open_end_that_takes_in_infinity_gets_a_warning() {
-    let raw = Raw::new(&[1, 2], "float32".parse().unwrap()).unwrap();
-    let bytes = [1.0, f32::INFINITY].map(f32::to_le_bytes);
-    for (values, warnings) in [("1..", 1), ("1..=inf", 0), ("..=5", 0), ("1..=9", 0)] {
-        assert_eq!(
-            opening(values).read_raw(bytes.as_flattened(), raw).unwrap().warnings().len(),
-            warnings,
-            "{values}"
-        );
+fn open_values_that_match_nothing_are_told_from_solid_rock() {
+    let raw = Raw::new(&[100, 100], "uint8".parse().unwrap()).unwrap();
+    for (last, values, is_mistake) in [(0, "1", false), (255, "1", true), (255, "255", false)] {
+        let bytes = [vec![0; 9999], vec![last]].concat();
+        let checked = opening(values).read_raw(&bytes[..], raw).unwrap().check_open_values();
+        assert_eq!(checked.is_err_and(|error| error.to_string().contains("0 and 255")), is_mistake);
     }
 }

@@ -4,7 +4,9 @@ use std::fs;
 use std::io::Cursor;
 use std::path::PathBuf;
 
-use dungeon_core::{Error, Grid, OpenValues, Position, Size, Solver, Volume, VolumeReader};
+use dungeon_core::{
+    Error, Grid, GridBuilder, Moves, OpenValues, Position, Size, Solver, Volume, VolumeReader,
+};
 
 fn folder() -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/volumes")
@@ -90,7 +92,18 @@ fn what_cannot_be_read_whole_is_refused() {
         ("hyperstack.tif", "more than three axes"),
         ("missing-pages.tif", "promises 3 pages"),
         ("ome-channels.tif", "more than three axes"),
-        ("one-column.tif", "not the levels"),
+        ("planes.tif", "colours of one page"),
+        ("time.tif", "are points in time"),
+        ("film.tif", "are points in time"),
+        ("film-ome.tif", "are points in time"),
+        ("composite.tif", "are channels"),
+        ("grey-channels.tif", "are channels"),
+        ("stains.tif", "are channels"),
+        ("second-description.tif", "are channels"),
+        ("damaged-ome.tif", "are channels"),
+        ("companion.tif", "was not found"),
+        ("named-images.tif", "several stacks"),
+        ("only-alpha.png", "only in its transparency"),
         ("records.npy", "an array of records"),
         ("several-stacks.tif", "several stacks"),
         ("unlike-pages.tif", "page 2 differs"),
@@ -135,7 +148,7 @@ fn a_jpeg_strip_without_its_end_is_not_made_up() {
 fn a_pgm_may_end_in_space_or_a_comment_but_not_in_more_values() {
     for (ending, is_read) in [("", true), (" \r\n\n", true), ("\n# done\n", true), (" 1\n", false)]
     {
-        let volume = opening("255").read_picture(Cursor::new(format!("P2 2 1 1 0 1{ending}")));
+        let volume = opening("1").read_picture(Cursor::new(format!("P2 2 1 1 0 1{ending}")));
         assert_eq!(
             volume.ok().map(|volume| volume.grid().open_cells()),
             is_read.then_some(1),
@@ -167,7 +180,7 @@ fn open_values_are_compared_in_the_stored_type() {
         read("nan.npy", "-inf..=inf").unwrap().into_grid(),
         Grid::from_fn(size, is_open).unwrap()
     );
-    for wrong in ["", "0..89", "..89", "9..=1", "nan", "a", "1,,2", ".."] {
+    for wrong in ["", "0..89", "..89", "9..=1", "nan", "a", "1,,2", "..", "inf"] {
         assert!(wrong.parse::<OpenValues>().is_err(), "{wrong}");
     }
 }
@@ -229,13 +242,88 @@ fn a_field_is_written_as_a_tiff_that_reads_back() {
         let (field, mut file) =
             (Solver::new().distance_field(&grid, Position::new(0, 1, 0)).unwrap(), Vec::new());
         field.write_tiff(&mut file, flat).unwrap();
-        for (values, steps) in [("2", Some(2)), ("inf", None)] {
+        for (values, steps) in [("2", 2..=2), ("..=0,1..", 0..=u64::MAX)] {
             let volume = opening(values).read_tiff(Cursor::new(&file)).unwrap();
-            assert_eq!(volume.is_flat(), flat);
-            assert_eq!(
-                volume.into_grid(),
-                Grid::from_fn(grid.size(), |cell| field.get(cell) == steps).unwrap()
-            );
+            assert_eq!((volume.is_flat(), volume.spacing().unwrap()), (flat, None));
+            let is_among = |cell| field.get(cell).is_some_and(|own| steps.contains(&own));
+            assert_eq!(volume.into_grid(), Grid::from_fn(grid.size(), is_among).unwrap());
         }
     }
+}
+
+#[test]
+fn a_stated_voxel_size_is_given_whole_or_not_at_all() {
+    for (name, spacing, unit) in [
+        ("size-imagej", Some([2.0, 0.25, 0.33]), Some("micron")),
+        ("size-imagej-units", Some([5.0, 0.5, 1.0]), Some("mm")),
+        ("size-imagej-centimetres", Some([3.0, 0.5, 0.5]), Some("micron")),
+        ("size-scifio", Some([3.0, 0.5, 0.5]), Some("micron")),
+        ("size-ome", Some([2000.0, 0.25, 0.5]), Some("micron")),
+        ("flat-size", Some([0.25, 0.25, 0.5]), Some("nm")),
+        ("size-inch", None, None),
+        ("imagej", None, None),
+        ("ome", None, None),
+    ] {
+        let volume = read(&format!("{name}.tif"), "0").unwrap();
+        assert_eq!((volume.spacing().unwrap(), volume.unit()), (spacing, unit), "{name}");
+    }
+    let slices = opening("0").read_slices(2, |_| fs::File::open(folder().join("flat-size.tif")));
+    for volume in [read("size-no-depth.tif", "0"), read("size-ome-no-depth.tif", "0"), slices] {
+        let message = volume.unwrap().spacing().unwrap_err().to_string();
+        assert!(message.contains("without the distance between its levels"), "{message}");
+    }
+}
+
+#[test]
+fn a_tiff_of_lengths_states_its_spacing() {
+    let grid = read("plain.tif", "1..").unwrap().into_grid();
+    for (spacing, unit) in [([3.0, 0.66, 170.1], Some("mm")), ([2.5e-6; 3], None)] {
+        let (moves, mut file) = (Moves::new().with_spacing(spacing).unwrap(), Vec::new());
+        let field = Solver::new().length_field(&grid, Position::new(0, 1, 0), moves).unwrap();
+        field.write_tiff_in(&mut file, false, unit).unwrap();
+        let volume = opening("0").read_tiff(Cursor::new(file)).unwrap();
+        assert_eq!((volume.spacing().unwrap(), volume.unit()), (Some(spacing), unit));
+    }
+}
+
+#[test]
+fn a_tiff_never_rounds_steps() {
+    let line = GridBuilder::all_open(Size::new(1, 1, (1 << 24) + 2)).unwrap().build();
+    let field = Solver::new().distance_field(&line, Position::new(0, 0, 0)).unwrap();
+    assert!(field.write_tiff(std::io::sink(), true).unwrap_err().to_string().contains(".npy"));
+}
+
+#[test]
+fn cells_with_no_value_are_rock() {
+    let expected = Grid::from_fn(Size::new(1, 18, 67), is_open).unwrap();
+    for name in ["special-nodata-lowest.tif", "special-mask.tif", "flat-nodata.tif"] {
+        assert_eq!(read(name, "..=999").unwrap().grid(), &expected, "{name}");
+    }
+    assert_eq!(read("special-group4-one-strip.tif", "1").unwrap().grid(), &expected);
+    assert_eq!(read("special-sparse-nodata.tif", "0..").unwrap().grid().open_cells(), 256);
+    let listed = read_bytes(VolumeReader::new(), ".tif", &bytes("special-sparse-nodata.tif"));
+    assert!(listed.unwrap_err().to_string().contains("1 (33.3%), and nodata (66.7%)"));
+}
+
+#[test]
+fn a_flipped_bit_in_deflate_never_changes_a_cell() {
+    for name in ["deflate.tif", "tiles.tif", "rgb-planes.tif", "flat.png"] {
+        let (whole, expected) = (bytes(name), read(name, "100").unwrap());
+        let stream = whole.windows(2).rposition(|header| header == [0x78, 0x9c]).unwrap();
+        for bit in 8 * stream..8 * whole.len() {
+            let mut file = whole.clone();
+            file[bit / 8] ^= 1 << (bit % 8);
+            if let Ok(volume) = read_bytes(opening("100"), name, &file) {
+                assert_eq!(volume.grid(), expected.grid(), "{name}, bit {bit}");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_small_file_cannot_claim_a_vast_picture() {
+    let mut file = bytes("flat.bmp");
+    file[18..26].copy_from_slice([30_000u32.to_le_bytes(); 2].as_flattened());
+    let message = opening("0").read_picture(Cursor::new(file)).unwrap_err().to_string();
+    assert!(message.contains("30000x30000 is too large"), "{message}");
 }

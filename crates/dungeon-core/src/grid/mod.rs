@@ -86,6 +86,14 @@ impl Grid {
         Ok(Self { words, ..*self })
     }
 
+    /// Makes rock of each cell that is rock in `mask`, which has the same size.
+    #[cfg(feature = "tiff")]
+    pub(crate) fn keep_only(&mut self, mask: &Self) {
+        for (word, mask) in self.words.iter_mut().zip(mask.words()) {
+            *word &= mask;
+        }
+    }
+
     /// Whether any cell is open.
     pub fn has_open_cell(&self) -> bool {
         self.words().iter().any(|&word| word != 0)

@@ -12,13 +12,19 @@ mod raw;
 mod slices;
 #[cfg(feature = "tiff")]
 mod tiff;
+mod voxel_size;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
 
 pub use array::Sample;
 pub use moving_ai::{Queries, Query};
 pub use open_values::OpenValues;
 pub use raw::{DataType, Raw, RawPacker};
+use voxel_size::VoxelSize;
 
-use crate::{DEFAULT_MAX_CELLS, Grid};
+use crate::{DEFAULT_MAX_CELLS, Error, Grid, Size};
 
 /// Reads volume files, with one method for each format. All do their own buffering.
 ///
@@ -31,16 +37,18 @@ use crate::{DEFAULT_MAX_CELLS, Grid};
 /// assert_eq!(Solver::new().distance(volume.grid(), from, to)?, Some(4));
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct VolumeReader {
     max_cells: u64,
     open: Option<OpenValues>,
+    folder: Option<PathBuf>,
+    on_size: Option<Arc<dyn Fn(Size) + Send + Sync>>,
 }
 
 impl VolumeReader {
     /// A reader with the default limit, and no open values yet.
     pub fn new() -> Self {
-        Self { max_cells: DEFAULT_MAX_CELLS, open: None }
+        Self { max_cells: DEFAULT_MAX_CELLS, open: None, folder: None, on_size: None }
     }
 
     /// Refuses a file with more cells. The default is [`DEFAULT_MAX_CELLS`].
@@ -57,6 +65,37 @@ impl VolumeReader {
         self.open = Some(open);
         self
     }
+
+    /// Names the folder of the file. An OME-TIFF may keep its description in another file there.
+    #[must_use]
+    pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folder = Some(folder.into());
+        self
+    }
+
+    /// Has `notify` called once for a file, after its header and before any memory is taken for
+    /// its cells. It may wait until there is room.
+    #[must_use]
+    pub fn on_size(mut self, notify: impl Fn(Size) + Send + Sync + 'static) -> Self {
+        self.on_size = Some(Arc::new(notify));
+        self
+    }
+
+    fn announce(&self, size: Size) {
+        if let Some(notify) = &self.on_size {
+            notify(size);
+        }
+    }
+}
+
+impl fmt::Debug for VolumeReader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { max_cells, open, folder, .. } = self;
+        (f.debug_struct("VolumeReader").field("max_cells", max_cells))
+            .field("open", open)
+            .field("folder", folder)
+            .finish_non_exhaustive()
+    }
 }
 
 impl Default for VolumeReader {
@@ -66,14 +105,22 @@ impl Default for VolumeReader {
 }
 
 /// A grid read from a volume file.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Volume {
     grid: Grid,
     flat: bool,
     warnings: Vec<String>,
+    voxel_size: VoxelSize,
+    /// Two of its values, if it has several and none is open.
+    unmatched: Option<String>,
 }
 
 impl Volume {
+    /// For a file that holds only cells.
+    fn bare(grid: Grid, flat: bool) -> Self {
+        Self { grid, flat, warnings: Vec::new(), voxel_size: VoxelSize::default(), unmatched: None }
+    }
+
     /// The cells.
     pub fn grid(&self) -> &Grid {
         &self.grid
@@ -84,7 +131,32 @@ impl Volume {
         self.flat
     }
 
-    /// Signs that the file may mean something else than was read, in words.
+    /// The size of a cell that the file states, for [`Moves::with_spacing`](crate::Moves). ImageJ
+    /// and OME state one. A size in inches or pixels is for printing, and does not count.
+    ///
+    /// # Errors
+    /// It states only part of the size, or it cannot be read.
+    pub fn spacing(&self) -> Result<Option<[f64; 3]>, Error> {
+        self.voxel_size.spacing(self.grid.size())
+    }
+
+    /// ImageJ's name for the unit of that size, if it is a known one.
+    pub fn unit(&self) -> Option<&'static str> {
+        self.voxel_size.unit
+    }
+
+    /// Tells a sample that is all rock from open values that were given wrongly.
+    ///
+    /// # Errors
+    /// The file holds several values, and none of them is open.
+    pub fn check_open_values(&self) -> Result<(), Error> {
+        match &self.unmatched {
+            Some(found) => Err(Error::NothingOpen { found: found.clone() }),
+            None => Ok(()),
+        }
+    }
+
+    /// What was passed over in the file, in words.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }

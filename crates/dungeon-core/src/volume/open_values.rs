@@ -8,8 +8,8 @@ use crate::ParseError;
 /// Which stored values of an array are open: numbers and inclusive ranges, between commas.
 ///
 /// A range is `0..=89`, `..=89` or `90..`. `0..89` is refused, because people disagree on
-/// whether it includes 89. `true` and `false` stand for 1 and 0. NaN is never open. A number
-/// is rounded to the array's type if that is a float, so `0.1` matches a 32-bit `0.1`.
+/// whether it includes 89. `true` and `false` stand for 1 and 0. NaN and infinity are never
+/// open. A number is rounded to the array's type if that is a float, so `0.1` matches a 32-bit `0.1`.
 ///
 /// ```
 /// use dungeon_core::OpenValues;
@@ -25,14 +25,6 @@ pub struct OpenValues(pub(super) Vec<Span>);
 pub(super) struct Span {
     pub integers: RangeInclusive<i128>,
     pub floats: RangeInclusive<f64>,
-    /// The infinity that stands for an end that was left out.
-    pub open_end: Option<f64>,
-}
-
-impl Span {
-    pub fn of_float(value: f64) -> Self {
-        Self { integers: 0..=0, floats: value..=value, open_end: None }
-    }
 }
 
 impl FromStr for OpenValues {
@@ -57,13 +49,14 @@ fn span(text: &str) -> Result<Span, ParseError> {
             (if low.is_empty() { "-inf" } else { low }, high)
         }
     };
-    let open_end = (text.ends_with("..").then_some(f64::INFINITY))
-        .or(text.starts_with("..").then_some(f64::NEG_INFINITY));
     let (low, high) = (number(low, f64::ceil)?, number(high, f64::floor)?);
     if low.1 > high.1 {
         return Err(ParseError(format!("the range `{}` is empty", text.escape_debug())));
     }
-    Ok(Span { integers: low.0..=high.0, floats: low.1..=high.1, open_end })
+    if low.1 == high.1 && low.1.is_infinite() {
+        return Err(ParseError("infinity is always rock, so it cannot be open".to_owned()));
+    }
+    Ok(Span { integers: low.0..=high.0, floats: low.1..=high.1 })
 }
 
 fn number(text: &str, to_whole: fn(f64) -> f64) -> Result<(i128, f64), ParseError> {

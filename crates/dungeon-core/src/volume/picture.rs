@@ -1,6 +1,6 @@
 //! PNG, BMP and PGM.
 
-use std::io::{BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 
 use image::codecs::bmp::BmpDecoder;
 use image::codecs::png::PngDecoder;
@@ -8,21 +8,27 @@ use image::codecs::pnm::PnmDecoder;
 use image::{ImageDecoder, ImageError, ImageFormat};
 
 use super::array::{
-    Array, Colours, Decoder, Greys, Pixel, RowSink, SampleType, Seekable, Storage, bad_volume,
+    Array, Colours, Decoder, Notes, Pixel, RowSink, SampleType, Seekable, Storage, bad_volume,
     ended_early,
 };
-use crate::geometry::Axes;
 use crate::words::Words;
 use crate::{Error, Position, Size, Volume, VolumeReader};
 
+/// A picture is decoded whole, and a few bytes can claim any size. So past 16384² cells, its file
+/// must be long enough to hold them.
+const MOST_CELLS_OF_ANY_FILE: u64 = 1 << 28;
+const MOST_CELLS_A_BYTE: u64 = 1000;
+
 impl VolumeReader {
-    /// Reads a PNG, BMP or PGM. A value is the grey as it is seen, also through a palette: from 0
-    /// to 255, or to 65535 in a picture of 16 bits. Transparency is ignored, with a
-    /// [warning](Volume::warnings).
+    /// Reads a PNG, BMP or PGM. In a PGM a value is the stored one. In the others it is the grey as
+    /// it is seen, also through a palette: from 0 to 255, or to 65535 in a picture of 16 bits.
+    /// Transparency is ignored, with a [warning](Volume::warnings).
+    ///
+    /// A picture may have 2²⁸ cells, or 1,000 for each byte of its file if that is more.
     ///
     /// # Errors
     /// No [open values](Self::open_values) were named, and the error lists those found; the file
-    /// is damaged, in colour, of another kind or over the limit; it cannot be read; or memory is
+    /// is damaged, in colour, drawn only in its alpha, of another kind or over the limit; it cannot be read; or memory is
     /// refused.
     pub fn read_picture(&self, mut input: impl Read + Seek) -> Result<Volume, Error> {
         self.read_array(&mut Picture::open(&mut input)?)
@@ -36,6 +42,7 @@ pub(super) struct Picture<'a> {
     format: ImageFormat,
     size: Size,
     pixel: Pixel,
+    ceiling: Option<u32>,
 }
 
 impl<'a> Picture<'a> {
@@ -47,28 +54,40 @@ impl<'a> Picture<'a> {
             first => image::guess_format(first)
                 .map_err(|_| bad_volume("not a picture; expected PNG, BMP or PGM"))?,
         };
-        let ((columns, rows), kind) =
-            decoder(&mut input, format).map(|header| (header.dimensions(), header.color_type()))?;
+        let (header, ceiling) = decoder(&mut input, format)?;
+        let ((columns, rows), kind) = (header.dimensions(), header.color_type());
+        drop(header);
         let pixel = Pixel {
             sample_bytes: usize::from(kind.bytes_per_pixel() / kind.channel_count()),
             colours: if kind.has_color() { Colours::Rgb } else { Colours::Grey },
             has_alpha: kind.has_alpha(),
         };
-        Ok(Self {
-            input,
-            start,
-            format,
-            size: Size::new(1, rows as usize, columns as usize),
-            pixel,
-        })
+        let size = Size::new(1, rows as usize, columns as usize);
+        Ok(Self { input, start, format, size, pixel, ceiling })
+    }
+
+    fn check_length(&mut self) -> Result<(), Error> {
+        let cells = self.size.cells();
+        if cells <= MOST_CELLS_OF_ANY_FILE {
+            return Ok(());
+        }
+        self.input.seek(SeekFrom::Start(self.start + cells / MOST_CELLS_A_BYTE))?;
+        if self.input.fill_buf()?.is_empty() {
+            let [_, rows, columns] = self.size.0;
+            return Err(bad_volume(format!(
+                "a picture of {rows}x{columns} is too large; the limit is {MOST_CELLS_OF_ANY_FILE} cells, or {MOST_CELLS_A_BYTE} for each byte of the file, so save it as TIFF or .npy"
+            )));
+        }
+        Ok(())
     }
 }
 
+/// Also gives the maximum of a PGM, if that is lower than its type allows.
 fn decoder<'a>(
     input: &'a mut BufReader<&mut dyn Seekable>,
     format: ImageFormat,
-) -> Result<Box<dyn ImageDecoder + 'a>, Error> {
-    Ok(match format {
+) -> Result<(Box<dyn ImageDecoder + 'a>, Option<u32>), Error> {
+    let decoder: Box<dyn ImageDecoder> = match format {
         ImageFormat::Png => {
             let decoder = PngDecoder::new(input).map_err(explain)?;
             if decoder.is_apng().map_err(explain)? {
@@ -77,13 +96,29 @@ fn decoder<'a>(
             Box::new(decoder)
         }
         ImageFormat::Bmp => Box::new(BmpDecoder::new(input).map_err(explain)?),
-        ImageFormat::Pnm => Box::new(PnmDecoder::new(input).map_err(explain)?),
+        ImageFormat::Pnm => return unscaled(PnmDecoder::new(input).map_err(explain)?),
         other => {
             return Err(bad_volume(format!(
                 "a picture in the format {other:?}; expected PNG, BMP or PGM"
             )));
         }
-    })
+    };
+    Ok((decoder, None))
+}
+
+/// The decoder would stretch the values to its type's maximum, so it gets a header with that one.
+fn unscaled<'a>(
+    decoder: PnmDecoder<impl Read + 'a>,
+) -> Result<(Box<dyn ImageDecoder + 'a>, Option<u32>), Error> {
+    if decoder.header().as_graymap().is_none() && decoder.header().as_pixmap().is_none() {
+        return Ok((Box::new(decoder), None));
+    }
+    let (values, header) = decoder.into_inner();
+    let (magic, ceiling) = (header.subtype().magic_constant(), header.maximal_sample());
+    let full = if ceiling > u8::MAX.into() { u16::MAX } else { u8::MAX.into() };
+    let text = format!("{} {} {} {full}\n", magic.escape_ascii(), header.width(), header.height());
+    let decoder = PnmDecoder::new(Cursor::new(text).chain(values)).map_err(explain)?;
+    Ok((Box::new(decoder), (ceiling < full.into()).then_some(ceiling)))
 }
 
 /// A PGM may hold several pictures in a row, and nothing marks the end of one.
@@ -100,16 +135,17 @@ fn refuse_surplus(rest: impl BufRead) -> Result<(), Error> {
 impl Decoder for Picture<'_> {
     fn array(&self) -> Array {
         let sample = if self.pixel.sample_bytes == 1 { SampleType::U8 } else { SampleType::U16 };
-        Array { size: self.size, axes: Axes::READING_ORDER, storage: Storage::native(sample) }
+        Array { ceiling: self.ceiling, ..Array::new(self.size, Storage::native(sample)) }
     }
 
     fn is_flat(&self) -> bool {
         true
     }
 
-    fn decode(&mut self, sink: &mut dyn RowSink, warnings: &mut Vec<String>) -> Result<(), Error> {
+    fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error> {
+        self.check_length()?;
         self.input.seek(SeekFrom::Start(self.start))?;
-        let decoder = decoder(&mut self.input, self.format)?;
+        let (decoder, _) = decoder(&mut self.input, self.format)?;
         let length = decoder.total_bytes() as usize;
         let mut words = Words::zeroed(length.div_ceil(8))?;
         let pixels = &mut bytemuck::cast_slice_mut(&mut words)[..length];
@@ -117,12 +153,10 @@ impl Decoder for Picture<'_> {
         if self.format == ImageFormat::Pnm {
             refuse_surplus(&mut self.input)?;
         }
-        let mut greys = Greys::default();
-        greys.extract(self.pixel, pixels, |before, values| {
+        notes.greys.opaque = vec![u8::MAX; self.pixel.sample_bytes];
+        notes.greys.extract(self.pixel, pixels, |before, values| {
             sink.add(self.size.advanced(Position([0; 3]), before), values)
-        })?;
-        warnings.extend(greys.warning(&[u8::MAX; 2][..self.pixel.sample_bytes]));
-        Ok(())
+        })
     }
 }
 

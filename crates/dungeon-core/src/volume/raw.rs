@@ -4,7 +4,9 @@ use std::fmt;
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use super::array::{Array, Decoder, PIECE_BYTES, Packer, RowSink, SampleType, Storage, bad_volume};
+use super::array::{
+    Array, Decoder, Notes, PIECE_BYTES, Packer, RowSink, SampleType, Storage, bad_volume,
+};
 use crate::geometry::Axes;
 use crate::{Error, ParseError, Position, Size, Volume, VolumeReader};
 
@@ -117,7 +119,7 @@ impl Raw {
             (true, true) => Axes::new([0, 2, 1]),
             (true, false) => Axes::new([2, 1, 0]),
         };
-        Array { size: Size(axes.apply(self.size.0)), axes, storage: self.data_type.0 }
+        Array { axes, ..Array::new(Size(axes.apply(self.size.0)), self.data_type.0) }
     }
 
     fn misfit(self, found: &str) -> Error {
@@ -176,13 +178,24 @@ impl RawPacker {
     /// # Errors
     /// `samples` ends within a sample or goes past the last, or memory is refused.
     pub fn add(&mut self, samples: &[u8]) -> Result<(), Error> {
+        self.add_masked(samples, &[])
+    }
+
+    /// The same with a flag for each sample, which makes its cell rock if it is true.
+    ///
+    /// # Errors
+    /// As for [`RawPacker::add`], or there is not one flag for each sample.
+    pub fn add_masked(&mut self, samples: &[u8], hidden: &[bool]) -> Result<(), Error> {
         let (array, end) = (self.raw.array(), self.bytes + samples.len() as u64);
         let width = array.storage.sample.bytes();
         if end > self.raw.bytes() || !samples.len().is_multiple_of(width) {
             return Err(self.raw.misfit(&end.to_string()));
         }
-        self.packer
-            .add(array.size.advanced(Position([0; 3]), self.bytes as usize / width), samples)?;
+        if !hidden.is_empty() && hidden.len() * width != samples.len() {
+            return Err(bad_volume("a mask must have one flag for each sample"));
+        }
+        let first = array.size.advanced(Position([0; 3]), self.bytes as usize / width);
+        self.packer.add_masked(first, samples, bytemuck::cast_slice(hidden))?;
         self.bytes = end;
         Ok(())
     }
@@ -193,7 +206,7 @@ impl RawPacker {
     /// Samples are missing, or memory is refused.
     pub fn finish(self) -> Result<Volume, Error> {
         self.raw.check_length(self.bytes)?;
-        self.packer.finish(self.raw.is_flat, Vec::new())
+        self.packer.finish(self.raw.is_flat, Notes::default())
     }
 }
 
@@ -217,7 +230,7 @@ impl Decoder for RawDecoder<'_> {
         self.raw.is_flat
     }
 
-    fn decode(&mut self, sink: &mut dyn RowSink, _: &mut Vec<String>) -> Result<(), Error> {
+    fn decode(&mut self, sink: &mut dyn RowSink, _: &mut Notes) -> Result<(), Error> {
         let (array, total) = (self.array(), self.raw.bytes());
         // The limit of a `Take` tells how much was read before a failure.
         let mut input = (&mut *self.input).take(total);

@@ -2,11 +2,12 @@
 
 use std::io::{self, Read, Seek};
 
-use super::array::{Array, Decoder, RowSink, Seekable, bad_volume};
+use super::array::{Array, Decoder, Notes, Patterns, RowSink, Seekable, bad_volume};
 use super::npy::header;
 use super::picture::Picture;
 use super::raw::RawDecoder;
 use super::tiff::Tiff;
+use super::voxel_size::VoxelSize;
 use crate::{Error, Position, Size, Volume, VolumeReader};
 
 type Open<'a> = &'a mut dyn FnMut(usize) -> io::Result<Box<dyn Seekable + 'a>>;
@@ -30,7 +31,7 @@ impl VolumeReader {
         if count == 0 {
             return Err(bad_volume("a stack of no slices"));
         }
-        let slice = with_slice(self, &mut open, 0, &mut |decoder| Ok(decoder.array()))?;
+        let slice = with_slice(self, &mut open, [0, count], &mut |decoder| Ok(decoder.array()))?;
         self.read_array(&mut Slices { reader: self, open, slice, count })
     }
 }
@@ -38,7 +39,7 @@ impl VolumeReader {
 fn with_slice<T>(
     reader: &VolumeReader,
     open: &mut Open,
-    index: usize,
+    [index, count]: [usize; 2],
     work: &mut dyn FnMut(&mut dyn Decoder) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let mut attempt = || {
@@ -46,7 +47,7 @@ fn with_slice<T>(
         file.by_ref().take(2).read_to_end(&mut magic)?;
         file.rewind()?;
         let mut decoder: Box<dyn Decoder> = match magic[..] {
-            [b'I', b'I'] | [b'M', b'M'] => Box::new(Tiff::open_slice(reader, &mut file)?),
+            [b'I', b'I'] | [b'M', b'M'] => Box::new(Tiff::open(reader, &mut file, Some(count))?),
             [0x93, b'N'] => {
                 Box::new(RawDecoder { raw: header::read(&mut file)?, input: &mut file })
             }
@@ -84,19 +85,24 @@ impl Decoder for Slices<'_, '_> {
         false
     }
 
-    fn decode(&mut self, sink: &mut dyn RowSink, warnings: &mut Vec<String>) -> Result<(), Error> {
+    fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error> {
         for level in 0..self.count {
-            with_slice(self.reader, &mut self.open, level, &mut |decoder| {
+            let size_before = std::mem::take(&mut notes.voxel_size);
+            sink.set_nodata(&[]);
+            with_slice(self.reader, &mut self.open, [level, self.count], &mut |decoder| {
                 if decoder.array() != self.slice {
                     let [own, first] = [decoder.array(), self.slice].map(describe);
                     return Err(bad_volume(format!(
                         "this slice is {own}, unlike the first, which is {first}"
                     )));
                 }
-                decoder.decode(&mut OnLevel { level, sink }, warnings)
+                decoder.decode(&mut OnLevel { level, sink }, notes)
             })?;
-            warnings.sort();
-            warnings.dedup();
+            if level > 0 && notes.voxel_size != size_before {
+                notes.voxel_size = VoxelSize::unclear("its slices state unlike sizes for a cell");
+            }
+            notes.warnings.sort();
+            notes.warnings.dedup();
         }
         Ok(())
     }
@@ -107,8 +113,9 @@ fn describe(slice: Array) -> String {
     let order =
         if slice.axes == crate::geometry::Axes::READING_ORDER { "" } else { " in Fortran order" };
     let end = if slice.storage.big_endian { "big-endian " } else { "" };
+    let ceiling = slice.ceiling.map(|most| format!(" from 0 to {most}")).unwrap_or_default();
     format!(
-        "{rows}x{columns} of {end}{}{order}",
+        "{rows}x{columns} of {end}{}{ceiling}{order}",
         format!("{:?}", slice.storage.sample).to_lowercase()
     )
 }
@@ -121,5 +128,13 @@ struct OnLevel<'a> {
 impl RowSink for OnLevel<'_> {
     fn add(&mut self, first: Position, bytes: &[u8]) -> Result<(), Error> {
         self.sink.add(Position::new(self.level, first.row(), first.column()), bytes)
+    }
+
+    fn add_missing(&mut self, first: Position, count: usize) -> Result<(), Error> {
+        self.sink.add_missing(Position::new(self.level, first.row(), first.column()), count)
+    }
+
+    fn set_nodata(&mut self, nodata: &[Patterns]) {
+        self.sink.set_nodata(nodata);
     }
 }

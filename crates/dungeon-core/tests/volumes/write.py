@@ -70,12 +70,14 @@ def main() -> None:
     with tifffile.TiffWriter(HERE / "refuse-several-stacks.tif") as writer:
         for _ in range(3):
             writer.write(np.zeros((2, 5, 5), "u1"), truncate=True)
-    tifffile.imwrite(HERE / "refuse-one-column.tif", np.zeros((5, 4, 1), "u1"))
+    tifffile.imwrite(HERE / "flat-last-axis.tif", grey[0, ..., None])
     promise = "ImageJ=1.54f\nimages=3\n"
     tifffile.imwrite(HERE / "refuse-missing-pages.tif", grey, description=promise, metadata=None)
     np.save(HERE / "surplus-axes.npy", grey[None, :, None])
     write_stored_forms(grey)
+    write_odd_tags(grey)
     write_descriptions(grey)
+    write_voxel_sizes(grey[:, :3])
     write_pictures(grey[0])
 
 
@@ -98,7 +100,7 @@ def write_stored_forms(grey: NDArray[np.uint8]) -> None:
     write("warn-alpha", np.stack([grey] * 4, -1), photometric="rgb", compression="zlib")
     write("jpeg-tiles", grey, compression="jpeg", compressionargs={"level": 100}, tile=(16, 16))
     write("jpeg-rgb", np.stack([grey] * 3, -1), photometric="rgb", compression="jpeg", compressionargs={"level": 100})
-    write("flat-warn-planes", np.stack([grey[0]] * 3), photometric="rgb", planarconfig="separate", compression="zlib")
+    write("refuse-planes", np.stack([grey[0]] * 3), photometric="rgb", planarconfig="separate", compression="zlib")
     write("refuse-12-bits", grey[:, :2, :8].astype("u2"), bitspersample=12)
     write("refuse-complex", grey[:, :2, :8].astype("c8"))
     write("refuse-volumetric", grey, volumetric=True, tile=(2, 32, 80), compression="zlib")
@@ -106,6 +108,55 @@ def write_stored_forms(grey: NDArray[np.uint8]) -> None:
     tile = np.ones((16, 16), "u1")
     tifffile.imwrite(HERE / "special-sparse.tif", iter([tile, None, tile]), shape=(48, 16), dtype="u1", tile=(16, 16))
     write("special-one-row", grey[0, :1])
+
+
+def write_odd_tags(grey: NDArray[np.uint8]) -> None:
+    def write(name: str, values: Any, **options: Any) -> Path:
+        tifffile.imwrite(HERE / f"{name}.tif", values, **options)
+        return HERE / f"{name}.tif"
+
+    def nodata(text: str) -> dict[str, Any]:
+        return {"extratags": [(42113, "s", 0, text)], "compression": "zlib"}
+
+    page, is_rock = grey[0], grey[0] == 0
+    signed = "ImageJ=1.54f\nimages=2\nslices=2\ncf=0\nc0={}\nc1=1.0\nvunit=Gray Value\n"
+    write("imagej-signed", grey + np.uint16(32768), description=signed.format(-32768.0), metadata=None, compression="zlib")
+    write("imagej-calibrated", grey.astype("u2"), description=signed.format(-1024.0), metadata=None, compression="zlib")
+    write("flat-nodata", np.where(is_rock, 100.5, page).astype("f4"), **nodata("100.5"))
+    write("special-nodata-lowest", np.where(is_rock, np.finfo("f4").min, page).astype("f4"), **nodata("-3.40282e+38"))
+    tile = np.ones((16, 16), "u1")
+    write("special-sparse-nodata", iter([tile, None, None]), shape=(48, 16), dtype="u1", tile=(16, 16), **nodata("9"))
+    with tifffile.TiffWriter(HERE / "special-mask.tif") as writer:
+        writer.write(np.full_like(page, 100), metadata=None, compression="zlib")
+        writer.write(~is_rock, subfiletype=4, photometric="mask", metadata=None)
+
+    write("flat-packbits-predictor", page, compression="packbits", predictor=True)
+    path = write("flat-left-over-predictor", page, compression="lzw", predictor=True)
+    with Image.open(path) as picture:
+        picture.load()
+        picture.save(path, compression="packbits")
+    Image.fromarray(~is_rock).save(HERE / "special-group4-one-strip.tif", compression="group4", tiffinfo={278: 2**32 - 1})
+    path = write("flat-no-photometric", page, metadata=None)
+    path.write_bytes(path.read_bytes().replace(b"\6\1\3\0", b"\7\1\3\0", 1))
+
+
+def write_voxel_sizes(grey: NDArray[np.uint8]) -> None:
+    def write(name: str, values: NDArray[Any] = grey, **options: Any) -> None:
+        tifffile.imwrite(HERE / f"{name}.tif", values, compression="zlib", **options)
+
+    def imagej(name: str, lines: str, resolution: tuple[float, float], **options: Any) -> None:
+        write(name, description=f"ImageJ=1.54f\nimages=2\nslices=2\n{lines}", resolution=resolution, metadata=None, **options)
+
+    imagej("size-imagej", "unit=\\u00B5m\nspacing=2.0\n", (3.030303, 4))
+    imagej("size-imagej-units", "unit=mm\nzunit=cm\nspacing=-0.5\n", (1, 2))
+    imagej("size-imagej-centimetres", "unit=um\nspacing=3\n", (2e4, 2e4), resolutionunit="centimeter")
+    imagej("size-inch", "unit=inch\nspacing=3\n", (300, 300))
+    imagej("size-no-depth", "unit=um\n", (8, 8))
+    write("flat-size", grey[0], description="ImageJ=1.54f\nunit=nm\n", resolution=(2, 4), metadata=None)
+    write("size-scifio", description="SCIFIO=0.45\naxes=X,Y,Z\nscales=0.5,0.5,3.0\nunits=um,um,um\n", metadata=None)
+    in_plane = {"axes": "ZYX", "PhysicalSizeX": 0.5, "PhysicalSizeY": 0.25}
+    write("size-ome", ome=True, metadata={**in_plane, "PhysicalSizeZ": 2, "PhysicalSizeZUnit": "mm"})
+    write("size-ome-no-depth", ome=True, metadata=in_plane)
 
 
 def write_descriptions(grey: NDArray[np.uint8]) -> None:
@@ -127,13 +178,31 @@ def write_descriptions(grey: NDArray[np.uint8]) -> None:
     write("mixed-photometric", (grey[0], {"photometric": "miniswhite", **bare}), (grey[1], bare))
     write("thumbnail", (grey, {}), (grey[0, ::4, ::4], {"subfiletype": 1}))
     write("warn-thumbnail", (grey, {}), (grey[0, ::4, ::4], {}))
-    write("warn-time", (grey, {"metadata": {"axes": "TYX", "scale": float("nan")}}))
+    write("refuse-time", (grey, {"metadata": {"axes": "TYX", "scale": float("nan")}}))
     write("warn-channels-ome", (grey, {"metadata": {"axes": "CYX"}}), ome=True)
     tifffile.imwrite(HERE / "warn-channels-imagej.tif", grey, imagej=True)
     swapped = "<o:TiffData IFD='1' FirstZ='0'/><o:TiffData IFD='0' FirstZ='1'/>"
     write("ome-order", (grey[::-1], described("SizeZ='2'", swapped)))
     write("refuse-ome-order", (grey, described("SizeZ='2'", "<o:TiffData IFD='1'/>")))
     write("refuse-ome-prefixed", (np.concatenate([grey, grey]), {"photometric": "minisblack", **described("SizeZ='2' SizeT='2'")}))
+    write("refuse-named-images", (grey[0], {"metadata": {"Name": "scan"}}), (grey[1], {"metadata": {"Name": "mask"}}), ome=True)
+    write("refuse-stains", (grey, {"metadata": {"axes": "CYX", "Channel": {"Name": ["DAPI", "GFP"]}}}), ome=True)
+    write("refuse-film-ome", (grey, described("SizeT='2' TimeIncrement='0.1'")))
+    write("warn-time-ome", (grey, described("SizeT='2'")))
+    for name, lines in {
+        "refuse-composite": "1.11a\nchannels=2\nmode=composite",
+        "refuse-grey-channels": "1.54f\nchannels=2\nmode=grayscale",
+        "refuse-film": "1.54f\nframes=2\nfinterval=0.5",
+        "warn-frames": "1.54f\nframes=2",
+    }.items():
+        write(name, (grey, {"description": f"ImageJ={lines}\nimages=2\n", **bare}))
+    stained = described("SizeC='2'", "<o:Channel Name='DAPI'/>")["description"]
+    write("refuse-second-description", (grey, {"description": "ImageJ=1.54f\nimages=2", "extratags": [(271, "s", 0, stained, True)], **bare}))
+    path = HERE / "refuse-second-description.tif"
+    path.write_bytes(path.read_bytes().replace(b"\x0f\1\2\0", b"\x0e\1\2\0", 1))
+    write("damaged-ome-order", (grey[::-1], described("SizeZ='2'", "<o:Channel Name='R&D'/>" + swapped)))
+    write("refuse-damaged-ome", (grey, described("SizeC='2'", "<o:Channel Name='R&D'/>")))
+    write("refuse-companion", (grey, {"description": "<OME UUID='a'><BinaryOnly MetadataFile='C:\\scans\\a.ome'/></OME>", **bare}))
     write("refuse-series", (grey, depth), (grey, depth))
     write("refuse-series-ome", (grey, depth), (grey, depth), ome=True)
     write("refuse-series-after-a-page", (grey[0], {}), (grey, {}))
@@ -146,6 +215,8 @@ def write_pictures(page: NDArray[np.uint8]) -> None:
     Image.fromarray(page.astype("u2")).save(HERE / "flat-16.png")
     Image.fromarray(page).convert("RGBA").save(HERE / "flat-rgba.png")
     Image.fromarray(np.stack([page, page], -1)).save(HERE / "flat-warn-alpha.png")
+    Image.fromarray(np.stack([page * 0, page], -1)).save(HERE / "refuse-only-alpha.png")
+    (HERE / "flat-12-bits.pgm").write_bytes(b"P5 67 18 4095\n" + page.astype(">u2").tobytes())
     indexed = Image.fromarray((page == 0).astype("u1")).convert("P")
     indexed.putpalette([100, 100, 100, 0, 0, 0])
     indexed.save(HERE / "flat-palette.png", bits=1)

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::mem;
 
-use super::sample::Value;
+use super::sample::{Patterns, Value};
 use super::{Array, RowSink, SampleType, Storage};
 use crate::{Error, Position};
 
@@ -21,6 +21,9 @@ pub struct Census {
     narrow: Vec<u64>,
     wide: BTreeMap<u64, u64>,
     range: Option<(Value, Value)>,
+    nodata: Vec<Patterns>,
+    /// Cells with no value, and all cells.
+    missing: u64,
     total: u64,
 }
 
@@ -28,7 +31,15 @@ impl Census {
     pub fn new(array: Array) -> Self {
         let bytes = array.storage.sample.bytes();
         let narrow = vec![0; if bytes <= MOST_TABULATED_BYTES { 1 << (8 * bytes) } else { 0 }];
-        Self { storage: array.storage, narrow, wide: BTreeMap::new(), range: None, total: 0 }
+        Self {
+            storage: array.storage,
+            narrow,
+            wide: BTreeMap::new(),
+            range: None,
+            nodata: Vec::new(),
+            missing: 0,
+            total: 0,
+        }
     }
 
     fn widen_range(&mut self, value: Value) {
@@ -60,11 +71,10 @@ impl Census {
         }
         values.sort_by_key(|&(_, count)| Reverse(count));
 
-        let share = |&(value, count): &(Value, u64)| {
-            format!("{value} ({:.1}%)", count as f64 * 100.0 / self.total as f64)
-        };
+        let percent = |count: u64| count as f64 * 100.0 / self.total as f64;
+        let share = |&(value, count): &(Value, u64)| format!("{value} ({:.1}%)", percent(count));
         let listed = values.iter().take(MOST_LISTED).map(share).collect::<Vec<_>>().join(", ");
-        match self.range {
+        let found = match self.range {
             Some((low, high)) if uncounted => {
                 format!("over {MOST_COUNTED} values from {low} to {high}")
             }
@@ -72,20 +82,25 @@ impl Census {
                 format!("{} values from {low} to {high}, most often {listed}", values.len())
             }
             _ => listed,
+        };
+        match self.missing {
+            0 => found,
+            _ if found.is_empty() => "only its nodata value, which is always rock".to_owned(),
+            count => format!("{found}, and nodata ({:.1}%), which is always rock", percent(count)),
         }
     }
 }
 
 impl RowSink for Census {
     fn add(&mut self, _: Position, bytes: &[u8]) -> Result<(), Error> {
-        let Storage { sample, big_endian } = self.storage;
-        let append = |pattern: u64, &byte: &u8| pattern << 8 | u64::from(byte);
+        let sample = self.storage.sample;
         self.total += (bytes.len() / sample.bytes()) as u64;
         for stored in bytes.chunks_exact(sample.bytes()) {
-            let pattern = match big_endian {
-                true => stored.iter().fold(0, append),
-                false => stored.iter().rfold(0, append),
-            };
+            let pattern = self.storage.pattern(stored);
+            if self.nodata.iter().any(|nodata| nodata.contains(pattern, sample)) {
+                self.missing += 1;
+                continue;
+            }
             if sample.bytes() <= MOST_TABULATED_BYTES {
                 self.narrow[pattern as usize] += 1;
                 continue;
@@ -96,5 +111,15 @@ impl RowSink for Census {
             }
         }
         Ok(())
+    }
+
+    fn add_missing(&mut self, _: Position, count: usize) -> Result<(), Error> {
+        self.total += count as u64;
+        self.missing += count as u64;
+        Ok(())
+    }
+
+    fn set_nodata(&mut self, nodata: &[Patterns]) {
+        self.nodata = nodata.to_vec();
     }
 }

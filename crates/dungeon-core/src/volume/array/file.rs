@@ -9,7 +9,6 @@ pub fn bad_volume(reason: impl ToString) -> Error {
     Error::BadVolume { reason: reason.to_string() }
 }
 
-#[cfg(any(feature = "npy", feature = "pictures", feature = "tiff"))]
 pub fn ended_early(error: std::io::Error) -> Error {
     match error.kind() {
         std::io::ErrorKind::UnexpectedEof => {
@@ -20,7 +19,6 @@ pub fn ended_early(error: std::io::Error) -> Error {
 }
 
 /// Writes the cells of a field, each as the four little-endian bytes of `bits`.
-#[cfg(any(feature = "npy", feature = "tiff"))]
 pub fn write_cells(
     output: &mut dyn std::io::Write,
     cells: &[u32],
@@ -36,8 +34,6 @@ pub fn write_cells(
 }
 
 /// So that each decoder is compiled once, and not for each kind of input.
-#[cfg(any(feature = "pictures", feature = "tiff"))]
 pub trait Seekable: std::io::Read + std::io::Seek {}
 
-#[cfg(any(feature = "pictures", feature = "tiff"))]
 impl<T: std::io::Read + std::io::Seek> Seekable for T {}

@@ -1,6 +1,6 @@
 //! Grey that is stored as colour, or beside an alpha channel.
 
-use super::{PIECE_BYTES, bad_volume};
+use super::file::{PIECE_BYTES, bad_volume};
 use crate::Error;
 
 /// What a pixel holds besides its grey, which comes first.
@@ -12,7 +12,6 @@ pub struct Pixel {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[cfg_attr(not(feature = "tiff"), allow(dead_code))]
 pub enum Colours {
     Grey,
     /// Red, green and blue, which must be equal.
@@ -25,9 +24,12 @@ const NEUTRAL_TINT: u8 = 128;
 
 #[derive(Default)]
 pub struct Greys {
+    /// The alpha of a pixel that hides all behind it.
+    pub opaque: Vec<u8>,
     buffer: Vec<u8>,
-    /// The first alpha value, and whether a later one was another.
-    alpha: Option<Vec<u8>>,
+    /// The grey and the alpha of the first pixel that has one, and whether a later one had another.
+    first: Option<[Vec<u8>; 2]>,
+    grey_varies: bool,
     alpha_varies: bool,
 }
 
@@ -49,6 +51,8 @@ impl Greys {
         pixels: &[u8],
         mut take: impl FnMut(usize, &[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
+        // A slice with no alpha shows that the stack is not drawn in it.
+        self.grey_varies |= !pixel.has_alpha;
         if pixel.samples() == 1 {
             return take(0, pixels);
         }
@@ -70,9 +74,10 @@ impl Greys {
                     ));
                 }
                 if pixel.has_alpha {
-                    let alpha = &samples[samples.len() - width..];
-                    self.alpha_varies |=
-                        !self.alpha.get_or_insert_with(|| alpha.to_vec()).iter().eq(alpha);
+                    let (grey, alpha) = (&samples[..width], &samples[samples.len() - width..]);
+                    let first = self.first.get_or_insert_with(|| [grey.into(), alpha.into()]);
+                    self.grey_varies |= !first[0].iter().eq(grey);
+                    self.alpha_varies |= !first[1].iter().eq(alpha);
                 }
                 self.buffer.extend(samples[..width].iter().copied());
             }
@@ -81,11 +86,16 @@ impl Greys {
         Ok(())
     }
 
-    /// `opaque` is the alpha of a pixel that hides all behind it.
-    pub fn warning(&self, opaque: &[u8]) -> Option<String> {
-        let is_transparent =
-            self.alpha_varies || self.alpha.as_ref().is_some_and(|alpha| alpha != opaque);
-        is_transparent
-            .then(|| "its transparency (alpha) is ignored; only the grey counts".to_owned())
+    /// After the last pixel. Gives a warning if some are transparent.
+    pub fn check_alpha(&self) -> Result<Option<String>, Error> {
+        if self.alpha_varies && !self.grey_varies {
+            return Err(bad_volume(
+                "it is drawn only in its transparency (alpha), and its grey is the same everywhere; save it on a white or black background",
+            ));
+        }
+        let is_transparent = self.alpha_varies
+            || self.first.as_ref().is_some_and(|[_, alpha]| *alpha != self.opaque);
+        Ok(is_transparent
+            .then(|| "its transparency (alpha) is ignored; only the grey counts".to_owned()))
     }
 }

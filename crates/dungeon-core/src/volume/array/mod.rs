@@ -1,26 +1,24 @@
 //! Arrays of stored values, on their way to bits. Every format and every slice in memory feeds
 //! the same [`RowSink`].
 
+// Each format uses its own part of this.
+#![cfg_attr(
+    not(all(feature = "npy", feature = "pictures", feature = "tiff")),
+    allow(dead_code, unused_imports)
+)]
+
 mod census;
 mod file;
-#[cfg(any(feature = "pictures", feature = "tiff"))]
 mod grey;
 mod packer;
 mod sample;
 
-#[cfg(any(feature = "npy", feature = "pictures", feature = "tiff"))]
-pub(super) use file::ended_early;
-#[cfg(any(feature = "npy", feature = "tiff"))]
-pub(super) use file::write_cells;
-pub(super) use file::{PIECE_BYTES, bad_volume};
+pub(super) use file::{PIECE_BYTES, Seekable, bad_volume, ended_early, write_cells};
+pub(super) use grey::{Colours, Greys, Pixel};
 pub use sample::Sample;
-pub(super) use sample::{SampleType, Storage};
-#[cfg(any(feature = "pictures", feature = "tiff"))]
-pub(super) use {
-    file::Seekable,
-    grey::{Colours, Greys, Pixel},
-};
+pub(super) use sample::{Patterns, SampleType, Storage};
 
+use super::voxel_size::VoxelSize;
 use super::{Volume, VolumeReader};
 use crate::geometry::Axes;
 use crate::{Error, Grid, Position, Size};
@@ -35,12 +33,35 @@ pub struct Array {
     /// Which of the grid's axes those are.
     pub axes: Axes,
     pub storage: Storage,
+    /// The highest value that there can be, if that is lower than its type allows.
+    pub ceiling: Option<u32>,
+}
+
+impl Array {
+    /// In reading order.
+    pub fn new(size: Size, storage: Storage) -> Self {
+        Self { size, axes: Axes::READING_ORDER, storage, ceiling: None }
+    }
+}
+
+/// What a file says besides its values.
+#[derive(Default)]
+pub struct Notes {
+    pub warnings: Vec<String>,
+    pub voxel_size: VoxelSize,
+    pub greys: Greys,
 }
 
 /// Takes the values of an array.
 pub trait RowSink {
     /// `bytes` are the values from `first` on, in reading order.
     fn add(&mut self, first: Position, bytes: &[u8]) -> Result<(), Error>;
+
+    /// `count` cells of one row have no value, and so are rock.
+    fn add_missing(&mut self, first: Position, count: usize) -> Result<(), Error>;
+
+    /// From now on, these mark a cell with no value.
+    fn set_nodata(&mut self, nodata: &[Patterns]);
 }
 
 /// A file whose header has been read.
@@ -50,8 +71,8 @@ pub trait Decoder {
     /// Whether the file has only two axes.
     fn is_flat(&self) -> bool;
 
-    /// Feeds `sink` every value, and adds to `warnings` whatever is doubtful.
-    fn decode(&mut self, sink: &mut dyn RowSink, warnings: &mut Vec<String>) -> Result<(), Error>;
+    /// Feeds `sink` every value.
+    fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error>;
 }
 
 struct InMemory<'a>(Array, &'a [u8]);
@@ -65,7 +86,7 @@ impl Decoder for InMemory<'_> {
         false
     }
 
-    fn decode(&mut self, sink: &mut dyn RowSink, _: &mut Vec<String>) -> Result<(), Error> {
+    fn decode(&mut self, sink: &mut dyn RowSink, _: &mut Notes) -> Result<(), Error> {
         sink.add(Position([0; 3]), self.1)
     }
 }
@@ -91,23 +112,26 @@ impl VolumeReader {
             let reason = format!("{} samples for a grid of size {size}", samples.len());
             return Err(Error::BadVolume { reason });
         }
-        let storage = Storage::native(T::TYPE);
-        let array = Array { size, axes: Axes::READING_ORDER, storage };
+        let array = Array::new(size, Storage::native(T::TYPE));
         Ok(self.read_array(&mut InMemory(array, bytemuck::cast_slice(samples)))?.grid)
     }
 
     /// Packs the values; or, if no open ones are named, counts them for the error.
     pub(super) fn read_array(&self, decoder: &mut dyn Decoder) -> Result<Volume, Error> {
-        let (array, mut warnings) = (decoder.array(), Vec::new());
-        self.check_size(Size(array.axes.undo(array.size.0)))?;
+        let (array, mut notes) = (decoder.array(), Notes::default());
+        let size = Size(array.axes.undo(array.size.0));
+        self.check_size(size)?;
+        self.announce(size);
         let Some(open) = &self.open else {
             let mut census = Census::new(array);
-            decoder.decode(&mut census, &mut warnings)?;
+            decoder.decode(&mut census, &mut notes)?;
+            notes.greys.check_alpha()?;
             return Err(Error::OpenValuesNeeded { found: census.describe() });
         };
         let mut packer = Packer::new(array, open)?;
-        decoder.decode(&mut packer, &mut warnings)?;
-        packer.finish(decoder.is_flat(), warnings)
+        decoder.decode(&mut packer, &mut notes)?;
+        notes.warnings.extend(notes.greys.check_alpha()?);
+        packer.finish(decoder.is_flat(), notes)
     }
 
     pub(super) fn check_size(&self, size: Size) -> Result<(), Error> {

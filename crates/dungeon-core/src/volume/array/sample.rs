@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use half::f16;
 
 use crate::volume::open_values::Span;
+use crate::words::low_bits;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SampleType {
@@ -38,9 +39,21 @@ pub struct Patterns {
     pub more: u64,
 }
 
+impl Patterns {
+    pub fn contains(self, pattern: u64, sample: SampleType) -> bool {
+        pattern.wrapping_sub(self.first) & low_bits(8 * sample.bytes()) <= self.more
+    }
+}
+
 impl Storage {
     pub fn native(sample: SampleType) -> Self {
         Self { sample, big_endian: cfg!(target_endian = "big") }
+    }
+
+    /// The bits of one stored value.
+    pub fn pattern(self, stored: &[u8]) -> u64 {
+        let append = |pattern: u64, &byte: &u8| pattern << 8 | u64::from(byte);
+        if self.big_endian { stored.iter().fold(0, append) } else { stored.iter().rfold(0, append) }
     }
 }
 
@@ -64,7 +77,7 @@ impl SampleType {
 
     /// The patterns of the values within `span`. In these terms, all types of one width are
     /// tested by the same code.
-    pub(super) fn patterns(self, span: &Span) -> Vec<Patterns> {
+    pub(in crate::volume) fn patterns(self, span: &Span) -> Vec<Patterns> {
         let half = i128::from(self.sign_bit());
         let (low, high) = (*span.floats.start(), *span.floats.end());
         match self {
@@ -84,15 +97,20 @@ impl SampleType {
         }
     }
 
-    /// Floats of one sign are in the order of their patterns, with NaN past infinity. Zero has
-    /// both signs.
+    /// Floats of one sign are in the order of their patterns, with infinity and then NaN last.
+    /// Zero has both signs.
     fn floats(self, ends: [u64; 2]) -> Vec<Patterns> {
         let sign = self.sign_bit();
+        let greatest = i128::from(match self {
+            Self::F16 => f16::MAX.to_bits().into(),
+            Self::F32 => f32::MAX.to_bits().into(),
+            _ => f64::MAX.to_bits(),
+        });
         let [low, high] = ends.map(|end| match i128::from(end & !sign) {
             magnitude if end & sign == 0 => magnitude,
             magnitude => -magnitude,
         });
-        [(0, low.max(0), high), (sign, (-high).max(0), -low)]
+        [(0, low.max(0), high.min(greatest)), (sign, (-high).max(0), (-low).min(greatest))]
             .into_iter()
             .filter(|(_, least, most)| least <= most)
             .map(|(sign, least, most)| Patterns {

@@ -14,8 +14,8 @@ impl VolumeReader {
     /// The text is malformed, over the limit or cannot be read, or memory is refused.
     pub fn read_map(&self, input: impl Read) -> Result<Volume, Error> {
         let mut stream = Stream::new(input, Encoding::ByMark);
-        let grid = stream.parse(|source| Tokens { source }.map(self.max_cells))?;
-        Ok(Volume { grid, flat: true, warnings: Vec::new() })
+        let grid = stream.parse(|source| Tokens { source }.map(self))?;
+        Ok(Volume::bare(grid, true))
     }
 
     /// Reads a Moving AI `.3dmap`: `voxel X Y Z`, then `x y z` for each rock cell; or
@@ -26,8 +26,8 @@ impl VolumeReader {
     /// The text is malformed, over the limit or cannot be read, or memory is refused.
     pub fn read_3dmap(&self, input: impl Read) -> Result<Volume, Error> {
         let mut stream = Stream::new(input, Encoding::ByMark);
-        let grid = stream.parse(|source| Tokens { source }.voxel_map(self.max_cells))?;
-        Ok(Volume { grid, flat: false, warnings: Vec::new() })
+        let grid = stream.parse(|source| Tokens { source }.voxel_map(self))?;
+        Ok(Volume::bare(grid, false))
     }
 }
 
@@ -42,7 +42,7 @@ impl Tokens<'_, '_> {
         }
     }
 
-    fn map(&mut self, max_cells: u64) -> Result<Grid, Error> {
+    fn map(&mut self, reader: &VolumeReader) -> Result<Grid, Error> {
         self.keyword("type", "`type octile`, which begins a Moving AI map")?;
         self.skip_token();
         self.keyword("height", "`height H`")?;
@@ -52,7 +52,8 @@ impl Tokens<'_, '_> {
         let [columns] = self.numbers("the width, as a whole number")?;
         self.keyword("map", "`map`")?;
         let size = Size::new(1, rows, columns);
-        self.check_size(size, max_cells, mark)?;
+        self.check_size(size, reader.max_cells, mark)?;
+        reader.announce(size);
 
         let mut grid = GridWriter::new(size)?;
         for row in 0..rows {
@@ -100,7 +101,7 @@ impl Tokens<'_, '_> {
         Ok(open)
     }
 
-    fn voxel_map(&mut self, max_cells: u64) -> Result<Grid, Error> {
+    fn voxel_map(&mut self, reader: &VolumeReader) -> Result<Grid, Error> {
         self.next_token();
         let lists_open = self.source.peek_line(4).eq_ignore_ascii_case(b"rev_");
         self.keyword(
@@ -112,7 +113,8 @@ impl Tokens<'_, '_> {
         let [columns, rows, levels] = self.numbers("three whole numbers `X Y Z`")?;
         self.line_end()?;
         let size = Size::new(levels, rows, columns);
-        self.check_size(size, max_cells, mark)?;
+        self.check_size(size, reader.max_cells, mark)?;
+        reader.announce(size);
 
         let mut builder =
             if lists_open { GridBuilder::all_rock(size) } else { GridBuilder::all_open(size) }?;

@@ -1,146 +1,138 @@
 //! The bytes of one strip or tile, as a stream.
 
-use std::io::{self, BufRead, Read, Seek, SeekFrom};
+use std::io::{self, BufRead, Read};
 
+use fax::Color;
+use fax::decoder::{DecodeStatus, Group4Decoder, pels};
 use flate2::bufread::ZlibDecoder;
-use tiff::TiffError;
-use tiff::tags::Tag;
 use weezl::decode::Configuration;
 use weezl::{BitOrder, LzwStatus};
+use zune_jpeg::JpegDecoder;
+use zune_jpeg::zune_core::bytestream::ZCursor;
+use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::page::Chunks;
-use super::{File, explain, not_read, tag};
+use super::directory::{MOST_WHOLE_BYTES, Tag, TiffFile, not_read, too_large};
+use super::page::{Chunks, Codec};
 use crate::Error;
-use crate::volume::array::{bad_volume, ended_early};
+use crate::volume::array::{PIECE_BYTES, bad_volume, ended_early};
 
-/// For what cannot be streamed.
-pub const MOST_WHOLE_BYTES: usize = 128 << 20;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Codec {
-    None,
-    Lzw,
-    Deflate,
-    PackBits,
-    /// These two are left to the crate.
-    Group4,
-    Jpeg,
-}
-
-impl Codec {
-    pub fn current(file: &mut File) -> Result<Self, Error> {
-        let name = match tag(file, Tag::Compression, 1)? {
-            1 => return Ok(Self::None),
-            4 => return Ok(Self::Group4),
-            5 => return Ok(Self::Lzw),
-            7 => return Ok(Self::Jpeg),
-            8 | 32946 => return Ok(Self::Deflate),
-            32773 => return Ok(Self::PackBits),
-            2 | 3 => "CCITT Group 3".to_owned(),
-            6 => "old-style JPEG".to_owned(),
-            33003..=33005 | 34712 => "JPEG 2000".to_owned(),
-            22610 | 34934 => "JPEG XR".to_owned(),
-            34887 => "LERC".to_owned(),
-            34925 => "LZMA".to_owned(),
-            34926 | 50000 => "Zstandard (zstd)".to_owned(),
-            34927 | 50001 => "WebP".to_owned(),
-            34933 => "PNG".to_owned(),
-            50002 | 52546 => "JPEG XL".to_owned(),
-            number => format!("method {number}"),
-        };
-        Err(not_read(&format!("{name} compression")))
-    }
-}
-
-/// Chunk number `nth`, of which `rows` rows of `row_bytes` are wanted.
+/// Chunk number `nth`, whose rows have `row_bytes`.
 pub fn open<'a>(
-    file: &'a mut File,
+    file: &'a mut TiffFile,
     chunks: &Chunks,
     nth: usize,
-    rows: usize,
     row_bytes: usize,
 ) -> Result<Box<dyn Read + 'a>, Error> {
     let (offset, length) = (chunks.offsets[nth], chunks.lengths[nth]);
-    match (offset, length) {
-        // A sparse file leaves out what is all zero.
-        (0, 0) => return Ok(Box::new(io::repeat(0))),
-        (0, _) => return Err(bad_volume("a strip or tile lies on the header of the TIFF")),
-        _ if matches!(chunks.codec, Codec::Group4 | Codec::Jpeg) => {
-            return by_the_crate(file, chunks, nth, rows, row_bytes);
-        }
-        _ => {}
+    if chunks.is_sparse(nth) {
+        return Ok(Box::new(io::repeat(0)));
     }
-    let input = file.inner();
-    // Unlike a plain seek, this keeps what is buffered.
-    let ahead = offset.checked_signed_diff(input.stream_position()?);
-    input.seek_relative(ahead.ok_or_else(|| ended_early(io::ErrorKind::UnexpectedEof.into()))?)?;
+    if offset == 0 {
+        return Err(bad_volume("a strip or tile lies on the header of the TIFF"));
+    }
+    file.go_to(offset)?;
     Ok(match chunks.codec {
         Codec::Lzw => {
             let decoder = Configuration::with_tiff_size_switch(BitOrder::Msb, 8)
                 .with_yield_on_full_buffer(true);
-            Box::new(Lzw { input: input.take(length), decoder: decoder.build() })
+            Box::new(Lzw { input: (&mut file.input).take(length), decoder: decoder.build() })
         }
         Codec::PackBits => {
-            Box::new(PackBits { input: input.take(length), left: 0, repeated: None })
+            Box::new(PackBits { input: (&mut file.input).take(length), left: 0, repeated: None })
         }
+        Codec::Group4 => {
+            let width = u16::try_from(chunks.columns)
+                .map_err(|_| not_read("Group 4 rows of over 65,535 cells"))?;
+            let decoder = Group4Decoder::new((&mut file.input).take(length).bytes(), width)?;
+            Box::new(Group4 { decoder, width, row: io::Cursor::default() })
+        }
+        Codec::Jpeg => Box::new(io::Cursor::new(jpeg(file, offset, length, row_bytes)?)),
         // These two know their own end, and some writers give a wrong length.
-        Codec::Deflate => Box::new(ZlibDecoder::new(input)),
-        Codec::None | Codec::Group4 | Codec::Jpeg => Box::new(input),
+        Codec::Deflate => Box::new(ZlibDecoder::new(&mut file.input)),
+        Codec::None => Box::new(&mut file.input),
     })
 }
 
-pub fn has_byte_before(file: &mut File, end: u64) -> Result<bool, Error> {
-    let input = file.inner();
-    Ok(input.seek(SeekFrom::Start(end.saturating_sub(1))).is_ok() && !input.fill_buf()?.is_empty())
-}
-
-/// The marker cannot occur within the coded pixels, but padding may follow it.
-fn has_jpeg_end(file: &mut File, offset: u64, length: u64) -> io::Result<bool> {
-    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
-    let input = file.inner();
-    input.seek(SeekFrom::Start(offset))?;
-    let mut chunk = input.take(length);
-    while chunk.skip_until(END_OF_IMAGE[0])? > 0 {
-        if chunk.fill_buf()?.first() == Some(&END_OF_IMAGE[1]) {
-            return Ok(true);
-        }
-    }
-    Ok(false)
-}
-
-fn by_the_crate(
-    file: &mut File,
+/// Reads on to the end of a Deflate stream, where its checksum is. Rows that overhang the page
+/// may come first.
+pub fn finish(
+    mut stream: impl Read,
     chunks: &Chunks,
     nth: usize,
-    rows: usize,
     row_bytes: usize,
-) -> Result<Box<dyn Read>, Error> {
-    // The JPEG decoder makes up whatever is cut off.
-    let (offset, length) = (chunks.offsets[nth], chunks.lengths[nth]);
-    if !has_byte_before(file, offset.saturating_add(length))?
-        || chunks.codec == Codec::Jpeg && !has_jpeg_end(file, offset, length)?
-    {
+) -> Result<(), Error> {
+    if chunks.codec != Codec::Deflate || chunks.is_sparse(nth) {
+        return Ok(());
+    }
+    let most = (chunks.rows.saturating_mul(row_bytes).min(MOST_WHOLE_BYTES) + PIECE_BYTES) as u64;
+    if io::copy(&mut stream.by_ref().take(most), &mut io::sink()).map_err(damaged)? == most {
+        return Err(bad_volume("a strip or tile of the TIFF is damaged: it holds too many values"));
+    }
+    Ok(())
+}
+
+/// For an error from the stream of a chunk.
+pub fn damaged(error: io::Error) -> Error {
+    match error.kind() {
+        io::ErrorKind::InvalidData | io::ErrorKind::InvalidInput => {
+            bad_volume(format!("a strip or tile of the TIFF is damaged: {error}"))
+        }
+        _ => ended_early(error),
+    }
+}
+
+fn jpeg(file: &mut TiffFile, offset: u64, length: u64, row_bytes: usize) -> Result<Vec<u8>, Error> {
+    const END_OF_IMAGE: [u8; 2] = [0xff, 0xd9];
+    let mut coded = file.read_at(offset, length)?;
+    // The decoder makes up whatever is cut off. The marker cannot occur within the coded pixels.
+    if !coded.windows(2).any(|marker| marker == END_OF_IMAGE) {
         return Err(ended_early(io::ErrorKind::UnexpectedEof.into()));
     }
-    if rows.saturating_mul(row_bytes) > MOST_WHOLE_BYTES {
-        return Err(explain(TiffError::LimitsExceeded));
+    // Shared tables are a JPEG of their own. Its end and the chunk's start fall out between them.
+    if let Some(tables) = file.bytes(Tag::JpegTables)?.strip_suffix(&END_OF_IMAGE) {
+        coded.splice(..2, tables.iter().copied());
     }
-    let mut bytes = vec![0; rows * row_bytes];
-    let packed_row = file.image_chunk_buffer_layout(nth as u32).map_err(explain)?.len / rows;
-    if packed_row > row_bytes {
+    let unreadable = |error: zune_jpeg::errors::DecodeErrors| {
+        bad_volume(format!(
+            "cannot read the JPEG in this TIFF: {}",
+            error.to_string().escape_debug()
+        ))
+    };
+    let mut decoder = JpegDecoder::new(ZCursor::new(coded));
+    decoder.decode_headers().map_err(unreadable)?;
+    let (colours, (columns, rows)) =
+        decoder.input_colorspace().zip(decoder.dimensions()).expect("the headers were read");
+    if columns * colours.num_components() != row_bytes {
         return Err(bad_volume("a strip or tile of the TIFF has rows of the wrong length"));
     }
-    file.read_chunk_bytes(nth as u32, &mut bytes[..packed_row * rows]).map_err(explain)?;
-    // The crate leaves out what overhangs the page, and inverts for display.
-    for row in (0..rows).rev() {
-        bytes.copy_within(row * packed_row..(row + 1) * packed_row, row * row_bytes);
+    if rows * row_bytes > MOST_WHOLE_BYTES {
+        return Err(too_large());
     }
-    if chunks.is_white_zero {
-        for byte in &mut bytes {
-            *byte = !*byte;
+    decoder.set_options(DecoderOptions::default().jpeg_set_out_colorspace(colours));
+    decoder.decode().map_err(unreadable)
+}
+
+/// Gives black as 1, as libtiff does, whichever value the page shows as black.
+struct Group4<R> {
+    decoder: Group4Decoder<io::Bytes<R>>,
+    width: u16,
+    row: io::Cursor<Vec<u8>>,
+}
+
+impl<R: Read> Read for Group4<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let invalid = |error| io::Error::new(io::ErrorKind::InvalidData, error);
+        if self.row.fill_buf()?.is_empty()
+            && self.decoder.advance().map_err(invalid)? == DecodeStatus::Incomplete
+        {
+            let mut row = vec![0; usize::from(self.width).div_ceil(8)];
+            for (nth, colour) in pels(self.decoder.transition(), self.width).enumerate() {
+                row[nth / 8] |= u8::from(colour == Color::Black) << (7 - nth % 8);
+            }
+            self.row = io::Cursor::new(row);
         }
+        self.row.read(buffer)
     }
-    Ok(Box::new(io::Cursor::new(bytes)))
 }
 
 struct Lzw<R> {

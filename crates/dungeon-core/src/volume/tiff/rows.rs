@@ -2,44 +2,40 @@
 
 use std::io::Read;
 
-use tiff::TiffError;
-use tiff::tags::ByteOrder;
-
-use super::codecs::{self, Codec, MOST_WHOLE_BYTES};
+use super::codecs::{self, damaged};
+use super::description::Values;
+use super::directory::{MOST_WHOLE_BYTES, TiffFile, too_large};
 use super::page::{Chunks, Page, Predictor};
-use super::{File, explain};
-use crate::volume::array::{Greys, PIECE_BYTES, RowSink, SampleType, ended_early};
+use crate::volume::array::{Greys, PIECE_BYTES, RowSink, SampleType};
 use crate::words::Words;
 use crate::{Error, Position, Size};
 
-pub struct Unpacker {
+pub struct Unpacker<'a> {
     page: Page,
+    values: &'a Values,
     /// Rows as stored; and those of one plane, or a copy of one row.
     block: Words,
     spare: Words,
-    greys: Greys,
+    greys: &'a mut Greys,
 }
 
 fn bytes_of(words: &mut Words, length: usize) -> Result<&mut [u8], Error> {
     Ok(&mut bytemuck::cast_slice_mut(words.at_least(length.div_ceil(8))?)[..length])
 }
 
-impl Unpacker {
-    pub fn new(page: Page) -> Self {
-        Self { page, block: Words::default(), spare: Words::default(), greys: Greys::default() }
-    }
-
-    pub fn warning(&self) -> Option<String> {
-        match self.page.sample {
-            SampleType::F32 => self.greys.warning(&1f32.to_ne_bytes()),
-            SampleType::F64 => self.greys.warning(&1f64.to_ne_bytes()),
-            sample => self.greys.warning(&[u8::MAX; 8][..sample.bytes()]),
-        }
+impl<'a> Unpacker<'a> {
+    pub fn new(page: Page, values: &'a Values, greys: &'a mut Greys) -> Self {
+        greys.opaque = match page.sample {
+            SampleType::F32 => 1f32.to_ne_bytes().into(),
+            SampleType::F64 => 1f64.to_ne_bytes().into(),
+            sample => vec![u8::MAX; sample.bytes()],
+        };
+        Self { page, values, block: Words::default(), spare: Words::default(), greys }
     }
 
     pub fn read_page(
         &mut self,
-        file: &mut File,
+        file: &mut TiffFile,
         chunks: &Chunks,
         level: usize,
         sink: &mut dyn RowSink,
@@ -48,28 +44,36 @@ impl Unpacker {
         let row_bytes = page.row_bytes(chunks.columns);
         // A tile may overhang its page by any amount, so `max_cells` does not bound it.
         if chunks.columns > page.columns && row_bytes > MOST_WHOLE_BYTES {
-            return Err(explain(TiffError::LimitsExceeded));
+            return Err(too_large());
         }
-        let is_swapped = (file.byte_order() == ByteOrder::BigEndian) != cfg!(target_endian = "big");
+        let is_swapped = file.is_big_endian != cfg!(target_endian = "big");
         let layout =
             Size::new(1, page.rows.div_ceil(chunks.rows), page.columns.div_ceil(chunks.columns));
         for (nth, place) in layout.positions().enumerate() {
             let (top, left) = (place.row() * chunks.rows, place.column() * chunks.columns);
             let rows = chunks.rows.min(page.rows - top);
+            if chunks.is_sparse(nth) && self.values.nodata.is_some() {
+                let columns = chunks.columns.min(page.columns - left);
+                for row in top..top + rows {
+                    sink.add_missing(Position::new(level, row, left), columns)?;
+                }
+                continue;
+            }
             if chunks.planes > 1 {
                 self.join_planes(file, chunks, nth, rows, is_swapped)?;
                 self.pass_on(Position::new(level, top, left), rows, chunks.columns, sink)?;
                 continue;
             }
-            let mut stream = codecs::open(file, chunks, nth, rows, row_bytes)?;
+            let mut stream = codecs::open(file, chunks, nth, row_bytes)?;
             let most_rows = (PIECE_BYTES / row_bytes).max(1);
             for first in (0..rows).step_by(most_rows) {
                 let count = most_rows.min(rows - first);
                 let block = bytes_of(&mut self.block, count * row_bytes)?;
-                stream.read_exact(block).map_err(ended_early)?;
+                stream.read_exact(block).map_err(damaged)?;
                 restore(block, row_bytes, page.pixel.samples(), page, chunks, is_swapped);
                 self.pass_on(Position::new(level, top + first, left), count, chunks.columns, sink)?;
             }
+            codecs::finish(stream, chunks, nth, row_bytes)?;
         }
         Ok(())
     }
@@ -77,7 +81,7 @@ impl Unpacker {
     /// Leaves a whole chunk in `block`, with the samples of each pixel side by side.
     fn join_planes(
         &mut self,
-        file: &mut File,
+        file: &mut TiffFile,
         chunks: &Chunks,
         nth: usize,
         rows: usize,
@@ -86,16 +90,16 @@ impl Unpacker {
         let (page, width) = (self.page, self.page.sample.bytes());
         let row_bytes = chunks.columns * width;
         let length = row_bytes.checked_mul(rows).filter(|&length| length <= MOST_WHOLE_BYTES);
-        let length = length.ok_or_else(|| explain(TiffError::LimitsExceeded))?;
+        let length = length.ok_or_else(too_large)?;
         let (block, spare) = (
             bytes_of(&mut self.block, length * chunks.planes)?,
             bytes_of(&mut self.spare, length)?,
         );
         for plane in 0..chunks.planes {
             let chunk = plane * chunks.offsets.len() / chunks.planes + nth;
-            codecs::open(file, chunks, chunk, rows, row_bytes)?
-                .read_exact(spare)
-                .map_err(ended_early)?;
+            let mut stream = codecs::open(file, chunks, chunk, row_bytes)?;
+            stream.read_exact(spare).map_err(damaged)?;
+            codecs::finish(stream, chunks, chunk, row_bytes)?;
             restore(spare, row_bytes, 1, page, chunks, is_swapped);
             for (pixel, sample) in block.chunks_mut(page.pixel.bytes()).zip(spare.chunks(width)) {
                 pixel[plane * width..][..width].copy_from_slice(sample);
@@ -115,6 +119,11 @@ impl Unpacker {
         let page = self.page;
         let size = Size::new(usize::MAX, page.rows, page.columns);
         let block = bytes_of(&mut self.block, rows * page.row_bytes(stored_columns))?;
+        if self.values.is_offset {
+            for value in bytemuck::cast_slice_mut::<u8, u16>(block) {
+                *value = value.wrapping_sub(1 << 15);
+            }
+        }
         let columns = stored_columns.min(page.columns - first.column());
         // Whole rows of whole bytes go on together.
         let runs = if stored_columns == page.columns && page.bits >= 8 { 1 } else { rows };
@@ -172,7 +181,6 @@ fn restore(
         }};
     }
     match page.sample.bytes() {
-        _ if matches!(chunks.codec, Codec::Group4 | Codec::Jpeg) => {}
         width if chunks.predictor == Predictor::Bytes => {
             restore_floats(block, row_bytes, samples, width)
         }
