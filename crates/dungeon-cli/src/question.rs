@@ -1,13 +1,13 @@
 //! What is asked of a grid. Its ends come from the flags, or else from the grid's own markers.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, anyhow, bail};
 use dungeon_core::{
     Cells, Connectivity, Corners, Dungeon, Markers, Moves, Position, Region, Selection, Size,
+    Volume,
 };
 
 use crate::args::{Ends, Moving};
 use crate::input::{Format, Loaded};
-use crate::problem::Doubt;
 
 pub struct Question {
     pub from: Place,
@@ -63,15 +63,6 @@ impl Question {
     pub fn of(dungeon: &Dungeon, wants: Wanted) -> Self {
         Self::between(dungeon.start(), dungeon.exit(), wants, None)
     }
-
-    /// A sign that this is not the question that was meant.
-    pub fn doubt(&self, loaded: &Loaded) -> Option<Doubt> {
-        let advice = "a 2D image has one level, so both ends are the same; to cross it, use `--from :,0,: --to :,-1,:`";
-        let is_large =
-            matches!(&self.from, Place::Boxes(boxes) if boxes[0].first() != boxes[0].last());
-        (loaded.is_flat() && self.from == self.to && is_large)
-            .then(|| Doubt::General(advice.to_owned()))
-    }
 }
 
 impl Ends {
@@ -93,7 +84,19 @@ impl Ends {
     ) -> Result<Question> {
         let ([start, exit], size) = (loaded.markers(), loaded.grid().size());
         let from = Place::new("--from", &self.from, start, size)?;
-        Ok(Question { from, to: Place::new("--to", &self.to, exit, size)?, wants, moves })
+        let to = Place::new("--to", &self.to, exit, size)?;
+        // Ends that are written differently, or are the whole picture, were meant to be apart.
+        if let Place::Boxes(boxes) = &from
+            && loaded.is_flat()
+            && from == to
+            && boxes[0].first() != boxes[0].last()
+            && (self.from != self.to || boxes[0].positions().count() as u64 == size.cells())
+        {
+            bail!(
+                "a 2D picture has one level, so both ends are the same; to cross it, use `--from 0,: --to -1,:`"
+            );
+        }
+        Ok(Question { from, to, wants, moves })
     }
 }
 
@@ -103,12 +106,12 @@ impl Moving {
     }
 
     /// `None` if steps are to be counted.
-    pub fn moves(&self, format: Format, size: Size) -> Result<Option<Moves>> {
-        let moves = self.rule(Connectivity::Faces, format, size)?;
-        Ok(self.gives_lengths().then_some(moves))
+    pub fn moves(&self, format: Format, loaded: &Loaded) -> Result<Option<Moves>> {
+        self.check(loaded.grid().size())?;
+        self.gives_lengths().then(|| self.rule(Connectivity::Faces, format, loaded)).transpose()
     }
 
-    pub fn rule(&self, default: Connectivity, format: Format, size: Size) -> Result<Moves> {
+    fn check(&self, size: Size) -> Result<()> {
         if size.levels() > 1 {
             if let Some(count @ (4 | 8)) = self.connectivity {
                 bail!(
@@ -121,11 +124,21 @@ impl Moving {
                 );
             }
         }
+        Ok(())
+    }
+
+    pub fn rule(&self, default: Connectivity, format: Format, loaded: &Loaded) -> Result<Moves> {
+        self.check(loaded.grid().size())?;
+        let spacing = match self.spacing {
+            Some(spacing) => Some(spacing.sizes),
+            None => (loaded.volume().map_or(Ok(None), Volume::spacing))
+                .map_err(|error| anyhow!("{error}; give the size of a cell with --spacing"))?,
+        };
         let connectivity = self.connectivity.and_then(Connectivity::from_neighbours);
         let corners = if format.is_map() { Corners::Avoid } else { Corners::Cut };
         let moves = Moves::new()
             .with_connectivity(connectivity.unwrap_or(default))
             .with_corners(self.corners.unwrap_or(corners));
-        Ok(moves.with_spacing(self.spacing.map_or([1.0; 3], |spacing| spacing.sizes))?)
+        Ok(moves.with_spacing(spacing.unwrap_or([1.0; 3]))?)
     }
 }

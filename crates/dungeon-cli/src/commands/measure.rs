@@ -4,13 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
-use dungeon_core::{Axis, Connectivity, Error, FaultKind, Markers, Moves, Size};
+use dungeon_core::{Axis, Connectivity, Markers, Moves, Size, VolumeReader};
 
 use crate::args::Measure;
-use crate::input::{self, Below, Input, Loaded, Loader};
+use crate::input::{self, Below, Chosen, Input, Loaded, Loader};
 use crate::output::table::{Row, Table};
 use crate::output::{show_error, show_warning};
-use crate::pool::{self, Budget, JOB_WEIGHT, Reservation, Threads, Turn};
+use crate::pool::{self, Budget, JOB_WEIGHT, Threads, Ticket, Turn};
 use crate::problem::{Doubt, InputError, Warning};
 use crate::search::Searcher;
 use crate::{Status, progress};
@@ -21,25 +21,22 @@ const AXES: usize = 3;
 /// holds much of it at once.
 const BYTES_A_CELL: u64 = 5;
 
-/// A sample's size is known only from its header. So it is first read within this many cells, and
-/// if that is refused, again with room for more.
-const FIRST_CELLS: u64 = 1 << 27;
-
-struct Sample<'a> {
+struct Sample {
     loaded: Loaded,
     moves: Moves,
-    _memory: Reservation<'a>,
 }
 
-/// A sample, and what there was to say while it was read.
-type Reading<'a> = (Result<Sample<'a>, InputError>, Vec<String>);
+/// What the jobs for one sample share. It is dropped with the last of them.
+struct Shared {
+    /// The sample, and what there was to say while it was read by the first job to come.
+    reading: OnceLock<(Result<Sample, InputError>, Vec<String>)>,
+    memory: Arc<Ticket>,
+}
 
 struct Job<'a> {
     args: &'a Measure,
-    budget: &'a Budget,
     input: &'a Result<Input, InputError>,
-    /// Read by the first of its jobs to come, and dropped with the last.
-    reading: Arc<OnceLock<Reading<'a>>>,
+    shared: Arc<Shared>,
     /// Which of the sample's axes; all, if there are samples enough for every thread.
     nth_axis: Option<usize>,
 }
@@ -56,13 +53,12 @@ pub fn run(args: &Measure) -> Result<Status> {
     let jobs = inputs.iter().enumerate().flat_map(|(nth, input)| {
         // Jobs for one sample wait while it is read, so only the last few are divided.
         let is_divided = inputs.len() - nth <= threads.count();
-        let reading = Arc::new(OnceLock::new());
+        let shared = Arc::new(Shared { reading: OnceLock::new(), memory: budget.ticket().into() });
         let axes = if is_divided { (0..AXES).map(Some).collect() } else { vec![None] };
         axes.into_iter().map(move |nth_axis| Job {
             args,
-            budget,
             input,
-            reading: Arc::clone(&reading),
+            shared: Arc::clone(&shared),
             nth_axis,
         })
     });
@@ -105,8 +101,7 @@ impl pool::Job for Job<'_> {
     }
 
     fn run(self, searcher: &mut Searcher, turn: &mut Turn<Event>) {
-        // Nothing is sent while memory is reserved: sending may wait for an earlier job, and that
-        // for the memory.
+        // Sending may wait for an earlier job, so the memory is given back first.
         for event in self.events(searcher) {
             let _ = turn.send(event);
         }
@@ -119,14 +114,14 @@ impl pool::Message for Event {
     }
 }
 
-impl<'a> Job<'a> {
+impl Job<'_> {
     fn events(self, searcher: &mut Searcher) -> Vec<Event> {
         let is_first = self.nth_axis.is_none_or(|nth| nth == 0);
         let input = match self.input {
             Ok(input) => input,
             Err(error) => return Vec::from_iter(is_first.then(|| Event::Error(error.clone()))),
         };
-        let (sample, doubts) = self.reading.get_or_init(|| {
+        let (sample, doubts) = self.shared.reading.get_or_init(|| {
             let mut doubts = Vec::new();
             (self.read(input, &mut doubts).map_err(|error| input.error(error)), doubts)
         });
@@ -158,53 +153,34 @@ impl<'a> Job<'a> {
         events
     }
 
-    fn read(&self, input: &Input, doubts: &mut Vec<String>) -> Result<Sample<'a>> {
-        let most = self.args.reading.max_cells;
-        let mut limit = if input.can_be_read_again() { FIRST_CELLS.min(most) } else { most };
-        loop {
-            let memory = self.budget.reserve(limit.saturating_mul(BYTES_A_CELL));
-            doubts.clear();
-            let loaded = self.read_within(input, limit, doubts);
-            if let Some(size) =
-                loaded.as_ref().err().and_then(refused_size).filter(|_| limit < most)
-            {
-                // A stack may be refused before all its pages were counted.
-                limit = size.cells().max(limit.saturating_mul(2)).min(most);
-                continue;
-            }
-            let loaded = loaded?;
-            let moves =
-                self.args.moving.rule(Connectivity::Corners, input.format, loaded.grid().size())?;
-            return Ok(Sample { loaded, moves, _memory: memory });
-        }
-    }
-
-    fn read_within(&self, input: &Input, limit: u64, doubts: &mut Vec<String>) -> Result<Loaded> {
-        let loader = Loader::open_within(input, &self.args.reading, limit)?;
-        doubts.extend(loader.nothing_open(&self.args.reading));
-        let chosen = loader.choose(None, Markers::Neither, &mut |warning| {
-            doubts.push(match warning.doubt {
-                Doubt::General(text) => text,
-                Doubt::Located(fault) => fault.to_string(),
-            });
-        })?;
-        if chosen.more_follow {
+    fn read(&self, input: &Input, doubts: &mut Vec<String>) -> Result<Sample> {
+        let memory = Arc::clone(&self.shared.memory);
+        let reserve = move |size: Size| memory.reserve(size.cells().saturating_mul(BYTES_A_CELL));
+        let reader = VolumeReader::new().on_size(reserve.clone());
+        let loader = Loader::open_with(input, &self.args.reading, reader)?;
+        let nothing_open = loader.nothing_open(&self.args.reading);
+        let Chosen { loaded, more_follow } =
+            loader.choose(None, Markers::Neither, &mut |warning| {
+                doubts.push(match warning.doubt {
+                    Doubt::General(text) => text,
+                    Doubt::Located(fault) => fault.to_string(),
+                });
+            })?;
+        if more_follow {
             bail!("this file holds several dungeons; expected one sample");
         }
-        if chosen.loaded.grid().size().cells() == 1 {
+        // Contest text tells its size only now, when it takes a bit a cell.
+        reserve(loaded.grid().size());
+        if let Some(complaint) = nothing_open {
+            if loaded.volume().is_some_and(|volume| volume.check_open_values().is_err()) {
+                bail!(complaint);
+            }
+            doubts.push(complaint);
+        }
+        if loaded.grid().size().cells() == 1 {
             doubts.push("it is a single cell, with no axis to cross".to_owned());
         }
-        Ok(chosen.loaded)
-    }
-}
-
-fn refused_size(error: &anyhow::Error) -> Option<Size> {
-    match error.downcast_ref()? {
-        Error::TooManyCells { size, .. } => Some(*size),
-        Error::Malformed(fault) => match fault.kind() {
-            FaultKind::TooManyCells { size, .. } => Some(*size),
-            _ => None,
-        },
-        _ => None,
+        let moves = self.args.moving.rule(Connectivity::Corners, input.format, &loaded)?;
+        Ok(Sample { loaded, moves })
     }
 }

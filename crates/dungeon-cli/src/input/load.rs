@@ -5,7 +5,9 @@ use std::io::Read;
 use std::num::NonZero;
 
 use anyhow::{Context, Result, anyhow, bail};
-use dungeon_core::{Case, Error, Grid, Markers, Part, Parts, Position, Reader, Volume};
+use dungeon_core::{
+    Case, Error, Grid, Markers, Part, Parts, Position, Reader, Volume, VolumeReader,
+};
 
 use super::{Format, Input, volume};
 use crate::args::Reading;
@@ -39,13 +41,13 @@ pub struct Loader<'a> {
 
 enum Grids<'a> {
     Text(Box<Reader<Box<dyn Read + Send + 'a>>>),
-    Volume(Option<Volume>),
+    Volume(Option<Box<Volume>>),
 }
 
 impl<'a> Loader<'a> {
     pub fn open(input: &'a Input, reading: &Reading) -> Result<Self> {
         input.format.check(reading)?;
-        let loader = Self::open_within(input, reading, reading.max_cells)?;
+        let loader = Self::open_with(input, reading, VolumeReader::new())?;
         if let Some(complaint) = loader.nothing_open(reading) {
             bail!(complaint);
         }
@@ -53,22 +55,22 @@ impl<'a> Loader<'a> {
     }
 
     /// Lets a volume be all rock, and a map have no use for `--open`.
-    pub fn open_within(input: &'a Input, reading: &Reading, max_cells: u64) -> Result<Self> {
+    pub fn open_with(input: &'a Input, reading: &Reading, reader: VolumeReader) -> Result<Self> {
         let grids = match input.format {
             Format::Text => {
                 Format::Text.check(reading)?;
                 let reader =
-                    Reader::new(input.open()? as Box<dyn Read + Send>).max_cells(max_cells);
+                    Reader::new(input.open()? as Box<dyn Read + Send>).max_cells(reading.max_cells);
                 Grids::Text(Box::new(reader.interactive(input.is_terminal())))
             }
             Format::Volume(format) => {
-                let volume = volume::read(input, format, reading, max_cells).map_err(|error| match error.downcast_ref() {
+                let volume = volume::read(input, format, reading, reader).map_err(|error| match error.downcast_ref() {
                     Some(Error::OpenValuesNeeded { found, .. }) => {
                         anyhow!("say which values are open, such as `--open 0` or `--open 0..=89`; the file holds {found}")
                     }
                     _ => error,
                 });
-                Grids::Volume(Some(volume?))
+                Grids::Volume(Some(Box::new(volume?)))
             }
         };
         Ok(Self { input, grids })
@@ -111,10 +113,10 @@ impl<'a> Loader<'a> {
             }
             Grids::Volume(volume) => {
                 let Some(volume) = volume.take() else { return Ok(None) };
-                for doubt in self.input.slices.doubts.iter().chain(volume.warnings()) {
+                for doubt in self.input.slices.passed_over.iter().chain(volume.warnings()) {
                     warn(self.input.warning(Doubt::General(doubt.clone())));
                 }
-                Ok(Some(Loaded::Volume(volume)))
+                Ok(Some(Loaded::Volume(*volume)))
             }
         }
     }
@@ -178,7 +180,12 @@ impl<'a> Loader<'a> {
             Err(Error::Malformed(fault)) if fault.case() == Some(wanted) => {
                 Err(Error::Malformed(fault).into())
             }
-            next => Ok(Chosen { loaded, more_follow: case.is_none() && !matches!(next, Ok(None)) }),
+            Err(error @ Error::Io(_)) => Err(error.into()),
+            Ok(None) => Ok(Chosen { loaded, more_follow: false }),
+            Ok(Some(_)) | Err(_) => {
+                self.input.check_sum()?;
+                Ok(Chosen { loaded, more_follow: case.is_none() })
+            }
         }
     }
 }
@@ -219,6 +226,10 @@ impl Loaded {
             Self::Case(case) => [case.start(), case.exit()],
             Self::Volume(_) => [None; 2],
         }
+    }
+
+    pub fn volume(&self) -> Option<&Volume> {
+        if let Self::Volume(volume) = self { Some(volume) } else { None }
     }
 
     /// Whether the file has only two axes.

@@ -1,6 +1,6 @@
 //! Reading a volume, by its format.
 
-use std::io;
+use std::io::{self, Seek, SeekFrom};
 
 use anyhow::{Context, Result, anyhow, bail};
 use dungeon_core::{Error, Raw, Volume, VolumeReader};
@@ -9,25 +9,33 @@ use super::{Input, VolumeFormat};
 use crate::args::Reading;
 use crate::progress;
 
-/// Refuses more than `max_cells`, which may be fewer than `reading` allows.
 pub fn read(
     input: &Input,
     format: VolumeFormat,
     reading: &Reading,
-    max_cells: u64,
+    reader: VolumeReader,
 ) -> Result<Volume> {
     progress::expect_long_work();
-    let mut reader = VolumeReader::new().max_cells(max_cells);
+    let slices = &input.slices.paths;
+    let folder = slices.first().unwrap_or(&input.path).parent().unwrap_or(".".as_ref());
+    let mut reader = reader.max_cells(reading.max_cells).folder(folder);
     if let Some(open) = &reading.open {
         reader = reader.open_values(open.clone());
     }
-    let slices = &input.slices.paths;
     let volume = match format {
         VolumeFormat::Npy => reader.read_npy(input.open()?),
         VolumeFormat::Map => reader.read_map(input.open()?),
         VolumeFormat::VoxelMap => reader.read_3dmap(input.open()?),
-        VolumeFormat::Tiff => reader.read_tiff(input.open_lazily(reading.max_cells)?),
-        VolumeFormat::Picture => reader.read_picture(input.open_lazily(reading.max_cells)?),
+        VolumeFormat::Tiff | VolumeFormat::Picture => {
+            let mut file = input.open_lazily(reading.max_cells)?;
+            let volume = match format {
+                VolumeFormat::Tiff => reader.read_tiff(&mut file)?,
+                _ => reader.read_picture(&mut file)?,
+            };
+            // The checksum of a compressed file is at its end.
+            file.seek(SeekFrom::End(0))?;
+            Ok(volume)
+        }
         VolumeFormat::Raw => reader.read_raw(input.open()?, raw(input, reading)?),
         VolumeFormat::Stack => reader.read_slices(slices.len(), |level| match &slices[level] {
             // Opening a pipe would wait for a writer that may never come.
@@ -38,12 +46,16 @@ pub fn read(
             "the {name} format is not read here; in Python, get the array with `{loading}`, and give it to the package dungeon3d or to `np.save`"
         ),
     };
-    volume.map_err(|error| match error {
+    let volume = volume.map_err(|error| match error {
         Error::InSlice { index, cause, .. } => {
             anyhow!(*cause).context(slices[index].display().to_string())
         }
         error => error.into(),
-    })
+    })?;
+    for slice in slices {
+        Input::new(slice).check_sum().with_context(|| slice.display().to_string())?;
+    }
+    Ok(volume)
 }
 
 fn raw(input: &Input, reading: &Reading) -> Result<Raw> {
@@ -61,7 +73,8 @@ fn raw(input: &Input, reading: &Reading) -> Result<Raw> {
 /// For an array of which nothing is open: that, and its values if it can be read again.
 pub fn nothing_open(input: &Input, format: VolumeFormat, reading: &Reading) -> String {
     let listing = Reading { open: None, shape: reading.shape.clone(), ..*reading };
-    let again = input.can_be_read_again().then(|| read(input, format, &listing, reading.max_cells));
+    let again =
+        input.can_be_read_again().then(|| read(input, format, &listing, VolumeReader::new()));
     let found = match again.and_then(Result::err).map(anyhow::Error::downcast) {
         Some(Ok(Error::OpenValuesNeeded { found, .. })) => format!("; the file holds {found}"),
         _ => String::new(),

@@ -1,28 +1,41 @@
 //! Memory that jobs reserve before they take it, so that together they fit the machine.
+//!
+//! They reserve in the order of their tickets. So the earliest job never waits for a later one,
+//! which may itself be waiting to hand on its results.
 
-use std::sync::{Condvar, Mutex};
+use std::collections::BTreeSet;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock};
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
 
 pub struct Budget {
     total: u64,
-    reserved: Mutex<u64>,
-    released: Condvar,
+    state: Mutex<Ledger>,
+    changed: Condvar,
 }
 
-/// Given back when it is dropped.
-pub struct Reservation<'a> {
-    budget: &'a Budget,
-    bytes: u64,
+#[derive(Default)]
+struct Ledger {
+    reserved: u64,
+    issued: u64,
+    /// The tickets that have yet to reserve.
+    in_line: BTreeSet<u64>,
+}
+
+/// A place in the line, and then the memory that it reserved. Both are given up when it is dropped.
+pub struct Ticket {
+    budget: Arc<Budget>,
+    number: u64,
+    bytes: OnceLock<u64>,
 }
 
 impl Budget {
-    pub fn new(total: u64) -> Self {
-        Self { total, reserved: Mutex::new(0), released: Condvar::new() }
+    pub fn new(total: u64) -> Arc<Self> {
+        Arc::new(Self { total, state: Mutex::default(), changed: Condvar::new() })
     }
 
     /// What is free now, within a container's limit.
-    pub fn of_machine() -> Self {
+    pub fn of_machine() -> Arc<Self> {
         let memory = MemoryRefreshKind::nothing().with_ram();
         let system = System::new_with_specifics(RefreshKind::nothing().with_memory(memory));
         // Where the system does not tell, jobs run one at a time.
@@ -32,46 +45,77 @@ impl Budget {
         }))
     }
 
-    /// Waits for room. What is more than the whole budget waits until it is alone.
-    pub fn reserve(&self, bytes: u64) -> Reservation<'_> {
-        let bytes = bytes.min(self.total.max(1));
-        let is_full = |reserved: &mut u64| *reserved > 0 && *reserved + bytes > self.total;
-        let locked =
-            self.reserved.lock().and_then(|reserved| self.released.wait_while(reserved, is_full));
-        *locked.expect("no panic while reserving") += bytes;
-        Reservation { budget: self, bytes }
+    pub fn ticket(self: &Arc<Self>) -> Ticket {
+        let mut ledger = self.ledger();
+        ledger.issued += 1;
+        let number = ledger.issued;
+        ledger.in_line.insert(number);
+        Ticket { budget: Arc::clone(self), number, bytes: OnceLock::new() }
+    }
+
+    fn ledger(&self) -> MutexGuard<'_, Ledger> {
+        self.state.lock().expect("no panic while reserving")
     }
 }
 
-impl Drop for Reservation<'_> {
+impl Ticket {
+    /// Waits for its turn and for room. What is more than the whole budget waits until it is alone.
+    /// Only the first call counts.
+    pub fn reserve(&self, bytes: u64) {
+        let budget = &self.budget;
+        let bytes = bytes.min(budget.total.max(1));
+        let must_wait = |ledger: &mut Ledger| {
+            ledger.in_line.first() != Some(&self.number)
+                || ledger.reserved > 0 && ledger.reserved + bytes > budget.total
+        };
+        self.bytes.get_or_init(|| {
+            let waited = budget.changed.wait_while(budget.ledger(), must_wait);
+            let mut ledger = waited.expect("no panic while reserving");
+            ledger.reserved += bytes;
+            ledger.in_line.remove(&self.number);
+            budget.changed.notify_all();
+            bytes
+        });
+    }
+}
+
+impl Drop for Ticket {
     fn drop(&mut self) {
-        *self.budget.reserved.lock().expect("no panic while reserving") -= self.bytes;
-        self.budget.released.notify_all();
+        let mut ledger = self.budget.ledger();
+        ledger.reserved -= self.bytes.get().unwrap_or(&0);
+        ledger.in_line.remove(&self.number);
+        self.budget.changed.notify_all();
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
+    use std::sync::Mutex;
     use std::thread;
     use std::time::Duration;
 
     use super::Budget;
 
     #[test]
-    fn jobs_never_add_up_to_more_than_the_budget_and_all_get_to_run() {
-        let (budget, used) = (Budget::new(100), AtomicU64::new(0));
+    fn jobs_never_add_up_to_more_than_the_budget_and_none_overtakes_a_larger_one() {
+        let (budget, running, begun) = (Budget::new(100), &Mutex::new(0), &Mutex::new(Vec::new()));
+        let tickets = [40, 40, 40, 70, 0, 500, 10, 60].map(|bytes| (budget.ticket(), bytes));
         thread::scope(|scope| {
-            for bytes in [40, 40, 40, 70, 500, 10, 60] {
-                let (budget, used) = (&budget, &used);
+            for (ticket, bytes) in tickets.into_iter().rev() {
                 scope.spawn(move || {
-                    let _reservation = budget.reserve(bytes);
-                    let others = used.fetch_add(bytes, SeqCst);
+                    // As a file that fails before its size is known.
+                    if bytes == 0 {
+                        return;
+                    }
+                    ticket.reserve(bytes);
+                    begun.lock().unwrap().push(bytes);
+                    *running.lock().unwrap() += bytes.min(100);
                     thread::sleep(Duration::from_millis(10));
-                    used.fetch_sub(bytes, SeqCst);
-                    assert!(others == 0 || others + bytes <= 100);
+                    assert!(*running.lock().unwrap() <= 100);
+                    *running.lock().unwrap() -= bytes.min(100);
                 });
             }
         });
+        assert_eq!(begun.lock().unwrap()[..5], [40, 40, 40, 70, 500]);
     }
 }

@@ -11,7 +11,7 @@ use std::ops::ControlFlow;
 use std::sync::{LazyLock, Mutex};
 use std::thread::{self, Scope};
 
-pub use budget::{Budget, Reservation};
+pub use budget::{Budget, Ticket};
 use order::Order;
 pub use order::{Message, Turn};
 

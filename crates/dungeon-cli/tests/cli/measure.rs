@@ -32,7 +32,7 @@ fn a_folder_goes_on_past_a_bad_file_and_is_the_same_on_any_threads() {
     let sandbox = Sandbox::new()
         .with("d/a.tif", volume("plain.tif"))
         .with("d/b.npy", "damaged")
-        .with("d/more/rock.pgm", CHANNEL)
+        .with("d/more/rock.pgm", "P2 2 2 255 0 0 0 0\n")
         .with("d/more/z.npy", volume("fortran.npy"))
         .with("d/.hidden.npy", "")
         .with("d/notes.txt", "");
@@ -64,10 +64,41 @@ fn a_name_stays_text_in_a_spreadsheet() {
 }
 
 #[test]
-fn a_sample_past_the_first_reservation_is_read_again_up_to_the_limit() {
-    let sandbox = Sandbox::new().with("a.3dmap", "rev_voxel 600 600 600\n0 0 0\n");
-    assert_eq!(sandbox.run("measure a.3dmap --json").success().lines().count(), 3);
-    sandbox.run("measure a.3dmap --max-cells 200000000").ends(2, "200000000");
+fn open_values_that_match_none_of_several_are_an_error() {
+    let run = Sandbox::new().with("a.pgm", CHANNEL).run("measure a.pgm --open 255");
+    assert_eq!(run.ends(2, "matches nothing; the file holds 0 (66.7%), 1 (33.3%)"), "");
+}
+
+#[test]
+fn a_stated_voxel_size_counts_for_lengths_alone() {
+    let sandbox = Sandbox::new()
+        .with("a.tif", volume("size-imagej.tif"))
+        .with("b.tif", volume("size-no-depth.tif"));
+    let across = "--open 0.. --from 0,0,0 --to 1,0,0";
+    sandbox.run("measure a.tif --open 0").ends(0, " 2,0.25,0.33 ");
+    sandbox.run("measure b.tif --open 0").ends(2, "--spacing");
+    sandbox.run("measure b.tif --open 0 --spacing 7").ends(0, " 7,7,7 ");
+    assert_eq!(
+        sandbox.run(&format!("a.tif {across} --connectivity 26")).success(),
+        "Length 2.000000\n"
+    );
+    sandbox.run(&format!("b.tif {across} --connectivity 26")).ends(2, "--spacing");
+    sandbox.run(&format!("a.tif b.tif {across}")).ends(0, &"Escaped in 1 minute(s).\n".repeat(2));
+    sandbox.run("distances a.tif --open 0.. --from 0,0,0 --connectivity 26 -o f.tif").success();
+    sandbox.run("measure f.tif --open 0..").ends(0, " 2,0.25,0.33 ");
+}
+
+/// The first file needs all memory, and tells so only when the others have filled the output.
+#[cfg(unix)]
+#[test]
+fn a_vast_sample_that_is_slow_to_come_waits_for_no_later_one() {
+    let mut sandbox = Sandbox::new();
+    for nth in 0..6000 {
+        sandbox = sandbox.with(&format!("d/{nth}.3dmap"), "voxel 2 2 2\n");
+    }
+    let slow = "mkfifo a.3dmap; (sleep 1; printf 'rev_voxel 2500 2500 2500\\nx' > a.3dmap) &";
+    let run = sandbox.shell(&format!("{slow} timeout 100 dungeon measure -j 2 --json a.3dmap d"));
+    assert_eq!(run.ends(2, "a.3dmap:2:1").lines().count(), 3 * 6000);
 }
 
 #[test]
