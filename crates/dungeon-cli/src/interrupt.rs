@@ -38,7 +38,10 @@ pub fn take_over(ending: Ending) -> io::Result<()> {
 
 #[cfg(unix)]
 fn listen(ending: Ending) -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
+
+    // With a handler, a write past `ulimit -f` is an error and not the end of the process.
+    signal_hook::flag::register(SIGXFSZ, std::sync::Arc::new(AtomicBool::new(false)))?;
 
     // `nohup` asks for SIGHUP to be ignored, and a script for SIGINT in its background jobs.
     // A judge takes the latter all the same, so that the script can stop it.

@@ -52,7 +52,7 @@ pub struct Moving {
     #[arg(long, value_name = "N", value_parser = neighbours)]
     pub connectivity: Option<u32>,
 
-    /// The size of a cell on each axis, in any unit; one number for all, or two on a 2D grid
+    /// The size of a cell on each axis, in any unit; one number for all, or two on a 2D grid [default: what the file states, else 1]
     #[arg(long, value_name = "L,R,C", value_parser = spacing, allow_hyphen_values = true)]
     pub spacing: Option<Spacing>,
 

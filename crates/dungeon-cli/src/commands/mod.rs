@@ -10,18 +10,19 @@ mod solve;
 mod stress;
 mod test;
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use dungeon_core::Markers;
 
 use crate::Status;
 use crate::args::{Command, Judging, Reading};
 use crate::input::{Chosen, Input, Loader};
 use crate::judge::{Comparison, Limits, MEGABYTE, Program};
-use crate::output::{invite_typing, show_warning};
+use crate::output::{atomic, invite_typing, show_warning};
 use crate::problem::InputError;
 use crate::progress;
 
@@ -55,11 +56,29 @@ fn load_one(
         .map_err(|error| input.error(error))
 }
 
-fn refuse_overwriting(input: &Input, output: &Path) -> Result<()> {
-    let Ok(target) = output.canonicalize() else { return Ok(()) };
-    let mut sources = input.slices.paths.iter().chain([&input.path]);
-    if sources.any(|path| path.canonicalize().is_ok_and(|path| path == target)) {
-        bail!("{}: -o would overwrite the input", output.display());
+/// Before anything is written: no output may be an input, or a file that is not to be changed.
+fn refuse_overwriting<'a>(
+    inputs: impl IntoIterator<Item = &'a Input>,
+    outputs: impl IntoIterator<Item = &'a Path>,
+) -> Result<()> {
+    let mut existing = HashMap::new();
+    for output in outputs {
+        atomic::check_replaceable(output)
+            .with_context(|| format!("cannot write {}", output.display()))?;
+        if let Ok(target) = output.canonicalize()
+            && let Some(other) = existing.insert(target, output)
+        {
+            bail!("{} and {} are one file", other.display(), output.display());
+        }
+    }
+    if existing.is_empty() {
+        return Ok(());
+    }
+    for path in inputs.into_iter().flat_map(|input| input.slices.paths.iter().chain([&input.path]))
+    {
+        if let Some(output) = path.canonicalize().ok().and_then(|source| existing.get(&source)) {
+            bail!("writing {} would overwrite the input {}", output.display(), path.display());
+        }
     }
     Ok(())
 }

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use dungeon_core::Error;
 
 use super::{load_one, refuse_overwriting};
 use crate::Status;
@@ -10,7 +11,7 @@ use crate::args::Show;
 use crate::input::{self, Chosen, Loaded};
 use crate::output::answer::{judge_line, length_line};
 use crate::output::picture::{Scene, png, svg, terminal};
-use crate::output::{atomic, counted, printable, report, show_warning, to_stderr};
+use crate::output::{atomic, counted, printable, report, to_stderr};
 use crate::question::{Question, Wanted};
 use crate::search::{Answer, Searcher};
 
@@ -22,15 +23,12 @@ pub fn run(args: &Show) -> Result<Status> {
         bail!("{}: expected a name ending in .svg or .png for -o", path.display());
     }
     let input = input::gather_one(&args.grid.paths, &args.grid.reading)?;
-    output.map_or(Ok(()), |output| refuse_overwriting(&input, output))?;
+    refuse_overwriting([&input], output)?;
     let Chosen { loaded, more_follow } =
         load_one(&input, args.grid.case, &args.grid.reading, args.ends.required_markers())?;
-    let question = (args.moving.moves(input.format, loaded.grid().size()))
+    let question = (args.moving.moves(input.format, &loaded))
         .and_then(|moves| args.ends.question(&loaded, Wanted::Route, moves))
         .map_err(|error| input.error(error))?;
-    if let Some(doubt) = question.doubt(&loaded) {
-        show_warning(input.warning(doubt));
-    }
     let case = loaded.origin().line.map(|_| format!(", dungeon {}", loaded.origin().case));
     let name = printable(&input.relative.to_string_lossy());
     let subject = format!("{name}{} ({})", case.unwrap_or_default(), loaded.grid().size());
@@ -59,6 +57,7 @@ fn draw(
     match output {
         None if terminal::fits(size, width) => {
             let explanation = searcher.explain(grid, question)?;
+            check_memory(terminal::most_bytes(size))?;
             let drawing = terminal::draw(&Scene::new(grid, &explanation), width);
             Ok(format!("{}\n\n{drawing}", title(&explanation.answer)))
         }
@@ -68,15 +67,26 @@ fn draw(
         }
         Some(path) if input::extension(path) == "png" => {
             let answer = searcher.answer(grid, &question)?;
-            atomic::write(path, |file| png::write(file, grid, answer.route(), &title(&answer)))?;
+            check_memory(png::MOST_BYTES)?;
+            let picture = png::draw(grid, answer.route(), &title(&answer))?;
+            atomic::write(path, |file| file.write_all(&picture))?;
             Ok(title(&answer) + "\n")
         }
         Some(path) if svg::fits(size) => {
             let explanation = searcher.explain(grid, question)?;
+            check_memory(svg::most_bytes(size))?;
             let drawing = svg::draw(&Scene::new(grid, &explanation), &title(&explanation.answer));
             atomic::write(path, |file| file.write_all(drawing.as_bytes()))?;
             Ok(title(&explanation.answer) + "\n")
         }
         Some(_) => bail!("a grid of size {size} is too large to draw as SVG; use `-o route.png`"),
     }
+}
+
+/// The drawing libraries end the process if memory is refused, so it is tried for first.
+fn check_memory(bytes: usize) -> Result<(), Error> {
+    let mut room = Vec::<u8>::new();
+    room.try_reserve_exact(bytes).map_err(|_| Error::OutOfMemory)?;
+    std::hint::black_box(room);
+    Ok(())
 }

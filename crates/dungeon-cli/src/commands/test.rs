@@ -77,6 +77,9 @@ fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Res
     }
     let (ours, header_lines) = solve(input)?;
     let files = answer_files(input)?;
+    let place = |nth: usize| {
+        header_lines.get(nth).map(|line| format!("dungeon {}, line {line} of the input", nth + 1))
+    };
     let mut wrong_files =
         files.iter().filter_map(|file| Some((file, comparison.difference(&ours, &file.text)?)));
     let (failure, labels, usage) = match program {
@@ -89,15 +92,19 @@ fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Res
         }
         Some(program) => {
             for (file, _) in wrong_files {
-                let doubt = format!("{} is not what our solver answers", file.path.display());
+                let name = file.path.display();
+                if let Some(difference) = Comparison::Tokens.difference(&ours, &file.text) {
+                    let place = place(difference.nth).unwrap_or("its end".to_owned());
+                    bail!(
+                        "the answer file {name} is wrong at {place}, so no program is judged by it; correct it or remove it, and `dungeon test` with no program shows how it differs"
+                    );
+                }
+                let doubt =
+                    format!("{name} has stray white space, which is not asked of the program");
                 show_warning(input.warning(Doubt::General(doubt)));
             }
             let run = program.run(input.open_seekable()?, &ours, program.limits)?;
-            let against = |file: &AnswerFile| run.failure(&file.text, comparison);
-            let failure = match files.is_empty() {
-                true => run.failure(&ours, comparison).map(|failure| (failure, None)),
-                false => files.iter().find_map(|file| Some((against(file)?, Some(file)))),
-            };
+            let failure = run.failure(&ours, comparison).map(|failure| (failure, None));
             (failure, ["expected", "got"], Some(run.usage))
         }
     };
@@ -113,9 +120,6 @@ fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Res
         notes.extend(program.limit_note(&failure)?);
     }
     notes.extend(invalidity(input)?);
-    let place = |nth: usize| {
-        header_lines.get(nth).map(|line| format!("dungeon {}, line {line} of the input", nth + 1))
-    };
     let details = Some(failure.describe(place, labels, notes));
     Ok(Outcome { name: input.name(), verdict: failure.verdict(), usage, details })
 }

@@ -101,7 +101,15 @@ impl Input {
         Ok(if self.is_compressed() { Box::new(MultiGzDecoder::new(stored)) } else { stored })
     }
 
-    /// The same, for a reader that seeks, and that takes at most `max_cells`.
+    /// Reads a compressed file to its end, where its checksum is.
+    pub fn check_sum(&self) -> io::Result<()> {
+        if self.is_compressed() && self.can_be_read_again() {
+            io::copy(&mut self.open()?, &mut io::sink())?;
+        }
+        Ok(())
+    }
+
+    /// The bytes, for a reader that seeks, and that takes at most `max_cells`.
     pub fn open_lazily(&self, max_cells: u64) -> io::Result<Box<dyn Seekable>> {
         Ok(match self.is_compressed() {
             true => Box::new(Unpacked::new(self.open()?, max_cells)?),
@@ -135,7 +143,7 @@ pub fn extension(path: &Path) -> String {
     path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
 }
 
-fn without_gz(path: &Path) -> PathBuf {
+pub fn without_gz(path: &Path) -> PathBuf {
     if extension(path) == "gz" { path.with_extension("") } else { path.to_owned() }
 }
 

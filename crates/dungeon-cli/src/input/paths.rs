@@ -75,9 +75,10 @@ fn stacks(paths: &[PathBuf]) -> Vec<Result<Input, InputError>> {
     if let Some((path, error)) = files.iter().find_map(|path| Some((path, path.metadata().err()?)))
     {
         inputs.push(named(path, Err(error.into())));
-    } else if !files.is_empty() || folders.is_empty() {
-        let name = files.first().cloned().unwrap_or("-".into());
-        inputs.push(named(&name, stack::of_files(&name, files)));
+    } else if !files.is_empty() {
+        inputs.push(Ok(stack::of_files(files)));
+    } else if folders.is_empty() {
+        inputs.push(named("-".as_ref(), Err(anyhow!("--stack needs a folder, or its slices"))));
     }
     inputs
 }

@@ -9,11 +9,14 @@ use anyhow::{Result, bail};
 use super::{Format, Input, VolumeFormat};
 use crate::output::counted;
 
+const NAME_THEM: &str = "to read them as they are, name the files in place of their folder";
+
 /// The files of one volume.
 #[derive(Default)]
 pub struct Slices {
     pub paths: Vec<PathBuf>,
-    pub doubts: Vec<String>,
+    /// What else was in their folder that might have been a slice.
+    pub passed_over: Option<String>,
 }
 
 /// A stretch of a name. A number is its count of digits and these, without leading zeros.
@@ -24,53 +27,71 @@ enum Piece {
 }
 
 pub fn of_folder(folder: &Path) -> Result<Input> {
-    let paths = fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect::<Result<_>>()?;
-    of_files(folder, paths)
-}
-
-/// The volume goes by `name`.
-pub fn of_files(name: &Path, paths: Vec<PathBuf>) -> Result<Input> {
     let mut by_extension: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
-    for path in paths.into_iter().filter(|path| !is_hidden(path) && !path.is_dir()) {
-        let input = Input::new(&path);
-        if input.format.can_be_a_slice() || input.format.is_foreign_picture() {
-            by_extension.entry(input.extension().replace("tiff", "tif")).or_default().push(path);
+    for entry in fs::read_dir(folder)? {
+        let input = Input::new(&entry?.path());
+        let is_picture = input.format.can_be_a_slice() || input.format.is_foreign_picture();
+        if is_picture && !is_hidden(&input.path) && !input.path.is_dir() {
+            let extension = input.extension().replace("tiff", "tif");
+            by_extension.entry(extension).or_default().push(input.path);
         }
     }
-    // A scanner may put a preview in another format beside its slices.
     let mut kinds: Vec<Vec<PathBuf>> = by_extension.into_values().collect();
-    let rank = |kind: &Vec<PathBuf>| (kind.len(), Format::of(&kind[0]).can_be_a_slice());
-    kinds.sort_by_key(rank);
+    kinds.sort_by_key(|kind| (kind.len(), Format::of(&kind[0]).can_be_a_slice()));
     let Some(mut paths) = kinds.pop() else {
         bail!("no slices for --stack; expected .tif, .png, .bmp, .pgm or .npy files")
     };
-    if Format::of(&paths[0]).is_foreign_picture() {
-        // Reading it names the format, and the way through Python.
-        return Ok(Input { format: Format::of(&paths[0]), ..Input::new(name) });
+    let mut others = kinds.concat();
+    sort_naturally(&mut paths);
+    sort_naturally(&mut others);
+    // A scanner may put a preview in another format beside its numbered slices.
+    let is_counted = paths.len() > 1 && numbers(&paths[0]).next().is_some();
+    let may_be_a_slice = |other: &&PathBuf| {
+        !is_counted
+            || pattern(other) == pattern(&paths[0])
+            || matches!(pieces(other).last(), Some(Piece::Number(..)))
+    };
+    if let Some(other) = others.iter().find(may_be_a_slice) {
+        let (other, first) = (file_name(other), file_name(&paths[0]));
+        bail!("{other} is in another format than {first}; move one kind away, or {NAME_THEM}");
     }
-    if let Some(rivals) = kinds.last().filter(|rivals| rank(rivals) == rank(&paths)) {
-        bail!(
-            "as many files are like {} as like {}; name the slices themselves",
-            rivals[0].display(),
-            paths[0].display()
-        );
-    }
-    paths.sort_by_cached_key(|path| (pieces(path), path.clone()));
-    paths.dedup();
-    let others = kinds.concat();
+    check_numbers(&paths)?;
     let passed_over = others.first().map(|first| {
-        format!(
-            "passed over {} of another format than the slices, such as {}",
-            counted(others.len() as u64, "file"),
-            first.display()
-        )
+        let (count, first) = (counted(others.len() as u64, "file"), file_name(first));
+        format!("passed over {count} in another format than the slices, such as {first}")
     });
-    let doubts = passed_over.into_iter().chain(break_in_numbers(&paths)).collect();
-    Ok(Input {
-        format: Format::Volume(VolumeFormat::Stack),
-        slices: Slices { paths, doubts },
-        ..Input::new(name)
-    })
+    Ok(volume(folder, Slices { paths, passed_over }))
+}
+
+/// Every file is a slice. A shell puts `10` before `2`, which nobody means.
+pub fn of_files(mut paths: Vec<PathBuf>) -> Input {
+    // By bytes, as in the C locale; and without case, with punctuation first or left out.
+    let keys: [fn(&str) -> String; 3] = [
+        str::to_owned,
+        |name| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), " "),
+        |name| name.to_lowercase().replace(|c: char| !c.is_alphanumeric(), ""),
+    ];
+    let name = paths[0].clone();
+    if keys.iter().any(|key| paths.is_sorted_by_key(|path| key(&path.to_string_lossy()))) {
+        sort_naturally(&mut paths);
+    }
+    volume(&name, Slices { paths, passed_over: None })
+}
+
+fn volume(name: &Path, slices: Slices) -> Input {
+    // Reading such a one names its format, and the way through Python.
+    if let Some(path) = slices.paths.iter().find(|path| Format::of(path).is_foreign_picture()) {
+        return Input::new(path);
+    }
+    Input { format: Format::Volume(VolumeFormat::Stack), slices, ..Input::new(name) }
+}
+
+fn sort_naturally(paths: &mut [PathBuf]) {
+    paths.sort_by_cached_key(|path| (pieces(path), path.clone()));
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().display().to_string()
 }
 
 pub fn is_hidden(path: &Path) -> bool {
@@ -97,24 +118,51 @@ fn pieces(path: &Path) -> Vec<Piece> {
         .collect()
 }
 
-/// Each name should be the one before, with the first number that differs higher by 1. That should
-/// always be the same number: two that count, as in `z3_ch1`, are two axes.
-fn break_in_numbers(paths: &[PathBuf]) -> Option<String> {
-    let mut counter = None;
-    let mut breaks = paths.windows(2).filter_map(|pair| {
-        let value = |digits: &str| digits.parse::<u128>().unwrap_or(0);
-        let [before, after] = [0, 1].map(|nth| pair[nth].file_name().unwrap_or_default().display());
-        let [one, other] = [pieces(&pair[0]), pieces(&pair[1])];
-        let is_numbered = |path: &PathBuf| path.file_stem().is_some_and(|stem| stem.as_encoded_bytes().iter().any(u8::is_ascii_digit));
-        match one.iter().zip(&other).enumerate().find(|(_, (one, other))| one != other) {
-            Some((place, (Piece::Number(_, one), Piece::Number(_, other)))) if *counter.get_or_insert(place) == place => (value(other).abs_diff(value(one)) != 1)
-                .then(|| format!("there is a gap in the numbers from {before} to {after}, so slices may be missing")),
-            _ => pair.iter().any(is_numbered).then(|| format!("{after} does not carry on the numbers of {before}, but is read as the next slice")),
-        }
-    });
-    let first = breaks.next()?;
-    Some(match breaks.count() {
-        0 => first,
-        more => format!("{first} (and {more} more like it)"),
+/// Those in the file's own name.
+fn numbers(path: &Path) -> impl Iterator<Item = u128> {
+    pieces(file_name(path).as_ref()).into_iter().filter_map(|piece| match piece {
+        Piece::Number(_, digits) => Some(digits.parse().unwrap_or(0)),
+        Piece::Text(_) => None,
     })
+}
+
+/// The file's own name, with `None` for each number.
+fn pattern(path: &Path) -> Vec<Option<String>> {
+    let text = |piece| if let Piece::Text(text) = piece { Some(text) } else { None };
+    pieces(file_name(path).as_ref()).into_iter().map(text).collect()
+}
+
+/// Names with numbers must differ in one number alone, which rises evenly.
+fn check_numbers(paths: &[PathBuf]) -> Result<()> {
+    let (mut counter, mut rises) = (None, Vec::new());
+    for pair in paths.windows(2) {
+        let [before, after] = [0, 1].map(|nth| file_name(&pair[nth]));
+        let [old, new] = [0, 1].map(|nth| Vec::from_iter(numbers(&pair[nth])));
+        if pieces(&pair[0]) == pieces(&pair[1]) {
+            bail!("{before} and {after} are the same slice twice; move one away, or {NAME_THEM}");
+        }
+        if old.is_empty() && new.is_empty() {
+            continue;
+        }
+        if pattern(&pair[0]) != pattern(&pair[1]) {
+            bail!(
+                "{before} and {after} are not named alike, so one may be a copy or no slice; move it away, or {NAME_THEM}"
+            );
+        }
+        for place in (0..old.len()).filter(|&place| old[place] != new[place]) {
+            if *counter.get_or_insert(place) != place {
+                bail!(
+                    "from {before} to {after} a second number counts, as for channels or times; name the files of one stack in place of their folder"
+                );
+            }
+            rises.push((new[place].abs_diff(old[place]), before.clone(), after.clone()));
+        }
+    }
+    let stride = rises.iter().map(|&(rise, ..)| rise).min();
+    if let Some((_, before, after)) = rises.iter().find(|&&(rise, ..)| Some(rise) != stride) {
+        bail!(
+            "there is a gap in the numbers from {before} to {after}, so slices are missing; add them, or {NAME_THEM}"
+        );
+    }
+    Ok(())
 }

@@ -49,10 +49,8 @@ impl ScratchFolder {
 
 impl AtomicFile {
     pub fn create(path: &Path) -> io::Result<Self> {
+        check_replaceable(path)?;
         let existing = path.metadata().ok();
-        if existing.as_ref().is_some_and(|existing| !existing.is_file()) {
-            return Err(io::Error::other("not a plain file, so it will not be replaced"));
-        }
         let target = follow_links(path)?;
         let folder =
             target.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
@@ -81,9 +79,28 @@ impl AtomicFile {
     }
 
     pub fn commit(self) -> io::Result<()> {
+        // A power cut must not leave an empty file in place of the old one.
+        if self.target.exists() {
+            self.file().sync_all()?;
+        }
         let _no_interrupt = unfinished();
         self.temporary.persist(&self.target).map(drop).map_err(io::Error::from)
     }
+}
+
+/// A rename asks only the folder for permission, so the file is asked here.
+pub fn check_replaceable(path: &Path) -> io::Result<()> {
+    let Ok(existing) = path.metadata() else { return Ok(()) };
+    if !existing.is_file() {
+        return Err(io::Error::other("not a plain file, so it will not be replaced"));
+    }
+    let is_denied = |error: io::Error| error.kind() == io::ErrorKind::PermissionDenied;
+    if existing.permissions().readonly()
+        || File::options().write(true).open(path).is_err_and(is_denied)
+    {
+        return Err(io::Error::other("it is read-only, so it will not be replaced"));
+    }
+    Ok(())
 }
 
 /// Unlike `canonicalize`, this also follows a link to a file that is yet to be made.

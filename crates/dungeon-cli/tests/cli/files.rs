@@ -57,6 +57,47 @@ fn a_replaced_file_keeps_its_permissions() {
 }
 
 #[test]
+fn an_input_or_a_read_only_file_is_never_replaced() {
+    for (line, name) in WRITERS {
+        let sandbox = Sandbox::new().with("a.in", TWO).with(name, "old");
+        sandbox.shell(&format!("chmod 444 {name}; dungeon {line}")).ends(2, "read-only");
+        assert_eq!(sandbox.read(name), "old");
+        sandbox
+            .shell(&format!("ln -sf a.in {name}; dungeon {line}"))
+            .ends(2, "overwrite the input");
+        assert_eq!(sandbox.read("a.in"), TWO);
+    }
+    let sandbox = Sandbox::new().with("a.in", TWO).with("b.in", TWO).with("b.out", TWO);
+    sandbox.run("a.in b.in b.out --out-dir .").ends(2, "overwrite the input b.out");
+    assert!(!sandbox.path("a.out").exists());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_limit_on_memory_or_file_size_is_an_error_that_leaves_no_file() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("dungeon gen --family maze --size 1,61,61 --seed 1 > a.in").success();
+    let files = || fs::read_dir(sandbox.path("")).unwrap().count();
+    for name in ["a.png", "a.svg"] {
+        let run =
+            |limit: &str| sandbox.shell(&format!("ulimit {limit}; dungeon show a.in -o {name}"));
+        run("-f 1").ends(2, "File too large");
+        let starts = |limit: &String| {
+            sandbox.shell(&format!("ulimit {limit}; dungeon a.in")).code == Some(0)
+        };
+        let limits = (4_000..200_000).step_by(1000).map(|kilobytes| format!("-v {kilobytes}"));
+        for run in limits.skip_while(|limit| !starts(limit)).map(|limit| run(&limit)) {
+            if run.code == Some(0) {
+                break;
+            }
+            run.ends(2, "error: ");
+            assert_eq!(files(), 1);
+        }
+        fs::remove_file(sandbox.path(name)).unwrap();
+    }
+}
+
+#[test]
 fn a_link_is_written_through() {
     for (line, name) in WRITERS {
         for target in ["old", "new"] {

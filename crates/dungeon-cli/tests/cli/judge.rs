@@ -139,9 +139,11 @@ fn test_checks_answer_files() {
     sandbox.run("test a.in").success();
     sandbox.run("test a.in b.in").ends(1, "after the last dungeon");
     sandbox.run("test c.in a.in").ends(2, "c.in: no .out or .ans file");
-    // With a program, the answer file is what counts.
     Run::of(&mut judge(&sandbox, "test b.in --timeout 30", "none"))
-        .ends(1, "b.out is not what our solver answers");
+        .ends(0, "b.out has stray white space");
+    let sandbox = sandbox.with("c.ans", "");
+    Run::of(&mut judge(&sandbox, "test c.in --timeout 30", "silent"))
+        .ends(2, "c.ans is wrong at dungeon 1");
 }
 
 #[test]

@@ -102,8 +102,7 @@ fn a_timeout_is_put_down_to_start_up_only_if_two_cells_time_out() {
 
 #[test]
 fn json_has_a_line_for_each_file() {
-    let sandbox =
-        Sandbox::new().with("a.in", TWO).with("b.in", TWO).with("b.out", "").with("c.in", "1");
+    let sandbox = Sandbox::new().with("a.in", TWO).with("b.in", "1 1 2 se 0 0 0").with("c.in", "1");
     let run = Run::of(&mut judge(&sandbox, "test a.in b.in c.in --json --timeout 30", "greedy"));
     let printed = run.ends(2, "c.in");
     let lines: Vec<Value> =
@@ -112,7 +111,7 @@ fn json_has_a_line_for_each_file() {
         .iter()
         .map(|line| (line["file"].as_str().unwrap(), line["verdict"].as_str()))
         .collect();
-    assert_eq!(verdicts, [("a.in", Some("AC")), ("b.in", Some("WA")), ("c.in", None)]);
+    assert_eq!(verdicts, [("a.in", Some("AC")), ("b.in", Some("RE")), ("c.in", None)]);
     let figure = |name: &str| lines[0][name].as_f64().unwrap();
     assert!(figure("seconds") > 0.0 && figure("cpu_seconds") > 0.0);
     assert!((99.0..120.0).contains(&figure("megabytes")), "{printed}");
@@ -141,6 +140,6 @@ fn both_answer_files_are_checked() {
             Sandbox::new().with("1.in", TWO).with(right, ANSWERS).with(wrong, "Trapped!\n");
         let named = format!("the answer file is {wrong}");
         sandbox.run("test 1.in").ends(1, &named);
-        Run::of(&mut judge(&sandbox, "test 1.in --timeout 30", "none")).ends(1, &named);
+        Run::of(&mut judge(&sandbox, "test 1.in --timeout 30", "none")).ends(2, wrong);
     }
 }

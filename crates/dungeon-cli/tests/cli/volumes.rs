@@ -47,10 +47,13 @@ fn a_question_that_cannot_be_asked_is_an_error() {
 }
 
 #[test]
-fn crossing_the_levels_of_a_single_slice_gets_a_warning() {
+fn crossing_the_levels_of_a_single_slice_is_an_error() {
     let sandbox = Sandbox::new().with("a.tif", volume("flat.tif"));
-    let run = sandbox.run("a.tif --open 100 --from 0,:,: --to -1,:,:");
-    assert_eq!(run.ends(0, "a 2D image has one level"), "Escaped in 0 minute(s).\n");
+    for ends in ["0,:,: --to -1,:,:", "0,:9,: --to -1,:9,:", ":,: --to :,:"] {
+        let run = sandbox.run(&format!("a.tif --open 100 --from {ends}"));
+        assert_eq!(run.ends(2, "a 2D picture has one level"), "");
+    }
+    sandbox.run("a.tif --open 100 --from :9,: --to :9,:").ends(0, "Escaped in 0");
 }
 
 #[test]
@@ -118,7 +121,7 @@ fn slices_are_stacked_in_natural_order_without_their_sidecars() {
         .with("s/._z9.pgm", "\0\x05")
         .with("s/scan.log", "3.5 um");
     let question = "--open 1 --from 0,0,0 --to -1,0,-1";
-    for paths in ["s", "s/z011.pgm s/scan.log s/z9.pgm s/z10.pgm.gz"] {
+    for paths in ["s", "s/z011.pgm s/z10.pgm.gz s/z9.pgm"] {
         assert_eq!(
             sandbox.run(&format!("{paths} --stack {question}")).success(),
             "Escaped in 4 minute(s).\n"
@@ -131,7 +134,7 @@ fn slices_are_stacked_in_natural_order_without_their_sidecars() {
     let sandbox = sandbox.with("s/z13.pgm", slice("0 0 1"));
     sandbox
         .run(&format!("s --stack {question}"))
-        .ends(0, "gap in the numbers from z011.pgm to z13.pgm");
+        .ends(2, "gap in the numbers from z011.pgm to z13.pgm");
     let sandbox = sandbox.with("s/z12.pgm", "P2 2 1 255 1 1\n");
     sandbox
         .run(&format!("s --stack {question}"))
@@ -139,17 +142,76 @@ fn slices_are_stacked_in_natural_order_without_their_sidecars() {
 }
 
 #[test]
-fn a_stack_that_may_be_partial_or_mixed_says_so() {
-    let stack = |names: &[&str]| {
+fn a_folder_that_may_be_partial_or_mixed_is_refused() {
+    for (names, code, message) in [
+        ("z0_ch2.pgm z5_ch2.pgm z10_ch2.pgm", 0, "Escaped"),
+        ("a.pgm b.pgm", 0, "Escaped"),
+        ("0.pgm 1.pgm preview.jpg", 0, "passed over 1 file"),
+        ("0.pgm 1.pgm 2.jpg", 2, "2.jpg is in another format"),
+        ("a.pgm b.pgm c.png", 2, "c.png is in another format"),
+        ("0.jpg 1.jpg preview.pgm", 2, "JPEG or GIF format is not read here"),
+        ("z0_ch0.pgm z0_ch1.pgm z1_ch0.pgm z1_ch1.pgm", 2, "to z1_ch0.pgm a second number"),
+        ("0.pgm 4.pgm 6.pgm", 2, "gap in the numbers from 0.pgm to 4.pgm"),
+        ("1.pgm 01.pgm 2.pgm", 2, "the same slice twice"),
+        ("1.pgm 1(2).pgm 2.pgm", 2, "1(2).pgm are not named alike"),
+    ] {
         let add = |sandbox: Sandbox, name| sandbox.with(&format!("s/{name}"), "P2 1 1 255 1\n");
-        names.iter().fold(Sandbox::new(), add).run("s --stack --open 1 --from :,0,0 --to 0,0,0")
+        let sandbox = names.split(' ').fold(Sandbox::new(), add);
+        sandbox.run("s --stack --open 1 --from :,0,0 --to 0,0,0").ends(code, message);
+    }
+    let sandbox = Sandbox::new().with("s/0.tif", volume("flat.tif"));
+    let sandbox = sandbox.with("s/1.tif", volume("special-group4-one-strip.tif"));
+    sandbox
+        .run("measure s --stack --open 1")
+        .ends(2, "1.tif: this slice is 18x67 of u8 from 0 to 1");
+}
+
+#[test]
+fn named_slices_are_all_taken_in_their_order_unless_a_shell_sorted_them() {
+    let sandbox = Sandbox::new().with("B_1.pgm", "P2 1 1 9 1").with("a_7.pgm", "P2 1 1 9 0");
+    let sandbox =
+        sandbox.with("a_10.pgm", "P2 1 1 9 0").with(".a.dat", "P2 1 1 9 0").with("a.log", "");
+    for (names, level) in [
+        ("a_10.pgm B_1.pgm .a.dat", 1),
+        ("a_7.pgm a_7.pgm a_10.pgm B_1.pgm", 3),
+        ("B_1.pgm a_10.pgm a_7.pgm", 2),
+    ] {
+        let printed =
+            sandbox.run(&format!("{names} --stack --open 1 --from :,0,0 --to :,0,0 --path"));
+        assert!(printed.success().ends_with(&format!("({level},0,0)\n")), "{names}");
+    }
+    sandbox.run("a_7.pgm a.log --stack --open 1").ends(2, "a.log: the file is empty");
+}
+
+#[test]
+fn an_ome_description_is_read_from_its_companion_file() {
+    for (sizes, code, message) in [
+        ("SizeZ='2' PhysicalSizeX='1' PhysicalSizeY='1' PhysicalSizeZ='4'", 0, " 4,1,1 "),
+        ("SizeT='2' TimeIncrement='1'", 2, "time"),
+    ] {
+        let xml = format!("<OME><Image><Pixels SizeX='67' SizeY='18' {sizes}/></Image></OME>");
+        let sandbox =
+            Sandbox::new().with("d/a.tif", volume("refuse-companion.tif")).with("d/a.ome", xml);
+        sandbox.run("measure d/a.tif --open 0").ends(code, message);
+    }
+}
+
+#[test]
+fn the_checksum_of_a_compressed_file_is_always_reached() {
+    let damaged = |bytes: Vec<u8>| {
+        let mut packed = gzip([bytes, vec![b'\n'; 3 << 20]].concat());
+        let sum = packed.len() - 8;
+        packed[sum] ^= 1;
+        packed
     };
-    stack(&["0.pgm", "1.pgm", "2.jpg"]).ends(0, "passed over 1 file");
-    stack(&["0.pgm", "1.pgm", "0.jpg", "1.jpg"]).ends(0, "passed over 2 files");
-    stack(&["0.jpg", "1.jpg", "preview.pgm"]).ends(2, "JPEG or GIF format is not read here");
-    stack(&["z0_ch0.pgm", "z0_ch1.pgm", "z1_ch0.pgm", "z1_ch1.pgm"])
-        .ends(0, "z1_ch0.pgm does not carry on");
-    stack(&["z0_ch2.pgm", "z1_ch2.pgm", "z2_ch2.pgm"]).success();
+    let sandbox = Sandbox::new()
+        .with("a.tif.gz", damaged(volume("flat.tif")))
+        .with("a.in.gz", damaged(TWO.into()));
+    for line in
+        ["measure a.tif.gz --open 0", "measure --stack a.tif.gz --open 0", "show a.in.gz --case 1"]
+    {
+        sandbox.run(line).ends(2, "checksum");
+    }
 }
 
 #[test]
@@ -206,11 +268,21 @@ fn a_compressed_file_is_refused_before_it_is_unpacked() {
 }
 
 #[test]
-fn a_scenario_for_several_maps_gets_a_warning() {
-    let rows = "version 1\n0 a.map 3 2 0 0 2 0 4\n0 b.map 3 2 0 0 2 0 4\n";
-    Sandbox::new()
+fn a_scenario_for_another_map_is_an_error() {
+    let row = |map: &str| format!("0 maps/{map}.map 3 2 0 0 2 0 4\n");
+    let sandbox = Sandbox::new()
         .with("a.map", MAP)
-        .with("a.scen", rows)
-        .run("a.map --queries a.scen")
-        .ends(0, "`a.map` and `b.map`");
+        .with("copy.map", MAP)
+        .with("b.map", MAP.replace('@', "."))
+        .with("d/a.scen", format!("version 1\n{}", row("a")))
+        .with("d/gone.scen", format!("version 1\n{}", row("gone")))
+        .with("d/both.scen", format!("version 1\n{}{}", row("a"), row("b")));
+    sandbox.run("copy.map --queries d/a.scen").success();
+    sandbox.run("b.map --queries d/gone.scen").success();
+    assert_eq!(
+        sandbox.run("b.map --queries d/a.scen").ends(2, "for the map a.map, not for b.map"),
+        ""
+    );
+    let printed = sandbox.run("a.map --queries d/both.scen").ends(2, "for the map `b.map`");
+    assert_eq!(printed, "Escaped in 4 minute(s).\n");
 }

@@ -135,23 +135,15 @@ impl<'a> Task<'a> {
             [Some(start), Some(exit)] if self.is_plain => {
                 searcher.answer(grid, &Question::between(start, exit, self.wanted, None))?
             }
-            _ => self.answer_by_flags(loaded, searcher, outbox)?,
+            _ => self.answer_by_flags(loaded, searcher)?,
         };
         Ok(self.style.print(outbox, origin, grid.size(), None, &answer)?)
     }
 
     #[inline(never)]
-    fn answer_by_flags(
-        &self,
-        loaded: &Loaded,
-        searcher: &mut Searcher,
-        outbox: &mut Outbox,
-    ) -> Result<Answer> {
-        let moves = self.args.moving.moves(self.input.format, loaded.grid().size())?;
+    fn answer_by_flags(&self, loaded: &Loaded, searcher: &mut Searcher) -> Result<Answer> {
+        let moves = self.args.moving.moves(self.input.format, loaded)?;
         let question = self.args.ends.question(loaded, self.wanted, moves)?;
-        if let Some(doubt) = question.doubt(loaded) {
-            outbox.warn(self.input.warning(doubt));
-        }
         Ok(searcher.answer(loaded.grid(), &question)?)
     }
 }

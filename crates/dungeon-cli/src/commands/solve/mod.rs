@@ -15,6 +15,7 @@ use anyhow::{Result, bail};
 use dungeon_core::Markers;
 use job::Job;
 
+use super::refuse_overwriting;
 use crate::Status;
 use crate::args::Solve;
 use crate::input::{self, Below, Input};
@@ -61,11 +62,17 @@ pub fn run(args: &Solve) -> Result<Status> {
             );
         }
     }
-    if let Some(scenario) = &args.queries {
+    let scenario = args.queries.as_deref().map(Input::new);
+    let outputs = tasks.iter().flatten().filter_map(|task| match &task.destination {
+        Destination::File(path) => Some(path.as_path()),
+        Destination::Stdout | Destination::Section(_) => None,
+    });
+    refuse_overwriting(tasks.iter().flatten().map(|task| &task.input).chain(&scenario), outputs)?;
+    if let Some(scenario) = &scenario {
         let Ok([task]) = <[_; 1]>::try_from(tasks) else {
             bail!("--queries needs exactly one map")
         };
-        return queries::run(&task?, &Input::new(scenario), threads);
+        return queries::run(&task?, scenario, threads);
     }
 
     let total_length: u64 = tasks.iter().flatten().filter_map(|task| task.length).sum();

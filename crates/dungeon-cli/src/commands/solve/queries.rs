@@ -1,6 +1,7 @@
 //! Answering a scenario's queries on one map.
 
 use std::iter;
+use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
@@ -8,11 +9,12 @@ use dungeon_core::{Error, Grid, Markers, Moves, Queries, Query};
 
 use super::job::Rest;
 use super::{Task, run_jobs};
+use crate::args::Reading;
 use crate::commands::load_one;
-use crate::input::{Input, Origin};
+use crate::input::{self, Input, Origin};
 use crate::output::outbox::Outbox;
 use crate::pool::{JOB_WEIGHT, Threads};
-use crate::problem::{Doubt, InputError};
+use crate::problem::InputError;
 use crate::question::Question;
 use crate::search::Searcher;
 use crate::{Status, progress};
@@ -39,21 +41,21 @@ pub(super) fn run(task: &Task, scenario: &Input, threads: Threads) -> Result<Sta
     progress::expect_long_work();
 
     let grid = map.loaded.grid();
-    let moves = task.args.moving.moves(task.input.format, grid.size());
+    let moves = task.args.moving.moves(task.input.format, &map.loaded);
     let moves = moves.map_err(|error| task.input.error(error))?;
     let count = (JOB_WEIGHT * EXPLORED_SHARE / grid.size().cells()).clamp(1, MOST_QUERIES_A_JOB);
-    let mut unfinished = Some(read_queries(bytes, grid.size()));
-    let mut has_warned = false;
+    let mut queries = read_queries(bytes, grid.size());
+    let first = queries.next();
+    if let (Some(Ok(_)), Some(name)) = (&first, queries.map_name()) {
+        check_map(name, &task.input, grid, scenario).map_err(|error| scenario.error(error))?;
+    }
+    let mut unfinished = Some(first.into_iter().chain(queries));
     let jobs = iter::from_fn(|| {
         let mut queries = unfinished.take().filter(|_| !task.has_ended())?;
         let batch: Vec<Result<Query, Error>> = queries.by_ref().take(count as usize).collect();
         let is_full = batch.len() == count as usize;
-        let doubt = queries.warning().filter(|_| !std::mem::replace(&mut has_warned, true));
         unfinished = is_full.then_some(queries);
         Some(task.job(batch.len() as u64 * JOB_WEIGHT / count, move |searcher, outbox| {
-            if let Some(doubt) = doubt {
-                outbox.warn(scenario.warning(Doubt::General(doubt)));
-            }
             for query in batch {
                 let query = query.map_err(|error| scenario.error(error))?;
                 answer(task, grid, query, moves, searcher, outbox).map_err(|error| InputError {
@@ -71,6 +73,35 @@ pub(super) fn run(task: &Task, scenario: &Input, threads: Threads) -> Result<Sta
         }))
     });
     Ok(run_jobs(threads, jobs))
+}
+
+/// Maps get renamed, so another name is a mistake only if that map is at hand and has other cells.
+fn check_map(name: &str, map: &Input, grid: &Grid, scenario: &Input) -> Result<()> {
+    let name = name.replace('\\', "/");
+    let file = Path::new(name.rsplit('/').next().unwrap_or_default());
+    if input::without_gz(&map.relative) == file {
+        return Ok(());
+    }
+    let beside = |input: &Input, name: &Path| input.path.with_file_name("").join(name);
+    let places = [
+        beside(map, file),
+        beside(scenario, file),
+        beside(scenario, name.as_ref()),
+        (&name).into(),
+    ];
+    let mut found = places.into_iter().flat_map(|path| [path.with_added_extension("gz"), path]);
+    let Some(named) = found.find(|path| path.is_file()).map(|path| Input::new(&path)) else {
+        return Ok(());
+    };
+    let loaded = load_one(&named, None, &Reading::default(), Markers::Neither);
+    if loaded.is_ok_and(|chosen| chosen.loaded.grid() == grid) {
+        return Ok(());
+    }
+    bail!(
+        "its queries are for the map {}, not for {}; use that map, or to try them on this one, give it that name",
+        named.name(),
+        map.name()
+    )
 }
 
 fn answer(

@@ -22,12 +22,10 @@ const ROUTE: Colour = [0, 140, 255];
 const START: Colour = [30, 190, 70];
 const EXIT: Colour = [235, 40, 40];
 
-pub fn write(
-    output: &mut dyn Write,
-    grid: &Grid,
-    route: Option<&Route>,
-    title: &str,
-) -> io::Result<()> {
+/// More memory than the largest picture takes to draw.
+pub const MOST_BYTES: usize = 24 << 20;
+
+pub fn draw(grid: &Grid, route: Option<&Route>, title: &str) -> io::Result<Vec<u8>> {
     let scale = Scale::new(grid.size().into());
     let panel_width = |[_, _, across]: [usize; 3]| scale.pixels[across].max(MIN_PANEL) + MARGIN;
     let (top, tallest) = (MARGIN + 2 * LINE, scale.pixels[0].max(scale.pixels[1]));
@@ -71,7 +69,9 @@ pub fn write(
     {
         left = image.text(left, top + tallest + LINE / 2, meaning, colour) + MARGIN;
     }
-    image.encode(output)
+    let mut file = Vec::new();
+    image.encode(&mut file)?;
+    Ok(file)
 }
 
 /// Along each axis, cells are gathered into bins, and each bin is one pixel or more.

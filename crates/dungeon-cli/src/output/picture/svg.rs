@@ -21,6 +21,11 @@ pub fn fits(size: Size) -> bool {
     size.cells() <= MOST_CELLS
 }
 
+/// More memory than a drawing takes, where each cell is an element of its own.
+pub fn most_bytes(size: Size) -> usize {
+    (1 << 20) + size.cells() as usize * 4096
+}
+
 /// The library escapes `title` for XML.
 pub fn draw(scene: &Scene, title: &str) -> String {
     let size = scene.size;

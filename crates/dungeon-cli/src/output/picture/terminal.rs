@@ -21,6 +21,11 @@ pub fn fits(size: Size, width: usize) -> bool {
     size.cells() <= MOST_CELLS && size.columns() <= width
 }
 
+/// More memory than a drawing takes, with its colours.
+pub fn most_bytes(size: Size) -> usize {
+    (1 << 20) + size.cells() as usize * 256
+}
+
 pub fn draw(scene: &Scene, width: usize) -> String {
     let size = scene.size;
     // Spaced cells look square, but are given up sooner than having one level to a line.
