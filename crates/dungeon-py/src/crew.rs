@@ -15,6 +15,9 @@ use crate::raise;
 const PAUSE: Duration = Duration::from_millis(100);
 
 /// Solvers that are not in use. Their memory makes the next short search cheap.
+///
+/// They are taken and given back under the interpreter's lock. A fork happens under that too, so a
+/// child never finds the list locked by a thread that it does not have.
 #[derive(Default)]
 pub struct Solvers(Mutex<Vec<Solver>>);
 
@@ -58,15 +61,17 @@ impl Watch {
 }
 
 impl Solvers {
-    fn lend<T>(&self, watch: &Arc<Watch>, work: impl FnOnce(&mut Solver) -> T) -> T {
+    fn take(&self, _: Python<'_>, watch: &Arc<Watch>) -> Solver {
         let mut solver = locked(&self.0).pop().unwrap_or_default();
         let watch = Arc::clone(watch);
         solver.on_progress(move |_| {
             watch.poll().map_or(ControlFlow::Break(()), ControlFlow::Continue)
         });
-        let result = work(&mut solver);
-        locked(&self.0).push(solver);
-        result
+        solver
+    }
+
+    fn give_back(&self, _: Python<'_>, solvers: impl IntoIterator<Item = Solver>) {
+        locked(&self.0).extend(solvers);
     }
 }
 
@@ -76,7 +81,9 @@ pub fn alone<T: Send>(
     work: impl FnOnce(&mut Solver, &Watch) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let watch = Watch::new();
-    let result = py.detach(|| solvers.lend(&watch, |solver| work(solver, &watch)));
+    let mut solver = solvers.take(py, &watch);
+    let result = py.detach(|| work(&mut solver, &watch));
+    solvers.give_back(py, [solver]);
     watch.raise_if_stopped()?;
     result.map_err(raise)
 }
@@ -93,39 +100,40 @@ pub fn together<T: Send>(
     let (first_failure, failures) = (AtomicUsize::new(usize::MAX), Mutex::new(Vec::new()));
     let unanswered = Mutex::new(answers.iter_mut().enumerate());
     let next = || locked(&unanswered).next().filter(|&(nth, _)| nth < first_failure.load(Relaxed));
-    let work_on = || {
-        solvers.lend(&watch, |solver| {
-            while let Some((nth, answer)) = next() {
-                match watch.poll().and_then(|()| work(solver, nth)) {
-                    Ok(found) => *answer = found,
-                    Err(error) => {
-                        first_failure.fetch_min(nth, Relaxed);
-                        locked(&failures).push((nth, error));
-                    }
+    let mut lent: Vec<Solver> = (0..threads.max(1)).map(|_| solvers.take(py, &watch)).collect();
+    let (own, others) = lent.split_first_mut().expect("one at least");
+    let work_on = |solver: &mut Solver| {
+        while let Some((nth, answer)) = next() {
+            match watch.poll().and_then(|()| work(solver, nth)) {
+                Ok(found) => *answer = found,
+                Err(error) => {
+                    first_failure.fetch_min(nth, Relaxed);
+                    locked(&failures).push((nth, error));
                 }
             }
-        });
+        }
     };
     py.detach(|| {
         thread::scope(|scope| {
             // Nothing is sent: the channel closes when the last helper ends.
             let (helping, helpers) = mpsc::channel::<()>();
-            for _ in 1..threads {
+            for solver in others {
                 let (helping, work_on) = (helping.clone(), &work_on);
                 // A thread that cannot be had only means more work for the others.
                 let _ = thread::Builder::new().spawn_scoped(scope, move || {
-                    work_on();
+                    work_on(solver);
                     drop(helping);
                 });
             }
             drop(helping);
-            work_on();
+            work_on(own);
             while helpers.recv_timeout(PAUSE) == Err(mpsc::RecvTimeoutError::Timeout) {
                 // The helpers see the stop for themselves.
                 let _ = watch.poll();
             }
         });
     });
+    solvers.give_back(py, lent);
     watch.raise_if_stopped()?;
     Ok(locked(&failures).drain(..).min_by_key(|&(nth, _)| nth).map_or(Ok(()), Err))
 }

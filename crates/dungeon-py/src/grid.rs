@@ -12,8 +12,8 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
 use crate::crew::{Solvers, alone, locked, together};
+use crate::raise;
 use crate::values::Values;
-use crate::{raise, warn};
 
 type Shared = Arc<dungeon_core::Grid>;
 
@@ -22,6 +22,11 @@ pub struct Grid {
     /// A search keeps the cells as they were when it began, so a change never waits for one.
     cells: Mutex<Shared>,
     solvers: Solvers,
+    /// The array's, less any axes of length 1 beyond three.
+    #[pyo3(get)]
+    shape: Vec<usize>,
+    /// What to say, if the array held several values and none was open.
+    unmatched: Option<String>,
 }
 
 /// Neighbours, whether corners are avoided, and the spacing.
@@ -110,7 +115,7 @@ impl Grid {
 
 #[pymethods]
 impl Grid {
-    /// `slabs` yields the bytes of the array, in its order.
+    /// `slabs` yields the bytes of the array in its order, each with its mask or an empty one.
     #[new]
     fn new(
         shape: Vec<usize>,
@@ -129,13 +134,24 @@ impl Grid {
             .pack_raw(if is_fortran { raw.in_fortran_order() } else { raw })
             .map_err(raise)?;
         for slab in slabs.try_iter()? {
-            let slab: PyReadonlyArray1<u8> = slab?.extract()?;
-            let bytes = slab.as_slice()?;
-            py.detach(|| packer.add(bytes)).map_err(raise)?;
+            let (slab, mask): (PyReadonlyArray1<u8>, PyReadonlyArray1<bool>) = slab?.extract()?;
+            let (bytes, hidden) = (slab.as_slice()?, mask.as_slice()?);
+            py.detach(|| packer.add_masked(bytes, hidden)).map_err(raise)?;
         }
         let volume = py.detach(|| packer.finish()).map_err(raise)?;
-        warn(py, volume.warnings())?;
-        Ok(Self { cells: Mutex::new(volume.into_grid().into()), solvers: Solvers::default() })
+        let sides: [usize; 3] = volume.grid().size().into();
+        Ok(Self {
+            shape: sides[usize::from(volume.is_flat())..].to_vec(),
+            unmatched: volume.check_open_values().err().map(|error| error.to_string()),
+            cells: Mutex::new(volume.into_grid().into()),
+            solvers: Solvers::default(),
+        })
+    }
+
+    /// The two share their cells until either is changed.
+    fn copy(&self) -> Self {
+        let (shape, unmatched) = (self.shape.clone(), self.unmatched.clone());
+        Self { cells: self.now().into(), solvers: Solvers::default(), shape, unmatched }
     }
 
     fn is_open(&self, cell: [usize; 3]) -> bool {
@@ -244,6 +260,11 @@ impl Grid {
 
     fn measure<'py>(&self, py: Python<'py>, rule: Rule) -> PyResult<Vec<Bound<'py, PyDict>>> {
         let (grid, neighbours, moves) = (self.now(), rule.0, rule.moves()?);
+        if let Some(message) = &self.unmatched
+            && !grid.has_open_cell()
+        {
+            return Err(PyValueError::new_err(message.clone()));
+        }
         let axes: Vec<Axis> = Axis::of(&grid).collect();
         let mut all = vec![None; axes.len()];
         together(py, &self.solvers, &mut all, |solver, nth| {

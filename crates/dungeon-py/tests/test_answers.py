@@ -99,7 +99,10 @@ def test_measures(connectivity, most_axes):
 
 
 def test_contest_text():
-    with pytest.warns(UserWarning, match="title|skipped"):
+    with pytest.warns(UserWarning, match="title|skipped") as caught:
         assert dungeon3d.solve("Sample Input\r\n1 1 2\r\nSE\r\n") == [1]
+    assert caught[0].filename == __file__
+    with pytest.raises(ValueError, match="more dungeons follow"):
+        dungeon3d.solve("1 1 2 SE 0 0 0 1 1 2 SE")
     with pytest.raises(ValueError, match="short row"):
         dungeon3d.solve(b"1 2 2\nS.\nE\n0 0 0\n")

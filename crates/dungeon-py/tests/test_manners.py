@@ -1,6 +1,7 @@
 """Threads, Ctrl-C, and the manual's examples."""
 
 import doctest
+import os
 import re
 import signal
 import threading
@@ -28,6 +29,32 @@ def test_threads_share_a_grid_that_changes():
         assert set(pool.map(work, range(200))) <= {2, 798}
 
 
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="there is no fork here")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_child_can_search_what_another_thread_was_searching():
+    grid, is_done = dungeon3d.Grid(np.ones((9, 9), bool)), threading.Event()
+
+    def search():
+        return grid.distances((0, 0), [(8, 8)] * 4)[0] + grid.distance((0, 0), (8, 8))
+
+    def keep_searching():
+        while not is_done.is_set():
+            search()
+
+    thread = threading.Thread(target=keep_searching)
+    thread.start()
+    try:
+        for _ in range(200):
+            if (child := os.fork()) == 0:
+                signal.signal(signal.SIGALRM, signal.SIG_DFL)
+                signal.alarm(30)
+                os._exit(int(search()))
+            assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == 32
+    finally:
+        is_done.set()
+        thread.join()
+
+
 @pytest.fixture
 def interruptible():
     """A background job inherits SIGINT as ignored, and Python then installs no handler."""
@@ -46,7 +73,7 @@ def test_ctrl_c_stops_hours_of_work_and_leaves_the_grid_usable(is_one_search):
     threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
         if is_one_search:
-            grid.distance((0, 0, 0), (-1, -1, -1), connectivity=26, spacing=(1e-9, 1, 1e9))
+            grid.distance((0, 0, 0), (-1, -1, -1), connectivity=26, spacing=(0.01, 1, 100))
         else:
             grid.distances((0, 0, 0), [(-1, -1, -1)] * 10_000, connectivity=26)
     assert grid.distance((0, 0, 0), (0, 3, 4), connectivity=26) == pytest.approx(1 + 3 * 2**0.5)

@@ -19,6 +19,8 @@ Shape: TypeAlias = tuple[int, ...]
 Rule: TypeAlias = tuple[int, bool, Sequence[float]]
 NativeEnd: TypeAlias = _native.Grid | NDArray[np.uintp] | tuple[Sequence[int], Sequence[int]]
 
+ONE_INDEX = "a tuple is one index; give several cells as a list or an (n, ndim) array"
+
 
 def rule(shape: Shape, connectivity: int, corners: Corners, spacing: Spacing) -> Rule:
     is_flat = len(shape) == 2 or shape[0] == 1
@@ -29,7 +31,7 @@ def rule(shape: Shape, connectivity: int, corners: Corners, spacing: Spacing) ->
     given = np.asarray(1 if spacing is None else spacing)
     if given.dtype.kind not in "iuf":
         raise TypeError(f"spacing must be numbers, not {spacing!r}")
-    if given.ndim > 1 or given.size not in ((1, 2, 3) if is_flat else (1, 3)):
+    if given.ndim > 1 or given.size not in (1, 2 if is_flat else 3, len(shape)):
         raise ValueError(f"spacing must be one number, or one for each of the {len(shape)} axes, not {spacing!r}")
     sizes = [float(size) for size in given.flat]
     return connectivity, corners == "avoid", sizes[:1] * (3 - len(sizes)) + sizes
@@ -45,22 +47,33 @@ def end(shape: Shape, given: End) -> NativeEnd:
     if isinstance(given, tuple) and not any(np.ndim(part) for part in given):
         return _of_index(shape, given)
     if isinstance(given, tuple):
-        if not all(isinstance(part, np.ndarray) for part in given):
-            raise TypeError("a tuple is one index; give several cells as a list or an (n, ndim) array")
-        # As from np.nonzero.
-        return cells(shape, np.stack(np.broadcast_arrays(*given), -1))
+        if not _is_by_axis(given):
+            raise TypeError(ONE_INDEX)
+        return cells(shape, given)
     if isinstance(given, (slice, numbers.Integral)) or given is Ellipsis:
         return _of_index(shape, (given,))
     array = as_array(given)
     if np.dtype(array.dtype).kind != "b":
         return cells(shape, array)
-    if tuple(array.shape) != shape:
+    mask = pack(array, None, max_cells=2**63) if len(array.shape) >= len(shape) else None
+    if mask is None or tuple(mask.shape) != shape:
         raise ValueError(f"a mask of shape {tuple(array.shape)} does not fit the grid's {shape}")
-    return pack(array, None, max_cells=2**63)
+    return mask
+
+
+def _is_by_axis(given: tuple[Any, ...]) -> bool:
+    """As from `np.nonzero`: an array of coordinates for each axis."""
+    return len(given) > 0 and all(isinstance(part, np.ndarray) for part in given)
 
 
 def cells(shape: Shape, given: Any) -> NDArray[np.uintp]:
     """Three numbers for each cell, all in one row."""
+    if isinstance(given, tuple) and _is_by_axis(given):
+        given = np.stack(np.broadcast_arrays(*given), -1)
+    elif isinstance(given, tuple) and list(np.shape(given)) == [len(shape)] * 2:
+        raise TypeError(ONE_INDEX)
+    if np.ma.is_masked(given):
+        raise ValueError("some coordinates of these cells are masked")
     array = np.asarray(given)
     if array.size == 0:
         return np.zeros(0, np.uintp)

@@ -24,19 +24,26 @@ MOST_STORED_SLAB_BYTES = 256 << 20
 
 def as_array(array: Array) -> Array:
     """Leaves an array in a file where it is."""
-    if isinstance(array, np.ma.MaskedArray):
-        raise TypeError("a masked array is ambiguous; say what its masked cells are with .filled()")
     is_stored = hasattr(array, "shape") and hasattr(array, "dtype") and not isinstance(array, np.ndarray)
-    return array if is_stored else np.asarray(array)
+    return array if is_stored else _in_memory(array)
+
+
+def _in_memory(array: Array) -> NDArray[Any]:
+    """Keeps a mask, which `np.asarray` would drop. Dask shows its own only once it has computed."""
+    if hasattr(array, "compute"):
+        array = array.compute()
+    if isinstance(array, (list, tuple)) and any(np.ma.isMaskedArray(part) for part in array):
+        return np.ma.array(array)
+    return array if np.ma.isMaskedArray(array) else np.asarray(array)
 
 
 def pack(array: Array, open: Open, max_cells: int) -> _native.Grid:
     shape = tuple(array.shape)
     # A file's slices may be scaled to another type than the one that it stores.
-    dtype = np.asarray(array[(slice(0, 1),) * len(shape)]).dtype
+    dtype = _in_memory(array[(slice(0, 1),) * len(shape)]).dtype
     if dtype.kind not in "biuf" or dtype.itemsize > 8:
         raise TypeError(f"expected an array of bool, integers or floats of up to 64 bits, not {dtype}")
-    if len(shape) not in (2, 3) or 0 in shape:
+    if len(shape) < 2 or 0 in shape:
         raise ValueError(f"expected a 2D or 3D array that has cells, not one of shape {shape}")
     if open is None and dtype.kind != "b":
         raise ValueError(
@@ -68,8 +75,8 @@ def _as_text(open: Open) -> str:
     raise TypeError(f"open must be a value, a list of values or a range such as '0..=89', not {open!r}")
 
 
-def _slabs(array: Array, dtype: np.dtype[Any], is_fortran: bool) -> Iterator[NDArray[np.uint8]]:
-    """The bytes of `array`, in C or Fortran order."""
+def _slabs(array: Array, dtype: np.dtype[Any], is_fortran: bool) -> Iterator[tuple[NDArray[np.uint8], NDArray[np.bool_]]]:
+    """The bytes of `array` in C or Fortran order, each piece with its mask or an empty one."""
     order = slice(None, None, -1 if is_fortran else 1)
     shape = tuple(array.shape)[order]
     most = SLAB_BYTES if isinstance(array, np.ndarray) else MOST_STORED_SLAB_BYTES
@@ -79,14 +86,19 @@ def _slabs(array: Array, dtype: np.dtype[Any], is_fortran: bool) -> Iterator[NDA
     stated = (getattr(array, "chunks", None) or (1,) * len(shape))[axis]
     # Dask lists the length of every chunk.
     chunk = max(int(np.max(stated)), 1)
-    whole_chunks = max(SLAB_BYTES // (step_bytes[axis] * chunk), 1) * chunk
+    # nibabel unpacks a compressed file from its start for each slab, so there should be few.
+    is_packed = str(getattr(array, "file_like", "")).endswith((".gz", ".bz2", ".zst", ".mgz"))
+    whole_chunks = max((most if is_packed else SLAB_BYTES) // (step_bytes[axis] * chunk), 1) * chunk
     steps = min(whole_chunks, most // step_bytes[axis])
     for outer in np.ndindex(*shape[:axis]):
         for first in range(0, shape[axis], steps):
             index = [slice(at, at + 1) for at in outer] + [slice(first, min(first + steps, shape[axis]))]
             index += [slice(None)] * (len(shape) - len(index))
-            slab = np.asarray(array[tuple(index[order])])
-            yield np.ascontiguousarray(slab.T if is_fortran else slab, dtype).reshape(-1).view(np.uint8)
+            slab = _in_memory(array[tuple(index[order])])
+            slab = slab.T if is_fortran else slab
+            mask = np.ma.getmask(slab)
+            hidden = np.zeros(0, bool) if mask is np.ma.nomask else np.ravel(mask)
+            yield np.ascontiguousarray(slab, dtype).reshape(-1).view(np.uint8), hidden
 
 
 class _Lent:

@@ -18,7 +18,8 @@ class Grid:
 
     Args:
         array: A NumPy array of any layout, or anything with `shape`, `dtype` and slicing, such as
-            a Zarr or h5py array, which is read slab by slab.
+            a Zarr or h5py array, which is read slab by slab. Masked cells are rock, as are NaN
+            and infinity.
         open: The values that can be walked: one, a list, or a range such as "0..=89". A bool
             array needs none.
         max_cells: More cells than this are refused.
@@ -41,13 +42,18 @@ class Grid:
     """
 
     def __init__(self, array: Array, *, open: Open = None, max_cells: int = DEFAULT_MAX_CELLS) -> None:
-        array = as_array(array)
-        self._cells = pack(array, open, min(max(operator.index(max_cells), 0), 2**63))
-        self._shape = tuple(map(int, array.shape))
+        self._cells = pack(as_array(array), open, min(max(operator.index(max_cells), 0), 2**63))
+        self._shape = tuple(self._cells.shape)
+
+    def __copy__(self) -> "Grid":
+        """A grid with cells of its own."""
+        other = object.__new__(type(self))
+        other.__dict__.update(self.__dict__, _cells=self._cells.copy())
+        return other
 
     @property
     def shape(self) -> tuple[int, ...]:
-        """That of the array."""
+        """That of the array. Of more than three axes, those of length 1 are dropped, the last first."""
         return self._shape
 
     def __repr__(self) -> str:
@@ -97,7 +103,7 @@ class Grid:
         """`distance` for many pairs of cells, on every core.
 
         Args:
-            starts, ends: Each an `(n, ndim)` array, or one cell for all the pairs.
+            starts, ends: Each an `(n, ndim)` array, what `np.nonzero` gives, or one cell for all the pairs.
 
         Returns:
             n steps as int64, with -1 for no route; or n lengths as float64, with infinity.
