@@ -10,13 +10,13 @@ mod judge;
 mod lengths;
 mod limits;
 mod measure;
-mod released;
 mod reports;
 mod sandbox;
 mod show;
 mod solve;
 #[cfg(unix)]
 mod sources;
+mod stored;
 mod usage;
 mod volumes;
 

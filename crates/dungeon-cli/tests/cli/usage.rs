@@ -42,3 +42,15 @@ fn a_usage_error_quotes_no_control_character() {
         run.ends(2, "error");
     }
 }
+
+#[test]
+fn every_spelling_of_a_call_is_taken() {
+    let sandbox = Sandbox::new().with("a.in", TWO);
+    for line in ["--help", "-h", "--version", "-V", "help solve", "gen --size 2x3x4 --seed 1"] {
+        sandbox.run(line).success();
+    }
+    for shell in ["bash", "elvish", "fish", "powershell", "zsh"] {
+        sandbox.run(&format!("completions {shell}")).success();
+    }
+    sandbox.run("distances a.in --case 1 --output a.npy").success();
+}
