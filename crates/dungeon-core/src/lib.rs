@@ -1,48 +1,34 @@
 #![doc = include_str!("../README.md")]
 #![warn(missing_docs)]
 
-mod cells;
-mod dungeon;
-mod error;
-mod fault;
-mod generate;
+// Each module uses only those above it.
+
+mod bits;
+
 mod geometry;
-mod grid;
-mod length;
-mod measure;
-mod moves;
-mod progress;
-mod search;
-mod selection;
-mod source;
-mod step;
+
+pub mod error;
+
+pub mod grid;
+
+pub mod read;
+
+pub mod question;
+
+mod lengths;
+mod steps;
+#[cfg(any(feature = "npy", feature = "tiff"))]
+mod write;
+
+pub mod generate;
+pub mod measure;
+
 #[cfg(feature = "__testing")]
 #[doc(hidden)]
 pub mod testing;
-mod text;
-mod vectors;
-mod volume;
-mod words;
 
-pub use cells::Cells;
-pub use dungeon::Dungeon;
-pub use error::{End, Error, ParseError};
-pub use fault::{Fault, FaultKind, Location};
-pub use generate::{Family, Generator};
-pub use geometry::{Position, Region, Size};
-pub use grid::{Grid, GridBuilder};
-pub use length::LengthField;
-pub use measure::{Axis, Measures, Tortuosity};
-pub use moves::{Connectivity, Corners, Moves};
-pub use progress::Progress;
-pub use search::{Field, Positions, Route, Solver};
-pub use selection::Selection;
-pub use text::{Case, Markers, Reader, check};
-#[cfg(any(unix, windows))]
-pub use text::{Part, Parts};
-pub use volume::{
-    DataType, OpenValues, Queries, Query, Raw, RawPacker, Sample, Volume, VolumeReader,
-};
-
-/// The most cells that a reader accepts unless told otherwise: 2³⁴, which takes about 2 GiB.
-pub const DEFAULT_MAX_CELLS: u64 = 1 << 34;
+// The five names that a newcomer needs are on the first page of the reference.
+#[doc(no_inline)]
+pub use self::{error::*, generate::*, grid::*, measure::*, question::*, read::*};
+#[doc(inline)]
+pub use self::{grid::Grid, grid::Position, grid::Size, read::Reader, steps::Solver};

@@ -2,8 +2,8 @@
 
 use super::{Generator, Site};
 use crate::Position;
-use crate::error::OutOfMemory;
-use crate::step::Step;
+use crate::bits::OutOfMemory;
+use crate::geometry::step::Step;
 
 /// Digs depth-first from the first corner, `stride` cells at a time, to a neighbour with
 /// the lowest `rank(site, cell)`; one without a rank stays rock. Returns the cell that is deepest in.

@@ -1,7 +1,7 @@
 //! Families made by scattering rock. Each returns its start and exit.
 
 use super::{Generator, Site};
-use crate::error::OutOfMemory;
+use crate::bits::OutOfMemory;
 use crate::{Dungeon, Error, Position, Region, Size, Solver};
 
 fn scatter(generator: &mut Generator, site: &mut Site, rock_percent: usize) {

@@ -19,10 +19,10 @@ use fearless_simd::u64x8;
 
 use super::{Grid, Layout};
 use crate::Position;
-use crate::error::OutOfMemory;
+use crate::bits::OutOfMemory;
+use crate::bits::vectors::trade;
+use crate::bits::words::{bits_at, low_bits};
 use crate::geometry::Axes;
-use crate::vectors::trade;
-use crate::words::{bits_at, low_bits};
 
 pub(crate) const BRICK_ROWS: usize = 8;
 pub(crate) const BRICK_CELLS: usize = 64 * BRICK_ROWS;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Grid, Layout};
-use crate::words::{Words, low_bits, set_bits};
+use crate::bits::words::{Words, low_bits, set_bits};
 use crate::{Error, Position, Size};
 
 /// Builds a [`Grid`] cell by cell, in any order.

@@ -13,9 +13,9 @@
 //! A large grid with short rows or few of them is stored turned, with longer axes in their place.
 //! So neither its memory nor its search depends much on which axis is which.
 
-use crate::error::OutOfMemory;
+use crate::bits::OutOfMemory;
+use crate::bits::words::VECTOR_WORDS;
 use crate::geometry::Axes;
-use crate::words::VECTOR_WORDS;
 use crate::{Position, Size};
 
 /// Narrower rows would waste over three quarters of a word each.

@@ -1,7 +1,9 @@
-//! Which cells are open.
+//! Grids of open and rock cells, and places in them.
 
 mod bricks;
 mod builder;
+mod cells;
+mod dungeon;
 mod layout;
 mod runs;
 mod surroundings;
@@ -12,13 +14,17 @@ use std::fmt;
 
 pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout, Group, Move};
 pub use builder::GridBuilder;
+pub use cells::Cells;
+pub(crate) use cells::Set;
+pub use dungeon::Dungeon;
 pub(crate) use layout::{Layout, Locator};
 pub(crate) use runs::{Run, Runs};
 pub(crate) use surroundings::Surroundings;
 pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 
-use crate::words::{Words, bit, bits_at, clear_bit, low_bits, set_bit};
-use crate::{Error, Position, Region, Size};
+use crate::Error;
+use crate::bits::words::{Words, bit, bits_at, clear_bit, low_bits, set_bit};
+pub use crate::geometry::{End, Position, Region, Size};
 
 /// A block of open and rock cells, at about a bit each.
 ///

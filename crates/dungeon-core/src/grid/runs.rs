@@ -1,8 +1,8 @@
 //! A copy of a grid from which runs of open cells along the stored rows are taken, each once.
 
 use super::{Grid, Layout};
-use crate::error::OutOfMemory;
-use crate::words::{Words, bits_at, low_bits};
+use crate::bits::OutOfMemory;
+use crate::bits::words::{Words, bits_at, low_bits};
 use crate::{Error, Position, Region};
 
 /// Cells side by side. A moved one may be partly or wholly outside the grid, where all is rock.

@@ -3,9 +3,9 @@
 use fearless_simd::Simd;
 
 use super::Layout;
+use crate::bits::vectors::prefetch;
+use crate::bits::words::bits_at;
 use crate::geometry::Axes;
-use crate::vectors::prefetch;
-use crate::words::bits_at;
 
 /// Looks at a grid's words, or at any bits laid out as they are.
 #[derive(Clone, Copy)]

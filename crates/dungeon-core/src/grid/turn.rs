@@ -13,9 +13,9 @@ use fearless_simd::{Simd, dispatch};
 
 use super::{Grid, Layout};
 use crate::Size;
-use crate::error::OutOfMemory;
-use crate::vectors::{Block, InstructionSet};
-use crate::words::{Words, bits_at, low_bits, set_bits};
+use crate::bits::OutOfMemory;
+use crate::bits::vectors::{Block, InstructionSet};
+use crate::bits::words::{Words, bits_at, low_bits, set_bits};
 
 /// One axis, with the bits between its cells before and after.
 #[derive(Clone, Copy)]

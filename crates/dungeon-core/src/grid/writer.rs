@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::turn::turn;
 use super::{Grid, Layout};
-use crate::error::OutOfMemory;
+use crate::bits::OutOfMemory;
+use crate::bits::words::{VECTOR_WORDS, Words, bits_at, low_bits, set_bits};
 use crate::geometry::Axes;
-use crate::words::{VECTOR_WORDS, Words, bits_at, low_bits, set_bits};
 use crate::{Position, Size};
 
 /// What a header alone may reserve: 32 MiB of address space, untouched until cells arrive.

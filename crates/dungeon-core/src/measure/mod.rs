@@ -2,7 +2,7 @@
 
 mod spaces;
 
-use crate::length::{Record, Setting, Tally};
+use crate::lengths::{Record, Setting, Tally};
 use crate::{Cells, Error, Grid, Moves, Region, Solver};
 
 /// One of the three axes of a grid.

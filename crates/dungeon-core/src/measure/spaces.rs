@@ -2,12 +2,12 @@
 
 use std::collections::VecDeque;
 
-use crate::error::OutOfMemory;
+use crate::bits::OutOfMemory;
 use crate::grid::{Run, Runs};
-use crate::progress::Watcher;
+use crate::question::Watcher;
 use crate::{Cells, Connectivity, Corners, Error, Grid, Moves, Region};
 
-/// The work of a run, in the units of `search/effort.rs`.
+/// The work of a run, in the units of `steps/effort.rs`.
 const RUN_COST: u64 = 30;
 
 /// The cells in spaces that touch both `faces`.

@@ -7,8 +7,8 @@ use std::io::{self, Read, Seek, Write};
 
 pub use lengths::{Ends, assert_lengths_exact, naive_lengths};
 
-pub use crate::search::{CELL_COST, Entrants, Strategy};
-use crate::vectors::InstructionSet;
+use crate::bits::vectors::InstructionSet;
+pub use crate::steps::{CELL_COST, Entrants, Strategy};
 use crate::{
     Case, Dungeon, Fault, Grid, Markers, Parts, Position, Reader, Region, Size, Solver, check,
 };
@@ -41,7 +41,7 @@ pub fn solver_of(entrants: Entrants) -> Solver {
     solver
 }
 
-/// The work of a query on `solver`, in the units of `search/effort.rs`, and its answer.
+/// The work of a query on `solver`, in the units of `steps/effort.rs`, and its answer.
 pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u64, Option<u64>) {
     let steps = solver.distance(grid, from, to).expect("valid ends");
     let raced = !matches!(solver.strategy, Strategy::Flood | Strategy::Dive | Strategy::Crawl);

@@ -1,0 +1,145 @@
+//! Sets of cells, as the ends of a route.
+
+use crate::bits::words::ones;
+use crate::{End, Error, Grid, Position, Region};
+
+/// One end of a route: a cell, a box, a list of either, or a mask. Its rock cells are passed over.
+///
+/// Each of those converts into it. A mask is a second [`Grid`] of the same size, whose open cells
+/// are the set.
+///
+/// ```
+/// use dungeon_core::{Grid, Position, Size, Solver};
+///
+/// let size = Size::new(1, 1, 10);
+/// let grid = Grid::from_fn(size, |_| true)?;
+/// let doors = [Position::new(0, 0, 0), Position::new(0, 0, 9)];
+/// let middle = Grid::from_fn(size, |cell| (4..=6).contains(&cell.column()))?;
+/// assert_eq!(Solver::new().distance(&grid, &doors, &middle)?, Some(3));
+/// # Ok::<(), dungeon_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Cells<'a>(pub(crate) Set<'a>);
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Set<'a> {
+    Region(Region),
+    Regions(&'a [Region]),
+    List(&'a [Position]),
+    Mask(&'a Grid),
+}
+
+impl<T: Into<Region>> From<T> for Cells<'_> {
+    #[inline(always)]
+    fn from(region: T) -> Self {
+        Self(Set::Region(region.into()))
+    }
+}
+
+impl<'a> From<&'a Grid> for Cells<'a> {
+    fn from(mask: &'a Grid) -> Self {
+        Self(Set::Mask(mask))
+    }
+}
+
+macro_rules! from_lists {
+    ($($item:ty: $variant:ident),*) => {$(
+        impl<'a> From<&'a [$item]> for Cells<'a> {
+            fn from(list: &'a [$item]) -> Self {
+                Self(match list {
+                    [only] => Set::Region((*only).into()),
+                    _ => Set::$variant(list),
+                })
+            }
+        }
+
+        impl<'a, const COUNT: usize> From<&'a [$item; COUNT]> for Cells<'a> {
+            fn from(list: &'a [$item; COUNT]) -> Self {
+                list.as_slice().into()
+            }
+        }
+
+        impl<'a> From<&'a Vec<$item>> for Cells<'a> {
+            fn from(list: &'a Vec<$item>) -> Self {
+                list.as_slice().into()
+            }
+        }
+    )*};
+}
+
+from_lists!(Position: List, Region: Regions);
+
+impl Cells<'_> {
+    /// Whether `position` is in the set. A list is searched from its start.
+    pub fn contains(&self, position: Position) -> bool {
+        match self.0 {
+            Set::Mask(mask) => mask.is_open(position),
+            _ => self.regions().any(|region| region.contains(position)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn single_cell(&self) -> Option<Position> {
+        if let Set::Region(region) = &self.0 { region.single_cell() } else { None }
+    }
+
+    /// Boxes that hold the whole set. Only those of a mask hold more.
+    fn regions(&self) -> impl Iterator<Item = Region> {
+        let (one, boxes, cells): (_, &[Region], &[Position]) = match self.0 {
+            Set::Region(region) => (Some(region), &[], &[]),
+            Set::Regions(boxes) => (None, boxes, &[]),
+            Set::List(cells) => (None, &[], cells),
+            Set::Mask(mask) => (Some(mask.size().region()), &[], &[]),
+        };
+        one.into_iter().chain(boxes.iter().copied()).chain(cells.iter().map(|&cell| cell.into()))
+    }
+
+    /// As [`Grid::open_runs`], but none is empty. A cell may come more than once.
+    pub(crate) fn open_runs(&self, grid: &Grid) -> impl Iterator<Item = (Position, u64)> {
+        let runs = self.regions().flat_map(|region| grid.open_runs(region));
+        let masked = runs.map(|(first, open)| match self.0 {
+            Set::Mask(mask) => (first, open & mask.run_from(first)),
+            _ => (first, open),
+        });
+        masked.filter(|&(_, open)| open != 0)
+    }
+
+    /// A cell may come more than once.
+    pub(crate) fn open_positions(&self, grid: &Grid) -> impl Iterator<Item = Position> {
+        let axis = grid.layout().run_axis();
+        self.open_runs(grid).flat_map(move |(first, open)| {
+            ones(open).map(move |nth| {
+                let mut cell = first;
+                cell.0[axis] += nth;
+                cell
+            })
+        })
+    }
+
+    /// Refuses an end that no route could have.
+    #[inline(always)]
+    pub(crate) fn check(&self, grid: &Grid, end: End) -> Result<(), Error> {
+        match self.single_cell() {
+            Some(cell) if grid.is_open(cell) => Ok(()),
+            _ => self.check_set(grid, end),
+        }
+    }
+
+    #[cold]
+    fn check_set(&self, grid: &Grid, end: End) -> Result<(), Error> {
+        let size = grid.size();
+        if let Set::Mask(mask) = self.0
+            && mask.size() != size
+        {
+            return Err(Error::OtherSize { end, mask: mask.size(), size });
+        }
+        if let Some(region) = self.regions().find(|region| !size.contains(region.last())) {
+            return Err(Error::Outside { end, region, size });
+        }
+        match (self.open_runs(grid).next(), self.0) {
+            (Some(_), _) => Ok(()),
+            (None, Set::Region(region)) => Err(Error::NoOpenCell { end, region }),
+            (None, _) => Err(Error::EmptyEnd { end }),
+        }
+    }
+}

@@ -1,0 +1,195 @@
+//! A*: cells in the exact order of their cost so far plus the estimate of the rest.
+//!
+//! In that order a cell's first visit is its cheapest. So costs live only in the queue, and a cell
+//! needs one byte: the step by which it was reached.
+
+use fearless_simd::{Simd, dispatch};
+
+use super::bucket_queue::{Entry, Queue};
+use super::heuristic::{Estimate, Weights};
+use super::marks::Marks;
+use super::record::Record;
+use super::rule::Rule;
+use crate::bits::OutOfMemory;
+use crate::bits::vectors::InstructionSet;
+use crate::bits::words::{ones, try_push};
+use crate::geometry::step::{STEP_SLOTS, Step};
+use crate::grid::Set;
+use crate::grid::Surroundings;
+use crate::{Cells, Error, Grid, Position, Region, Route, Size};
+
+/// A mark holds the step that arrived, and these.
+const REACHED: u8 = 1 << 6;
+const GOAL: u8 = 1 << 7;
+
+const STEP_BITS: u32 = STEP_SLOTS.ilog2();
+
+#[derive(Default)]
+pub struct Aimed {
+    queue: Queue,
+    marks: Marks,
+    estimate: Estimate,
+    packing: Packing,
+}
+
+pub enum Outcome {
+    Unfinished,
+    Exhausted,
+    Arrived(Position),
+}
+
+/// The coordinates of a cell side by side in a word, above a step.
+#[derive(Clone, Copy, Default)]
+struct Packing {
+    shifts: [u32; 3],
+    masks: [u64; 3],
+}
+
+impl Packing {
+    fn new(size: Size) -> Self {
+        let bits = size.0.map(|side| side.next_power_of_two().ilog2());
+        let shifts = [STEP_BITS + bits[1] + bits[2], STEP_BITS + bits[2], STEP_BITS];
+        Self { shifts, masks: bits.map(|bits| (1 << bits) - 1) }
+    }
+
+    #[inline(always)]
+    fn pack(&self, cell: Position, step: Step) -> u64 {
+        (0..3).fold(step.ordinal() as u64, |item, axis| {
+            item | (cell.0[axis] as u64) << self.shifts[axis]
+        })
+    }
+
+    #[inline(always)]
+    fn unpack(&self, item: u64) -> (Position, Step) {
+        let along = |axis: usize| (item >> self.shifts[axis] & self.masks[axis]) as usize;
+        (Position([along(0), along(1), along(2)]), Step::nth(item as usize))
+    }
+}
+
+impl Aimed {
+    /// Without a `goal`, it is Dijkstra's method. The ends have an open cell each.
+    pub fn begin(
+        &mut self,
+        instruction_set: InstructionSet,
+        grid: &Grid,
+        rule: &Rule,
+        from: &Cells,
+        goal: Option<(&Cells, Weights)>,
+    ) -> Result<(), OutOfMemory> {
+        // A move raises the estimate by at most its cost.
+        self.queue.begin(2 * rule.greatest_cost())?;
+        self.marks.begin(grid.size())?;
+        self.packing = Packing::new(grid.size());
+        self.estimate = Estimate::default();
+        if let Some((goal, weights)) = goal {
+            let mut bounds: Option<Region> = None;
+            for cell in goal.open_positions(grid) {
+                *self.marks.at(cell)? = GOAL;
+                bounds = Some(bounds.map_or(cell.into(), |bounds| bounds.with(cell)));
+            }
+            self.estimate = Estimate::new(weights, bounds.expect("an open cell"), grid.size());
+        }
+        dispatch!(instruction_set, simd => {
+            for cell in from.open_positions(grid) {
+                let mark = self.marks.at(cell)?;
+                if goal.is_some() && *mark & GOAL == 0 && is_enclosed(grid, from, cell) {
+                    *mark = REACHED | Step::NONE.ordinal() as u8;
+                } else {
+                    let item = self.packing.pack(cell, Step::NONE);
+                    self.queue.seed(Entry { key: self.estimate.from(simd, cell), item })?;
+                }
+            }
+            Ok::<(), OutOfMemory>(())
+        })?;
+        self.queue.sort_seeds();
+        Ok(())
+    }
+
+    /// Goes on for at most `visits` entries of the queue.
+    pub fn advance(
+        &mut self,
+        instruction_set: InstructionSet,
+        grid: &Grid,
+        rule: &Rule,
+        visits: u64,
+        record: Option<(&mut Record, u128)>,
+    ) -> Result<Outcome, Error> {
+        // No turn adds this much, so a cost cannot overflow unseen.
+        if self.queue.key() > 1 << 63 {
+            return Err(Error::LengthOutOfRange);
+        }
+        let (marks, packing) = (&self.marks, self.packing);
+        self.queue.purge(|entry| marks.get(packing.unpack(entry.item).0) & REACHED == 0);
+        dispatch!(instruction_set, simd => self.visit(simd, grid, rule, visits, record))
+    }
+
+    /// `record` comes with the greatest cost that it wants.
+    #[inline(always)]
+    fn visit<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        rule: &Rule,
+        visits: u64,
+        mut record: Option<(&mut Record, u128)>,
+    ) -> Result<Outcome, Error> {
+        let surroundings = Surroundings::new(grid.layout(), grid.words());
+        let (strides, packing, estimate) = (grid.layout().strides(), self.packing, self.estimate);
+        for _ in 0..visits {
+            let Some(entry) = self.queue.pop()? else { return Ok(Outcome::Exhausted) };
+            let (cell, arrival) = packing.unpack(entry.item);
+            let mark = self.marks.at(cell)?;
+            if *mark & REACHED != 0 {
+                continue;
+            }
+            *mark |= REACHED | arrival.ordinal() as u8;
+            if *mark & GOAL != 0 {
+                return Ok(Outcome::Arrived(cell));
+            }
+            let cost = entry.key - estimate.from(simd, cell);
+            if let Some((record, most_cost)) = &mut record {
+                if u128::from(cost) > *most_cost {
+                    return Ok(Outcome::Exhausted);
+                }
+                record.add(cell, rule.unit.length(cost as f64))?;
+            }
+            let index = cell.0[0] * strides[0] + cell.0[1] * strides[1] + cell.0[2] * strides[2];
+            for step in ones(rule.onward(arrival, surroundings.of(index))).map(Step::nth) {
+                let next = cell.moved(step);
+                let key = cost + rule.cost(step) + estimate.from(simd, next);
+                self.queue.push(Entry { key, item: packing.pack(next, step) })?;
+            }
+        }
+        Ok(Outcome::Unfinished)
+    }
+
+    /// The route from `last`, which was reached, back to where the search began.
+    pub fn trace(&mut self, last: Position) -> Result<Route, OutOfMemory> {
+        let (mut cell, mut steps) = (last, Vec::new());
+        loop {
+            let arrival = Step::nth(usize::from(*self.marks.at(cell)?));
+            if arrival == Step::NONE {
+                return Ok(Route::new(last, cell, steps));
+            }
+            try_push(&mut steps, arrival.reversed())?;
+            cell = cell.moved(arrival.reversed());
+        }
+    }
+}
+
+/// Whether it is plain that no move from `cell` leaves `set`. Such a cell need not be queued.
+#[inline]
+fn is_enclosed(grid: &Grid, set: &Cells, cell: Position) -> bool {
+    let layout = grid.layout();
+    let round = |grid: &Grid| Surroundings::new(layout, grid.words()).of(layout.index(cell));
+    let holds = |region: &Region| {
+        let last = grid.size().region().last().0;
+        region.contains(Position(cell.0.map(|at| at.saturating_sub(1))))
+            && region.contains(Position([0, 1, 2].map(|axis| last[axis].min(cell.0[axis] + 1))))
+    };
+    match set.0 {
+        Set::Region(region) => holds(&region),
+        Set::Mask(mask) => round(grid) & !round(mask) == 0,
+        Set::Regions(_) | Set::List(_) => false,
+    }
+}

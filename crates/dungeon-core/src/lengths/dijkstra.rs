@@ -1,0 +1,328 @@
+//! Dijkstra's method without a heap, for the length to every cell.
+//!
+//! Buckets are as wide as the cheapest move, so no cell in one can improve another in it, and
+//! their order within it does not matter. A cell is settled by the cheapest of its entries in the
+//! first bucket that has any. Costs live only in the entries, so a cell needs one bit.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+use std::mem;
+
+use fearless_simd::Simd;
+
+use super::bucket_queue::{FEWEST_PURGED, compact};
+use super::record::Record;
+use super::rule::Rule;
+use crate::bits::OutOfMemory;
+use crate::bits::vectors::prefetch;
+use crate::bits::words::{Words, bit, ones, set_bits, try_push};
+use crate::geometry::step::{STEP_SLOTS, Step};
+use crate::grid::{Layout, Locator, Surroundings};
+use crate::question::Watcher;
+use crate::{Cells, Error, Grid};
+
+/// An entry is a word: the cell's index, its cost past the start of the bucket, and the step that
+/// arrived. So of two for one cell, the cheaper is the smaller.
+const STEP_BITS: u32 = STEP_SLOTS.ilog2();
+const COST_BITS: u32 = 24;
+const INDEX_SHIFT: u32 = STEP_BITS + COST_BITS;
+
+/// The cost of the cheapest move.
+pub const WIDTH: u64 = 1 << COST_BITS;
+
+/// In a ring of up to this many buckets an entry waits only briefly, and all may keep their memory.
+const SHORT_RING: usize = 8;
+
+/// Settled cells are recorded this many at a time, so that their memory can be asked for first.
+const BATCH: usize = 256;
+
+/// Entries are far apart in memory, so that of a later one is asked for early.
+const LOOK_AHEAD: usize = 24;
+
+/// The work of a cell, in the units of `steps/effort.rs`.
+const CELL_COST: u64 = 10;
+
+pub fn suit(layout: &Layout) -> bool {
+    Locator::suits(layout) && (layout.words as u64) < (1 << (64 - INDEX_SHIFT)) / 64
+}
+
+#[inline(always)]
+fn index_of(entry: u64) -> usize {
+    (entry >> INDEX_SHIFT) as usize
+}
+
+#[inline(always)]
+fn cost_of(entry: u64) -> u64 {
+    (entry >> STEP_BITS) % WIDTH
+}
+
+/// For settled cells: their places in the record; and those that have steps left, with these.
+struct Batch {
+    places: [usize; BATCH],
+    entries: [u64; BATCH],
+    steps: [u32; BATCH],
+}
+
+pub struct Buckets<'a> {
+    grid: &'a Grid,
+    rule: &'a Rule,
+    /// By step: what it adds to the index in an entry, wrapping, with the step; and its cost.
+    changes: [(u64, u64); STEP_SLOTS],
+    settled: Words,
+    ring: Ring,
+    /// Entries of the present bucket for cells that have an earlier one in it.
+    rivals: Vec<u64>,
+    /// The cheapest of those for each cell, by hash; or `u64::MAX`.
+    table: Vec<u64>,
+}
+
+struct Ring {
+    /// Bucket n is at n modulo their number, which is a power of two.
+    buckets: Vec<Vec<u64>>,
+    present: u64,
+    /// The numbers of the later buckets that have entries. With an uneven spacing few have.
+    waiting: BinaryHeap<Reverse<u64>>,
+}
+
+impl Ring {
+    #[inline(always)]
+    fn bucket(&mut self, number: u64) -> &mut Vec<u64> {
+        let mask = self.buckets.len() - 1;
+        &mut self.buckets[number as usize & mask]
+    }
+
+    /// Queues the neighbour of `entry`, which is in the present bucket.
+    #[inline(always)]
+    fn push(&mut self, entry: u64, (change, cost): (u64, u64)) -> Result<(), OutOfMemory> {
+        let cost = cost_of(entry) + cost;
+        let next = (entry >> INDEX_SHIFT << INDEX_SHIFT).wrapping_add(change)
+            | (cost % WIDTH) << STEP_BITS;
+        let number = self.present + cost / WIDTH;
+        if self.bucket(number).is_empty() {
+            std::hint::cold_path();
+            self.waiting.try_reserve(1)?;
+            self.waiting.push(Reverse(number));
+        }
+        try_push(self.bucket(number), next)
+    }
+
+    /// Drops the entries for settled cells, and says how many are left. An entry for a long move
+    /// waits while many short ones are taken, and most often they reach its cell first.
+    fn purge(&mut self, settled: &[u64]) -> usize {
+        for bucket in &mut self.buckets {
+            bucket.retain(|&entry| !bit(settled, index_of(entry)));
+            compact(bucket);
+        }
+        self.buckets.iter().map(Vec::len).sum()
+    }
+}
+
+impl<'a> Buckets<'a> {
+    /// The cheapest move of `rule` costs [`WIDTH`].
+    pub fn new(grid: &'a Grid, rule: &'a Rule) -> Result<Self, OutOfMemory> {
+        let count = (rule.greatest_cost() / WIDTH + 2).next_power_of_two() as usize;
+        let mut buckets = Vec::new();
+        buckets.try_reserve_exact(count)?;
+        buckets.resize_with(count, Vec::new);
+        Ok(Self {
+            grid,
+            rule,
+            changes: std::array::from_fn(|nth| {
+                let offset = grid.layout().offset(Step::nth(nth).change()) as u64;
+                (offset << INDEX_SHIFT | nth as u64, rule.costs[nth])
+            }),
+            settled: Words::zeroed(grid.layout().words)?,
+            ring: Ring { buckets, present: 0, waiting: BinaryHeap::new() },
+            rivals: Vec::new(),
+            table: Vec::new(),
+        })
+    }
+
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        from: &Cells,
+        most_cost: u128,
+        record: &mut Record,
+        watcher: &mut Watcher,
+    ) -> Result<(), Error> {
+        self.leave(from, record, watcher)?;
+        let (layout, is_long) = (self.grid.layout(), self.ring.buckets.len() > SHORT_RING);
+        let mut until_purge = FEWEST_PURGED;
+        let surroundings = Surroundings::new(layout, self.grid.words());
+        let locator = Locator::new(layout, record.weights());
+        let mut batch_space = Batch { places: [0; BATCH], entries: [0; BATCH], steps: [0; BATCH] };
+        while let Some(Reverse(present)) = self.ring.waiting.pop()
+            && let Some(cost_left) = most_cost.checked_sub(u128::from(present) << COST_BITS)
+        {
+            self.ring.present = present;
+            let mut bucket = mem::take(self.ring.bucket(present));
+            self.settle(simd, &mut bucket)?;
+            if cost_left < WIDTH.into() {
+                bucket.retain(|&entry| u128::from(cost_of(entry)) <= cost_left);
+            }
+            for batch in bucket.chunks(BATCH) {
+                let Batch { places, entries, steps } = &mut batch_space;
+                for (place, &entry) in places.iter_mut().zip(batch) {
+                    *place = locator.sum(index_of(entry));
+                    surroundings.prefetch(simd, index_of(entry));
+                }
+                // The record's memory arrives while the steps are worked out.
+                let (memory, rule, mut count) = (record.memory(), self.rule, 0);
+                for (&place, &entry) in places.iter().zip(batch) {
+                    prefetch(simd, memory, place);
+                    let onward =
+                        rule.onward(Step::nth(entry as usize), surroundings.of(index_of(entry)));
+                    entries[count % BATCH] = entry;
+                    steps[count % BATCH] = onward as u32;
+                    count += usize::from(onward != 0);
+                }
+                self.push_all(entries, steps, count)?;
+                let base = present as i64 as f64 * WIDTH as f64;
+                let length = |&entry: &u64| rule.unit.length(base + cost_of(entry) as i64 as f64);
+                record.add_all(&places[..batch.len()], batch.iter().map(length))?;
+                watcher.add(batch.len() as u64 * CELL_COST, batch.len() as u64)?;
+            }
+            until_purge = until_purge.saturating_sub(bucket.len());
+            bucket.clear();
+            if is_long {
+                compact(&mut bucket);
+            }
+            *self.ring.bucket(present) = bucket;
+            if is_long && until_purge == 0 {
+                until_purge = self.ring.purge(&self.settled).max(FEWEST_PURGED);
+            }
+        }
+        Ok(())
+    }
+
+    /// Settles the starts, and queues their neighbours. A diagonal is left out where another start
+    /// has a straight way, or a whole face would queue nine entries for each cell behind it.
+    #[inline(always)]
+    fn leave(
+        &mut self,
+        from: &Cells,
+        record: &mut Record,
+        watcher: &mut Watcher,
+    ) -> Result<(), Error> {
+        let (grid, setting) = (self.grid, self.rule.setting);
+        let layout = grid.layout();
+        for (first, open) in from.open_runs(grid) {
+            set_bits(&mut self.settled, layout.index(first), open);
+        }
+        let mut nearer_starts = [0; STEP_SLOTS];
+        for step in setting.steps() {
+            let change = step.change();
+            let without = |left_out: usize| {
+                [0, 1, 2].map(|axis| if axis == left_out { 0 } else { change[axis] })
+            };
+            let others = (0..3).map(without).chain([change]).filter(|&other| other != [0; 3]);
+            nearer_starts[step.ordinal()] =
+                others.fold(0, |cells, other| cells | setting.bit_of(other));
+        }
+        let open = Surroundings::new(layout, grid.words());
+        for cell in from.open_positions(grid) {
+            record.add(cell, 0.0)?;
+            let index = layout.index(cell);
+            let starts = Surroundings::new(layout, &self.settled).of(index);
+            let unreached = open.of(index) & !starts;
+            let steps =
+                if unreached == 0 { 0 } else { self.rule.onward(Step::NONE, open.of(index)) };
+            for step in ones(steps).filter(|&step| starts & nearer_starts[step % STEP_SLOTS] == 0) {
+                let entry = (index as u64) << INDEX_SHIFT;
+                self.ring.push(entry, self.changes[step % STEP_SLOTS])?;
+            }
+            watcher.add(CELL_COST, 1)?;
+        }
+        Ok(())
+    }
+
+    /// How many steps a cell has cannot be predicted. So each round takes one step of every cell,
+    /// and keeps those that have more.
+    #[inline(always)]
+    fn push_all(
+        &mut self,
+        entries: &mut [u64; BATCH],
+        steps: &mut [u32; BATCH],
+        mut count: usize,
+    ) -> Result<(), OutOfMemory> {
+        while count > 0 {
+            for nth in 0..mem::take(&mut count).min(BATCH) {
+                let (entry, all) = (entries[nth], steps[nth]);
+                self.ring.push(entry, self.changes[all.trailing_zeros() as usize % STEP_SLOTS])?;
+                let others = all & (all - 1);
+                entries[count % BATCH] = entry;
+                steps[count % BATCH] = others;
+                count += usize::from(others != 0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Leaves the cheapest entry for each cell that is new, and marks those cells.
+    #[inline(always)]
+    fn settle<S: Simd>(&mut self, simd: S, bucket: &mut Vec<u64>) -> Result<(), OutOfMemory> {
+        // Which entries stay cannot be predicted, so each is written and perhaps not counted.
+        let (settled, entries) = (&mut self.settled[..], &mut bucket[..]);
+        let mut fresh = 0;
+        for nth in 0..entries.len() {
+            let ahead = entries[(nth + LOOK_AHEAD).min(entries.len() - 1)];
+            prefetch(simd, settled, index_of(ahead) / 64);
+            let entry = entries[nth];
+            entries[fresh] = entry;
+            fresh += usize::from(!bit(settled, index_of(entry)));
+        }
+        if self.rivals.len() < fresh {
+            self.rivals.try_reserve(fresh - self.rivals.len())?;
+            self.rivals.resize(fresh, 0);
+        }
+        let (rivals, mut first_count) = (&mut self.rivals[..], 0);
+        for nth in 0..fresh {
+            prefetch(simd, settled, index_of(entries[(nth + LOOK_AHEAD).min(fresh - 1)]) / 64);
+            let entry = entries[nth];
+            entries[first_count] = entry;
+            rivals[nth - first_count] = entry;
+            let (word, mask) = (&mut settled[index_of(entry) / 64], 1 << (index_of(entry) % 64));
+            first_count += usize::from(*word & mask == 0);
+            *word |= mask;
+        }
+        bucket.truncate(first_count);
+        if first_count < fresh {
+            keep_cheapest(bucket, &rivals[..fresh - first_count], &mut self.table)?;
+        }
+        Ok(())
+    }
+}
+
+/// Replaces each of `entries` by the cheapest of `rivals` for its cell, if that is cheaper.
+#[inline(always)]
+fn keep_cheapest(
+    entries: &mut [u64],
+    rivals: &[u64],
+    table: &mut Vec<u64>,
+) -> Result<(), OutOfMemory> {
+    /// A sparse table ends most probes at the first slot.
+    const SLOTS_A_RIVAL: usize = 8;
+    let slots = (rivals.len() * SLOTS_A_RIVAL).next_power_of_two();
+    table.clear();
+    table.try_reserve(slots)?;
+    table.resize(slots, u64::MAX);
+    let find = |table: &[u64], entry: u64| {
+        // 2⁶⁴ over the golden ratio spreads nearby indices evenly.
+        let hash = (index_of(entry) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mut slot = (hash >> (64 - slots.ilog2())) as usize;
+        while (table[slot] != u64::MAX) & (index_of(table[slot]) != index_of(entry)) {
+            slot = (slot + 1) & (slots - 1);
+        }
+        slot
+    };
+    for &rival in rivals {
+        let slot = find(table, rival);
+        table[slot] = table[slot].min(rival);
+    }
+    for entry in entries {
+        *entry = table[find(table, *entry)].min(*entry);
+    }
+    Ok(())
+}

@@ -1,0 +1,76 @@
+//! What a search to every cell does with the lengths that it finds.
+
+use crate::LengthField;
+use crate::{Error, Position};
+
+pub enum Record<'a> {
+    Field(&'a mut LengthField),
+    /// Sums up the cells of the first face along `axis`.
+    Face {
+        axis: usize,
+        tally: &'a mut Tally,
+    },
+}
+
+/// Welford's running sums, which lose no digits where the lengths are nearly equal.
+#[derive(Default)]
+pub struct Tally {
+    pub count: u64,
+    pub least: f64,
+    pub mean: f64,
+    /// Of the differences from the mean.
+    pub squares: f64,
+}
+
+impl Record<'_> {
+    /// A cell's place is the sum of its coordinates by these.
+    pub fn weights(&self) -> [usize; 3] {
+        match self {
+            Self::Field(field) => field.size().strides(),
+            Self::Face { axis, .. } => [0, 1, 2].map(|other| usize::from(other == *axis)),
+        }
+    }
+
+    /// What a place is an index into, if anything.
+    #[inline(always)]
+    pub fn memory(&self) -> &[u32] {
+        match self {
+            Self::Field(field) => field.cells(),
+            Self::Face { .. } => &[],
+        }
+    }
+
+    #[inline]
+    pub fn add(&mut self, cell: Position, length: f64) -> Result<(), Error> {
+        let place = self.weights().iter().zip(cell.0).map(|(weight, at)| weight * at).sum();
+        self.add_all(&[place], std::iter::once(length))
+    }
+
+    #[inline(always)]
+    pub fn add_all(
+        &mut self,
+        places: &[usize],
+        lengths: impl Iterator<Item = f64>,
+    ) -> Result<(), Error> {
+        let cells = places.iter().copied().zip(lengths);
+        match self {
+            Self::Field(field) => return field.set_all(cells),
+            Self::Face { tally, .. } => {
+                for (_, length) in cells.filter(|&(place, _)| place == 0) {
+                    tally.add(length);
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Tally {
+    fn add(&mut self, length: f64) {
+        self.least = if self.count == 0 { length } else { self.least.min(length) };
+        self.count += 1;
+        let difference = length - self.mean;
+        self.mean += difference / self.count as f64;
+        self.squares += difference * (length - self.mean);
+    }
+}

@@ -1,0 +1,106 @@
+//! The length to every cell.
+
+use std::fmt;
+use std::ops::DerefMut;
+
+use crate::bits::OutOfMemory;
+use crate::bits::words::{Values, Words};
+use crate::{Error, Field, Moves, Position, Size};
+
+/// Stored bits differ from the float's by these, so that fresh memory is unreached.
+const UNREACHED: u32 = f32::INFINITY.to_bits();
+
+/// The length from a start to every cell of a grid, at four bytes a cell.
+/// [`Solver::length_field`](crate::Solver::length_field) makes one.
+pub struct LengthField {
+    size: Size,
+    spacing: [f64; 3],
+    /// Pairs of `u32`, in reading order.
+    words: Words,
+}
+
+impl LengthField {
+    pub(crate) fn unreached(size: Size, moves: Moves) -> Result<Self, OutOfMemory> {
+        Ok(Self { size, spacing: moves.spacing(), words: Field::unreached(size)?.words })
+    }
+
+    /// In the memory of `field`, with each step `length` long.
+    pub(crate) fn from_steps(mut field: Field, length: f64, moves: Moves) -> Result<Self, Error> {
+        for cell in field.cells_mut().iter_mut().filter(|cell| **cell != 0) {
+            *cell = encode(f64::from(*cell - 1) * length)?;
+        }
+        Ok(Self { size: field.size, spacing: moves.spacing(), words: field.words })
+    }
+
+    #[inline(always)]
+    pub(crate) fn cells(&self) -> &[u32] {
+        &bytemuck::cast_slice(&self.words)[..self.size.cells() as usize]
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_all(
+        &mut self,
+        lengths: impl Iterator<Item = (usize, f64)>,
+    ) -> Result<(), Error> {
+        let cells: &mut [u32] = bytemuck::cast_slice_mut(&mut self.words);
+        for (ordinal, length) in lengths {
+            cells[ordinal] = encode(length)?;
+        }
+        Ok(())
+    }
+
+    /// What one of `cells` stands for.
+    #[inline(always)]
+    pub(crate) fn decode(cell: u32) -> f32 {
+        f32::from_bits(cell ^ UNREACHED)
+    }
+
+    /// The size of the grid.
+    pub fn size(&self) -> Size {
+        self.size
+    }
+
+    /// The size of a cell that the lengths are for.
+    pub fn spacing(&self) -> [f64; 3] {
+        self.spacing
+    }
+
+    /// The length to `position`; `None` if it is rock, cut off or outside the grid.
+    pub fn get(&self, position: Position) -> Option<f32> {
+        self.size.contains(position).then(|| reached(self.cells()[self.size.ordinal(position)]))?
+    }
+
+    /// [`LengthField::get`] for every cell, in the order of [`Size::positions`].
+    pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<f32>> {
+        self.cells().iter().map(|&cell| reached(cell))
+    }
+
+    /// The same as plain numbers, with infinity for `None`. They take the field's memory, not a copy.
+    pub fn into_values(self) -> impl DerefMut<Target = [f32]> + Send + Sync {
+        let mut values = Values::<f32>::new(self.words, self.size.cells() as usize);
+        for value in values.iter_mut() {
+            *value = Self::decode(value.to_bits());
+        }
+        values
+    }
+}
+
+#[inline(always)]
+fn encode(length: f64) -> Result<u32, Error> {
+    let single = length as f32;
+    match single.is_normal() || length == 0.0 {
+        true => Ok(single.to_bits() ^ UNREACHED),
+        false => Err(Error::LengthOutOfRange),
+    }
+}
+
+#[inline]
+fn reached(cell: u32) -> Option<f32> {
+    (cell != 0).then(|| LengthField::decode(cell))
+}
+
+impl fmt::Debug for LengthField {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LengthField").field("size", &self.size).finish_non_exhaustive()
+    }
+}

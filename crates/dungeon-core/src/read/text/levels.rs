@@ -1,0 +1,89 @@
+//! One large dungeon, with its rows shared among threads. All of it must be tidy.
+
+use std::io::Read;
+use std::ops::Range;
+use std::sync::Mutex;
+use std::thread;
+
+use super::body::Ends;
+use super::cursor::Progress;
+use super::parts::{Guess, Text};
+use super::tidy::tidy_lines;
+use crate::bits::vectors::InstructionSet;
+use crate::grid::{GridWriter, Rows};
+use crate::read::source::SLACK;
+use crate::{Case, End, Markers};
+
+/// Large enough to spread the cost of a system call, small enough to stay in cache.
+const PIECE_BYTES: u64 = 192 << 10;
+
+/// Each thread holds at least one row of text, so longer ones are left to the streaming reader.
+const LONGEST_ROW: usize = 1 << 20;
+
+/// `None` if there is anything to report, which is left to the general grammar.
+pub(super) fn read_levels(
+    text: Text,
+    guess: Guess,
+    number: u64,
+    threads: usize,
+    required: Markers,
+) -> Option<Case> {
+    if guess.size.columns() > LONGEST_ROW {
+        return None;
+    }
+    let mut grid = GridWriter::new(guess.size).ok()?;
+    let shares = grid.shares(threads).ok()?;
+    let helpers = shares.len() - 1;
+    let shares = Mutex::new(shares);
+    let all_ends = Mutex::new(Some(Ends::default()));
+    let work = || {
+        while let Some((range, rows)) = { || shares.lock().ok()?.pop() }() {
+            let ends = read_rows(text, guess, range, rows);
+            let mut all_ends = all_ends.lock().expect("no panic while joining");
+            *all_ends = all_ends.take().zip(ends).and_then(|(all, ends)| all.joined(ends));
+        }
+    };
+    thread::scope(|scope| {
+        for _ in 0..helpers {
+            // A thread that cannot be had only means more work for the others.
+            let _ = thread::Builder::new().spawn_scoped(scope, work);
+        }
+        work();
+    });
+
+    let ends = all_ends.into_inner().ok()??;
+    if ends.missing(required).next().is_some() {
+        return None;
+    }
+    let (start, exit) = (ends.position(End::Start), ends.position(End::Exit));
+    Some(Case { number, line: guess.header_line, grid: grid.finish().ok()?, start, exit })
+}
+
+/// Reads the rows with these numbers, counted through all levels.
+fn read_rows(text: Text, guess: Guess, range: Range<usize>, mut rows: Rows) -> Option<Ends> {
+    let height = guess.size.rows();
+    let rows_a_piece =
+        (PIECE_BYTES / (guess.size.columns() as u64 + 2 * guess.line_end)).max(1) as usize;
+    let (mut ends, mut piece) = (Ends::default(), Vec::new());
+    for first in range.clone().step_by(rows_a_piece) {
+        let end = range.end.min(first + rows_a_piece);
+        let (offset, line) = guess.row(first as u64);
+        // The blank line after the last level is not this dungeon's.
+        let is_last = end == guess.size.levels() * height;
+        let length =
+            (guess.row(end as u64).0 - offset - u64::from(is_last) * guess.line_end) as usize;
+        piece.try_reserve((length + SLACK).saturating_sub(piece.len())).ok()?;
+        piece.resize(length + SLACK, 0);
+        text.from(offset, u64::MAX).read_exact(&mut piece[..length]).ok()?;
+
+        let mut progress = Progress::from_row(guess.size, first);
+        let taken =
+            tidy_lines(InstructionSet::new(), &mut rows, &mut ends, &mut progress, &piece, line);
+        // Blank lines are only taken after levels, so with these totals none is missing.
+        let lines = guess.row(end as u64).1 - line - u64::from(is_last);
+        if (taken.bytes, taken.lines, progress.rows_read()) != (length, lines, end) {
+            return None;
+        }
+    }
+    Some(ends)
+}

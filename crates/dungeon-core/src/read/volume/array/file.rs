@@ -1,0 +1,24 @@
+//! What the readers of array files share.
+
+use crate::Error;
+
+/// Large enough to spread the cost of a system call, small enough to stay in cache.
+pub const PIECE_BYTES: usize = 128 << 10;
+
+pub fn bad_volume(reason: impl ToString) -> Error {
+    Error::BadVolume { reason: reason.to_string() }
+}
+
+pub fn ended_early(error: std::io::Error) -> Error {
+    match error.kind() {
+        std::io::ErrorKind::UnexpectedEof => {
+            bad_volume("the file ends early; expected more data for the size in its header")
+        }
+        _ => error.into(),
+    }
+}
+
+/// So that each decoder is compiled once, and not for each kind of input.
+pub trait Seekable: std::io::Read + std::io::Seek {}
+
+impl<T: std::io::Read + std::io::Seek> Seekable for T {}

@@ -1,0 +1,146 @@
+//! Arrays of stored values, on their way to bits. Every format and every slice in memory feeds
+//! the same [`RowSink`].
+
+// Each format uses its own part of this.
+#![cfg_attr(
+    not(all(feature = "npy", feature = "pictures", feature = "tiff")),
+    allow(dead_code, unused_imports)
+)]
+
+mod census;
+mod file;
+mod grey;
+mod packer;
+mod sample;
+
+pub(super) use file::{PIECE_BYTES, Seekable, bad_volume, ended_early};
+pub(super) use grey::{Colours, Greys, Pixel};
+pub use sample::Sample;
+pub(super) use sample::{Patterns, SampleType, Storage};
+
+use super::voxel_size::VoxelSize;
+use super::{Volume, VolumeReader};
+use crate::geometry::Axes;
+use crate::{Error, Grid, Position, Size};
+use census::Census;
+pub(super) use packer::Packer;
+
+/// What a header says of its values.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Array {
+    /// In the order in which the values come.
+    pub size: Size,
+    /// Which of the grid's axes those are.
+    pub axes: Axes,
+    pub storage: Storage,
+    /// The highest value that there can be, if that is lower than its type allows.
+    pub ceiling: Option<u32>,
+}
+
+impl Array {
+    /// In reading order.
+    pub fn new(size: Size, storage: Storage) -> Self {
+        Self { size, axes: Axes::READING_ORDER, storage, ceiling: None }
+    }
+}
+
+/// What a file says besides its values.
+#[derive(Default)]
+pub struct Notes {
+    pub warnings: Vec<String>,
+    pub voxel_size: VoxelSize,
+    pub greys: Greys,
+}
+
+/// Takes the values of an array.
+pub trait RowSink {
+    /// `bytes` are the values from `first` on, in reading order.
+    fn add(&mut self, first: Position, bytes: &[u8]) -> Result<(), Error>;
+
+    /// `count` cells of one row have no value, and so are rock.
+    fn add_missing(&mut self, first: Position, count: usize) -> Result<(), Error>;
+
+    /// From now on, these mark a cell with no value.
+    fn set_nodata(&mut self, nodata: &[Patterns]);
+}
+
+/// A file whose header has been read.
+pub trait Decoder {
+    fn array(&self) -> Array;
+
+    /// Whether the file has only two axes.
+    fn is_flat(&self) -> bool;
+
+    /// Feeds `sink` every value.
+    fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error>;
+}
+
+struct InMemory<'a>(Array, &'a [u8]);
+
+impl Decoder for InMemory<'_> {
+    fn array(&self) -> Array {
+        self.0
+    }
+
+    fn is_flat(&self) -> bool {
+        false
+    }
+
+    fn decode(&mut self, sink: &mut dyn RowSink, _: &mut Notes) -> Result<(), Error> {
+        sink.add(Position([0; 3]), self.1)
+    }
+}
+
+impl VolumeReader {
+    /// Packs values that are in memory already, in the order of [`Size::positions`].
+    ///
+    /// ```
+    /// use dungeon_core::{Position, Size, VolumeReader};
+    ///
+    /// let reader = VolumeReader::new().open_values("..=89".parse()?);
+    /// let grid = reader.read_samples(Size::new(1, 2, 2), &[0u16, 200, 89, 90])?;
+    /// assert_eq!(grid.open_cells(), 2);
+    /// assert!(grid.is_open(Position::new(0, 1, 0)));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// No [open values](Self::open_values) were named, and the error lists those found; there is
+    /// not one sample for each cell; `size` is empty or over the limit; or memory is refused.
+    pub fn read_samples<T: Sample>(&self, size: Size, samples: &[T]) -> Result<Grid, Error> {
+        if samples.len() as u64 != size.cells() {
+            let reason = format!("{} samples for a grid of size {size}", samples.len());
+            return Err(Error::BadVolume { reason });
+        }
+        let array = Array::new(size, Storage::native(T::TYPE));
+        Ok(self.read_array(&mut InMemory(array, bytemuck::cast_slice(samples)))?.grid)
+    }
+
+    /// Packs the values; or, if no open ones are named, counts them for the error.
+    pub(super) fn read_array(&self, decoder: &mut dyn Decoder) -> Result<Volume, Error> {
+        let (array, mut notes) = (decoder.array(), Notes::default());
+        let size = Size(array.axes.undo(array.size.0));
+        self.check_size(size)?;
+        self.announce(size);
+        let Some(open) = &self.open else {
+            let mut census = Census::new(array);
+            decoder.decode(&mut census, &mut notes)?;
+            notes.greys.check_alpha()?;
+            return Err(Error::OpenValuesNeeded { found: census.describe() });
+        };
+        let mut packer = Packer::new(array, open)?;
+        decoder.decode(&mut packer, &mut notes)?;
+        notes.warnings.extend(notes.greys.check_alpha()?);
+        packer.finish(decoder.is_flat(), notes)
+    }
+
+    pub(super) fn check_size(&self, size: Size) -> Result<(), Error> {
+        match size.cells() {
+            0 => Err(Error::EmptyGrid { size }),
+            cells if cells > self.max_cells => {
+                Err(Error::TooManyCells { size, limit: self.max_cells })
+            }
+            _ => Ok(()),
+        }
+    }
+}

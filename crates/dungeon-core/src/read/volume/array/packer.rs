@@ -1,0 +1,142 @@
+//! From stored values to a bit a cell.
+
+use fearless_simd::{Simd, dispatch};
+
+use super::sample::Patterns;
+use super::{Array, Notes, RowSink, Storage};
+use crate::bits::vectors::{Block, InstructionSet};
+use crate::grid::GridWriter;
+use crate::{Error, OpenValues, Position, Volume};
+
+/// Values are tested this many at a time, so that they stay in the first-level cache while each
+/// open range has its turn.
+const BATCH: usize = 2048;
+
+pub struct Packer {
+    grid: GridWriter,
+    storage: Storage,
+    open: Vec<Patterns>,
+    nodata: Vec<Patterns>,
+    /// The first two unlike values, as patterns.
+    examples: Vec<u64>,
+    instruction_set: InstructionSet,
+}
+
+impl Packer {
+    pub fn new(array: Array, open: &OpenValues) -> Result<Self, Error> {
+        Ok(Self {
+            grid: GridWriter::with_axes(array.size, array.axes)?,
+            storage: array.storage,
+            open: open.0.iter().flat_map(|span| array.storage.sample.patterns(span)).collect(),
+            nodata: Vec::new(),
+            examples: Vec::new(),
+            instruction_set: InstructionSet::new(),
+        })
+    }
+
+    /// Every cell must have been added.
+    pub fn finish(self, flat: bool, notes: Notes) -> Result<Volume, Error> {
+        let grid = self.grid.finish()?;
+        let value = |pattern| self.storage.sample.value(pattern);
+        let unmatched = match self.examples[..] {
+            [one, other] if !grid.has_open_cell() => {
+                Some(format!("{} and {}", value(one), value(other)))
+            }
+            _ => None,
+        };
+        let Notes { warnings, voxel_size, .. } = notes;
+        Ok(Volume { grid, flat, warnings, voxel_size, unmatched })
+    }
+
+    /// `hidden` is empty, or has a byte for each value that is 1 to make it rock.
+    pub fn add_masked(
+        &mut self,
+        mut first: Position,
+        bytes: &[u8],
+        hidden: &[u8],
+    ) -> Result<(), Error> {
+        let width = self.storage.sample.bytes();
+        let (mut flags, mut hidden) = ([0; BATCH], hidden.chunks(BATCH));
+        for batch in bytes.chunks(BATCH * width) {
+            let count = batch.len() / width;
+            let (mut open, mut rock) = ([0; BATCH / 64], [0; BATCH / 64]);
+            dispatch!(self.instruction_set, simd => {
+                for (all, bits) in [(&self.open, &mut open), (&self.nodata, &mut rock)] {
+                    for &patterns in all {
+                        flag_matches(batch, self.storage, patterns, &mut flags);
+                        add_flags(simd, bits, &flags, count);
+                    }
+                }
+                if let Some(hidden) = hidden.next() {
+                    flags[..count].copy_from_slice(hidden);
+                    add_flags(simd, &mut rock, &flags, count);
+                }
+                for (open, rock) in open.iter_mut().zip(rock) {
+                    *open &= !rock;
+                }
+            });
+            if self.examples.len() < 2 {
+                self.find_examples(batch);
+            }
+            self.grid.open_cells(first, &open, count)?;
+            first = self.grid.size().advanced(first, count);
+        }
+        Ok(())
+    }
+
+    fn find_examples(&mut self, batch: &[u8]) {
+        let width = self.storage.sample.bytes();
+        let is_uniform = batch[width..] == batch[..batch.len() - width];
+        for stored in batch.chunks(width).take(if is_uniform { 1 } else { BATCH }) {
+            let pattern = self.storage.pattern(stored);
+            if self.examples.len() < 2 && !self.examples.contains(&pattern) {
+                self.examples.push(pattern);
+            }
+        }
+    }
+}
+
+impl RowSink for Packer {
+    fn add(&mut self, first: Position, bytes: &[u8]) -> Result<(), Error> {
+        self.add_masked(first, bytes, &[])
+    }
+
+    fn add_missing(&mut self, first: Position, count: usize) -> Result<(), Error> {
+        // All is rock at first, but the writer takes memory only as far as it is written.
+        Ok(self.grid.open_run(self.grid.size().advanced(first, count - 1), 0)?)
+    }
+
+    fn set_nodata(&mut self, nodata: &[Patterns]) {
+        self.nodata = nodata.to_vec();
+    }
+}
+
+/// Sets a bit for each of the first `count` flags that is 1, and perhaps for some after them.
+#[inline(always)]
+fn add_flags<S: Simd>(simd: S, bits: &mut [u64], flags: &[u8; BATCH], count: usize) {
+    for (bits, flags) in bits.iter_mut().zip(flags[..count.next_multiple_of(64)].chunks(64)) {
+        *bits |= Block::load(simd, flags).equal(1);
+    }
+}
+
+/// Sets a flag to 1 for each value that is among `patterns`, and to 0 for the others.
+#[inline(always)]
+fn flag_matches(bytes: &[u8], storage: Storage, patterns: Patterns, flags: &mut [u8]) {
+    macro_rules! test_as {
+        ($type:ty, $read:ident) => {{
+            let (first, more) = (patterns.first as $type, patterns.more as $type);
+            for (flag, &stored) in flags.iter_mut().zip(bytes.as_chunks().0) {
+                *flag = u8::from(<$type>::$read(stored).wrapping_sub(first) <= more);
+            }
+        }};
+    }
+    match (storage.sample.bytes(), storage.big_endian) {
+        (1, _) => test_as!(u8, from_le_bytes),
+        (2, false) => test_as!(u16, from_le_bytes),
+        (2, true) => test_as!(u16, from_be_bytes),
+        (4, false) => test_as!(u32, from_le_bytes),
+        (4, true) => test_as!(u32, from_be_bytes),
+        (_, false) => test_as!(u64, from_le_bytes),
+        (_, true) => test_as!(u64, from_be_bytes),
+    }
+}

@@ -1,0 +1,168 @@
+//! Voxel volumes and game maps, packed into bits while they are read.
+
+mod array;
+mod moving_ai;
+#[cfg(feature = "npy")]
+pub mod npy;
+mod open_values;
+#[cfg(feature = "pictures")]
+mod picture;
+mod raw;
+#[cfg(all(feature = "npy", feature = "pictures", feature = "tiff"))]
+mod slices;
+#[cfg(feature = "tiff")]
+pub mod tiff;
+mod voxel_size;
+
+use std::fmt;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub use array::Sample;
+pub use moving_ai::{Queries, Query};
+pub use open_values::OpenValues;
+pub use raw::{DataType, Raw, RawPacker};
+use voxel_size::VoxelSize;
+
+use crate::{DEFAULT_MAX_CELLS, Error, Grid, Size};
+
+/// Reads volume files, with one method for each format. All do their own buffering.
+///
+/// ```
+/// use dungeon_core::{Position, Solver, VolumeReader};
+///
+/// let map = "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n";
+/// let volume = VolumeReader::new().read_map(map.as_bytes())?;
+/// let (from, to) = (Position::new(0, 0, 0), Position::new(0, 0, 2));
+/// assert_eq!(Solver::new().distance(volume.grid(), from, to)?, Some(4));
+/// # Ok::<(), dungeon_core::Error>(())
+/// ```
+#[derive(Clone)]
+pub struct VolumeReader {
+    max_cells: u64,
+    open: Option<OpenValues>,
+    folder: Option<PathBuf>,
+    on_size: Option<Arc<dyn Fn(Size) + Send + Sync>>,
+}
+
+impl VolumeReader {
+    /// A reader with the default limit, and no open values yet.
+    pub fn new() -> Self {
+        Self { max_cells: DEFAULT_MAX_CELLS, open: None, folder: None, on_size: None }
+    }
+
+    /// Refuses a file with more cells. The default is [`DEFAULT_MAX_CELLS`].
+    #[must_use]
+    pub fn max_cells(mut self, limit: u64) -> Self {
+        self.max_cells = limit;
+        self
+    }
+
+    /// Says which stored values can be walked. Arrays and pictures need this, since
+    /// conventions differ; maps say it themselves.
+    #[must_use]
+    pub fn open_values(mut self, open: OpenValues) -> Self {
+        self.open = Some(open);
+        self
+    }
+
+    /// Names the folder of the file. An OME-TIFF may keep its description in another file there.
+    #[must_use]
+    pub fn folder(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.folder = Some(folder.into());
+        self
+    }
+
+    /// Has `notify` called once for a file, after its header and before any memory is taken for
+    /// its cells. It may wait until there is room.
+    #[must_use]
+    pub fn on_size(mut self, notify: impl Fn(Size) + Send + Sync + 'static) -> Self {
+        self.on_size = Some(Arc::new(notify));
+        self
+    }
+
+    fn announce(&self, size: Size) {
+        if let Some(notify) = &self.on_size {
+            notify(size);
+        }
+    }
+}
+
+impl fmt::Debug for VolumeReader {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { max_cells, open, folder, .. } = self;
+        (f.debug_struct("VolumeReader").field("max_cells", max_cells))
+            .field("open", open)
+            .field("folder", folder)
+            .finish_non_exhaustive()
+    }
+}
+
+impl Default for VolumeReader {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// A grid read from a volume file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Volume {
+    grid: Grid,
+    flat: bool,
+    warnings: Vec<String>,
+    voxel_size: VoxelSize,
+    /// Two of its values, if it has several and none is open.
+    unmatched: Option<String>,
+}
+
+impl Volume {
+    /// For a file that holds only cells.
+    fn bare(grid: Grid, flat: bool) -> Self {
+        Self { grid, flat, warnings: Vec::new(), voxel_size: VoxelSize::default(), unmatched: None }
+    }
+
+    /// The cells.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    /// Whether the file has only two axes. They are the rows and columns of level 0.
+    pub fn is_flat(&self) -> bool {
+        self.flat
+    }
+
+    /// The size of a cell that the file states, for [`Moves::with_spacing`](crate::Moves). ImageJ
+    /// and OME state one. A size in inches or pixels is for printing, and does not count.
+    ///
+    /// # Errors
+    /// It states only part of the size, or it cannot be read.
+    pub fn spacing(&self) -> Result<Option<[f64; 3]>, Error> {
+        self.voxel_size.spacing(self.grid.size())
+    }
+
+    /// ImageJ's name for the unit of that size, if it is a known one.
+    pub fn unit(&self) -> Option<&'static str> {
+        self.voxel_size.unit
+    }
+
+    /// Tells a sample that is all rock from open values that were given wrongly.
+    ///
+    /// # Errors
+    /// The file holds several values, and none of them is open.
+    pub fn check_open_values(&self) -> Result<(), Error> {
+        match &self.unmatched {
+            Some(found) => Err(Error::NothingOpen { found: found.clone() }),
+            None => Ok(()),
+        }
+    }
+
+    /// What was passed over in the file, in words.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    /// The cells alone.
+    pub fn into_grid(self) -> Grid {
+        self.grid
+    }
+}

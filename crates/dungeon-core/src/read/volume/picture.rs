@@ -1,0 +1,170 @@
+//! PNG, BMP and PGM.
+
+use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
+
+use image::codecs::bmp::BmpDecoder;
+use image::codecs::png::PngDecoder;
+use image::codecs::pnm::PnmDecoder;
+use image::{ImageDecoder, ImageError, ImageFormat};
+
+use super::array::{
+    Array, Colours, Decoder, Notes, Pixel, RowSink, SampleType, Seekable, Storage, bad_volume,
+    ended_early,
+};
+use crate::bits::words::Words;
+use crate::{Error, Position, Size, Volume, VolumeReader};
+
+/// A picture is decoded whole, and a few bytes can claim any size. So past 16384² cells, its file
+/// must be long enough to hold them.
+const MOST_CELLS_OF_ANY_FILE: u64 = 1 << 28;
+const MOST_CELLS_A_BYTE: u64 = 1000;
+
+impl VolumeReader {
+    /// Reads a PNG, BMP or PGM. In a PGM a value is the stored one. In the others it is the grey as
+    /// it is seen, also through a palette: from 0 to 255, or to 65535 in a picture of 16 bits.
+    /// Transparency is ignored, with a [warning](Volume::warnings).
+    ///
+    /// A picture may have 2²⁸ cells, or 1,000 for each byte of its file if that is more.
+    ///
+    /// # Errors
+    /// No [open values](Self::open_values) were named, and the error lists those found; the file
+    /// is damaged, in colour, drawn only in its alpha, of another kind or over the limit; it cannot be read; or memory is
+    /// refused.
+    pub fn read_picture(&self, mut input: impl Read + Seek) -> Result<Volume, Error> {
+        self.read_array(&mut Picture::open(&mut input)?)
+    }
+}
+
+pub(super) struct Picture<'a> {
+    input: BufReader<&'a mut dyn Seekable>,
+    /// Where the picture begins.
+    start: u64,
+    format: ImageFormat,
+    size: Size,
+    pixel: Pixel,
+    ceiling: Option<u32>,
+}
+
+impl<'a> Picture<'a> {
+    pub fn open(input: &'a mut dyn Seekable) -> Result<Self, Error> {
+        let mut input = BufReader::new(input);
+        let start = input.stream_position()?;
+        let format = match input.fill_buf()? {
+            [] => return Err(bad_volume("the file is empty")),
+            first => image::guess_format(first)
+                .map_err(|_| bad_volume("not a picture; expected PNG, BMP or PGM"))?,
+        };
+        let (header, ceiling) = decoder(&mut input, format)?;
+        let ((columns, rows), kind) = (header.dimensions(), header.color_type());
+        drop(header);
+        let pixel = Pixel {
+            sample_bytes: usize::from(kind.bytes_per_pixel() / kind.channel_count()),
+            colours: if kind.has_color() { Colours::Rgb } else { Colours::Grey },
+            has_alpha: kind.has_alpha(),
+        };
+        let size = Size::new(1, rows as usize, columns as usize);
+        Ok(Self { input, start, format, size, pixel, ceiling })
+    }
+
+    fn check_length(&mut self) -> Result<(), Error> {
+        let cells = self.size.cells();
+        if cells <= MOST_CELLS_OF_ANY_FILE {
+            return Ok(());
+        }
+        self.input.seek(SeekFrom::Start(self.start + cells / MOST_CELLS_A_BYTE))?;
+        if self.input.fill_buf()?.is_empty() {
+            let [_, rows, columns] = self.size.0;
+            return Err(bad_volume(format!(
+                "a picture of {rows}x{columns} is too large; the limit is {MOST_CELLS_OF_ANY_FILE} cells, or {MOST_CELLS_A_BYTE} for each byte of the file, so save it as TIFF or .npy"
+            )));
+        }
+        Ok(())
+    }
+}
+
+/// Also gives the maximum of a PGM, if that is lower than its type allows.
+fn decoder<'a>(
+    input: &'a mut BufReader<&mut dyn Seekable>,
+    format: ImageFormat,
+) -> Result<(Box<dyn ImageDecoder + 'a>, Option<u32>), Error> {
+    let decoder: Box<dyn ImageDecoder> = match format {
+        ImageFormat::Png => {
+            let decoder = PngDecoder::new(input).map_err(explain)?;
+            if decoder.is_apng().map_err(explain)? {
+                return Err(bad_volume("an animated PNG; expected one picture in the file"));
+            }
+            Box::new(decoder)
+        }
+        ImageFormat::Bmp => Box::new(BmpDecoder::new(input).map_err(explain)?),
+        ImageFormat::Pnm => return unscaled(PnmDecoder::new(input).map_err(explain)?),
+        other => {
+            return Err(bad_volume(format!(
+                "a picture in the format {other:?}; expected PNG, BMP or PGM"
+            )));
+        }
+    };
+    Ok((decoder, None))
+}
+
+/// The decoder would stretch the values to its type's maximum, so it gets a header with that one.
+fn unscaled<'a>(
+    decoder: PnmDecoder<impl Read + 'a>,
+) -> Result<(Box<dyn ImageDecoder + 'a>, Option<u32>), Error> {
+    if decoder.header().as_graymap().is_none() && decoder.header().as_pixmap().is_none() {
+        return Ok((Box::new(decoder), None));
+    }
+    let (values, header) = decoder.into_inner();
+    let (magic, ceiling) = (header.subtype().magic_constant(), header.maximal_sample());
+    let full = if ceiling > u8::MAX.into() { u16::MAX } else { u8::MAX.into() };
+    let text = format!("{} {} {} {full}\n", magic.escape_ascii(), header.width(), header.height());
+    let decoder = PnmDecoder::new(Cursor::new(text).chain(values)).map_err(explain)?;
+    Ok((Box::new(decoder), (ceiling < full.into()).then_some(ceiling)))
+}
+
+/// A PGM may hold several pictures in a row, and nothing marks the end of one.
+fn refuse_surplus(rest: impl BufRead) -> Result<(), Error> {
+    let is_padding = |byte: &u8| byte.is_ascii_whitespace();
+    match rest.bytes().find(|byte| !byte.as_ref().is_ok_and(is_padding)).transpose()? {
+        None | Some(b'#') => Ok(()),
+        Some(_) => Err(bad_volume(
+            "more follows the picture that its header describes; expected one picture in the file",
+        )),
+    }
+}
+
+impl Decoder for Picture<'_> {
+    fn array(&self) -> Array {
+        let sample = if self.pixel.sample_bytes == 1 { SampleType::U8 } else { SampleType::U16 };
+        Array { ceiling: self.ceiling, ..Array::new(self.size, Storage::native(sample)) }
+    }
+
+    fn is_flat(&self) -> bool {
+        true
+    }
+
+    fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error> {
+        self.check_length()?;
+        self.input.seek(SeekFrom::Start(self.start))?;
+        let (decoder, _) = decoder(&mut self.input, self.format)?;
+        let length = decoder.total_bytes() as usize;
+        let mut words = Words::zeroed(length.div_ceil(8))?;
+        let pixels = &mut bytemuck::cast_slice_mut(&mut words)[..length];
+        decoder.read_image_boxed(pixels).map_err(explain)?;
+        if self.format == ImageFormat::Pnm {
+            refuse_surplus(&mut self.input)?;
+        }
+        notes.greys.opaque = vec![u8::MAX; self.pixel.sample_bytes];
+        notes.greys.extract(self.pixel, pixels, |before, values| {
+            sink.add(self.size.advanced(Position([0; 3]), before), values)
+        })
+    }
+}
+
+fn explain(error: ImageError) -> Error {
+    match error {
+        ImageError::IoError(error) => ended_early(error),
+        error => {
+            bad_volume(format!("cannot read this picture: {}", error.to_string().escape_debug()))
+        }
+    }
+}

@@ -1,0 +1,94 @@
+//! The `key=value` lines that ImageJ writes, and SCIFIO for ImageJ2.
+
+use super::claim::{Claim, Label};
+use super::directory::{Tag, TiffFile};
+use crate::Error;
+use crate::read::volume::voxel_size::{Side, VoxelSize};
+
+/// tifffile gives this version, and calls a third axis channels unless it is told otherwise.
+const TIFFFILE_VERSION: &str = "1.11a";
+
+/// ImageJ shows no more channels than this together. More are a mislabelled stack, saved again.
+const MOST_CHANNELS: usize = 8;
+
+/// A value of ResolutionUnit.
+const CENTIMETRE: u32 = 3;
+
+pub struct ImageJ<'a>(&'a str);
+
+impl<'a> ImageJ<'a> {
+    pub fn new(text: &'a str) -> Option<Self> {
+        (text.starts_with("ImageJ=") || text.starts_with("SCIFIO=")).then_some(Self(text))
+    }
+
+    fn get(&self, key: &str) -> Option<&'a str> {
+        let mut pairs = self.0.lines().filter_map(|line| line.split_once('='));
+        pairs.find(|&(name, _)| name == key).map(|(_, value)| value.trim())
+    }
+
+    fn number<T: std::str::FromStr>(&self, key: &str) -> Option<T> {
+        self.get(key)?.parse().ok()
+    }
+
+    pub fn claim(&self) -> Claim {
+        let [channels, slices, frames] =
+            ["channels", "slices", "frames"].map(|key| self.number(key).unwrap_or(1));
+        let has_channels = matches!(self.get("mode"), Some("composite" | "color"))
+            || self.get("ImageJ") != Some(TIFFFILE_VERSION) && channels <= MOST_CHANNELS;
+        let has_times = self.number::<f64>("finterval").is_some_and(|interval| interval > 0.0);
+        let claim = Claim::of_axes(&[
+            (Label::Channel { is_meant: has_channels }, channels),
+            (Label::Depth, slices),
+            (Label::Time { is_meant: has_times }, frames),
+        ]);
+        Claim { pages: self.number("images"), may_lie_behind: true, ..claim }
+    }
+
+    /// ImageJ stores a signed 16-bit value plus 32768, with a straight line that takes that off.
+    pub fn is_signed(&self) -> bool {
+        ["cf", "c0", "c1"].map(|key| self.number(key)) == [0.0, -32768.0, 1.0].map(Some)
+    }
+
+    /// `file` has the described page selected.
+    pub fn voxel_size(&self, file: &mut TiffFile) -> Result<VoxelSize, Error> {
+        if let Some((scales, units)) = self.get("scales").zip(self.get("units")) {
+            return Ok(self.scifio_size(scales, units));
+        }
+        let unit = self.get("unit").unwrap_or_default();
+        let is_converted = unit == "um" && file.number(Tag::ResolutionUnit, 1)? == CENTIMETRE;
+        let mut side = |tag| -> Result<f64, Error> {
+            let resolution = file.fraction(tag)?.filter(|cells| cells.is_normal());
+            Ok(resolution.map_or(1.0, |cells| tidy(if is_converted { 1e4 } else { 1.0 } / cells)))
+        };
+        let (height, width) = (side(Tag::YResolution)?, side(Tag::XResolution)?);
+        let depth = self.number("spacing").map(f64::abs);
+        // With no unit, square cells are as likely a print size.
+        if unit.is_empty() && depth.is_none() && height == width {
+            return Ok(VoxelSize::default());
+        }
+        // ImageJ leaves out a depth of 1, but that is also what it has when the depth is not known.
+        let depth = depth.or(([height, width] == [1.0; 2]).then_some(1.0));
+        let side = |length: f64, key: &str| Side { length, unit: self.get(key).unwrap_or(unit) };
+        let (height, width) = (side(height, "yunit"), side(width, "unit"));
+        Ok(VoxelSize::new([depth.map(|depth| side(depth, "zunit")), Some(height), Some(width)]))
+    }
+
+    /// Its lists go by its axes, of which X and Y come first.
+    fn scifio_size(&self, scales: &str, units: &str) -> VoxelSize {
+        let side = |name: &str| {
+            let nth = self.get("axes")?.split(',').position(|axis| axis == name)?;
+            let unit = units.split(',').nth(nth).filter(|&unit| unit != "null").unwrap_or_default();
+            Some(Side { length: scales.split(',').nth(nth)?.parse().ok()?, unit })
+        };
+        let sides = ["Z", "Y", "X"].map(side);
+        if sides.iter().flatten().all(|side| side.length == 1.0 && side.unit.is_empty()) {
+            return VoxelSize::default();
+        }
+        VoxelSize::new(sides)
+    }
+}
+
+/// A resolution is the rounded inverse of a size. Eight digits give 0.33 back for 0.3300000033.
+fn tidy(size: f64) -> f64 {
+    format!("{size:.7e}").parse().unwrap_or(size)
+}

@@ -1,0 +1,157 @@
+//! TIFF stacks, one page a level.
+//!
+//! The `tiff` crate is made to give pictures for display: it inverts some values, holds a whole
+//! strip, keeps one of two descriptions and refuses a page with no photometric tag. So directories
+//! are read and values unpacked here, and only the decompression is left to other crates.
+
+mod claim;
+mod codecs;
+mod description;
+pub mod directory;
+mod imagej;
+mod ome;
+pub mod page;
+mod pages;
+mod rows;
+mod shaped;
+
+use std::io::{Read, Seek};
+
+use claim::Claim;
+use description::{Description, Values};
+use directory::TiffFile;
+use page::Chunks;
+use pages::Pages;
+use rows::Unpacker;
+
+use super::array::{Array, Decoder, Notes, RowSink, SampleType, Seekable, Storage, bad_volume};
+use super::voxel_size::VoxelSize;
+use super::{Volume, VolumeReader};
+use crate::{Error, Size};
+
+impl VolumeReader {
+    /// Reads a stack of pages of 1, 2, 4, 8, 16, 32 or 64 bits, plain or compressed, in strips or
+    /// tiles. Grey may be stored as colour or with alpha. Thumbnails are passed over.
+    ///
+    /// The values are the stored ones: also where the file says that 0 is white, and with a palette
+    /// the index. Only ImageJ's offset for signed 16-bit values is taken off. Cells that GDAL marks
+    /// as having no value are rock.
+    ///
+    /// # Errors
+    /// No [open values](Self::open_values) were named, and the error lists those found; the file
+    /// is damaged, incomplete, of another kind or over the limit; it cannot be read; or memory is
+    /// refused.
+    pub fn read_tiff(&self, mut input: impl Read + Seek) -> Result<Volume, Error> {
+        let mut tiff = Tiff::open(self, &mut input, None)?;
+        let mut volume = self.read_array(&mut tiff)?;
+        if let Some(mut mask) = tiff.into_mask()? {
+            let valid = "1..".parse().expect("a range");
+            let reader = Self::new().max_cells(self.max_cells).open_values(valid);
+            volume.grid.keep_only(&reader.read_array(&mut mask)?.grid);
+        }
+        Ok(volume)
+    }
+}
+
+pub(super) struct Tiff<'a> {
+    file: TiffFile<'a>,
+    pages: Pages,
+    /// More than there are directories, if the others lie plainly behind the first page, as in
+    /// ImageJ's largest stacks.
+    levels: usize,
+    is_flat: bool,
+    values: Values,
+    voxel_size: VoxelSize,
+    warning: Option<String>,
+}
+
+impl<'a> Tiff<'a> {
+    /// `slices` is the size of the stack, if this file is one of its slices.
+    pub fn open(
+        reader: &VolumeReader,
+        input: &'a mut dyn Seekable,
+        slices: Option<usize>,
+    ) -> Result<Self, Error> {
+        let mut file = TiffFile::open(input)?;
+        let mut pages = pages::find(&mut file, |size| reader.check_size(size))?;
+        let (page, count, folder) = (pages.page, pages.levels.len(), reader.folder.as_deref());
+        let Description { mut claim, voxel_size, values } =
+            description::read(&mut file, page, &pages.levels, &pages.directories, folder)?;
+        let mut plain_values_at = None;
+        if count == 1 && claim.may_lie_behind {
+            file.select(pages.directories[pages.levels[0]])?;
+            let chunks = Chunks::selected(&mut file, page)?;
+            plain_values_at = chunks.is_plain(page).then_some(chunks.offsets[0]);
+        }
+        // A slice may carry the description of the stack that it was cut from. Its axes matter
+        // only if the slices are all of that stack.
+        if slices.is_some() && count == 1 {
+            let second_end = |first: u64| first.saturating_add(page.bytes().saturating_mul(2));
+            if !plain_values_at.is_some_and(|first| file.has_byte_before(second_end(first))) {
+                let objection = if claim.pages == slices { claim.objection } else { None };
+                claim = Claim { objection, ..Claim::default() };
+            }
+        }
+        if let Some(objection) = claim.objection {
+            return Err(bad_volume(objection));
+        }
+        let levels = claim.pages.unwrap_or(count).max(count);
+        if levels > count && plain_values_at.is_none() {
+            return Err(bad_volume(format!(
+                "the description promises {levels} pages, but the file has {count}; for a file a slice, read them as a stack"
+            )));
+        }
+        if let Some(order) = claim.order {
+            pages.levels = order;
+        }
+        let is_flat = levels == 1 && !claim.has_level_axis;
+        Ok(Self { file, pages, levels, is_flat, values, voxel_size, warning: claim.warning })
+    }
+
+    /// The same file as a stack of its masks, if it has any.
+    fn into_mask(mut self) -> Result<Option<Self>, Error> {
+        let Some(&(_, page)) = self.pages.masks.first() else { return Ok(None) };
+        let masks = &self.pages.masks;
+        if masks.len() != self.levels || masks.iter().any(|&(_, other)| other != page) {
+            return Err(directory::not_read("masks that do not match its pages"));
+        }
+        self.pages.levels = masks.iter().map(|&(nth, _)| nth).collect();
+        self.pages.page = page;
+        Ok(Some(Self { values: Values::default(), ..self }))
+    }
+}
+
+impl Decoder for Tiff<'_> {
+    fn array(&self) -> Array {
+        let page = self.pages.page;
+        let sample = if self.values.is_offset { SampleType::I16 } else { page.sample };
+        let size = Size::new(self.levels, page.rows, page.columns);
+        let ceiling = (page.bits < 8).then(|| (1 << page.bits) - 1);
+        Array { ceiling, ..Array::new(size, Storage::native(sample)) }
+    }
+
+    fn is_flat(&self) -> bool {
+        self.is_flat
+    }
+
+    fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error> {
+        let Pages { directories, page, levels, .. } = &self.pages;
+        sink.set_nodata(self.values.nodata.as_deref().unwrap_or_default());
+        let mut unpacker = Unpacker::new(*page, &self.values, &mut notes.greys);
+        for level in 0..self.levels {
+            let (nth, pages_before) = match levels.get(level) {
+                Some(&nth) => (nth, 0),
+                None => (levels[0], level as u64),
+            };
+            self.file.select(directories[nth])?;
+            let mut chunks = Chunks::selected(&mut self.file, *page)?;
+            for offset in &mut chunks.offsets {
+                *offset = offset.saturating_add(pages_before.saturating_mul(page.bytes()));
+            }
+            unpacker.read_page(&mut self.file, &chunks, level, sink)?;
+        }
+        notes.warnings.extend(self.pages.warning.take().into_iter().chain(self.warning.take()));
+        notes.voxel_size = self.voxel_size;
+        Ok(())
+    }
+}

@@ -1,0 +1,209 @@
+//! From the bytes of strips and tiles to values, a few rows at a time.
+
+use std::io::Read;
+
+use super::codecs::{self, damaged};
+use super::description::Values;
+use super::directory::{MOST_WHOLE_BYTES, TiffFile, too_large};
+use super::page::{Chunks, Page, Predictor};
+use crate::bits::words::Words;
+use crate::read::volume::array::{Greys, PIECE_BYTES, RowSink, SampleType};
+use crate::{Error, Position, Size};
+
+pub struct Unpacker<'a> {
+    page: Page,
+    values: &'a Values,
+    /// Rows as stored; and those of one plane, or a copy of one row.
+    block: Words,
+    spare: Words,
+    greys: &'a mut Greys,
+}
+
+fn bytes_of(words: &mut Words, length: usize) -> Result<&mut [u8], Error> {
+    Ok(&mut bytemuck::cast_slice_mut(words.at_least(length.div_ceil(8))?)[..length])
+}
+
+impl<'a> Unpacker<'a> {
+    pub fn new(page: Page, values: &'a Values, greys: &'a mut Greys) -> Self {
+        greys.opaque = match page.sample {
+            SampleType::F32 => 1f32.to_ne_bytes().into(),
+            SampleType::F64 => 1f64.to_ne_bytes().into(),
+            sample => vec![u8::MAX; sample.bytes()],
+        };
+        Self { page, values, block: Words::default(), spare: Words::default(), greys }
+    }
+
+    pub fn read_page(
+        &mut self,
+        file: &mut TiffFile,
+        chunks: &Chunks,
+        level: usize,
+        sink: &mut dyn RowSink,
+    ) -> Result<(), Error> {
+        let page = self.page;
+        let row_bytes = page.row_bytes(chunks.columns);
+        // A tile may overhang its page by any amount, so `max_cells` does not bound it.
+        if chunks.columns > page.columns && row_bytes > MOST_WHOLE_BYTES {
+            return Err(too_large());
+        }
+        let is_swapped = file.is_big_endian != cfg!(target_endian = "big");
+        let layout =
+            Size::new(1, page.rows.div_ceil(chunks.rows), page.columns.div_ceil(chunks.columns));
+        for (nth, place) in layout.positions().enumerate() {
+            let (top, left) = (place.row() * chunks.rows, place.column() * chunks.columns);
+            let rows = chunks.rows.min(page.rows - top);
+            if chunks.is_sparse(nth) && self.values.nodata.is_some() {
+                let columns = chunks.columns.min(page.columns - left);
+                for row in top..top + rows {
+                    sink.add_missing(Position::new(level, row, left), columns)?;
+                }
+                continue;
+            }
+            if chunks.planes > 1 {
+                self.join_planes(file, chunks, nth, rows, is_swapped)?;
+                self.pass_on(Position::new(level, top, left), rows, chunks.columns, sink)?;
+                continue;
+            }
+            let mut stream = codecs::open(file, chunks, nth, row_bytes)?;
+            let most_rows = (PIECE_BYTES / row_bytes).max(1);
+            for first in (0..rows).step_by(most_rows) {
+                let count = most_rows.min(rows - first);
+                let block = bytes_of(&mut self.block, count * row_bytes)?;
+                stream.read_exact(block).map_err(damaged)?;
+                restore(block, row_bytes, page.pixel.samples(), page, chunks, is_swapped);
+                self.pass_on(Position::new(level, top + first, left), count, chunks.columns, sink)?;
+            }
+            codecs::finish(stream, chunks, nth, row_bytes)?;
+        }
+        Ok(())
+    }
+
+    /// Leaves a whole chunk in `block`, with the samples of each pixel side by side.
+    fn join_planes(
+        &mut self,
+        file: &mut TiffFile,
+        chunks: &Chunks,
+        nth: usize,
+        rows: usize,
+        is_swapped: bool,
+    ) -> Result<(), Error> {
+        let (page, width) = (self.page, self.page.sample.bytes());
+        let row_bytes = chunks.columns * width;
+        let length = row_bytes.checked_mul(rows).filter(|&length| length <= MOST_WHOLE_BYTES);
+        let length = length.ok_or_else(too_large)?;
+        let (block, spare) = (
+            bytes_of(&mut self.block, length * chunks.planes)?,
+            bytes_of(&mut self.spare, length)?,
+        );
+        for plane in 0..chunks.planes {
+            let chunk = plane * chunks.offsets.len() / chunks.planes + nth;
+            let mut stream = codecs::open(file, chunks, chunk, row_bytes)?;
+            stream.read_exact(spare).map_err(damaged)?;
+            codecs::finish(stream, chunks, chunk, row_bytes)?;
+            restore(spare, row_bytes, 1, page, chunks, is_swapped);
+            for (pixel, sample) in block.chunks_mut(page.pixel.bytes()).zip(spare.chunks(width)) {
+                pixel[plane * width..][..width].copy_from_slice(sample);
+            }
+        }
+        Ok(())
+    }
+
+    /// `block` has `rows` rows of `stored_columns`, from `first` on.
+    fn pass_on(
+        &mut self,
+        first: Position,
+        rows: usize,
+        stored_columns: usize,
+        sink: &mut dyn RowSink,
+    ) -> Result<(), Error> {
+        let page = self.page;
+        let size = Size::new(usize::MAX, page.rows, page.columns);
+        let block = bytes_of(&mut self.block, rows * page.row_bytes(stored_columns))?;
+        if self.values.is_offset {
+            for value in bytemuck::cast_slice_mut::<u8, u16>(block) {
+                *value = value.wrapping_sub(1 << 15);
+            }
+        }
+        let columns = stored_columns.min(page.columns - first.column());
+        // Whole rows of whole bytes go on together.
+        let runs = if stored_columns == page.columns && page.bits >= 8 { 1 } else { rows };
+        for (nth, run) in block.chunks(block.len() / runs).enumerate() {
+            let start = Position::new(first.level(), first.row() + nth, first.column());
+            let pixels = columns * rows / runs;
+            let values = match page.bits {
+                1 => widen::<8>(run, bytes_of(&mut self.spare, run.len() * 8)?),
+                2 => widen::<4>(run, bytes_of(&mut self.spare, run.len() * 4)?),
+                4 => widen::<2>(run, bytes_of(&mut self.spare, run.len() * 2)?),
+                _ => run,
+            };
+            let values = &values[..pixels * page.pixel.bytes()];
+            self.greys.extract(page.pixel, values, |before, greys| {
+                sink.add(size.advanced(start, before), greys)
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// Gives each of the `COUNT` values in a byte a byte of its own, the highest first.
+fn widen<'a, const COUNT: usize>(packed: &[u8], wide: &'a mut [u8]) -> &'a [u8] {
+    let bits = 8 / COUNT;
+    for (values, byte) in wide.as_chunks_mut::<COUNT>().0.iter_mut().zip(packed) {
+        *values = std::array::from_fn(|nth| byte << (nth * bits) >> (8 - bits));
+    }
+    wide
+}
+
+/// Undoes the byte order and the predictor, in rows of pixels of `samples` each.
+fn restore(
+    block: &mut [u8],
+    row_bytes: usize,
+    samples: usize,
+    page: Page,
+    chunks: &Chunks,
+    is_swapped: bool,
+) {
+    macro_rules! restore_as {
+        ($type:ty) => {{
+            let values: &mut [$type] = bytemuck::cast_slice_mut(block);
+            if is_swapped {
+                for value in values.iter_mut() {
+                    *value = value.swap_bytes();
+                }
+            }
+            if chunks.predictor == Predictor::Samples {
+                for row in values.chunks_mut(row_bytes / size_of::<$type>()) {
+                    for nth in samples..row.len() {
+                        row[nth] = row[nth].wrapping_add(row[nth - samples]);
+                    }
+                }
+            }
+        }};
+    }
+    match page.sample.bytes() {
+        width if chunks.predictor == Predictor::Bytes => {
+            restore_floats(block, row_bytes, samples, width)
+        }
+        1 => restore_as!(u8),
+        2 => restore_as!(u16),
+        4 => restore_as!(u32),
+        _ => restore_as!(u64),
+    }
+}
+
+/// A row has the highest bytes of all its values first, whatever the file's byte order.
+fn restore_floats(block: &mut [u8], row_bytes: usize, samples: usize, width: usize) {
+    let mut sorted = vec![0; row_bytes];
+    for row in block.chunks_mut(row_bytes) {
+        sorted.copy_from_slice(row);
+        for nth in samples..row_bytes {
+            sorted[nth] = sorted[nth].wrapping_add(sorted[nth - samples]);
+        }
+        for (weight, bytes) in sorted.chunks(row_bytes / width).enumerate() {
+            let place = if cfg!(target_endian = "big") { weight } else { width - 1 - weight };
+            for (value, &byte) in row.chunks_mut(width).zip(bytes) {
+                value[place] = byte;
+            }
+        }
+    }
+}

@@ -1,0 +1,182 @@
+//! Breadth-first search of a small maze, at a byte a cell.
+//!
+//! In a corridor each step waits for the one before, so all that counts is how soon one step is
+//! done. With the whole grid unpacked in the cache, that is two loads, one after the other.
+
+use std::cell::Cell;
+
+use fearless_simd::prelude::*;
+use fearless_simd::{mask8x64, u8x64};
+
+use crate::Route;
+use crate::bits::OutOfMemory;
+use crate::bits::words::Words;
+use crate::geometry::step::Step;
+use crate::grid::Layout;
+use crate::{Grid, Position};
+
+/// Unpacked, this many words stay in the second-level cache, and take a few microseconds.
+const MOST_WORDS: usize = 4096;
+
+/// Corridors have no open square of two by two cells. Scattered rock that can still be crossed
+/// has one for every 30 open cells.
+const CELLS_A_SQUARE: u32 = 128;
+
+/// One word in this many is looked at. It is prime, so as not to fall in step with a pattern.
+const SAMPLE_STRIDE: usize = 7;
+
+#[derive(Clone, Copy, Default)]
+struct Visit {
+    cell: u32,
+    distance: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Crawl {
+    /// A byte for each bit of the grid, 1 if unreached, between margins of a level.
+    bytes: Words,
+    /// Every cell reached, in order.
+    visits: Vec<Visit>,
+}
+
+impl Crawl {
+    #[inline(always)]
+    pub fn suits(grid: &Grid) -> bool {
+        let (layout, words) = (grid.layout(), grid.words());
+        if words.len() > MOST_WORDS || !layout.rows_are_aligned() {
+            return false;
+        }
+        // Along the rows and the columns; or where there is one row, the levels and the columns.
+        let stride =
+            if layout.stored_size().rows() > 1 { layout.row_stride } else { layout.level_stride };
+        let beside = words.get(stride / 64..).unwrap_or_default();
+        let (mut cells, mut squares) = (0, 0);
+        for (own, next) in words.iter().zip(beside).step_by(SAMPLE_STRIDE) {
+            cells += own.count_ones();
+            squares += (own & next & (own & next) >> 1).count_ones();
+        }
+        squares * CELLS_A_SQUARE < cells
+    }
+
+    /// The distance from `from` to `to`, if there is a route.
+    #[inline(always)]
+    pub fn run<S: Simd>(
+        &mut self,
+        simd: S,
+        grid: &Grid,
+        from: Position,
+        to: Position,
+    ) -> Result<Option<u64>, OutOfMemory> {
+        let (layout, words) = (grid.layout(), grid.words());
+        let margin = layout.level_stride / 64;
+        self.bytes.at_least((words.len() + 2 * margin + 1) * 8)?;
+        let lines = &mut self.bytes.lines_mut()[..words.len() + 2 * margin];
+        lines[..margin].fill([0; 8]);
+        lines[margin + words.len()..].fill([0; 8]);
+        let [open, rock] = [1, 0].map(|byte| u8x64::splat(simd, byte));
+        for (line, &word) in lines[margin..].iter_mut().zip(words) {
+            mask8x64::from_bitmask(simd, word)
+                .select(open, rock)
+                .store_array(bytemuck::cast_mut(line));
+        }
+        // One more, for the visit that a dead end writes and does not count.
+        let room = grid.size().cells() as usize + 1;
+        if self.visits.len() < room {
+            self.visits.try_reserve(room - self.visits.len())?;
+            self.visits.resize(room, Visit::default());
+        }
+        let (from, to) = (layout.index(from), layout.index(to));
+        Ok(search(bytemuck::cast_slice_mut(lines), &mut self.visits, layout, from, to))
+    }
+
+    /// The route from `to` back to the origin, `distance` away, after a `run` that arrived.
+    pub fn trace(
+        &self,
+        layout: &Layout,
+        to: Position,
+        distance: u64,
+    ) -> Result<Route, OutOfMemory> {
+        let arrival = self.visits.iter().position(|visit| visit.cell as usize == layout.index(to));
+        let mut earlier = self.visits[..arrival.expect("the crawl arrived")].iter().rev();
+        let mut steps = Vec::new();
+        steps.try_reserve_exact(distance as usize)?;
+        let (offsets, mut at) = (layout.offsets(), to);
+        for steps_left in (0..distance).rev() {
+            let way_to = |visit: &Visit| {
+                let offset = (visit.cell as usize).wrapping_sub(layout.index(at));
+                offsets
+                    .iter()
+                    .position(|&way| way == offset)
+                    .filter(|_| u64::from(visit.distance) == steps_left)
+            };
+            let step =
+                Step::ALL[earlier.find_map(way_to).expect("each cell was reached from another")];
+            at = at.moved(step);
+            steps.push(step);
+        }
+        Ok(Route::new(to, at, steps))
+    }
+}
+
+#[inline(always)]
+fn search(
+    bytes: &mut [u8],
+    visits: &mut [Visit],
+    layout: &Layout,
+    from: usize,
+    to: usize,
+) -> Option<u64> {
+    let (level, row) = (layout.level_stride, layout.row_stride);
+    let offsets = [level.wrapping_neg(), level, row.wrapping_neg(), row, usize::MAX, 1];
+    // By a set of ways, what the first of them adds to a cell's number. Any byte is a valid index.
+    let mut first_offsets = [0; 256];
+    for (ways, first) in first_offsets.iter_mut().enumerate().take(64).skip(1) {
+        *first = offsets[ways.trailing_zeros() as usize];
+    }
+    // Seven views of the bytes, in which one index finds a cell and its neighbours.
+    let cells = Cell::from_mut(bytes).as_slice_of_cells();
+    let view = |offset: usize| &cells[level.wrapping_add(offset)..][..cells.len() - 2 * level];
+    let (own, under, over) = (view(0), view(offsets[0]), view(offsets[1]));
+    let (above, below) = (view(offsets[2]), view(offsets[3]));
+    let (left, right) = (view(offsets[4]), view(offsets[5]));
+    let ways_on = |cell: usize| {
+        let pair =
+            |lower: &[Cell<u8>], higher: &[Cell<u8>]| lower[cell].get() + 2 * higher[cell].get();
+        pair(under, over) + 4 * pair(above, below) + 16 * pair(left, right)
+    };
+    own[from].set(0);
+    visits[0] = Visit { cell: from as u32, distance: 0 };
+    let (mut head, mut tail) = (0, 1);
+    while head < tail {
+        let (mut cell, mut distance) = (visits[head].cell as usize, visits[head].distance);
+        head += 1;
+        let mut ways = ways_on(cell);
+        if head == tail {
+            // A lone cell goes on without a round trip through the queue.
+            while ways.is_power_of_two() && cell != to {
+                cell = cell.wrapping_add(first_offsets[usize::from(ways)]);
+                distance += 1;
+                ways = ways_on(cell);
+                own[cell].set(0);
+                visits[head] = Visit { cell: cell as u32, distance };
+                head += 1;
+            }
+            tail = head;
+        }
+        if cell == to {
+            return Some(distance.into());
+        }
+        // A dead end cannot be predicted, so it takes no branch of its own.
+        loop {
+            let next = cell.wrapping_add(first_offsets[usize::from(ways)]);
+            own[next].set(0);
+            visits[tail] = Visit { cell: next as u32, distance: distance + 1 };
+            tail += usize::from(ways != 0);
+            ways &= ways.wrapping_sub(1);
+            if ways == 0 {
+                break;
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,65 @@
+//! Work is counted, not timed, so that a query takes the same course on every machine.
+//!
+//! A unit is about two nanoseconds, and the costs are rounded from profiles of the benchmark.
+
+use crate::Error;
+use crate::question::Watcher;
+
+/// A cell taken from the queue of a walk, and a brick unpacked for it.
+pub const CELL_COST: u64 = 3;
+pub const UNPACK_COST: u64 = 12;
+/// A brick in one layer of a wave, and the filling of a group of bricks.
+pub const BRICK_COST: u64 = 8;
+pub const GROUP_COST: u64 = 24;
+/// A sweep's visit to one row of a tile, to a tile, and to a layer.
+pub const ROW_COST: u64 = 7;
+pub const TILE_COST: u64 = 14;
+pub const LAYER_COST: u64 = 20;
+/// The cells of one word, in the fill of a pocket.
+pub const RUN_COST: u64 = 6;
+
+/// Beginning a turn costs about a quarter of this.
+pub const SHORTEST_TURN: u64 = 200;
+
+/// A turn adds one part in this many to the work so far, so that choices are soon looked at again.
+const GROWTH: u64 = 4;
+
+/// A search can be cancelled between turns, so none is longer than some tens of milliseconds.
+const LONGEST_TURN: u64 = 1 << 24;
+
+/// What a search has done so far.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub work: u64,
+    /// Reached, near enough.
+    pub cells: u64,
+}
+
+/// Which of two rivals goes next, and for how much work.
+pub struct Turn {
+    pub is_favourite: bool,
+    pub work: u64,
+}
+
+impl Effort {
+    pub fn plus(self, other: Self) -> Self {
+        Self { work: self.work + other.work, cells: self.cells + other.cells }
+    }
+
+    /// Tells `watcher` what was done since `told`, and brings that up to date.
+    #[inline]
+    pub fn tell(self, told: &mut Self, watcher: &mut Watcher) -> Result<(), Error> {
+        let before = std::mem::replace(told, self);
+        watcher.add(self.work - before.work, self.cells.saturating_sub(before.cells))
+    }
+}
+
+impl Turn {
+    /// The favourite goes, unless the other has done less than is `owed` to it.
+    #[inline]
+    pub fn between(favourite_work: u64, other_work: u64, owed: u64) -> Self {
+        let is_favourite = other_work + SHORTEST_TURN / 2 > owed;
+        let so_far = if is_favourite { favourite_work } else { other_work };
+        Self { is_favourite, work: (so_far / GROWTH).clamp(SHORTEST_TURN, LONGEST_TURN) }
+    }
+}

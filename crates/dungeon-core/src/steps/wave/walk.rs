@@ -1,0 +1,236 @@
+//! A wave's layers, a cell at a time. In corridors a brick holds one useful cell, and this is the
+//! faster way.
+
+use fearless_simd::Simd;
+
+use super::shape::{Shape, WAYS};
+use super::terrain::{Terrain, WATCHED};
+use super::way_cache::{Chart, PAGES, SHEET_SPOTS, SPOTS, sheet, spot};
+use super::{Meeting, Stint};
+use crate::bits::OutOfMemory;
+use crate::bits::vectors::prefetch;
+use crate::bits::words::{bit, cells_in, take_bit};
+use crate::grid::BRICK_CELLS;
+use crate::steps::effort::{CELL_COST, UNPACK_COST};
+
+/// The queue grows by at least this, so that few cells have to look for room.
+const SPARE_ROOM: usize = 1024;
+
+/// A maze seldom goes this far without a turn.
+const STRAIGHT_STRETCH: usize = 12;
+
+/// In place of a cell that was reached already when its turn came.
+const NO_CELL: usize = 0;
+
+#[derive(Clone, Copy, Default)]
+struct Queued {
+    index: usize,
+    /// Counted from the first of this turn.
+    layer: u32,
+    /// The ways that do not lead back.
+    ahead: u32,
+}
+
+#[derive(Default)]
+pub struct Queue {
+    /// Finished up to `head`, waiting up to `tail`, and room after that.
+    cells: Vec<Queued>,
+    head: usize,
+    tail: usize,
+    /// Whether the last turn ended in a straight corridor.
+    runs_straight: bool,
+}
+
+impl Stint<'_> {
+    /// Takes whole layers until `work` is done or the front is empty.
+    #[inline(always)]
+    pub(super) fn walk<S: Simd>(
+        &mut self,
+        simd: S,
+        queue: &mut Queue,
+        chart: &mut Chart,
+        work: u64,
+    ) -> Result<Option<Meeting>, OutOfMemory> {
+        let shape = Shape::new(simd, &self.terrain.layout);
+        self.begin_walk(queue, chart)?;
+        let mut goal = (work / CELL_COST).max(1) as usize;
+        let mut meeting = None;
+        while queue.head < queue.tail {
+            if queue.head >= goal {
+                // The layer that was begun must be finished.
+                let last = queue.cells[queue.head - 1].layer;
+                let waiting = &queue.cells[queue.head..queue.tail];
+                goal = queue.head + waiting.partition_point(|cell| cell.layer == last);
+                if goal == queue.head {
+                    break;
+                }
+            }
+            let index = queue.cells[queue.head].index;
+            let brick = index / BRICK_CELLS;
+            if chart.owners[brick % PAGES] != brick {
+                self.side.effort.work += self.terrain.surround(brick)? + UNPACK_COST;
+                chart.unpack(shape, self.terrain.unreached, brick);
+                prefetch_round(shape, &self.terrain, brick);
+            }
+            let is_watched = self.terrain.statuses[brick] & WATCHED != 0;
+            chart.plain_owners[brick % PAGES] = if is_watched { 0 } else { brick };
+            if is_watched && bit(self.other.cells_of(brick), index % BRICK_CELLS) {
+                meeting = Some(Meeting { index });
+                break;
+            }
+            queue.make_room(2 * WAYS)?;
+            let unreached = self.terrain.unreached.as_flattened_mut();
+            match queue.runs_straight {
+                true => queue.advance::<true>(chart, unreached, goal),
+                false => queue.advance::<false>(chart, unreached, goal),
+            }
+        }
+        self.end_walk(queue, meeting.is_some())?;
+        Ok(meeting)
+    }
+
+    #[inline(always)]
+    fn begin_walk(&self, queue: &mut Queue, chart: &mut Chart) -> Result<(), OutOfMemory> {
+        match self.other.bricks() {
+            watched if watched.len() > PAGES => chart.plain_owners.fill(0),
+            watched => watched.iter().for_each(|brick| chart.plain_owners[brick % PAGES] = 0),
+        }
+        queue.head = 0;
+        queue.tail = 0;
+        for (brick, cells) in self.side.front.entries() {
+            queue.make_room(BRICK_CELLS)?;
+            for bit in cells_in(cells) {
+                let index = brick * BRICK_CELLS + bit;
+                queue.cells[queue.tail] = Queued { index, layer: 0, ahead: !0 };
+                queue.tail += 1;
+            }
+        }
+        Ok(())
+    }
+
+    /// Records the whole layers, and makes what is waiting the front.
+    #[inline(always)]
+    fn end_walk(&mut self, queue: &mut Queue, has_met: bool) -> Result<(), OutOfMemory> {
+        let (finished, waiting) = queue.cells[..queue.tail].split_at(queue.head);
+        let layers = if has_met { waiting[0].layer } else { finished[queue.head - 1].layer + 1 };
+        let stretch = finished.last_chunk::<STRAIGHT_STRETCH>();
+        queue.runs_straight =
+            stretch.is_some_and(|cells| cells.iter().all(|cell| cell.ahead == cells[0].ahead));
+        let first = self.side.distance;
+        let reached = finished.iter().filter(|cell| cell.index != NO_CELL && cell.layer < layers);
+        let reached = reached.map(|cell| (cell.index, first + u64::from(cell.layer)));
+        self.record.cells(&self.terrain.layout, reached);
+        self.side.distance += u64::from(layers);
+        self.side.effort.work += finished.len() as u64 * CELL_COST;
+        self.side.front.clear();
+        for cell in waiting {
+            if bit(self.terrain.unreached.as_flattened(), cell.index) {
+                self.side.front.add(cell.index, 1)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Asks for what unpacking any neighbour of `brick` will need. In a large maze, waiting for memory
+/// would otherwise take twice as long as walking.
+#[inline(always)]
+fn prefetch_round<S: Simd>(shape: Shape<S>, terrain: &Terrain, brick: usize) {
+    let ring = shape.neighbours(brick);
+    for (nth, first) in ring.into_iter().enumerate() {
+        for (other, second) in ring.into_iter().enumerate().skip(nth) {
+            if other != nth ^ 1 {
+                prefetch(shape.simd, terrain.unreached, (first + second).wrapping_sub(brick));
+            }
+        }
+    }
+}
+
+impl Queue {
+    #[inline(always)]
+    fn make_room(&mut self, cells: usize) -> Result<(), OutOfMemory> {
+        if self.cells.len() < self.tail + cells {
+            let more = cells + SPARE_ROOM;
+            self.cells.try_reserve(more)?;
+            self.cells.resize(self.cells.len() + more, Queued::default());
+        }
+        Ok(())
+    }
+
+    /// Takes one cell, which must be on the chart, and then more up to number `goal`, for as long
+    /// as their bricks are plain and there is room.
+    #[inline(always)]
+    fn advance<const STRAIGHT: bool>(
+        &mut self,
+        chart: &mut Chart,
+        unreached: &mut [u64],
+        goal: usize,
+    ) {
+        let (queue, mut head, mut tail) = (&mut self.cells[..], self.head, self.tail);
+        let goal = goal.min(head + (queue.len() - tail - 1) / WAYS);
+        let pages = &bytemuck::cast_slice::<_, u8>(chart.pages.lines_mut())[..SPOTS];
+        let is_plain =
+            |index: usize| chart.plain_owners[index / BRICK_CELLS % PAGES] == index / BRICK_CELLS;
+        let ways_at =
+            |sheet: usize, index: usize| u32::from(pages[sheet..][..SHEET_SPOTS][spot(index)]);
+        'cells: loop {
+            let Queued { mut index, mut layer, ahead } = queue[head];
+            head += 1;
+            if take_bit(unreached, index) {
+                let mut ways = ways_at(sheet(index), index) & ahead;
+                layer += 1;
+                if head == tail {
+                    // A lone cell in a corridor goes on without a round trip through the queue.
+                    let log = &mut queue[..=goal];
+                    while ways.is_power_of_two() {
+                        let (way, straight_on) = (ways.trailing_zeros() as usize, ways);
+                        let steps = &chart.steps[index % 64];
+                        let ahead = steps.ahead[way];
+                        loop {
+                            let offset = if STRAIGHT {
+                                chart.moves[way].offset(index)
+                            } else {
+                                steps.offsets[way]
+                            };
+                            index = index.wrapping_add(offset);
+                            log[head] = Queued { index, layer, ahead };
+                            if head == goal || !is_plain(index) || !take_bit(unreached, index) {
+                                tail = head + 1;
+                                break 'cells;
+                            }
+                            head += 1;
+                            layer += 1;
+                            let sheet =
+                                if STRAIGHT { sheet(index) } else { steps.sheets[way] as usize };
+                            ways = ways_at(sheet, index) & ahead;
+                            // Where this branch is predictable, no step waits for its `ways`.
+                            if !STRAIGHT || ways != straight_on {
+                                break;
+                            }
+                        }
+                    }
+                    tail = head;
+                }
+                // A dead end cannot be predicted, so it takes no branch of its own.
+                let steps = &chart.steps[index % 64];
+                loop {
+                    let way = (ways | 1 << 7).trailing_zeros() as usize;
+                    let index = index.wrapping_add(steps.offsets[way]);
+                    queue[tail] = Queued { index, layer, ahead: steps.ahead[way] };
+                    tail += usize::from(ways != 0);
+                    ways &= ways.wrapping_sub(1);
+                    if ways == 0 {
+                        break;
+                    }
+                }
+            } else {
+                queue[head - 1].index = NO_CELL;
+            }
+            if head == tail || head >= goal || !is_plain(queue[head].index) {
+                break;
+            }
+        }
+        self.head = head;
+        self.tail = tail;
+    }
+}
