@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 
 use arbitrary::Arbitrary;
-use dungeon_core::testing::{Ends, assert_lengths_exact};
+use dungeon_core::testing::{OwnedCells, assert_lengths_exact};
 use dungeon_core::{
     Connectivity, Corners, Family, Generator, Moves, Position, Region, Size, Solver,
 };
@@ -46,7 +46,7 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
         let (own, more) = input.ends[nth];
         grid.set_open(cell(own), true);
         let more = more.map(|(corner, other)| Region::new(cell(corner), cell(other)));
-        Ends::new(
+        OwnedCells::new(
             more.into_iter().chain([cell(own).into()]).collect(),
             size,
             input.forms[nth],

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use dungeon_core::testing::{
-    Ends, assert_lengths_exact, instruction_sets, naive_lengths, solver_with,
+    OwnedCells, assert_lengths_exact, instruction_sets, naive_lengths, solver_with,
 };
 use dungeon_core::{
     Connectivity, Corners, Dungeon, Error, Family, Generator, Grid, Moves, Position, Region, Size,
@@ -86,7 +86,7 @@ fn every_rule_and_kind_of_end_is_exact_on_one_reused_solver() {
                         [0, 1, 2].map(|axis| first[axis].saturating_sub(reach[axis])).into(),
                     )
                 });
-                Ends::new(boxes.chain([cell.into()]).collect(), size, form)
+                OwnedCells::new(boxes.chain([cell.into()]).collect(), size, form)
             });
         assert_lengths_exact(&mut solver, dungeon.grid(), [&from, &to], moves);
     }
@@ -99,7 +99,7 @@ fn searches_of_many_turns_and_thick_boxes_are_exact() {
         let dungeon = Generator::new(1).dungeon(family, Size::new(31, 51, 71), Some(rock)).unwrap();
         let block = Region::new(dungeon.start(), Position::new(8, 20, 30));
         for (moves, from) in samples(2, rules()).zip([dungeon.start().into(), block]) {
-            let ends = [from, dungeon.exit().into()].map(|end| Ends::Boxes(vec![end]));
+            let ends = [from, dungeon.exit().into()].map(|end| OwnedCells::Boxes(vec![end]));
             assert_lengths_exact(&mut solver, dungeon.grid(), ends.each_ref(), moves);
         }
     }
@@ -110,7 +110,7 @@ fn searches_of_many_turns_and_thick_boxes_are_exact() {
 fn a_very_uneven_spacing_is_exact_on_a_large_grid() {
     let dungeon =
         Generator::new(1).dungeon(Family::Baffles, Size::new(5, 330, 330), Some(20)).unwrap();
-    let ends = [dungeon.start(), dungeon.exit()].map(|cell| Ends::Boxes(vec![cell.into()]));
+    let ends = [dungeon.start(), dungeon.exit()].map(|cell| OwnedCells::Boxes(vec![cell.into()]));
     let moves = ALL.with_spacing([900.0, 1.0, 1.1]).unwrap();
     assert_lengths_exact(&mut Solver::new(), dungeon.grid(), ends.each_ref(), moves);
 }
@@ -272,7 +272,7 @@ fn every_kind_of_search_can_be_cancelled_and_leaves_the_solver_fit() {
     let maze = Generator::new(1).dungeon(Family::Snake, Size::new(1, 2001, 2001), None).unwrap();
     let (grid, from, to) = (maze.grid(), maze.start(), maze.exit());
     let small = Generator::new(1).dungeon(Family::Baffles, Size::new(9, 20, 70), None).unwrap();
-    let ends = [small.start(), small.exit()].map(|cell| Ends::Boxes(vec![cell.into()]));
+    let ends = [small.start(), small.exit()].map(|cell| OwnedCells::Boxes(vec![cell.into()]));
     let mut solver = Solver::new();
     for kind in 0..5 {
         solver.on_progress(|_| ControlFlow::Break(()));

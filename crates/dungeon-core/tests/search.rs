@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use dungeon_core::testing::{
-    Entrants, Strategy, assert_exact, assert_solves, instruction_sets, naive_distance,
+    Methods, Strategy, assert_exact, assert_solves, instruction_sets, naive_distance,
     naive_distances, solver_of, solver_with,
 };
 use dungeon_core::{
@@ -77,10 +77,14 @@ fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
             axes,
         ));
     }
-    let mut all =
-        HashSet::from([Strategy::Flood, Strategy::Dive, Strategy::Crawl, Strategy::Pocket]);
+    let mut all = HashSet::from([
+        Strategy::Flood,
+        Strategy::DepthFirst,
+        Strategy::ByteQueue,
+        Strategy::Pocket,
+    ]);
     for (flag, from_exit) in [(false, false), (false, true), (true, false), (true, true)] {
-        all.insert(Strategy::Sweep { in_convoy: flag, from_exit });
+        all.insert(Strategy::Sweep { in_pipeline: flag, from_exit });
         all.insert(Strategy::Wave { by_cells: flag, from_exit });
     }
     assert_eq!(seen, all);
@@ -103,9 +107,9 @@ proptest! {
     /// In a race the other may win first, and so hide a fault.
     #[test]
     fn each_method_is_exact_alone(dungeon in dungeons(), axes in axes()) {
-        for entrants in [Entrants::Sweeps, Entrants::Wave] {
+        for methods in [Methods::Sweeps, Methods::Wave] {
             let (from, to) = (dungeon.start().into(), dungeon.exit().into());
-            assert_exact(&mut solver_of(entrants), dungeon.grid(), from, to, axes);
+            assert_exact(&mut solver_of(methods), dungeon.grid(), from, to, axes);
         }
     }
 
@@ -195,14 +199,14 @@ fn every_dungeon_of_twelve_cells_is_exact() {
 }
 
 #[test]
-fn routes_too_long_for_a_dive_are_exact() {
+fn routes_too_long_for_depth_first_are_exact() {
     let length = (1 << 20) + 2;
     for size in [Size::new(1, 1, length), Size::new(1, length, 1), Size::new(length, 1, 1)] {
         let line = Generator::new(0).dungeon(Family::Open, size, None).unwrap();
         let (from, to) = (line.start().into(), line.exit().into());
         let strategy =
             assert_solves(&mut Solver::new(), line.grid(), from, to, Some(length as u64 - 1));
-        assert_ne!(strategy, Strategy::Dive);
+        assert_ne!(strategy, Strategy::DepthFirst);
     }
 }
 

@@ -3,7 +3,7 @@
 use std::io::{self, Read};
 
 use dungeon_core::testing::{
-    Chunked, Reading, assert_parts_agree, assert_reads_consistently, contest_text,
+    Chunked, Parsed, assert_parts_agree, assert_reads_consistently, contest_text,
 };
 use dungeon_core::{
     Error, Family, Fault, FaultKind, Generator, Markers, Position, Reader, Size, check,
@@ -11,7 +11,7 @@ use dungeon_core::{
 
 const CLEAN: &str = "2 2 3\nS.#\n.#.\n\n##.\n..E\n\n1 3 2\nE#\n#S\n##\n\n0 0 0\n";
 
-fn read(text: impl AsRef<[u8]>) -> Reading {
+fn read(text: impl AsRef<[u8]>) -> Parsed {
     assert_reads_consistently(text.as_ref(), &[7, 0, 2, 90])
 }
 
@@ -163,7 +163,7 @@ fn a_grid_grows_past_its_first_reservation() {
 #[test]
 fn nothing_holds_no_dungeons() {
     for text in ["", " \n\n", "0 0 0", "\u{feff}", "\u{1a}"] {
-        assert_eq!(read(text), Reading::default(), "{text:?}");
+        assert_eq!(read(text), Parsed::default(), "{text:?}");
     }
 }
 

@@ -1,6 +1,6 @@
 //! The bounds of docs/architecture.md, by counted work. A queue takes `CELL_COST` for each cell.
 
-use dungeon_core::testing::{CELL_COST, Entrants, naive_distances, solver_of, work_of};
+use dungeon_core::testing::{CELL_COST, Methods, naive_distances, solver_of, work_of};
 use dungeon_core::{Family, Generator, Grid, Position, Region, Size, Solver};
 
 /// The shares guarantee less than this. It is what they come to on these families.
@@ -112,7 +112,7 @@ fn a_race_costs_a_multiple_of_its_better_method() {
             for _ in 0..3 {
                 let dungeon = generator.dungeon(family, size, Some(rock)).unwrap();
                 let (grid, from, to) = (dungeon.grid(), dungeon.start(), dungeon.exit());
-                let alone = [Entrants::Sweeps, Entrants::Wave]
+                let alone = [Methods::Sweeps, Methods::Wave]
                     .map(|only| work(&mut solver_of(only), grid, from, to));
                 let raced = work(&mut solver, grid, from, to);
                 let best = alone[0].min(alone[1]);

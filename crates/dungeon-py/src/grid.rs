@@ -11,8 +11,8 @@ use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use crate::crew::{Solvers, alone, locked, together};
 use crate::raise;
+use crate::signals::{Solvers, alone, locked, together};
 use crate::values::Values;
 
 type Shared = Arc<dungeon_core::Grid>;

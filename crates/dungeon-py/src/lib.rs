@@ -1,8 +1,8 @@
 //! The native part of `dungeon3d`. The Python part checks and shapes the arguments, and always
 //! passes three axes.
 
-mod crew;
 mod grid;
+mod signals;
 mod values;
 
 use std::ffi::CString;
@@ -21,7 +21,7 @@ mod _native {
 #[pyfunction]
 fn solve(py: Python<'_>, text: &[u8]) -> PyResult<Vec<Option<u64>>> {
     let mut doubts = Vec::new();
-    let answers = crew::alone(py, &Default::default(), |solver, watch| {
+    let answers = signals::alone(py, &Default::default(), |solver, watch| {
         let (mut reader, mut answers) = (Reader::new(text), Vec::new());
         loop {
             let dungeon = reader.next().transpose();

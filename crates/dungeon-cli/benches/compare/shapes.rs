@@ -9,7 +9,7 @@ use crate::best;
 use crate::peers::ByteGrid;
 
 #[derive(Clone, Copy)]
-enum Terrain {
+enum Landscape {
     /// A perfect maze whose corridors are this wide.
     Maze(usize),
     /// A family, with this percentage of rock.
@@ -19,7 +19,7 @@ enum Terrain {
 }
 
 #[derive(Clone, Copy)]
-enum Question {
+enum Asked {
     /// From the first open cell to the last.
     Corners,
     /// From the first level to the last.
@@ -33,23 +33,23 @@ enum Question {
 const CUBE: Size = Size::new(301, 301, 301);
 const SMALL_MAP: Size = Size::new(1, 512, 512);
 
-const SHAPES: [(&str, Size, Terrain, Question); 16] = [
-    ("wide-maze", Size::new(1, 5201, 5201), Terrain::Maze(8), Question::Corners),
-    ("halls", CUBE, Terrain::Maze(8), Question::Corners),
-    ("tall-maze", Size::new(1, 209_001, 129), Terrain::Maze(1), Question::Corners),
-    ("rod-maze", Size::new(1_000_001, 5, 5), Terrain::Maze(1), Question::Corners),
-    ("slab", Size::new(1341, 1341, 15), Terrain::Rock(Family::Sealed, 5), Question::Corners),
-    ("cave-faces", CUBE, Terrain::Rock(Family::Caves, 70), Question::Faces),
-    ("rubble-faces", CUBE, Terrain::Rock(Family::Random, 60), Question::Faces),
-    ("maze-faces", CUBE, Terrain::Maze(1), Question::Faces),
-    ("cave-field", CUBE, Terrain::Rock(Family::Caves, 70), Question::Field),
-    ("maze-field", CUBE, Terrain::Maze(1), Question::Field),
-    ("cave-queries", CUBE, Terrain::Rock(Family::Caves, 70), Question::Pairs(20)),
-    ("hall-queries", SMALL_MAP, Terrain::Maze(32), Question::Pairs(500)),
-    ("corridor-queries", SMALL_MAP, Terrain::Maze(2), Question::Pairs(500)),
-    ("room-queries", Size::new(1, 1501, 1501), Terrain::Room(100), Question::Pairs(3000)),
-    ("closet-queries", Size::new(1, 1501, 1501), Terrain::Room(30), Question::Pairs(3000)),
-    ("vault-queries", Size::new(129, 129, 129), Terrain::Room(8), Question::Pairs(3000)),
+const SHAPES: [(&str, Size, Landscape, Asked); 16] = [
+    ("wide-maze", Size::new(1, 5201, 5201), Landscape::Maze(8), Asked::Corners),
+    ("halls", CUBE, Landscape::Maze(8), Asked::Corners),
+    ("tall-maze", Size::new(1, 209_001, 129), Landscape::Maze(1), Asked::Corners),
+    ("rod-maze", Size::new(1_000_001, 5, 5), Landscape::Maze(1), Asked::Corners),
+    ("slab", Size::new(1341, 1341, 15), Landscape::Rock(Family::Sealed, 5), Asked::Corners),
+    ("cave-faces", CUBE, Landscape::Rock(Family::Caves, 70), Asked::Faces),
+    ("rubble-faces", CUBE, Landscape::Rock(Family::Random, 60), Asked::Faces),
+    ("maze-faces", CUBE, Landscape::Maze(1), Asked::Faces),
+    ("cave-field", CUBE, Landscape::Rock(Family::Caves, 70), Asked::Field),
+    ("maze-field", CUBE, Landscape::Maze(1), Asked::Field),
+    ("cave-queries", CUBE, Landscape::Rock(Family::Caves, 70), Asked::Pairs(20)),
+    ("hall-queries", SMALL_MAP, Landscape::Maze(32), Asked::Pairs(500)),
+    ("corridor-queries", SMALL_MAP, Landscape::Maze(2), Asked::Pairs(500)),
+    ("room-queries", Size::new(1, 1501, 1501), Landscape::Room(100), Asked::Pairs(3000)),
+    ("closet-queries", Size::new(1, 1501, 1501), Landscape::Room(30), Asked::Pairs(3000)),
+    ("vault-queries", Size::new(129, 129, 129), Landscape::Room(8), Asked::Pairs(3000)),
 ];
 
 pub fn names() -> impl Iterator<Item = &'static str> {
@@ -70,7 +70,7 @@ pub fn compare(is_wanted: &dyn Fn(&str) -> bool, seed: u64, runs: usize) -> Resu
     Ok(())
 }
 
-impl Terrain {
+impl Landscape {
     fn build(self, size: Size, seed: u64) -> Result<Grid> {
         let mut generator = Generator::new(seed);
         let mut made = |family, size, rock| generator.dungeon(family, size, rock);
@@ -96,8 +96,8 @@ impl Terrain {
     }
 }
 
-impl Question {
-    fn pairs(self, grid: &Grid, terrain: Terrain, seed: u64) -> Vec<[Position; 2]> {
+impl Asked {
+    fn pairs(self, grid: &Grid, terrain: Landscape, seed: u64) -> Vec<[Position; 2]> {
         let sides: [usize; 3] = grid.size().into();
         let mut dice = fastrand::Rng::with_seed(seed);
         let mut open_cell = |range: std::ops::Range<usize>| loop {
@@ -108,7 +108,7 @@ impl Question {
             }
         };
         let ranges = match terrain {
-            Terrain::Room(side) => [0..side, side + 1..2 * side],
+            Landscape::Room(side) => [0..side, side + 1..2 * side],
             _ => [0..usize::MAX, 0..usize::MAX],
         };
         match self {

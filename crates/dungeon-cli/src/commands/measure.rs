@@ -21,7 +21,7 @@ const AXES: usize = 3;
 /// holds much of it at once.
 const BYTES_A_CELL: u64 = 5;
 
-struct Sample {
+struct Specimen {
     loaded: Loaded,
     moves: Moves,
 }
@@ -29,7 +29,7 @@ struct Sample {
 /// What the jobs for one sample share. It is dropped with the last of them.
 struct Shared {
     /// The sample, and what there was to say while it was read by the first job to come.
-    reading: OnceLock<(Result<Sample, InputError>, Vec<String>)>,
+    reading: OnceLock<(Result<Specimen, InputError>, Vec<String>)>,
     memory: Arc<Ticket>,
 }
 
@@ -41,7 +41,7 @@ struct Job<'a> {
     nth_axis: Option<usize>,
 }
 
-enum Event {
+enum Finding {
     Row(Box<Row>),
     Warning(Warning),
     Error(InputError),
@@ -67,12 +67,12 @@ pub fn run(args: &Measure) -> Result<Status> {
     let mut has_levels = false;
     pool::run(threads, jobs, |event| {
         match event {
-            Event::Row(row) => {
+            Finding::Row(row) => {
                 has_levels |= row.measures.axis() == Axis::Level;
                 written = table.add(&row);
             }
-            Event::Warning(warning) => show_warning(warning),
-            Event::Error(error) => {
+            Finding::Warning(warning) => show_warning(warning),
+            Finding::Error(error) => {
                 show_error(&error.into());
                 status = Status::Error;
             }
@@ -94,13 +94,13 @@ pub fn run(args: &Measure) -> Result<Status> {
 
 impl pool::Job for Job<'_> {
     type Tools = Searcher;
-    type Message = Event;
+    type Message = Finding;
 
     fn weight(&self) -> u64 {
         JOB_WEIGHT
     }
 
-    fn run(self, searcher: &mut Searcher, turn: &mut Turn<Event>) {
+    fn run(self, searcher: &mut Searcher, turn: &mut Turn<Finding>) {
         // Sending may wait for an earlier job, so the memory is given back first.
         for event in self.events(searcher) {
             let _ = turn.send(event);
@@ -108,29 +108,30 @@ impl pool::Job for Job<'_> {
     }
 }
 
-impl pool::Message for Event {
+impl pool::Message for Finding {
     fn bytes(&self) -> usize {
         size_of::<Row>()
     }
 }
 
 impl Job<'_> {
-    fn events(self, searcher: &mut Searcher) -> Vec<Event> {
+    fn events(self, searcher: &mut Searcher) -> Vec<Finding> {
         let is_first = self.nth_axis.is_none_or(|nth| nth == 0);
         let input = match self.input {
             Ok(input) => input,
-            Err(error) => return Vec::from_iter(is_first.then(|| Event::Error(error.clone()))),
+            Err(error) => return Vec::from_iter(is_first.then(|| Finding::Error(error.clone()))),
         };
         let (sample, doubts) = self.shared.reading.get_or_init(|| {
             let mut doubts = Vec::new();
             (self.read(input, &mut doubts).map_err(|error| input.error(error)), doubts)
         });
-        let warning = |doubt: &String| Event::Warning(input.warning(Doubt::General(doubt.clone())));
-        let mut events: Vec<Event> = doubts.iter().filter(|_| is_first).map(warning).collect();
-        let Sample { loaded, moves, .. } = match sample {
+        let warning =
+            |doubt: &String| Finding::Warning(input.warning(Doubt::General(doubt.clone())));
+        let mut events: Vec<Finding> = doubts.iter().filter(|_| is_first).map(warning).collect();
+        let Specimen { loaded, moves, .. } = match sample {
             Ok(sample) => sample,
             Err(error) => {
-                events.extend(is_first.then(|| Event::Error(error.clone())));
+                events.extend(is_first.then(|| Finding::Error(error.clone())));
                 return events;
             }
         };
@@ -139,13 +140,13 @@ impl Job<'_> {
                 let connectivity =
                     self.args.moving.connectivity.unwrap_or(moves.connectivity().neighbours());
                 events.push(match searcher.measure(loaded.grid(), axis, *moves) {
-                    Ok(measures) => Event::Row(Box::new(Row {
+                    Ok(measures) => Finding::Row(Box::new(Row {
                         file: input.name(),
                         connectivity,
                         moves: *moves,
                         measures,
                     })),
-                    Err(error) => Event::Error(input.error(error)),
+                    Err(error) => Finding::Error(input.error(error)),
                 });
             }
         }
@@ -153,7 +154,7 @@ impl Job<'_> {
         events
     }
 
-    fn read(&self, input: &Input, doubts: &mut Vec<String>) -> Result<Sample> {
+    fn read(&self, input: &Input, doubts: &mut Vec<String>) -> Result<Specimen> {
         let memory = Arc::clone(&self.shared.memory);
         let reserve = move |size: Size| memory.reserve(size.cells().saturating_mul(BYTES_A_CELL));
         let reader = VolumeReader::new().on_size(reserve.clone());
@@ -181,6 +182,6 @@ impl Job<'_> {
             doubts.push("it is a single cell, with no axis to cross".to_owned());
         }
         let moves = self.args.moving.rule(Connectivity::Corners, input.format, &loaded)?;
-        Ok(Sample { loaded, moves })
+        Ok(Specimen { loaded, moves })
     }
 }

@@ -22,7 +22,7 @@ use crate::question::Wanted;
 use crate::search::Searcher;
 
 /// How one file went.
-struct Outcome {
+struct FileReport {
     name: String,
     verdict: &'static str,
     usage: Option<Usage>,
@@ -71,7 +71,7 @@ pub fn run(args: &Test) -> Result<Status> {
     Ok(status)
 }
 
-fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Result<Outcome> {
+fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Result<FileReport> {
     if input.is_stdin() || (input.path.exists() && input.file_length().is_none()) {
         bail!("expected a plain file, since it is read twice");
     }
@@ -109,7 +109,7 @@ fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Res
         }
     };
     let Some((failure, file)) = failure else {
-        return Ok(Outcome { name: input.name(), verdict: "AC", usage, details: None });
+        return Ok(FileReport { name: input.name(), verdict: "AC", usage, details: None });
     };
 
     let mut notes = Vec::new();
@@ -121,7 +121,7 @@ fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Res
     }
     notes.extend(invalidity(input)?);
     let details = Some(failure.describe(place, labels, notes));
-    Ok(Outcome { name: input.name(), verdict: failure.verdict(), usage, details })
+    Ok(FileReport { name: input.name(), verdict: failure.verdict(), usage, details })
 }
 
 /// Our answers, and the line of each dungeon.
@@ -184,7 +184,7 @@ fn answer_files(input: &Input) -> Result<Vec<AnswerFile>> {
     Ok(files)
 }
 
-impl Outcome {
+impl FileReport {
     fn print(&self, as_json: bool) -> std::io::Result<()> {
         let style = if self.details.is_some() { BAD } else { GOOD };
         let usage = self.usage.map(|usage| format!(" ({usage})")).unwrap_or_default();

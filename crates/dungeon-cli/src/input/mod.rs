@@ -33,9 +33,9 @@ pub struct Input {
     pub slices: Slices,
 }
 
-pub trait Seekable: Read + Seek {}
+pub trait ReadSeek: Read + Seek {}
 
-impl<T: Read + Seek> Seekable for T {}
+impl<T: Read + Seek> ReadSeek for T {}
 
 impl Input {
     pub fn new(path: &Path) -> Self {
@@ -110,7 +110,7 @@ impl Input {
     }
 
     /// The bytes, for a reader that seeks, and that takes at most `max_cells`.
-    pub fn open_lazily(&self, max_cells: u64) -> io::Result<Box<dyn Seekable>> {
+    pub fn open_lazily(&self, max_cells: u64) -> io::Result<Box<dyn ReadSeek>> {
         Ok(match self.is_compressed() {
             true => Box::new(Unpacked::new(self.open()?, max_cells)?),
             false => Box::new(self.open_seekable()?),

@@ -23,18 +23,18 @@ const MOST_WORK: u64 = FIRST_WORK * 9;
 const TIMEOUT_PARTS: usize = 32;
 
 /// An endless series of dungeons, and how much of it the program is given at once.
-struct Stream {
+struct Series {
     dungeons: Peekable<Box<dyn Iterator<Item = Result<Dungeon>>>>,
     work: u64,
     /// How many of its next dungeons are the same for every seed, or aimed at a mistake.
     fixed_left: usize,
 }
 
-/// Takes its inputs from several streams by turns. The seed fixes each stream; only how many
+/// Takes its inputs from several series by turns. The seed fixes each series; only how many
 /// dungeons share a run depends on the program's speed.
 pub struct Campaign {
-    streams: Vec<Stream>,
-    /// The stream of the present run.
+    all_series: Vec<Series>,
+    /// The series of the present run.
     current: usize,
     runs: usize,
     /// The largest figures of the runs that passed.
@@ -63,29 +63,36 @@ impl Campaign {
                 Ok(generator.dungeon(family, size, None)?)
             })
         };
-        let stream = |fixed: Vec<Dungeon>, random| {
+        let series = |fixed: Vec<Dungeon>, random| {
             let fixed_left = fixed.len();
             let dungeons: Box<dyn Iterator<Item = _>> =
                 Box::new(fixed.into_iter().map(Ok).chain(random));
-            Stream { dungeons: dungeons.peekable(), work: FIRST_WORK, fixed_left }
+            Series { dungeons: dungeons.peekable(), work: FIRST_WORK, fixed_left }
         };
         let extremes = crafted::extremes(&mut Generator::new(seed), max_side)?;
         let extremes = extremes.into_iter().flat_map(|group| group.dungeons).collect();
-        let streams = vec![
-            stream(
+        let all_series = vec![
+            series(
                 crafted::tiny(TINY_CELLS, max_side).collect(),
                 random(1, max_side.min(3), false),
             ),
-            stream(extremes, random(2, max_side, true)),
-            stream(Vec::new(), random(3, max_side.min(6), false)),
-            stream(Vec::new(), random(4, max_side, false)),
+            series(extremes, random(2, max_side, true)),
+            series(Vec::new(), random(3, max_side.min(6), false)),
+            series(Vec::new(), random(4, max_side, false)),
         ];
-        let current = streams.len() - 1;
-        Ok(Self { streams, current, runs: 0, usage: Usage::default(), timeout, start_time: None })
+        let current = all_series.len() - 1;
+        Ok(Self {
+            all_series,
+            current,
+            runs: 0,
+            usage: Usage::default(),
+            timeout,
+            start_time: None,
+        })
     }
 
     pub fn has_fixed_cases_left(&self) -> bool {
-        self.streams.iter().any(|stream| stream.fixed_left > 0)
+        self.all_series.iter().any(|series| series.fixed_left > 0)
     }
 
     /// Runs the program on the next input. Returns how many dungeons that had, and any failure.
@@ -136,21 +143,21 @@ impl Campaign {
         if self.runs == 1 {
             return Ok(vec![crafted::open(Size::new(1, 1, 2))?]);
         }
-        let count = self.streams.len();
+        let count = self.all_series.len();
         let mut turns = (1..=count).map(|ahead| (self.current + ahead) % count);
-        self.current = (turns.find(|&nth| !is_late || self.streams[nth].fixed_left > 0))
+        self.current = (turns.find(|&nth| !is_late || self.all_series[nth].fixed_left > 0))
             .expect("fixed cases are left");
-        let stream = &mut self.streams[self.current];
+        let series = &mut self.all_series[self.current];
         let (mut input, mut work) = (Vec::new(), 0);
-        while let Some(dungeon) = stream.dungeons.next_if(|dungeon| {
+        while let Some(dungeon) = series.dungeons.next_if(|dungeon| {
             work +=
                 dungeon.as_ref().map_or(0, |dungeon| dungeon.grid().size().cells()) + DUNGEON_WORK;
             input.is_empty()
-                || (work <= stream.work && (!is_late || input.len() < stream.fixed_left))
+                || (work <= series.work && (!is_late || input.len() < series.fixed_left))
         }) {
             input.push(dungeon?);
         }
-        stream.fixed_left = stream.fixed_left.saturating_sub(input.len());
+        series.fixed_left = series.fixed_left.saturating_sub(input.len());
         Ok(input)
     }
 
@@ -163,11 +170,11 @@ impl Campaign {
         };
         let (used, allowed) =
             (time.saturating_sub(start_time), self.timeout.saturating_sub(start_time));
-        let stream = &mut self.streams[self.current];
+        let series = &mut self.all_series[self.current];
         if used < allowed / 16 {
-            stream.work = (stream.work * 3).clamp(DUNGEON_WORK, MOST_WORK);
+            series.work = (series.work * 3).clamp(DUNGEON_WORK, MOST_WORK);
         } else if used > allowed / 3 {
-            stream.work = (stream.work as f64 * allowed.div_duration_f64(used) / 6.0) as u64;
+            series.work = (series.work as f64 * allowed.div_duration_f64(used) / 6.0) as u64;
         }
     }
 }

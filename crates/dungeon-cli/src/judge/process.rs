@@ -52,7 +52,7 @@ pub enum Stop {
     Memory(u64),
 }
 
-pub struct Run {
+pub struct Execution {
     pub stop: Option<Stop>,
     pub output: String,
     pub errors: ErrorLog,
@@ -63,7 +63,12 @@ pub struct Run {
 #[derive(Debug)]
 pub struct Unstartable(OsString, io::Error);
 
-pub fn run(mut command: Command, input: File, limits: Limits, most_output: u64) -> Result<Run> {
+pub fn run(
+    mut command: Command,
+    input: File,
+    limits: Limits,
+    most_output: u64,
+) -> Result<Execution> {
     let (mut output, mut errors) = (tempfile::tempfile()?, ErrorFile::new()?);
     command.stdin(input).stdout(output.try_clone()?).stderr(errors.writer()?);
     let (stop, usage) = hold_interrupts(|| {
@@ -91,7 +96,7 @@ pub fn run(mut command: Command, input: File, limits: Limits, most_output: u64) 
     output.rewind()?;
     output.take(most_output).read_to_end(&mut bytes)?;
     let output = String::from_utf8_lossy(&bytes).into_owned();
-    Ok(Run { stop, output, errors: errors.finish()?, usage })
+    Ok(Execution { stop, output, errors: errors.finish()?, usage })
 }
 
 impl Limits {

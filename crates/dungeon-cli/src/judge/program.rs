@@ -11,7 +11,7 @@ use dungeon_core::Size;
 
 use super::language::Language;
 use super::locate::{is_bare, is_executable, is_on_path};
-use super::process::{self, Run};
+use super::process::{self, Execution};
 use super::{Comparison, Failure, Limits, Trial, crafted};
 use crate::interrupt::{self, Ending};
 use crate::output::atomic::ScratchFolder;
@@ -55,7 +55,7 @@ impl Program {
     }
 
     /// `expected` only bounds the output.
-    pub fn run(&self, input: File, expected: &str, limits: Limits) -> Result<Run> {
+    pub fn run(&self, input: File, expected: &str, limits: Limits) -> Result<Execution> {
         let mut command = Command::new(&self.command[0]);
         command.args(&self.command[1..]);
         process::run(command, input, limits, expected.len() as u64 * 2 + SPARE_OUTPUT_BYTES)

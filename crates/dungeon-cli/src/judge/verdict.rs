@@ -4,7 +4,7 @@ use std::mem::discriminant;
 
 use super::compare::Difference;
 use super::error_log::ErrorLog;
-use super::process::{Run, Stop};
+use super::process::{Execution, Stop};
 use super::{Comparison, MEGABYTE, Usage};
 
 pub struct Failure {
@@ -16,7 +16,7 @@ pub struct Failure {
     pub usage: Option<Usage>,
 }
 
-impl Run {
+impl Execution {
     pub fn failure(&self, expected: &str, comparison: Comparison) -> Option<Failure> {
         let difference = comparison.difference(expected, &self.output);
         (self.stop.is_some() || difference.is_some()).then(|| Failure {

@@ -107,19 +107,19 @@ impl DerefMut for Words {
 }
 
 /// The start of some words, as numbers of another type.
-pub(crate) struct Values<T> {
+pub(crate) struct WordsAs<T> {
     words: Words,
     count: usize,
     kind: PhantomData<T>,
 }
 
-impl<T> Values<T> {
+impl<T> WordsAs<T> {
     pub fn new(words: Words, count: usize) -> Self {
         Self { words, count, kind: PhantomData }
     }
 }
 
-impl<T: bytemuck::Pod> Deref for Values<T> {
+impl<T: bytemuck::Pod> Deref for WordsAs<T> {
     type Target = [T];
 
     fn deref(&self) -> &[T] {
@@ -127,7 +127,7 @@ impl<T: bytemuck::Pod> Deref for Values<T> {
     }
 }
 
-impl<T: bytemuck::Pod> DerefMut for Values<T> {
+impl<T: bytemuck::Pod> DerefMut for WordsAs<T> {
     fn deref_mut(&mut self) -> &mut [T] {
         &mut bytemuck::cast_slice_mut(&mut self.words)[..self.count]
     }

@@ -51,11 +51,11 @@ pub(crate) struct BrickLayout {
 
 /// The bricks that share one word of each of their rows in the grid, and so are filled together.
 #[derive(Clone, Copy)]
-pub(crate) struct Group([usize; 3]);
+pub(crate) struct BrickGroup([usize; 3]);
 
 /// One of the six moves, on the numbers of cells.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Move {
+pub(crate) struct BrickMove {
     /// The bits of a number that give its place along this axis, and those on the face ahead.
     mask: usize,
     face: usize,
@@ -64,7 +64,7 @@ pub(crate) struct Move {
     over: usize,
 }
 
-impl Move {
+impl BrickMove {
     #[inline(always)]
     pub fn offset(self, index: usize) -> usize {
         if index & self.mask == self.face { self.over } else { self.inside }
@@ -120,7 +120,7 @@ impl BrickLayout {
     }
 
     /// The moves down and up the rows, then the columns, then the levels.
-    pub fn moves(&self) -> [Move; 6] {
+    pub fn moves(&self) -> [BrickMove; 6] {
         let axes = [
             (64, BRICK_ROWS, 1),
             (1, self.width(), self.pillar_stride),
@@ -131,10 +131,13 @@ impl BrickLayout {
             let mask = (length - 1) * inside;
             let over = (bricks_apart * BRICK_CELLS).wrapping_sub(mask);
             match way % 2 {
-                0 => {
-                    Move { mask, face: 0, inside: inside.wrapping_neg(), over: over.wrapping_neg() }
-                }
-                _ => Move { mask, face: mask, inside, over },
+                0 => BrickMove {
+                    mask,
+                    face: 0,
+                    inside: inside.wrapping_neg(),
+                    over: over.wrapping_neg(),
+                },
+                _ => BrickMove { mask, face: mask, inside, over },
             }
         })
     }
@@ -161,36 +164,41 @@ impl BrickLayout {
 
     /// The group of a brick that has cells.
     #[inline(always)]
-    pub fn group(&self, brick: usize) -> Group {
+    pub fn group(&self, brick: usize) -> BrickGroup {
         let [slab, band, pillar] = self.place(brick);
-        Group([slab, band, pillar & !(self.height() - 1)])
+        BrickGroup([slab, band, pillar & !(self.height() - 1)])
     }
 
     /// The group next to `group` along a stored axis, if the grid goes on there.
     #[inline(always)]
-    pub fn beside(&self, Group(mut place): Group, axis: usize, rising: bool) -> Option<Group> {
+    pub fn beside(
+        &self,
+        BrickGroup(mut place): BrickGroup,
+        axis: usize,
+        rising: bool,
+    ) -> Option<BrickGroup> {
         let apart = if axis == 2 { self.height() } else { 1 };
         place[axis] = if rising { place[axis] + apart } else { place[axis].wrapping_sub(apart) };
-        (place[axis] < self.extent[axis]).then_some(Group(place))
+        (place[axis] < self.extent[axis]).then_some(BrickGroup(place))
     }
 
     #[inline(always)]
-    pub fn first_brick(&self, Group(place): Group) -> usize {
+    pub fn first_brick(&self, BrickGroup(place): BrickGroup) -> usize {
         self.brick(place)
     }
 
     #[inline(always)]
-    pub fn bricks(&self, group: Group) -> impl Iterator<Item = usize> + use<> {
+    pub fn bricks(&self, group: BrickGroup) -> impl Iterator<Item = usize> + use<> {
         let (first, stride) = (self.first_brick(group), self.pillar_stride);
         (0..self.height().min(self.extent[2] - group.0[2])).map(move |nth| first + nth * stride)
     }
 
     /// Copies the cells of `group` from `grid` into `bricks`.
     #[inline(always)]
-    pub fn fill<S: Simd>(&self, simd: S, group: Group, grid: &Grid, bricks: &mut [Brick]) {
+    pub fn fill<S: Simd>(&self, simd: S, group: BrickGroup, grid: &Grid, bricks: &mut [Brick]) {
         let (layout, words) = (grid.layout(), grid.words());
         let [levels, rows, columns] = layout.stored_size().0;
-        let Group([slab, band, pillar]) = group;
+        let BrickGroup([slab, band, pillar]) = group;
         let (level, row, column) = (slab * self.height(), band * BRICK_ROWS, pillar * self.width());
         let mut sheets = [u64x8::splat(simd, 0); MOST_BRICK_LEVELS];
         for (level, sheet) in (level..levels).zip(&mut sheets[..self.height()]) {

@@ -12,13 +12,13 @@ mod writer;
 
 use std::fmt;
 
-pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout, Group, Move};
+pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickGroup, BrickLayout, BrickMove};
 pub use builder::GridBuilder;
 pub use cells::Cells;
 pub(crate) use cells::Set;
 pub use dungeon::Dungeon;
 pub(crate) use layout::{Layout, Locator};
-pub(crate) use runs::{Run, Runs};
+pub(crate) use runs::{CellRun, Runs};
 pub(crate) use surroundings::Surroundings;
 pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 

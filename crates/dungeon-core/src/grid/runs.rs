@@ -7,7 +7,7 @@ use crate::{Error, Position, Region};
 
 /// Cells side by side. A moved one may be partly or wholly outside the grid, where all is rock.
 #[derive(Clone, Copy)]
-pub(crate) struct Run {
+pub(crate) struct CellRun {
     first: isize,
     end: isize,
 }
@@ -24,7 +24,7 @@ pub(crate) struct Runs {
     words: Words,
 }
 
-impl Run {
+impl CellRun {
     #[inline(always)]
     pub fn cells(self) -> u64 {
         (self.end - self.first) as u64
@@ -58,13 +58,13 @@ impl Runs {
     }
 
     #[inline(always)]
-    pub fn cell(&self, position: Position) -> Run {
+    pub fn cell(&self, position: Position) -> CellRun {
         let first = self.layout.index(position) as isize;
-        Run { first, end: first + 1 }
+        CellRun { first, end: first + 1 }
     }
 
     /// `face` is a whole face of the grid, and `run` is in the grid.
-    pub fn meets(&self, run: Run, face: Region) -> bool {
+    pub fn meets(&self, run: CellRun, face: Region) -> bool {
         let Layout { level_stride, row_stride, axes, .. } = self.layout;
         [run.first as usize, run.end as usize - 1].into_iter().any(|index| {
             let (level, in_level) = (index / level_stride, index % level_stride);
@@ -80,8 +80,8 @@ impl Runs {
     #[inline(always)]
     pub fn take_touching(
         &mut self,
-        span: Run,
-        mut taken: impl FnMut(Run) -> Result<(), OutOfMemory>,
+        span: CellRun,
+        mut taken: impl FnMut(CellRun) -> Result<(), OutOfMemory>,
     ) -> Result<(), OutOfMemory> {
         let words = &mut self.words[..self.layout.words];
         let mut at = span.first.max(0) as usize;
@@ -102,7 +102,7 @@ impl Runs {
 
 /// Clears the run that holds `index`. A guard bit ends each row, and a word of rock the grid.
 #[inline(always)]
-fn take(words: &mut [u64], index: usize) -> Run {
+fn take(words: &mut [u64], index: usize) -> CellRun {
     let mut first = index;
     loop {
         let below = (words[first / 64] << (63 - first % 64)).leading_ones() as usize;
@@ -118,7 +118,7 @@ fn take(words: &mut [u64], index: usize) -> Run {
         words[end / 64] &= !(low_bits(count) << (end % 64));
         end += count;
         if count == 0 || !end.is_multiple_of(64) {
-            return Run { first: first as isize, end: end as isize };
+            return CellRun { first: first as isize, end: end as isize };
         }
     }
 }

@@ -19,7 +19,7 @@ use crate::bits::words::{Words, bits_at, low_bits, set_bits};
 
 /// One axis, with the bits between its cells before and after.
 #[derive(Clone, Copy)]
-struct Axis {
+struct MovedAxis {
     length: usize,
     old_stride: usize,
     new_stride: usize,
@@ -30,7 +30,7 @@ struct Axis {
 pub(super) fn turn(old: &[u64], strides: [usize; 3], size: Size) -> Result<Grid, OutOfMemory> {
     let layout = Layout::new(size)?;
     let mut new = Words::zeroed(layout.words)?;
-    let mut axes = [0, 1, 2].map(|axis| Axis {
+    let mut axes = [0, 1, 2].map(|axis| MovedAxis {
         length: size.0[axis],
         old_stride: strides[axis],
         new_stride: layout.strides()[axis],
@@ -45,7 +45,7 @@ pub(super) fn turn(old: &[u64], strides: [usize; 3], size: Size) -> Result<Grid,
     Ok(Grid::new(layout, new))
 }
 
-fn copy_rows(old: &[u64], new: &mut [u64], [outer, inner, columns]: [Axis; 3]) {
+fn copy_rows(old: &[u64], new: &mut [u64], [outer, inner, columns]: [MovedAxis; 3]) {
     for row in Size::new(outer.length, inner.length, 1).positions() {
         let from = row.level() * outer.old_stride + row.row() * inner.old_stride;
         let to = row.level() * outer.new_stride + row.row() * inner.new_stride;
@@ -57,7 +57,12 @@ fn copy_rows(old: &[u64], new: &mut [u64], [outer, inner, columns]: [Axis; 3]) {
 }
 
 #[inline(always)]
-fn transpose<S: Simd>(simd: S, old: &[u64], new: &mut [u64], [kept, across, along]: [Axis; 3]) {
+fn transpose<S: Simd>(
+    simd: S,
+    old: &[u64],
+    new: &mut [u64],
+    [kept, across, along]: [MovedAxis; 3],
+) {
     for slice in 0..kept.length {
         for column in (0..along.length).step_by(64) {
             let from = slice * kept.old_stride + column * along.old_stride;

@@ -5,10 +5,10 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::bucket_queue::{Entry, Queue};
-use super::heuristic::{Estimate, Weights};
+use super::bucket_queue::{BucketQueue, Keyed};
+use super::heuristic::{Heuristic, Weights};
 use super::marks::Marks;
-use super::record::Record;
+use super::record::LengthSink;
 use super::rule::Rule;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
@@ -25,14 +25,14 @@ const GOAL: u8 = 1 << 7;
 const STEP_BITS: u32 = STEP_SLOTS.ilog2();
 
 #[derive(Default)]
-pub struct Aimed {
-    queue: Queue,
+pub struct AStar {
+    queue: BucketQueue,
     marks: Marks,
-    estimate: Estimate,
+    estimate: Heuristic,
     packing: Packing,
 }
 
-pub enum Outcome {
+pub enum Advance {
     Unfinished,
     Exhausted,
     Arrived(Position),
@@ -66,7 +66,7 @@ impl Packing {
     }
 }
 
-impl Aimed {
+impl AStar {
     /// Without a `goal`, it is Dijkstra's method. The ends have an open cell each.
     pub fn begin(
         &mut self,
@@ -80,14 +80,14 @@ impl Aimed {
         self.queue.begin(2 * rule.greatest_cost())?;
         self.marks.begin(grid.size())?;
         self.packing = Packing::new(grid.size());
-        self.estimate = Estimate::default();
+        self.estimate = Heuristic::default();
         if let Some((goal, weights)) = goal {
             let mut bounds: Option<Region> = None;
             for cell in goal.open_positions(grid) {
                 *self.marks.at(cell)? = GOAL;
                 bounds = Some(bounds.map_or(cell.into(), |bounds| bounds.with(cell)));
             }
-            self.estimate = Estimate::new(weights, bounds.expect("an open cell"), grid.size());
+            self.estimate = Heuristic::new(weights, bounds.expect("an open cell"), grid.size());
         }
         dispatch!(instruction_set, simd => {
             for cell in from.open_positions(grid) {
@@ -96,7 +96,7 @@ impl Aimed {
                     *mark = REACHED | Step::NONE.ordinal() as u8;
                 } else {
                     let item = self.packing.pack(cell, Step::NONE);
-                    self.queue.seed(Entry { key: self.estimate.from(simd, cell), item })?;
+                    self.queue.seed(Keyed { key: self.estimate.from(simd, cell), item })?;
                 }
             }
             Ok::<(), OutOfMemory>(())
@@ -112,8 +112,8 @@ impl Aimed {
         grid: &Grid,
         rule: &Rule,
         visits: u64,
-        record: Option<(&mut Record, u128)>,
-    ) -> Result<Outcome, Error> {
+        record: Option<(&mut LengthSink, u128)>,
+    ) -> Result<Advance, Error> {
         // No turn adds this much, so a cost cannot overflow unseen.
         if self.queue.key() > 1 << 63 {
             return Err(Error::LengthOutOfRange);
@@ -131,12 +131,12 @@ impl Aimed {
         grid: &Grid,
         rule: &Rule,
         visits: u64,
-        mut record: Option<(&mut Record, u128)>,
-    ) -> Result<Outcome, Error> {
+        mut record: Option<(&mut LengthSink, u128)>,
+    ) -> Result<Advance, Error> {
         let surroundings = Surroundings::new(grid.layout(), grid.words());
         let (strides, packing, estimate) = (grid.layout().strides(), self.packing, self.estimate);
         for _ in 0..visits {
-            let Some(entry) = self.queue.pop()? else { return Ok(Outcome::Exhausted) };
+            let Some(entry) = self.queue.pop()? else { return Ok(Advance::Exhausted) };
             let (cell, arrival) = packing.unpack(entry.item);
             let mark = self.marks.at(cell)?;
             if *mark & REACHED != 0 {
@@ -144,12 +144,12 @@ impl Aimed {
             }
             *mark |= REACHED | arrival.ordinal() as u8;
             if *mark & GOAL != 0 {
-                return Ok(Outcome::Arrived(cell));
+                return Ok(Advance::Arrived(cell));
             }
             let cost = entry.key - estimate.from(simd, cell);
             if let Some((record, most_cost)) = &mut record {
                 if u128::from(cost) > *most_cost {
-                    return Ok(Outcome::Exhausted);
+                    return Ok(Advance::Exhausted);
                 }
                 record.add(cell, rule.unit.length(cost as f64))?;
             }
@@ -157,10 +157,10 @@ impl Aimed {
             for step in ones(rule.onward(arrival, surroundings.of(index))).map(Step::nth) {
                 let next = cell.moved(step);
                 let key = cost + rule.cost(step) + estimate.from(simd, next);
-                self.queue.push(Entry { key, item: packing.pack(next, step) })?;
+                self.queue.push(Keyed { key, item: packing.pack(next, step) })?;
             }
         }
-        Ok(Outcome::Unfinished)
+        Ok(Advance::Unfinished)
     }
 
     /// The route from `last`, which was reached, back to where the search began.

@@ -19,24 +19,24 @@ const MOST_KEPT: usize = 2048;
 pub const FEWEST_PURGED: usize = 1 << 18;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Entry {
+pub struct Keyed {
     pub key: u64,
     pub item: u64,
 }
 
 #[derive(Default)]
-pub struct Queue {
+pub struct BucketQueue {
     /// A bucket is 2 to the power of this wide.
     shift: u32,
     /// The key that was taken last.
     key: u64,
     /// Of that key's bucket, lowest last; and what came into it since it was sorted.
-    sorted: Vec<Entry>,
-    late: BinaryHeap<Reverse<Entry>>,
-    ring: Vec<Vec<Entry>>,
+    sorted: Vec<Keyed>,
+    late: BinaryHeap<Reverse<Keyed>>,
+    ring: Vec<Vec<Keyed>>,
     used: [u64; BUCKETS / 64],
     /// First entries, whose keys may be any distance apart; lowest last.
-    seeds: Vec<Entry>,
+    seeds: Vec<Keyed>,
     /// How many entries the last purge left in the ring.
     kept: usize,
 }
@@ -53,7 +53,7 @@ pub fn compact<T: Copy>(list: &mut Vec<T>) {
     }
 }
 
-impl Queue {
+impl BucketQueue {
     /// Makes it empty. No key will be more than `most_rise` above the one taken last.
     pub fn begin(&mut self, most_rise: u64) -> Result<(), OutOfMemory> {
         self.ring.try_reserve_exact(BUCKETS - self.ring.len())?;
@@ -80,8 +80,8 @@ impl Queue {
     /// If the ring has doubled since the last time, drops what is no longer wanted. An entry for a
     /// long move waits while many short ones are taken, and most often they reach its cell first.
     #[inline]
-    pub fn purge(&mut self, is_wanted: impl Fn(&Entry) -> bool) {
-        let count = |ring: &[Vec<Entry>]| ring.iter().map(Vec::len).sum::<usize>();
+    pub fn purge(&mut self, is_wanted: impl Fn(&Keyed) -> bool) {
+        let count = |ring: &[Vec<Keyed>]| ring.iter().map(Vec::len).sum::<usize>();
         if self.key == 0 || count(&self.ring) < FEWEST_PURGED.max(2 * self.kept) {
             return;
         }
@@ -93,7 +93,7 @@ impl Queue {
     }
 
     /// Before the first `pop`, and followed by `sort_seeds`.
-    pub fn seed(&mut self, entry: Entry) -> Result<(), OutOfMemory> {
+    pub fn seed(&mut self, entry: Keyed) -> Result<(), OutOfMemory> {
         try_push(&mut self.seeds, entry)
     }
 
@@ -102,7 +102,7 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn push(&mut self, entry: Entry) -> Result<(), OutOfMemory> {
+    pub fn push(&mut self, entry: Keyed) -> Result<(), OutOfMemory> {
         debug_assert!(entry.key >= self.key);
         let bucket = entry.key >> self.shift;
         if entry.key == self.key {
@@ -119,7 +119,7 @@ impl Queue {
     }
 
     #[inline(always)]
-    pub fn pop(&mut self) -> Result<Option<Entry>, OutOfMemory> {
+    pub fn pop(&mut self) -> Result<Option<Keyed>, OutOfMemory> {
         // A purge may have emptied a bucket.
         while self.sorted.is_empty() && self.late.is_empty() && self.turn_ring()? {}
         let is_late = (self.late.peek())

@@ -11,7 +11,7 @@ use std::mem;
 use fearless_simd::Simd;
 
 use super::bucket_queue::{FEWEST_PURGED, compact};
-use super::record::Record;
+use super::record::LengthSink;
 use super::rule::Rule;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::prefetch;
@@ -63,7 +63,7 @@ struct Batch {
     steps: [u32; BATCH],
 }
 
-pub struct Buckets<'a> {
+pub struct Dijkstra<'a> {
     grid: &'a Grid,
     rule: &'a Rule,
     /// By step: what it adds to the index in an entry, wrapping, with the step; and its cost.
@@ -117,7 +117,7 @@ impl Ring {
     }
 }
 
-impl<'a> Buckets<'a> {
+impl<'a> Dijkstra<'a> {
     /// The cheapest move of `rule` costs [`WIDTH`].
     pub fn new(grid: &'a Grid, rule: &'a Rule) -> Result<Self, OutOfMemory> {
         let count = (rule.greatest_cost() / WIDTH + 2).next_power_of_two() as usize;
@@ -144,7 +144,7 @@ impl<'a> Buckets<'a> {
         simd: S,
         from: &Cells,
         most_cost: u128,
-        record: &mut Record,
+        record: &mut LengthSink,
         watcher: &mut Watcher,
     ) -> Result<(), Error> {
         self.leave(from, record, watcher)?;
@@ -203,7 +203,7 @@ impl<'a> Buckets<'a> {
     fn leave(
         &mut self,
         from: &Cells,
-        record: &mut Record,
+        record: &mut LengthSink,
         watcher: &mut Watcher,
     ) -> Result<(), Error> {
         let (grid, setting) = (self.grid, self.rule.setting);

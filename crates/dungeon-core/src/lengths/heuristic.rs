@@ -11,7 +11,7 @@ use fearless_simd::prelude::*;
 use super::rule::Rule;
 use crate::{Position, Region, Size};
 
-/// Floats hold every whole number below this, with room for the trick in [`Estimate::from`].
+/// Floats hold every whole number below this, with room for the trick in [`Heuristic::from`].
 pub const MOST_ESTIMATE: u64 = 1 << 52;
 
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
@@ -21,7 +21,7 @@ const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2,
 pub struct Weights([[f64; 8]; 3]);
 
 #[derive(Clone, Copy, Default)]
-pub struct Estimate {
+pub struct Heuristic {
     weights: Weights,
     first: [usize; 3],
     last: [usize; 3],
@@ -62,7 +62,7 @@ impl Weights {
     }
 }
 
-impl Estimate {
+impl Heuristic {
     /// On a grid so long that a sum would not be exact, the estimate is 0.
     pub fn new(weights: Weights, goal: Region, size: Size) -> Self {
         let most =

@@ -11,11 +11,11 @@ mod marks;
 mod record;
 mod rule;
 
-use astar::{Aimed, Outcome};
-use dijkstra::Buckets;
+use astar::{AStar, Advance};
+use dijkstra::Dijkstra;
 use fearless_simd::dispatch;
 use heuristic::{MOST_ESTIMATE, Weights};
-pub(crate) use record::{Record, Tally};
+pub(crate) use record::{LengthSink, RunningStats};
 pub(crate) use rule::Setting;
 use rule::{LEAST_COST, Rule};
 
@@ -39,7 +39,7 @@ pub(crate) struct Workspace {
     /// The last rule, with the cost of its shortest move.
     rule: Option<(Rule, u64, Weights)>,
     /// From the start, and from the exit.
-    searches: [Aimed; 2],
+    searches: [AStar; 2],
 }
 
 impl Solver {
@@ -138,9 +138,9 @@ impl Solver {
                 search.begin(self.instruction_set, grid, rule, &ends[side], goal)?;
             }
             match search.advance(self.instruction_set, grid, rule, visits, None)? {
-                Outcome::Unfinished => self.watcher.add(visits * VISIT_COST, visits)?,
-                Outcome::Exhausted => break,
-                Outcome::Arrived(cell) => {
+                Advance::Unfinished => self.watcher.add(visits * VISIT_COST, visits)?,
+                Advance::Exhausted => break,
+                Advance::Arrived(cell) => {
                     let back = search.trace(cell)?;
                     return Ok(Some(if side == 0 { back.reversed() } else { back }));
                 }
@@ -170,7 +170,7 @@ impl Solver {
         }
         from.check(grid, End::Start)?;
         let mut field = LengthField::unreached(grid.size(), moves)?;
-        self.spread(grid, &from, moves, most_length.abs(), &mut Record::Field(&mut field))?;
+        self.spread(grid, &from, moves, most_length.abs(), &mut LengthSink::Field(&mut field))?;
         Ok(field)
     }
 
@@ -181,14 +181,14 @@ impl Solver {
         from: &Cells,
         moves: Moves,
         most_length: f64,
-        record: &mut Record,
+        record: &mut LengthSink,
     ) -> Result<(), Error> {
         let setting = Setting::new(grid.layout(), moves)?;
         let Workspace { rule, searches: [search, _] } = &mut self.lengths;
         if dijkstra::suit(grid.layout()) {
             let (rule, _) = rule_for(rule, setting, dijkstra::WIDTH)?;
             let (mut buckets, most_cost) =
-                (Buckets::new(grid, rule)?, rule.cost_within(most_length));
+                (Dijkstra::new(grid, rule)?, rule.cost_within(most_length));
             let watcher = &mut self.watcher;
             return dispatch!(self.instruction_set, simd => buckets.run(simd, from, most_cost, record, watcher));
         }
@@ -197,10 +197,10 @@ impl Solver {
         loop {
             let record = Some((&mut *record, rule.cost_within(most_length)));
             match search.advance(self.instruction_set, grid, rule, VISITS_A_TURN, record)? {
-                Outcome::Unfinished => {
+                Advance::Unfinished => {
                     self.watcher.add(VISITS_A_TURN * VISIT_COST, VISITS_A_TURN)?
                 }
-                Outcome::Exhausted | Outcome::Arrived(_) => return Ok(()),
+                Advance::Exhausted | Advance::Arrived(_) => return Ok(()),
             }
         }
     }

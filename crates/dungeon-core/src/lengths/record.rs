@@ -3,18 +3,18 @@
 use crate::LengthField;
 use crate::{Error, Position};
 
-pub enum Record<'a> {
+pub enum LengthSink<'a> {
     Field(&'a mut LengthField),
     /// Sums up the cells of the first face along `axis`.
     Face {
         axis: usize,
-        tally: &'a mut Tally,
+        tally: &'a mut RunningStats,
     },
 }
 
 /// Welford's running sums, which lose no digits where the lengths are nearly equal.
 #[derive(Default)]
-pub struct Tally {
+pub struct RunningStats {
     pub count: u64,
     pub least: f64,
     pub mean: f64,
@@ -22,7 +22,7 @@ pub struct Tally {
     pub squares: f64,
 }
 
-impl Record<'_> {
+impl LengthSink<'_> {
     /// A cell's place is the sum of its coordinates by these.
     pub fn weights(&self) -> [usize; 3] {
         match self {
@@ -65,7 +65,7 @@ impl Record<'_> {
     }
 }
 
-impl Tally {
+impl RunningStats {
     fn add(&mut self, length: f64) {
         self.least = if self.count == 0 { length } else { self.least.min(length) };
         self.count += 1;

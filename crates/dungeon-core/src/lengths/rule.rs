@@ -48,7 +48,7 @@ pub struct Setting {
 type Blocked = [u64; 2];
 
 /// For each part of the surroundings, what is blocked by each pattern of open cells in it.
-type Table = [[Blocked; 1 << PART_CELLS]; PARTS];
+type BlockedTable = [[Blocked; 1 << PART_CELLS]; PARTS];
 
 /// For each step, the cells that it and each other way need to be open; `None` if there is no such.
 type Needs = [[Option<u32>; 1 + OTHER_WAYS]; STEP_SLOTS];
@@ -60,7 +60,7 @@ pub struct Rule {
     /// By step; 0 for those that there are not.
     pub costs: [u64; STEP_SLOTS],
     /// By the step that arrived.
-    tables: Vec<Table>,
+    tables: Vec<BlockedTable>,
 }
 
 /// In two factors, since their product may be too small for a float.
@@ -231,7 +231,7 @@ fn union(one: Blocked, other: Blocked) -> Blocked {
     [one[0] | other[0], one[1] | other[1]]
 }
 
-fn tabulate(needs: &Needs) -> Table {
+fn tabulate(needs: &Needs) -> BlockedTable {
     let (mut always, mut by_cell) = (Blocked::default(), [Blocked::default(); PARTS * PART_CELLS]);
     for (step, ways) in needs.iter().enumerate() {
         for (way, cells) in ways.iter().enumerate() {

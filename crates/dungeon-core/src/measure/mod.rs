@@ -2,7 +2,7 @@
 
 mod spaces;
 
-use crate::lengths::{Record, Setting, Tally};
+use crate::lengths::{LengthSink, RunningStats, Setting};
 use crate::{Cells, Error, Grid, Moves, Region, Solver};
 
 /// One of the three axes of a grid.
@@ -117,8 +117,8 @@ impl Solver {
         // In units of this axis's spacing, the squares of lengths stay within range.
         let spacing = moves.spacing()[axis as usize];
         let relative = moves.with_spacing(moves.spacing().map(|size| size / spacing))?;
-        let mut tally = Tally::default();
-        let mut record = Record::Face { axis: axis as usize, tally: &mut tally };
+        let mut tally = RunningStats::default();
+        let mut record = LengthSink::Face { axis: axis as usize, tally: &mut tally };
         self.spread(grid, &Cells::from(faces[1]), relative, f64::INFINITY, &mut record)?;
         if !(tally.least * spacing).is_finite() || !tally.squares.is_finite() {
             return Err(Error::LengthOutOfRange);

@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use crate::bits::OutOfMemory;
-use crate::grid::{Run, Runs};
+use crate::grid::{CellRun, Runs};
 use crate::question::Watcher;
 use crate::{Cells, Connectivity, Corners, Error, Grid, Moves, Region};
 
@@ -44,7 +44,7 @@ pub fn spanning_cells(
 }
 
 #[inline(always)]
-fn enqueue(queue: &mut VecDeque<Run>, run: Run) -> Result<(), OutOfMemory> {
+fn enqueue(queue: &mut VecDeque<CellRun>, run: CellRun) -> Result<(), OutOfMemory> {
     queue.try_reserve(1)?;
     queue.push_back(run);
     Ok(())

@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::DerefMut;
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::{Values, Words};
+use crate::bits::words::{Words, WordsAs};
 use crate::{Position, Size};
 
 /// The steps from a start to every cell of a grid, at four bytes a cell.
@@ -52,7 +52,7 @@ impl Field {
         for cell in self.cells_mut() {
             *cell = cell.wrapping_sub(1);
         }
-        Values::new(self.words, self.size.cells() as usize)
+        WordsAs::new(self.words, self.size.cells() as usize)
     }
 }
 

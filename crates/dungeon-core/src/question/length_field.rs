@@ -4,7 +4,7 @@ use std::fmt;
 use std::ops::DerefMut;
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::{Values, Words};
+use crate::bits::words::{Words, WordsAs};
 use crate::{Error, Field, Moves, Position, Size};
 
 /// Stored bits differ from the float's by these, so that fresh memory is unreached.
@@ -77,7 +77,7 @@ impl LengthField {
 
     /// The same as plain numbers, with infinity for `None`. They take the field's memory, not a copy.
     pub fn into_values(self) -> impl DerefMut<Target = [f32]> + Send + Sync {
-        let mut values = Values::<f32>::new(self.words, self.size.cells() as usize);
+        let mut values = WordsAs::<f32>::new(self.words, self.size.cells() as usize);
         for value in values.iter_mut() {
             *value = Self::decode(value.to_bits());
         }

@@ -22,13 +22,13 @@ use crate::{Error, ParseError, Position, Region, Size};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Selection {
     /// `None` if there are only two parts.
-    level: Option<Part>,
-    row: Part,
-    column: Part,
+    level: Option<Subscript>,
+    row: Subscript,
+    column: Subscript,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-enum Part {
+enum Subscript {
     Index(i64),
     Slice(Option<i64>, Option<i64>),
 }
@@ -42,14 +42,14 @@ impl Selection {
         if self.level.is_none() && size.levels() > 1 {
             return Err(Error::LevelNeeded { selection: self.to_string(), size });
         }
-        let parts = [self.level.unwrap_or(Part::Index(0)), self.row, self.column];
+        let parts = [self.level.unwrap_or(Subscript::Index(0)), self.row, self.column];
         let (mut first, mut last) = ([0; 3], [0; 3]);
         for axis in 0..3 {
             let side = size.0[axis] as i128;
             let from_start = |at: i64| i128::from(at) + if at < 0 { side } else { 0 };
             let (start, stop) = match parts[axis] {
-                Part::Index(at) => (from_start(at), from_start(at) + 1),
-                Part::Slice(start, stop) => {
+                Subscript::Index(at) => (from_start(at), from_start(at) + 1),
+                Subscript::Slice(start, stop) => {
                     (start.map_or(0, from_start), stop.map_or(side, from_start))
                 }
             };
@@ -72,11 +72,11 @@ impl FromStr for Selection {
             if text.trim().is_empty() { Some(None) } else { text.trim().parse().ok().map(Some) }
         };
         let part = |text: &str| match text.split_once(':') {
-            Some((start, stop)) => Some(Part::Slice(bound(start)?, bound(stop)?)),
-            None => bound(text)?.map(Part::Index),
+            Some((start, stop)) => Some(Subscript::Slice(bound(start)?, bound(stop)?)),
+            None => bound(text)?.map(Subscript::Index),
         };
         let inner = text.trim().trim_start_matches(['(', '[']).trim_end_matches([')', ']']);
-        let parts: Option<Vec<Part>> = inner.split(',').map(part).collect();
+        let parts: Option<Vec<Subscript>> = inner.split(',').map(part).collect();
         match parts.as_deref() {
             Some(&[row, column]) => Ok(Self { level: None, row, column }),
             Some(&[level, row, column]) => Ok(Self { level: Some(level), row, column }),
@@ -93,8 +93,8 @@ impl fmt::Display for Selection {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let bound = |bound: Option<i64>| bound.map(|at| at.to_string()).unwrap_or_default();
         let parts = self.level.into_iter().chain([self.row, self.column]).map(|part| match part {
-            Part::Index(at) => at.to_string(),
-            Part::Slice(start, stop) => format!("{}:{}", bound(start), bound(stop)),
+            Subscript::Index(at) => at.to_string(),
+            Subscript::Slice(start, stop) => format!("{}:{}", bound(start), bound(stop)),
         });
         f.write_str(&parts.collect::<Vec<_>>().join(","))
     }

@@ -9,13 +9,13 @@ use crate::bits::words::{bit, set_bit};
 use crate::geometry::step::Step;
 use crate::{Grid, Position};
 
-/// Dead ends share this many bits by hash. A collision can only make the dive fail.
+/// Dead ends share this many bits by hash. A collision can only make the try fail.
 const DEAD_END_BITS: usize = 2048;
 
-/// Longer dives are left to the sweep, which passes 64 cells of a row at once and keeps no trail.
+/// Longer routes are left to the sweep, which passes 64 cells of a row at once and keeps no trail.
 const MAX_STEPS: u64 = 1 << 20;
 
-/// A dive that has to go back more often than this is in rock too thick for it.
+/// A try that has to go back more often than this is in rock too thick for it.
 const STEPS_A_RETREAT: u64 = 2;
 const SPARE_RETREATS: u64 = 8;
 

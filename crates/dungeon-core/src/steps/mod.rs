@@ -1,6 +1,6 @@
 //! The solver, and its choice among the ways of searching.
 
-mod crawl;
+mod byte_queue;
 mod depth_first;
 mod effort;
 mod flood;
@@ -13,12 +13,12 @@ mod wave;
 use std::fmt;
 use std::ops::ControlFlow;
 
-use crawl::Crawl;
+use byte_queue::ByteQueue;
 #[cfg(feature = "__testing")]
 pub use effort::CELL_COST;
 use fearless_simd::dispatch;
 use flood::Flood;
-pub use race::Entrants;
+pub use race::Methods;
 use race::Racers;
 
 use crate::bits::OutOfMemory;
@@ -52,11 +52,11 @@ use crate::{Cells, End, Error, Field, Grid, Progress, Route, lengths};
 /// ```
 pub struct Solver {
     pub(crate) instruction_set: InstructionSet,
-    pub(crate) entrants: Entrants,
+    pub(crate) methods: Methods,
     /// What answered the last query.
     pub(crate) strategy: Strategy,
     trail: Vec<Step>,
-    crawl: Crawl,
+    byte_queue: ByteQueue,
     racers: Racers,
     pub(crate) lengths: lengths::Workspace,
     pub(crate) watcher: Watcher,
@@ -67,15 +67,15 @@ pub struct Solver {
 #[allow(missing_docs)]
 pub enum Strategy {
     Flood,
-    Dive,
-    Crawl,
+    DepthFirst,
+    ByteQueue,
     Pocket,
-    Sweep { in_convoy: bool, from_exit: bool },
+    Sweep { in_pipeline: bool, from_exit: bool },
     Wave { by_cells: bool, from_exit: bool },
 }
 
 /// What is asked. Both ends have an open cell.
-struct Query<'a> {
+struct StepQuery<'a> {
     instruction_set: InstructionSet,
     grid: &'a Grid,
     /// The start and the exit.
@@ -83,7 +83,7 @@ struct Query<'a> {
     wants_route: bool,
 }
 
-impl Query<'_> {
+impl StepQuery<'_> {
     fn end(&self, end: End) -> &Cells<'_> {
         &self.ends[end as usize]
     }
@@ -132,10 +132,10 @@ impl Solver {
     pub fn new() -> Self {
         Self {
             instruction_set: InstructionSet::new(),
-            entrants: Entrants::default(),
+            methods: Methods::default(),
             strategy: Strategy::Flood,
             trail: Vec::new(),
-            crawl: Crawl::default(),
+            byte_queue: ByteQueue::default(),
             racers: Racers::default(),
             lengths: lengths::Workspace::default(),
             watcher: Watcher::default(),
@@ -251,7 +251,7 @@ impl Solver {
         let layout = grid.layout();
         let cells = ends[0].single_cell().zip(ends[1].single_cell());
         if let Some((start, exit)) = cells
-            && self.entrants == Entrants::All
+            && self.methods == Methods::All
         {
             if Flood::suits(layout) {
                 self.strategy = Strategy::Flood;
@@ -263,29 +263,34 @@ impl Solver {
             }
             if dispatch!(self.instruction_set, _ => depth_first::depth_first(grid, start, exit, &mut self.trail))?
             {
-                self.strategy = Strategy::Dive;
+                self.strategy = Strategy::DepthFirst;
                 let trace = || Ok(Route::new(start, exit, std::mem::take(&mut self.trail)));
                 return Ok(Some(A::new(start.manhattan(exit), trace)?));
             }
-            if dispatch!(self.instruction_set, _ => Crawl::suits(grid)) {
-                self.strategy = Strategy::Crawl;
-                let steps = dispatch!(self.instruction_set, simd => self.crawl.run(simd, grid, start, exit))?;
-                let trace = |steps| self.crawl.trace(layout, exit, steps).map(Route::reversed);
+            if dispatch!(self.instruction_set, _ => ByteQueue::suits(grid)) {
+                self.strategy = Strategy::ByteQueue;
+                let steps = dispatch!(self.instruction_set, simd => self.byte_queue.run(simd, grid, start, exit))?;
+                let trace = |steps| self.byte_queue.trace(layout, exit, steps).map(Route::reversed);
                 return Ok(steps.map(|steps| A::new(steps, || trace(steps))).transpose()?);
             }
         }
         let query = self.query(grid, *ends, A::IS_ROUTE);
         let can_sweep = cells.is_some() && layout.rows_are_aligned();
-        let entrants = if can_sweep { self.entrants } else { Entrants::Wave };
-        let (answer, strategy) = self.racers.race(&query, entrants, &mut self.watcher)?;
+        let methods = if can_sweep { self.methods } else { Methods::Wave };
+        let (answer, strategy) = self.racers.race(&query, methods, &mut self.watcher)?;
         self.strategy = strategy;
         Ok(answer)
     }
 
     /// Forgets the last query, for this one.
-    fn query<'a>(&mut self, grid: &'a Grid, ends: [Cells<'a>; 2], wants_route: bool) -> Query<'a> {
+    fn query<'a>(
+        &mut self,
+        grid: &'a Grid,
+        ends: [Cells<'a>; 2],
+        wants_route: bool,
+    ) -> StepQuery<'a> {
         self.racers.retire();
-        Query { instruction_set: self.instruction_set, grid, ends, wants_route }
+        StepQuery { instruction_set: self.instruction_set, grid, ends, wants_route }
     }
 
     /// The work of the last query that was not settled before the race.

@@ -29,18 +29,18 @@ const SPARE_CELLS: u64 = 128;
 /// The fill and its memory. The grid's rows must be aligned to words.
 #[derive(Default)]
 pub(super) struct Pocket {
-    state: State,
+    state: PocketState,
     /// The window. Zero but for what is `used`.
     reached: Words,
     used: Range<usize>,
     /// Reached, but not yet followed into their neighbours.
-    runs: Vec<Run>,
+    runs: Vec<WordFill>,
     followed: u64,
     cells: u64,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
-enum State {
+enum PocketState {
     #[default]
     Waiting,
     Filling,
@@ -49,7 +49,7 @@ enum State {
 
 /// Cells of one word.
 #[derive(Clone, Copy)]
-struct Run {
+struct WordFill {
     cells: u64,
     /// In the grid.
     word: usize,
@@ -60,12 +60,12 @@ struct Run {
 impl Pocket {
     /// Forgets the last query.
     pub fn retire(&mut self) {
-        self.state = State::Waiting;
+        self.state = PocketState::Waiting;
         (self.followed, self.cells) = (0, 0);
     }
 
     pub fn can_go_on(&self, grid: &Grid) -> bool {
-        self.state != State::GaveUp && grid.layout().stored_size().levels() <= MOST_LEVELS
+        self.state != PocketState::GaveUp && grid.layout().stored_size().levels() <= MOST_LEVELS
     }
 
     pub fn work(&self) -> u64 {
@@ -85,20 +85,20 @@ impl Pocket {
         let levels = 2 * layout.stored_size().levels() - 1;
         let sides = [levels, WINDOW_WORDS / WINDOW_WIDTH / levels, WINDOW_WIDTH];
         let strides = [layout.level_stride / 64, layout.row_stride / 64, 1];
-        if self.state == State::Waiting {
+        if self.state == PocketState::Waiting {
             let place = sides.map(|side| side / 2);
             self.begin(slot(place, sides))?;
-            let first = Run { cells: 1 << (start % 64), word: start / 64, place };
+            let first = WordFill { cells: 1 << (start % 64), word: start / 64, place };
             self.enter(first, open[first.word], sides)?;
         }
 
         let limit = self.work() + work;
-        while let Some(Run { cells, word, place }) = self.runs.pop() {
+        while let Some(WordFill { cells, word, place }) = self.runs.pop() {
             self.followed += 1;
             let has_exit = word == exit / 64 && cells >> (exit % 64) & 1 != 0;
             let is_thin = self.cells + SPARE_CELLS < self.followed * CELLS_A_RUN;
             if has_exit || is_thin {
-                self.state = State::GaveUp;
+                self.state = PocketState::GaveUp;
                 return Ok(false);
             }
             // Along the row comes last, and so is followed first: it leaves the window soonest.
@@ -113,10 +113,10 @@ impl Pocket {
                         continue;
                     }
                     if place[axis] >= sides[axis] {
-                        self.state = State::GaveUp;
+                        self.state = PocketState::GaveUp;
                         return Ok(false);
                     }
-                    self.enter(Run { cells, word, place }, open, sides)?;
+                    self.enter(WordFill { cells, word, place }, open, sides)?;
                 }
             }
             if self.work() >= limit {
@@ -131,13 +131,13 @@ impl Pocket {
         reached[std::mem::replace(&mut self.used, first_slot..first_slot)].fill(0);
         debug_assert_zero(reached);
         self.runs.clear();
-        self.state = State::Filling;
+        self.state = PocketState::Filling;
         Ok(())
     }
 
     /// Reaches the runs of `open` that hold one of the `seeds`, unless they were reached before.
     #[inline(always)]
-    fn enter(&mut self, seeds: Run, open: u64, sides: [usize; 3]) -> Result<(), OutOfMemory> {
+    fn enter(&mut self, seeds: WordFill, open: u64, sides: [usize; 3]) -> Result<(), OutOfMemory> {
         let slot = slot(seeds.place, sides);
         let fresh = seeds.cells & open & !self.reached[slot];
         if fresh == 0 {
@@ -147,7 +147,7 @@ impl Pocket {
         self.reached[slot] |= cells;
         self.used = self.used.start.min(slot)..self.used.end.max(slot + 1);
         self.cells += u64::from(cells.count_ones());
-        try_push(&mut self.runs, Run { cells, ..seeds })
+        try_push(&mut self.runs, WordFill { cells, ..seeds })
     }
 }
 

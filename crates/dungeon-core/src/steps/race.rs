@@ -9,7 +9,7 @@ use super::effort::{CELL_COST, Effort, SHORTEST_TURN, Turn};
 use super::pocket::Pocket;
 use super::sweep::Sweep;
 use super::wave::Wave;
-use super::{Answer, Outcome, Query, Strategy};
+use super::{Answer, Outcome, StepQuery, Strategy};
 use crate::bits::OutOfMemory;
 use crate::question::Watcher;
 use crate::{End, Error, Position};
@@ -43,7 +43,7 @@ pub(super) struct Racers {
 /// Who may run. All but the wave need two single cells and aligned rows. Tests run a method alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
-pub enum Entrants {
+pub enum Methods {
     #[default]
     All,
     Sweeps,
@@ -65,8 +65,8 @@ impl Racers {
 
     pub fn race<A: Answer>(
         &mut self,
-        query: &Query,
-        entrants: Entrants,
+        query: &StepQuery,
+        methods: Methods,
         watcher: &mut Watcher,
     ) -> Result<(Option<A>, Strategy), Error> {
         // Only the sweeps and the pocket look at these, and they run only between single cells.
@@ -76,16 +76,16 @@ impl Racers {
         loop {
             let (sweeps, wave) = (self.sweep_effort(), self.wave.effort());
             sweeps.plus(wave).tell(&mut told, watcher)?;
-            if entrants == Entrants::All && self.is_shut_in(query, ends, sweeps.work + wave.work)? {
+            if methods == Methods::All && self.is_shut_in(query, ends, sweeps.work + wave.work)? {
                 return Ok((None, Strategy::Pocket));
             }
             let layers = self.sweeps[0].layers().max(self.sweeps[1].layers());
             let favours_sweeps = sweeps_are_cheaper(sweeps, wave, layers < early_layers);
             let [favourite, other] = if favours_sweeps { [sweeps, wave] } else { [wave, sweeps] };
             let turn = Turn::between(favourite.work, other.work, favourite.work / METHOD_SHARE);
-            let (is_sweeps_turn, most_work) = match entrants {
-                Entrants::All => (turn.is_favourite == favours_sweeps, turn.work),
-                only => (only == Entrants::Sweeps, u64::MAX),
+            let (is_sweeps_turn, most_work) = match methods {
+                Methods::All => (turn.is_favourite == favours_sweeps, turn.work),
+                only => (only == Methods::Sweeps, u64::MAX),
             };
             if is_sweeps_turn {
                 let (origin, work) = self.sweep_turn(ends);
@@ -103,7 +103,7 @@ impl Racers {
     /// Gives the pocket a turn, if it is owed one after the others' work.
     fn is_shut_in(
         &mut self,
-        query: &Query,
+        query: &StepQuery,
         ends: [Position; 2],
         others: u64,
     ) -> Result<bool, OutOfMemory> {

@@ -9,13 +9,13 @@ const TOLERANCE: f64 = 1e-6;
 
 /// An end in each of the forms that the solver takes.
 #[derive(Debug)]
-pub enum Ends {
+pub enum OwnedCells {
     Boxes(Vec<Region>),
     List(Vec<Position>),
     Mask(Grid),
 }
 
-impl Ends {
+impl OwnedCells {
     /// The cells of `boxes`, in the form numbered `form`.
     pub fn new(boxes: Vec<Region>, size: Size, form: u8) -> Self {
         let contains = |cell| boxes.iter().any(|region| region.contains(cell));
@@ -98,8 +98,13 @@ fn is_near(got: Option<f64>, expected: f64) -> bool {
 
 /// Asserts the naive length both ways, a legal route of it, and the field with and without a
 /// limit. Also the same in steps, for which the naive lengths on six neighbours serve.
-pub fn assert_lengths_exact(solver: &mut Solver, grid: &Grid, ends: [&Ends; 2], moves: Moves) {
-    let [from, to] = ends.map(Ends::cells);
+pub fn assert_lengths_exact(
+    solver: &mut Solver,
+    grid: &Grid,
+    ends: [&OwnedCells; 2],
+    moves: Moves,
+) {
+    let [from, to] = ends.map(OwnedCells::cells);
     let nearest = |lengths: &[f64]| {
         let exits = ends[1].positions().into_iter();
         exits.map(|cell| lengths[grid.size().ordinal(cell)]).fold(f64::INFINITY, f64::min)

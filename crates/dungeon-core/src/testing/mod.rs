@@ -5,10 +5,10 @@ mod lengths;
 use std::collections::VecDeque;
 use std::io::{self, Read, Seek, Write};
 
-pub use lengths::{Ends, assert_lengths_exact, naive_lengths};
+pub use lengths::{OwnedCells, assert_lengths_exact, naive_lengths};
 
 use crate::bits::vectors::InstructionSet;
-pub use crate::steps::{CELL_COST, Entrants, Strategy};
+pub use crate::steps::{CELL_COST, Methods, Strategy};
 use crate::{
     Case, Dungeon, Fault, Grid, Markers, Parts, Position, Reader, Region, Size, Solver, check,
 };
@@ -34,17 +34,18 @@ pub fn solver_with(instruction_set: InstructionSet) -> Solver {
     solver
 }
 
-/// A solver that goes straight to the race, and has only `entrants` run.
-pub fn solver_of(entrants: Entrants) -> Solver {
+/// A solver that goes straight to the race, and has only `methods` run.
+pub fn solver_of(methods: Methods) -> Solver {
     let mut solver = Solver::new();
-    solver.entrants = entrants;
+    solver.methods = methods;
     solver
 }
 
 /// The work of a query on `solver`, in the units of `steps/effort.rs`, and its answer.
 pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u64, Option<u64>) {
     let steps = solver.distance(grid, from, to).expect("valid ends");
-    let raced = !matches!(solver.strategy, Strategy::Flood | Strategy::Dive | Strategy::Crawl);
+    let raced =
+        !matches!(solver.strategy, Strategy::Flood | Strategy::DepthFirst | Strategy::ByteQueue);
     (if raced { solver.work() } else { 0 }, steps)
 }
 
@@ -160,13 +161,13 @@ const MOST_CELLS: u64 = 1 << 26;
 
 /// Everything that a reader makes of a text.
 #[derive(Debug, Default, PartialEq)]
-pub struct Reading {
+pub struct Parsed {
     pub cases: Vec<Case>,
     pub warnings: Vec<Fault>,
     pub error: Option<Fault>,
 }
 
-impl Reading {
+impl Parsed {
     pub fn new(input: impl Read, instruction_set: InstructionSet) -> Self {
         let mut reader = Reader::new(input).max_cells(MOST_CELLS);
         reader.settings.instruction_set = instruction_set;
@@ -211,14 +212,14 @@ pub struct PartCounts {
 }
 
 /// Asserts that a file of `bytes`, read in parts of about `part_bytes`, is `whole`.
-pub fn assert_parts_agree(bytes: &[u8], part_bytes: u64, whole: &Reading) -> PartCounts {
+pub fn assert_parts_agree(bytes: &[u8], part_bytes: u64, whole: &Parsed) -> PartCounts {
     let mut file = tempfile::tempfile().expect("a temporary file");
     file.write_all(bytes).expect("room for the text");
     let [_, counts] = [None, Some(3)].map(|threads| {
         (&file).rewind().expect("a plain file");
         let mut parts = Parts::new(&file).expect("a plain file").max_cells(MOST_CELLS);
         parts.part_bytes = part_bytes;
-        let mut reading = Reading::default();
+        let mut reading = Parsed::default();
         let mut counts = PartCounts { parts: 0, on_threads: 0 };
         for part in parts {
             counts.parts += 1;
@@ -246,15 +247,15 @@ pub fn contest_text(dungeons: &[Dungeon]) -> String {
 }
 
 /// Asserts what must hold of any bytes at all, and returns their reading.
-pub fn assert_reads_consistently(bytes: &[u8], chunk_sizes: &[usize]) -> Reading {
-    let reading = Reading::new(bytes, InstructionSet::new());
+pub fn assert_reads_consistently(bytes: &[u8], chunk_sizes: &[usize]) -> Parsed {
+    let reading = Parsed::new(bytes, InstructionSet::new());
     for set in instruction_sets() {
-        assert_eq!(Reading::new(bytes, set), reading, "with {set:?}");
+        assert_eq!(Parsed::new(bytes, set), reading, "with {set:?}");
     }
     // A byte at a time, no row is ever whole in the buffer: the fast path against the general rule.
     for sizes in [chunk_sizes, &[]] {
         assert_eq!(
-            Reading::new(Chunked::new(bytes, sizes), InstructionSet::new()),
+            Parsed::new(Chunked::new(bytes, sizes), InstructionSet::new()),
             reading,
             "in {sizes:?}"
         );
@@ -265,7 +266,7 @@ pub fn assert_reads_consistently(bytes: &[u8], chunk_sizes: &[usize]) -> Reading
 
     let dungeons = reading.dungeons();
     let printed = contest_text(&dungeons);
-    let again = Reading::new(printed.as_bytes(), InstructionSet::new());
+    let again = Parsed::new(printed.as_bytes(), InstructionSet::new());
     assert_eq!((again.dungeons(), again.warnings, again.error), (dungeons, vec![], None));
 
     let is_valid = |bytes: &[u8]| {

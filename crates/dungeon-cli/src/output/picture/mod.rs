@@ -12,7 +12,7 @@ use crate::search::Explanation;
 
 /// What a drawing of every level shows in one cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Mark {
+pub enum Glyph {
     Rock,
     Open,
     /// Reached from a trapped start.
@@ -45,7 +45,7 @@ pub struct Scene {
     size: Size,
     steps: Option<u64>,
     /// In reading order.
-    marks: Vec<Mark>,
+    marks: Vec<Glyph>,
     /// The route's first move, which the start's own mark hides.
     first_move: Option<Move>,
 }
@@ -61,12 +61,12 @@ impl Scene {
         let moves: HashMap<Position, Move> =
             legs.map(|(from, to)| (from, Move::between(from, to))).collect();
         let mark = |cell| match moves.get(&cell) {
-            _ if !grid.is_open(cell) => Mark::Rock,
-            _ if from.contains(cell) => Mark::Start,
-            _ if to.contains(cell) => Mark::Exit,
-            Some(&onward) => Mark::Route(onward),
-            None if reach.as_ref().is_some_and(|reach| reach.reaches(cell)) => Mark::Reached,
-            None => Mark::Open,
+            _ if !grid.is_open(cell) => Glyph::Rock,
+            _ if from.contains(cell) => Glyph::Start,
+            _ if to.contains(cell) => Glyph::Exit,
+            Some(&onward) => Glyph::Route(onward),
+            None if reach.as_ref().is_some_and(|reach| reach.reaches(cell)) => Glyph::Reached,
+            None => Glyph::Open,
         };
         Self {
             size: grid.size(),
@@ -76,14 +76,14 @@ impl Scene {
         }
     }
 
-    fn row(&self, level: usize, row: usize) -> &[Mark] {
+    fn row(&self, level: usize, row: usize) -> &[Glyph] {
         &self.marks[(level * self.size.rows() + row) * self.size.columns()..][..self.size.columns()]
     }
 
     /// `level 2`, and if the route leaves that level straight from `S`, where to.
     fn label(&self, level: usize) -> String {
         let holds_start =
-            || (0..self.size.rows()).any(|row| self.row(level, row).contains(&Mark::Start));
+            || (0..self.size.rows()).any(|row| self.row(level, row).contains(&Glyph::Start));
         match self.first_move.map(Move::level_change) {
             Some(1) if holds_start() => format!("level {level} (S+)"),
             Some(-1) if holds_start() => format!("level {level} (S-)"),
@@ -92,16 +92,17 @@ impl Scene {
     }
 
     /// The marks that need explaining, each with its meaning.
-    fn legend(&self) -> Vec<(Mark, &'static str)> {
-        let mut legend = vec![(Mark::Start, "start"), (Mark::Exit, "exit"), (Mark::Rock, "rock")];
+    fn legend(&self) -> Vec<(Glyph, &'static str)> {
+        let mut legend =
+            vec![(Glyph::Start, "start"), (Glyph::Exit, "exit"), (Glyph::Rock, "rock")];
         match self.steps {
-            None => legend.push((Mark::Reached, "reached from the start")),
-            Some(_) => legend.push((Mark::Route(Move::RIGHT), "route")),
+            None => legend.push((Glyph::Reached, "reached from the start")),
+            Some(_) => legend.push((Glyph::Route(Move::RIGHT), "route")),
         }
         for (change, meaning) in [(1, "to the next level"), (-1, "to the previous level")] {
-            let mut marks = self.marks.iter().copied().chain(self.first_move.map(Mark::Route));
-            if marks.any(|mark| matches!(mark, Mark::Route(way) if way.level_change() == change)) {
-                legend.push((Mark::Route(Move([change, 0, 0])), meaning));
+            let mut marks = self.marks.iter().copied().chain(self.first_move.map(Glyph::Route));
+            if marks.any(|mark| matches!(mark, Glyph::Route(way) if way.level_change() == change)) {
+                legend.push((Glyph::Route(Move([change, 0, 0])), meaning));
             }
         }
         legend

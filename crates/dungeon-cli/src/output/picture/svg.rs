@@ -4,7 +4,7 @@ use dungeon_core::Size;
 use svg::Document;
 use svg::node::element::{Group, Path, Rectangle, Text};
 
-use super::{Mark, Move, Scene};
+use super::{Glyph, Move, Scene};
 
 /// Past this a viewer slows to a crawl, and nobody can follow the cells.
 const MOST_CELLS: u64 = 250_000;
@@ -68,8 +68,9 @@ fn draw_level(scene: &Scene, level: usize) -> Group {
     let mut group = Group::new().add(Text::new(scene.label(level)).set("y", -7));
     for row in 0..scene.size.rows() {
         let mut left = 0;
-        let plain_run =
-            |a: &Mark, b: &Mark| a == b && matches!(a, Mark::Rock | Mark::Open | Mark::Reached);
+        let plain_run = |a: &Glyph, b: &Glyph| {
+            a == b && matches!(a, Glyph::Rock | Glyph::Open | Glyph::Reached)
+        };
         for run in scene.row(level, row).chunk_by(plain_run) {
             group = group.add(draw_cells(run[0], left, row * CELL, run.len()));
             left += run.len() * CELL;
@@ -78,24 +79,24 @@ fn draw_level(scene: &Scene, level: usize) -> Group {
     group.add(rectangle(0, 0, width, height, "none").set("stroke", "#3d4450"))
 }
 
-fn draw_cells(mark: Mark, left: usize, top: usize, count: usize) -> Group {
+fn draw_cells(mark: Glyph, left: usize, top: usize, count: usize) -> Group {
     let fill = match mark {
-        Mark::Rock => "#3d4450",
-        Mark::Open => "#f4f1ea",
-        Mark::Reached => "#f6cf71",
-        Mark::Start => "#1a7f37",
-        Mark::Exit => "#cf222e",
-        Mark::Route(onward) if onward.level_change() != 0 => "#8250df",
-        Mark::Route(_) => "#0969da",
+        Glyph::Rock => "#3d4450",
+        Glyph::Open => "#f4f1ea",
+        Glyph::Reached => "#f6cf71",
+        Glyph::Start => "#1a7f37",
+        Glyph::Exit => "#cf222e",
+        Glyph::Route(onward) if onward.level_change() != 0 => "#8250df",
+        Glyph::Route(_) => "#0969da",
     };
     let group = Group::new().add(rectangle(left, top, count * CELL, CELL, fill));
     let letter = |letter| {
         label(letter, left + CELL / 2, top + 15).set("text-anchor", "middle").set("fill", "white")
     };
     let strokes = match mark {
-        Mark::Start => return group.add(letter("S")),
-        Mark::Exit => return group.add(letter("E")),
-        Mark::Route(onward) => strokes(onward),
+        Glyph::Start => return group.add(letter("S")),
+        Glyph::Exit => return group.add(letter("E")),
+        Glyph::Route(onward) => strokes(onward),
         _ => return group,
     };
     group.add(

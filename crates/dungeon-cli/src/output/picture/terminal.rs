@@ -3,7 +3,7 @@
 use anstyle::{AnsiColor, Style};
 use dungeon_core::Size;
 
-use super::{Mark, Move, Scene};
+use super::{Glyph, Move, Scene};
 
 /// Enough for the largest dungeon at the judge.
 const MOST_CELLS: u64 = 40_000;
@@ -61,15 +61,15 @@ pub fn draw(scene: &Scene, width: usize) -> String {
     text
 }
 
-fn symbol(mark: Mark) -> String {
+fn symbol(mark: Glyph) -> String {
     let colour = |colour: AnsiColor| colour.on_default().bold();
     let (symbol, style) = match mark {
-        Mark::Rock => ('#', Style::new().dimmed()),
-        Mark::Open => ('.', Style::new()),
-        Mark::Reached => ('░', AnsiColor::Yellow.on_default()),
-        Mark::Start => ('S', colour(AnsiColor::Green)),
-        Mark::Exit => ('E', colour(AnsiColor::Red)),
-        Mark::Route(onward) => {
+        Glyph::Rock => ('#', Style::new().dimmed()),
+        Glyph::Open => ('.', Style::new()),
+        Glyph::Reached => ('░', AnsiColor::Yellow.on_default()),
+        Glyph::Start => ('S', colour(AnsiColor::Green)),
+        Glyph::Exit => ('E', colour(AnsiColor::Red)),
+        Glyph::Route(onward) => {
             const ARROWS: [[char; 3]; 3] = [['↖', '↑', '↗'], ['←', ' ', '→'], ['↙', '↓', '↘']];
             match onward {
                 Move([0, row, column]) => {

@@ -1,20 +1,20 @@
 //! A dungeon that is partly read.
 
-use super::cursor::Progress;
+use super::cursor::RowCursor;
 use crate::grid::GridWriter;
 use crate::{End, Location, Markers, Position};
 
 pub(super) struct Body {
     pub grid: GridWriter,
-    pub ends: Ends,
-    pub progress: Progress,
+    pub ends: SeenEnds,
+    pub cursor: RowCursor,
 }
 
 /// Where `S` and `E` were seen.
 #[derive(Default)]
-pub(super) struct Ends([Option<(Position, Location)>; 2]);
+pub(super) struct SeenEnds([Option<(Position, Location)>; 2]);
 
-impl Ends {
+impl SeenEnds {
     /// Fails with the place of an earlier one. Seeing the same cell again is no repeat.
     #[inline(always)]
     pub fn place(

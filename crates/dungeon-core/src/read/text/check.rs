@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::Markers;
 use super::mode::Strict;
-use super::parser::{Parser, Settings, State};
+use super::parser::{Parser, ParserState, Settings};
 use crate::read::source::{Encoding, Stream};
 use crate::{DEFAULT_MAX_CELLS, Error, Fault};
 
@@ -34,7 +34,7 @@ pub fn check(
     let max_cells = DEFAULT_MAX_CELLS.max((max_side as u64).saturating_pow(3));
     let settings = &Settings { max_cells, max_side, ..Settings::default() };
     let mut stream = Stream::new(input, Encoding::Bytes);
-    let state = &mut State::default();
+    let state = &mut ParserState::default();
     loop {
         let mode = &mut Strict(&mut report);
         match stream.next(|source| next_strictly(Parser { source, settings, state, mode })) {

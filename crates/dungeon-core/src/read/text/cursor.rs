@@ -2,7 +2,7 @@
 
 use crate::{FaultKind, Position, Size};
 
-pub(super) struct Progress {
+pub(super) struct RowCursor {
     size: Size,
     level: usize,
     row: usize,
@@ -23,7 +23,7 @@ pub(super) struct Progress {
     splitting: Option<usize>,
 }
 
-impl Progress {
+impl RowCursor {
     #[inline(always)]
     pub fn new(size: Size) -> Self {
         Self {

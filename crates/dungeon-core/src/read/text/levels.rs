@@ -5,8 +5,8 @@ use std::ops::Range;
 use std::sync::Mutex;
 use std::thread;
 
-use super::body::Ends;
-use super::cursor::Progress;
+use super::body::SeenEnds;
+use super::cursor::RowCursor;
 use super::parts::{Guess, Text};
 use super::tidy::tidy_lines;
 use crate::bits::vectors::InstructionSet;
@@ -35,7 +35,7 @@ pub(super) fn read_levels(
     let shares = grid.shares(threads).ok()?;
     let helpers = shares.len() - 1;
     let shares = Mutex::new(shares);
-    let all_ends = Mutex::new(Some(Ends::default()));
+    let all_ends = Mutex::new(Some(SeenEnds::default()));
     let work = || {
         while let Some((range, rows)) = { || shares.lock().ok()?.pop() }() {
             let ends = read_rows(text, guess, range, rows);
@@ -60,11 +60,11 @@ pub(super) fn read_levels(
 }
 
 /// Reads the rows with these numbers, counted through all levels.
-fn read_rows(text: Text, guess: Guess, range: Range<usize>, mut rows: Rows) -> Option<Ends> {
+fn read_rows(text: Text, guess: Guess, range: Range<usize>, mut rows: Rows) -> Option<SeenEnds> {
     let height = guess.size.rows();
     let rows_a_piece =
         (PIECE_BYTES / (guess.size.columns() as u64 + 2 * guess.line_end)).max(1) as usize;
-    let (mut ends, mut piece) = (Ends::default(), Vec::new());
+    let (mut ends, mut piece) = (SeenEnds::default(), Vec::new());
     for first in range.clone().step_by(rows_a_piece) {
         let end = range.end.min(first + rows_a_piece);
         let (offset, line) = guess.row(first as u64);
@@ -76,12 +76,12 @@ fn read_rows(text: Text, guess: Guess, range: Range<usize>, mut rows: Rows) -> O
         piece.resize(length + SLACK, 0);
         text.from(offset, u64::MAX).read_exact(&mut piece[..length]).ok()?;
 
-        let mut progress = Progress::from_row(guess.size, first);
+        let mut cursor = RowCursor::from_row(guess.size, first);
         let taken =
-            tidy_lines(InstructionSet::new(), &mut rows, &mut ends, &mut progress, &piece, line);
+            tidy_lines(InstructionSet::new(), &mut rows, &mut ends, &mut cursor, &piece, line);
         // Blank lines are only taken after levels, so with these totals none is missing.
         let lines = guess.row(end as u64).1 - line - u64::from(is_last);
-        if (taken.bytes, taken.lines, progress.rows_read()) != (length, lines, end) {
+        if (taken.bytes, taken.lines, cursor.rows_read()) != (length, lines, end) {
             return None;
         }
     }

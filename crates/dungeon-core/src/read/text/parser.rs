@@ -42,7 +42,7 @@ impl Default for Settings {
 
 /// What is remembered from one dungeon to the next.
 #[derive(Clone, Copy, Default)]
-pub(super) struct State {
+pub(super) struct ParserState {
     /// Dungeons begun so far.
     pub cases: u64,
     /// The dungeon that a fault belongs to.
@@ -56,7 +56,7 @@ pub(super) struct State {
 pub(super) struct Parser<'a, 'input, M> {
     pub source: &'a mut Source<'input>,
     pub settings: &'a Settings,
-    pub state: &'a mut State,
+    pub state: &'a mut ParserState,
     pub mode: &'a mut M,
 }
 

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::iter::FusedIterator;
 
 use super::mode::Lenient;
-use super::parser::{Parser, Settings, State};
+use super::parser::{Parser, ParserState, Settings};
 use crate::read::source::{Encoding, Stream};
 use crate::{Dungeon, Error, Fault, Grid, Position};
 
@@ -30,7 +30,7 @@ use crate::{Dungeon, Error, Fault, Grid, Position};
 pub struct Reader<R> {
     stream: Stream<R>,
     pub(crate) settings: Settings,
-    state: State,
+    state: ParserState,
     mode: Lenient,
     /// Where the next part of the file begins, if this reads a part.
     stop: Option<Bookmark>,
@@ -63,11 +63,11 @@ impl<R: Read> Reader<R> {
         Self {
             stream: Stream::new(input, encoding).starting_at(offset, line),
             settings: Settings::default(),
-            state: State {
+            state: ParserState {
                 cases,
                 case: (cases > 0).then_some(cases),
                 rows_expected: rows,
-                ..State::default()
+                ..ParserState::default()
             },
             mode: Lenient::default(),
             stop,

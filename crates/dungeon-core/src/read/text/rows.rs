@@ -3,9 +3,9 @@
 use fearless_simd::dispatch;
 
 use super::Markers;
-use super::body::{Body, Ends};
+use super::body::{Body, SeenEnds};
 use super::cells::{is_binary, is_cell, marker};
-use super::cursor::Progress;
+use super::cursor::RowCursor;
 use super::mode::Mode;
 use super::parser::{Gap, Parser, untidy};
 use super::tidy::{Taken, tidy_lines};
@@ -28,11 +28,11 @@ impl<M: Mode> Parser<'_, '_, M> {
         required: Markers,
     ) -> Result<M::Dungeon, Error> {
         let grid = GridWriter::new(size)?;
-        let mut body = Body { grid, ends: Ends::default(), progress: Progress::new(size) };
+        let mut body = Body { grid, ends: SeenEnds::default(), cursor: RowCursor::new(size) };
         self.state.rows_expected = size.levels() * size.rows();
-        while !body.progress.is_complete() {
+        while !body.cursor.is_complete() {
             self.skip_gap()?;
-            body.progress.begin_row(self.source.line());
+            body.cursor.begin_row(self.source.line());
             if M::IS_LENIENT && self.tidy_rows(&mut body)? {
                 continue;
             }
@@ -48,7 +48,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         for end in body.ends.missing(required) {
             self.report(FaultKind::MissingEnd { end }, header)?;
         }
-        if let Some(kind) = body.progress.finding() {
+        if let Some(kind) = body.cursor.finding() {
             self.report(kind, header)?;
         }
         Ok(M::finish(body, self.state.cases, header.location.line)?)
@@ -56,16 +56,16 @@ impl<M: Mode> Parser<'_, '_, M> {
 
     /// Reads the rows that are here and tidy. False if there are none.
     #[inline(always)]
-    fn tidy_rows(&mut self, Body { grid, ends, progress }: &mut Body) -> Result<bool, OutOfMemory> {
+    fn tidy_rows(&mut self, Body { grid, ends, cursor }: &mut Body) -> Result<bool, OutOfMemory> {
         let (window, here) = (self.source.window(), self.source.mark().location);
         let columns = grid.size().columns();
         if window.len() - SLACK <= columns || here.column != 1 {
             return Ok(false);
         }
         // A division would cost a tiny dungeon more than this overestimate does a large one.
-        let mut rows = grid.rows(progress.next_row(), window.len() >> columns.ilog2())?;
+        let mut rows = grid.rows(cursor.next_row(), window.len() >> columns.ilog2())?;
         let Taken { bytes, lines } =
-            tidy_lines(self.settings.instruction_set, &mut rows, ends, progress, window, here.line);
+            tidy_lines(self.settings.instruction_set, &mut rows, ends, cursor, window, here.line);
         if bytes > 0 {
             self.source.advance_lines(bytes, lines);
         }
@@ -75,14 +75,14 @@ impl<M: Mode> Parser<'_, '_, M> {
     /// Reads one row in any form. False if strict parsing meets the next header instead.
     #[inline(never)]
     fn row(&mut self, body: &mut Body) -> Result<bool, Error> {
-        let (expected, found) = (self.state.rows_expected, body.progress.rows_read());
+        let (expected, found) = (self.state.rows_expected, body.cursor.rows_read());
         if self.source.peek().is_some_and(|byte| byte.is_ascii_digit()) && self.at_header() {
             self.report(FaultKind::TooFewRows { expected, found }, self.source.mark())?;
             return Ok(false);
         }
         let columns = body.grid.size().columns();
-        let (first, line) = (body.progress.next_row(), self.source.line());
-        let second_in_line = found > 0 && body.progress.last_line() == line;
+        let (first, line) = (body.cursor.next_row(), self.source.line());
+        let second_in_line = found > 0 && body.cursor.last_line() == line;
         let mut column = 0;
         let mut unknown_seen = false;
         while column < columns {
@@ -117,7 +117,7 @@ impl<M: Mode> Parser<'_, '_, M> {
                 }
             }
         }
-        body.progress.end_rows(1, line);
+        body.cursor.end_rows(1, line);
         self.end_row(body)?;
         Ok(true)
     }
@@ -155,11 +155,11 @@ impl<M: Mode> Parser<'_, '_, M> {
     /// A row must end at white space, and the last one must not be followed by a cell.
     fn end_row(&mut self, body: &Body) -> Result<(), Error> {
         self.state.next_gap =
-            if body.progress.next_row().row() == 0 { Gap::BlankLine } else { Gap::LineEnd };
+            if body.cursor.next_row().row() == 0 { Gap::BlankLine } else { Gap::LineEnd };
         let spaced = self.source.at_space();
         self.skip_spaces()?;
         let surplus_cell = self.source.peek().is_some_and(is_cell);
-        if self.source.at_line_end() || (spaced && !(surplus_cell && body.progress.is_complete())) {
+        if self.source.at_line_end() || (spaced && !(surplus_cell && body.cursor.is_complete())) {
             return Ok(());
         }
         if surplus_cell {

@@ -15,9 +15,9 @@ use std::hint::cold_path;
 
 use fearless_simd::{Simd, dispatch};
 
-use super::body::Ends;
+use super::body::SeenEnds;
 use super::cells::marker;
-use super::cursor::Progress;
+use super::cursor::RowCursor;
 use crate::bits::vectors::{Block, InstructionSet};
 use crate::bits::words::{low_bits, ones};
 use crate::grid::{MOST_WORDS_A_BLOCK, Rows};
@@ -93,8 +93,8 @@ fn number(text: &[u8], first: usize) -> Option<(usize, usize)> {
 pub(super) fn tidy_lines(
     instruction_set: InstructionSet,
     rows: &mut Rows,
-    ends: &mut Ends,
-    progress: &mut Progress,
+    ends: &mut SeenEnds,
+    cursor: &mut RowCursor,
     window: &[u8],
     line: u64,
 ) -> Taken {
@@ -107,10 +107,10 @@ pub(super) fn tidy_lines(
     let lines = Lines { window, at: 0, line, line_end, pitch: columns + line_end };
     match lines.pitch {
         ..=64 => {
-            dispatch!(instruction_set, simd => lines.levels::<_, true>(simd, rows, ends, progress))
+            dispatch!(instruction_set, simd => lines.levels::<_, true>(simd, rows, ends, cursor))
         }
         _ => {
-            dispatch!(instruction_set, simd => lines.levels::<_, false>(simd, rows, ends, progress))
+            dispatch!(instruction_set, simd => lines.levels::<_, false>(simd, rows, ends, cursor))
         }
     }
 }
@@ -130,12 +130,12 @@ impl Lines<'_> {
         mut self,
         simd: S,
         rows: &mut Rows,
-        ends: &mut Ends,
-        progress: &mut Progress,
+        ends: &mut SeenEnds,
+        cursor: &mut RowCursor,
     ) -> Taken {
         let first_line = self.line;
         loop {
-            let first = progress.next_row();
+            let first = cursor.next_row();
             let (wanted, left) = (rows.size().rows() - first.row(), self.left());
             let mut here = wanted;
             if wanted.saturating_mul(self.pitch) > left {
@@ -151,15 +151,15 @@ impl Lines<'_> {
             }
             self.at += count * self.pitch;
             self.line += count as u64;
-            progress.end_rows(count, self.line - 1);
-            if count < wanted || progress.is_complete() {
+            cursor.end_rows(count, self.line - 1);
+            if count < wanted || cursor.is_complete() {
                 break;
             }
             if self.left() >= self.line_end && self.is_line_end(&self.window[self.at..]) {
                 self.at += self.line_end;
                 self.line += 1;
                 // This line may be blank as well, but then the row is later still.
-                progress.begin_row(self.line);
+                cursor.begin_row(self.line);
             }
         }
         Taken { bytes: self.at, lines: self.line - first_line }
@@ -181,7 +181,7 @@ impl Lines<'_> {
         &self,
         simd: S,
         rows: &mut Rows,
-        ends: &mut Ends,
+        ends: &mut SeenEnds,
         first: Position,
         most: usize,
     ) -> usize {
@@ -239,7 +239,7 @@ impl Lines<'_> {
         &self,
         simd: S,
         rows: &mut Rows,
-        ends: &mut Ends,
+        ends: &mut SeenEnds,
         first: Position,
         most: usize,
     ) -> usize {
@@ -284,7 +284,7 @@ impl Lines<'_> {
 
     /// Takes `byte`, `down` lines from here, as the first `S` or `E`, if that is what it is.
     #[inline(always)]
-    fn place(&self, ends: &mut Ends, byte: u8, cell: Position, down: usize) -> bool {
+    fn place(&self, ends: &mut SeenEnds, byte: u8, cell: Position, down: usize) -> bool {
         let location = Location { line: self.line + down as u64, column: cell.column() as u64 + 1 };
         marker(byte).is_some_and(|end| ends.place(end, cell, location).is_ok())
     }

@@ -10,7 +10,7 @@ use super::tiff::Tiff;
 use super::voxel_size::VoxelSize;
 use crate::{Error, Position, Size, Volume, VolumeReader};
 
-type Open<'a> = &'a mut dyn FnMut(usize) -> io::Result<Box<dyn Seekable + 'a>>;
+type Opener<'a> = &'a mut dyn FnMut(usize) -> io::Result<Box<dyn Seekable + 'a>>;
 
 impl VolumeReader {
     /// Reads `count` files as the levels of one volume. `open` gives the file for a level, from 0,
@@ -27,18 +27,18 @@ impl VolumeReader {
         self.stack(count, &mut |level| Ok(Box::new(open(level)?)))
     }
 
-    fn stack(&self, count: usize, mut open: Open) -> Result<Volume, Error> {
+    fn stack(&self, count: usize, mut open: Opener) -> Result<Volume, Error> {
         if count == 0 {
             return Err(bad_volume("a stack of no slices"));
         }
         let slice = with_slice(self, &mut open, [0, count], &mut |decoder| Ok(decoder.array()))?;
-        self.read_array(&mut Slices { reader: self, open, slice, count })
+        self.read_array(&mut SliceDecoder { reader: self, open, slice, count })
     }
 }
 
 fn with_slice<T>(
     reader: &VolumeReader,
-    open: &mut Open,
+    open: &mut Opener,
     [index, count]: [usize; 2],
     work: &mut dyn FnMut(&mut dyn Decoder) -> Result<T, Error>,
 ) -> Result<T, Error> {
@@ -67,15 +67,15 @@ fn with_slice<T>(
     })
 }
 
-struct Slices<'a, 'open> {
+struct SliceDecoder<'a, 'open> {
     reader: &'a VolumeReader,
-    open: Open<'open>,
+    open: Opener<'open>,
     /// The first, which all must be like.
     slice: Array,
     count: usize,
 }
 
-impl Decoder for Slices<'_, '_> {
+impl Decoder for SliceDecoder<'_, '_> {
     fn array(&self) -> Array {
         let [_, rows, columns] = self.slice.size.0;
         Array { size: Size::new(self.count, rows, columns), ..self.slice }

@@ -19,7 +19,7 @@ const UNITS: [(&[&str], i32); 8] = [
 const PRINT_UNITS: [&str; 6] = ["inch", "inches", "in", "pixel", "pixels", "px"];
 
 #[derive(Clone, Copy)]
-pub struct Side<'a> {
+pub struct StatedSide<'a> {
     pub length: f64,
     /// Empty if none is given.
     pub unit: &'a str,
@@ -38,8 +38,8 @@ pub struct VoxelSize {
 #[cfg_attr(not(feature = "tiff"), allow(dead_code))]
 impl VoxelSize {
     /// Takes the unit of the last side that is stated.
-    pub fn new(sides: [Option<Side>; 3]) -> Self {
-        let is_real = |side: &Side| {
+    pub fn new(sides: [Option<StatedSide>; 3]) -> Self {
+        let is_real = |side: &StatedSide| {
             side.length.is_normal()
                 && side.length > 0.0
                 && !PRINT_UNITS.contains(&side.unit.to_lowercase().as_str())

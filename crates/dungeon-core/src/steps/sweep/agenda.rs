@@ -15,7 +15,7 @@ use crate::bits::words::{Words, debug_assert_zero, ones};
 /// rank        0 2 4 6 5 3
 /// ```
 #[derive(Clone, Copy)]
-pub(super) struct Axis {
+pub(super) struct StageAxis {
     exit: usize,
     /// The exit's stage.
     last_stage: usize,
@@ -24,10 +24,10 @@ pub(super) struct Axis {
     mask: usize,
 }
 
-impl Axis {
+impl StageAxis {
     /// An axis whose ranks go in the key above those of `inner`.
     #[inline(always)]
-    pub fn new(extent: usize, exit: usize, inner: Option<Axis>) -> Self {
+    pub fn new(extent: usize, exit: usize, inner: Option<StageAxis>) -> Self {
         let shift = inner.map_or(0, |inner| inner.shift + inner.mask.count_ones());
         let last_stage = exit.max(extent - 1 - exit);
         Self { exit, last_stage, shift, mask: (2 * last_stage + 1).next_power_of_two() - 1 }

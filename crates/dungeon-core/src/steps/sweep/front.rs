@@ -11,8 +11,8 @@
 //! ```
 
 use super::Course;
-use super::agenda::{Agenda, Axis};
-use super::schedule::Convoy;
+use super::agenda::{Agenda, StageAxis};
+use super::schedule::Pipeline;
 use super::tile::{Pair, Tile, sides};
 use super::touched::Touched;
 use crate::Grid;
@@ -26,14 +26,14 @@ const KEYS_SCANNED: usize = 1 << 15;
 /// The order of the tiles along the stored axes.
 #[derive(Clone, Copy)]
 pub(super) struct Tiling {
-    pub levels: Axis,
+    pub levels: StageAxis,
     /// Of 64 rows.
-    pub bands: Axis,
+    pub bands: StageAxis,
     /// Of a word or a vector of columns.
-    pub strips: Axis,
+    pub strips: StageAxis,
 }
 
-pub(super) enum Ending {
+pub(super) enum SweepEnd {
     /// The exit is in this layer.
     Reached {
         layer: u64,
@@ -41,7 +41,7 @@ pub(super) enum Ending {
     Trapped,
 }
 
-pub(super) struct Front<'a, S> {
+pub(super) struct Sweeper<'a, S> {
     pub simd: S,
     pub grid: &'a Grid,
     pub course: &'a mut Course,
@@ -58,10 +58,10 @@ impl Tiling {
     }
 }
 
-impl<S: Copy> Front<'_, S> {
+impl<S: Copy> Sweeper<'_, S> {
     /// Goes on until it ends, or its work is past `limit`.
     #[inline(always)]
-    pub fn run<L: Lanes<S>>(mut self, limit: u64) -> Option<Ending> {
+    pub fn run<L: Lanes<S>>(mut self, limit: u64) -> Option<SweepEnd> {
         let levels = self.course.tiling.levels;
         let layer_cost = LAYER_COST + (self.course.tiling.keys() / KEYS_SCANNED) as u64;
         loop {
@@ -74,21 +74,21 @@ impl<S: Copy> Front<'_, S> {
             }
             let course = &mut *self.course;
             if course.pass.ends_layer && bit(self.reached, course.exit_index) {
-                return Some(Ending::Reached { layer: course.layers + course.pass.layer });
+                return Some(SweepEnd::Reached { layer: course.layers + course.pass.layer });
             }
-            if let Some(pass) = course.convoy.next() {
+            if let Some(pass) = course.pipeline.next() {
                 course.pass = pass;
                 continue;
             }
-            let layers = course.convoy.layers();
+            let layers = course.pipeline.layers();
             course.layers += layers;
             course.effort.work += layers * layer_cost;
             if self.agenda.is_empty() {
-                return Some(Ending::Trapped);
+                return Some(SweepEnd::Trapped);
             }
-            let tiles = std::mem::take(&mut course.convoy_tiles) / layers;
-            course.convoy = Convoy::new(levels, course.layers, tiles);
-            course.pass = course.convoy.next().expect("a convoy has a pass");
+            let tiles = std::mem::take(&mut course.pipeline_tiles) / layers;
+            course.pipeline = Pipeline::new(levels, course.layers, tiles);
+            course.pass = course.pipeline.next().expect("a pipeline has a pass");
         }
     }
 
@@ -152,7 +152,7 @@ impl<S: Copy> Front<'_, S> {
             agenda.add(strips.place(key, strip + 1), settled.to_strip.higher);
         }
         self.touched.add(first_word, settled.visited);
-        course.convoy_tiles += 1;
+        course.pipeline_tiles += 1;
         course.effort.work += TILE_COST + ROW_COST * u64::from(settled.visited.count_ones());
         course.effort.cells += settled.cells;
     }

@@ -21,14 +21,14 @@ mod schedule;
 mod tile;
 mod touched;
 
-use agenda::{AgendaSpace, Axis};
+use agenda::{AgendaSpace, StageAxis};
 use fearless_simd::{dispatch, u64x4};
-use front::{Ending, Front, Tiling};
-use schedule::{Convoy, Pass};
+use front::{SweepEnd, Sweeper, Tiling};
+use schedule::{Pass, Pipeline};
 use touched::Touched;
 
 use super::effort::Effort;
-use super::{Outcome, Query, Route, Strategy};
+use super::{Outcome, Route, StepQuery, Strategy};
 use crate::bits::OutOfMemory;
 use crate::bits::words::{VECTOR_WORDS, Words, bit, debug_assert_zero};
 use crate::{End, Position, Size};
@@ -63,10 +63,10 @@ struct Course {
     tiling: Tiling,
     /// The column of the first cell, until its tile is settled.
     origin: Option<usize>,
-    /// Those finished before the present convoy.
+    /// Those finished before the present pipeline.
     layers: u64,
-    convoy: Convoy,
-    convoy_tiles: u64,
+    pipeline: Pipeline,
+    pipeline_tiles: u64,
     pass: Pass,
     effort: Effort,
 }
@@ -88,7 +88,7 @@ impl Sweep {
     pub fn strategy(&self) -> Strategy {
         let course = self.course.as_ref().expect("a sweep has begun");
         Strategy::Sweep {
-            in_convoy: course.convoy.layers() > 1,
+            in_pipeline: course.pipeline.layers() > 1,
             from_exit: course.from == End::Exit,
         }
     }
@@ -96,7 +96,7 @@ impl Sweep {
     /// Goes on from the end `from` for about `work`.
     pub fn advance(
         &mut self,
-        query: &Query,
+        query: &StepQuery,
         ends: [Position; 2],
         from: End,
         work: u64,
@@ -108,7 +108,7 @@ impl Sweep {
         let (words, limit) = (query.grid.layout().words, course.effort.work + work);
         let (manhattan, is_wide) = (course.manhattan, course.size.columns() >= MIN_VECTOR_COLUMNS);
         let ending = dispatch!(query.instruction_set, simd => {
-            let front = Front {
+            let front = Sweeper {
                 simd,
                 grid: query.grid,
                 course,
@@ -120,14 +120,14 @@ impl Sweep {
             if is_wide { front.run::<u64x4<_>>(limit) } else { front.run::<u64>(limit) }
         });
         Ok(ending.map(|ending| match ending {
-            Ending::Reached { layer } => Outcome::Reached { steps: manhattan + 2 * layer },
-            Ending::Trapped => Outcome::Trapped,
+            SweepEnd::Reached { layer } => Outcome::Reached { steps: manhattan + 2 * layer },
+            SweepEnd::Trapped => Outcome::Trapped,
         }))
     }
 
     fn begin(
         &mut self,
-        query: &Query,
+        query: &StepQuery,
         ends: [Position; 2],
         from: End,
     ) -> Result<Course, OutOfMemory> {
@@ -148,14 +148,14 @@ impl Sweep {
         let (size, start, exit) =
             (layout.stored_size(), layout.stored(source), layout.stored(target));
         let width = 64 * if size.columns() >= MIN_VECTOR_COLUMNS { VECTOR_WORDS } else { 1 };
-        let strips = Axis::new(size.columns().div_ceil(width), exit.column() / width, None);
-        let bands = Axis::new(size.rows().div_ceil(64), exit.row() / 64, Some(strips));
-        let levels = Axis::new(size.levels(), exit.level(), Some(bands));
+        let strips = StageAxis::new(size.columns().div_ceil(width), exit.column() / width, None);
+        let bands = StageAxis::new(size.rows().div_ceil(64), exit.row() / 64, Some(strips));
+        let levels = StageAxis::new(size.levels(), exit.level(), Some(bands));
         let tiling = Tiling { levels, bands, strips };
         self.agenda.begin(tiling.keys())?;
         let key = strips.place(bands.place(0, start.row() / 64), start.column() / width);
         self.agenda.agenda().add(levels.place(key, start.level()), 1 << (start.row() % 64));
-        let mut convoy = Convoy::new(levels, 0, 0);
+        let mut pipeline = Pipeline::new(levels, 0, 0);
         Ok(Course {
             from,
             target,
@@ -166,15 +166,15 @@ impl Sweep {
             tiling,
             origin: Some(start.column()),
             layers: 0,
-            pass: convoy.next().expect("a convoy has a pass"),
-            convoy,
-            convoy_tiles: 0,
+            pass: pipeline.next().expect("a pipeline has a pass"),
+            pipeline,
+            pipeline_tiles: 0,
             effort: Effort::default(),
         })
     }
 
     /// The route from the query's start, once the sweep has arrived in a query that wants one.
-    pub fn trace(&self, query: &Query, steps: u64) -> Result<Route, OutOfMemory> {
+    pub fn trace(&self, query: &StepQuery, steps: u64) -> Result<Route, OutOfMemory> {
         let &Course { from, target, .. } = self.course.as_ref().expect("a sweep has begun");
         let layout = query.grid.layout();
         let offsets = layout.offsets();

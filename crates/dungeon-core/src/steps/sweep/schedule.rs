@@ -1,7 +1,7 @@
 //! The order in which layers pass over the levels.
 //!
 //! A layer needs the one before it to be only one stage ahead, a stage being the levels at one
-//! distance from the exit's. So heavy layers go in a convoy, and share one trip through memory:
+//! distance from the exit's. So heavy layers go in a pipeline, and share one trip through memory:
 //!
 //! ```text
 //! stage      0  1  2  3  4
@@ -12,17 +12,17 @@
 
 use std::ops::Range;
 
-use super::agenda::Axis;
+use super::agenda::StageAxis;
 
 /// Enough to make memory traffic a small share, while the levels in use still fit in cache.
-const LONGEST_CONVOY: usize = 16;
+const LONGEST_PIPELINE: usize = 16;
 
-/// Layers past the one that finds the exit are wasted, so a convoy adds at most one part in this
+/// Layers past the one that finds the exit are wasted, so a pipeline adds at most one part in this
 /// many to those done.
 const LAYERS_DONE_FOR_EACH: usize = 4;
 
 /// Some layers and the passes that they have left.
-pub(super) struct Convoy {
+pub(super) struct Pipeline {
     layers: usize,
     stages: usize,
     keys_per_stage: usize,
@@ -33,18 +33,18 @@ pub(super) struct Convoy {
 
 /// One layer's visit to the tiles of a stage, or of all stages.
 pub(super) struct Pass {
-    /// Counted from the first of the convoy.
+    /// Counted from the first of the pipeline.
     pub layer: u64,
     pub keys: Range<usize>,
     pub ends_layer: bool,
 }
 
-impl Convoy {
+impl Pipeline {
     /// Plans what follows `layers_done`, the last of which took `tiles` tiles each.
     #[inline(always)]
-    pub fn new(levels: Axis, layers_done: u64, tiles: u64) -> Self {
+    pub fn new(levels: StageAxis, layers_done: u64, tiles: u64) -> Self {
         let (stages, keys_per_stage) = (levels.stages(), levels.keys_per_stage());
-        let layers = (layers_done as usize / LAYERS_DONE_FOR_EACH).min(LONGEST_CONVOY);
+        let layers = (layers_done as usize / LAYERS_DONE_FOR_EACH).min(LONGEST_PIPELINE);
         if layers > 1 && tiles > stages as u64 {
             Self { layers, stages, keys_per_stage, front: 0, next: 0 }
         } else {
@@ -64,7 +64,7 @@ impl Convoy {
     }
 }
 
-impl Iterator for Convoy {
+impl Iterator for Pipeline {
     type Item = Pass;
 
     #[inline(always)]

@@ -59,7 +59,7 @@ pub(super) struct Settled {
 
 /// The open cells of a word or a vector.
 #[derive(Clone, Copy, Default)]
-struct Open<T> {
+struct OpenCells<T> {
     reached: T,
     unreached: T,
 }
@@ -107,7 +107,7 @@ impl<S: Copy, L: Lanes<S>> Tile<'_, S, L> {
     #[inline(always)]
     fn visit(&mut self, row: u32, settled: &mut Settled) -> Pair<u64> {
         let word = self.first_word + row as usize * self.row_stride;
-        let Open { reached: own, unreached } = self.look::<L>(word);
+        let OpenCells { reached: own, unreached } = self.look::<L>(word);
         let free = unreached & self.in_row;
         let level = Pair {
             lower: self.look::<L>(word.wrapping_add(self.level_offsets.lower)),
@@ -117,12 +117,12 @@ impl<S: Copy, L: Lanes<S>> Tile<'_, S, L> {
             lower: self.look::<L>(word.wrapping_sub(self.row_stride)),
             higher: self.look::<L>(word + self.row_stride),
         };
-        let strip: Pair<Open<u64>> = Pair {
-            lower: if self.continues.lower { self.look(word - 1) } else { Open::default() },
+        let strip: Pair<OpenCells<u64>> = Pair {
+            lower: if self.continues.lower { self.look(word - 1) } else { OpenCells::default() },
             higher: if self.continues.higher {
                 self.look(word + L::WORDS)
             } else {
-                Open::default()
+                OpenCells::default()
             },
         };
 
@@ -174,10 +174,10 @@ impl<S: Copy, L: Lanes<S>> Tile<'_, S, L> {
 
     /// Off the grid are its final zero words.
     #[inline(always)]
-    fn look<T: Lanes<S>>(&self, word: usize) -> Open<T> {
+    fn look<T: Lanes<S>>(&self, word: usize) -> OpenCells<T> {
         let at = word.min(self.open.len() - T::WORDS);
         let reached = T::load(self.simd, self.reached, at);
-        Open { reached, unreached: T::load(self.simd, self.open, at) & !reached }
+        OpenCells { reached, unreached: T::load(self.simd, self.open, at) & !reached }
     }
 }
 

@@ -7,19 +7,19 @@ use crate::grid::{BRICK_CELLS, Brick};
 /// On a cache line of its own.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct Cells(pub Brick);
+pub struct AlignedBrick(pub Brick);
 
 /// A list of bricks, each once, and their cells. Slot 0 is no brick's, and is always empty.
 #[derive(Default)]
-pub struct Front {
+pub struct Frontier {
     pub bricks: Vec<usize>,
     /// For each of `bricks`, and then some room.
-    pub cells: Vec<Cells>,
+    pub cells: Vec<AlignedBrick>,
     /// A `u32` for each brick of the grid: where it is in the list, or 0.
     pub slots: Words,
 }
 
-impl Front {
+impl Frontier {
     /// Makes it empty, for a grid of `count` bricks.
     pub fn begin(&mut self, count: usize) -> Result<(), OutOfMemory> {
         self.clear();
@@ -48,7 +48,11 @@ impl Front {
 
     #[inline(always)]
     pub fn entries(&self) -> impl Iterator<Item = (usize, &Brick)> {
-        self.bricks.iter().zip(&self.cells).skip(1).map(|(&brick, Cells(cells))| (brick, cells))
+        self.bricks
+            .iter()
+            .zip(&self.cells)
+            .skip(1)
+            .map(|(&brick, AlignedBrick(cells))| (brick, cells))
     }
 
     #[inline(always)]
@@ -71,7 +75,7 @@ impl Front {
             let fresh = u32::try_from(self.bricks.len()).map_err(|_| OutOfMemory)?;
             self.bricks.try_reserve(1)?;
             make_room(&mut self.cells, self.bricks.len() + 1)?;
-            self.cells[self.bricks.len()] = Cells::default();
+            self.cells[self.bricks.len()] = AlignedBrick::default();
             self.bricks.push(brick);
             *slot = fresh;
         }
@@ -82,11 +86,11 @@ impl Front {
 
 /// Capacity doubles, but only what is needed is touched.
 #[inline(always)]
-pub fn make_room(cells: &mut Vec<Cells>, needed: usize) -> Result<(), OutOfMemory> {
+pub fn make_room(cells: &mut Vec<AlignedBrick>, needed: usize) -> Result<(), OutOfMemory> {
     if cells.len() < needed {
         std::hint::cold_path();
         cells.try_reserve(needed - cells.len())?;
-        cells.resize(needed, Cells::default());
+        cells.resize(needed, AlignedBrick::default());
     }
     Ok(())
 }

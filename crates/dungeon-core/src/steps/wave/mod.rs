@@ -22,15 +22,15 @@ mod walk;
 mod way_cache;
 
 use fearless_simd::dispatch;
-use frontier::Front;
-use record::{Places, Record};
+use frontier::Frontier;
+use record::{Places, Recorder};
 use spread::Spread;
 use terrain::{Terrain, TerrainSpace, WATCHED};
-use walk::Queue;
-use way_cache::Chart;
+use walk::CellQueue;
+use way_cache::WayCache;
 
 use super::effort::{BRICK_COST, CELL_COST, Effort, Turn};
-use super::{Field, Outcome, Query, Route, Strategy};
+use super::{Field, Outcome, Route, StepQuery, Strategy};
 use crate::bits::OutOfMemory;
 use crate::bits::words::{Words, debug_assert_zero, low_bits};
 use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout};
@@ -49,7 +49,7 @@ const LAYERS_A_TURN: u64 = 8;
 /// turn ends, and this many stay in the first-level cache.
 const LONGEST_TURN: u64 = 1024 * CELL_COST;
 
-/// The bricks of a wider front would push one another off the chart.
+/// The bricks of a wider front would push one another out of the cache.
 const WIDEST_WALK: u64 = way_cache::PAGES as u64 / 4;
 
 /// In a corridor that is two wide, a walk would queue every cell twice, and bricks are faster.
@@ -65,8 +65,8 @@ pub(super) struct Wave {
     /// The side whose front is watched.
     resting: Option<End>,
     spread: Spread,
-    queue: Queue,
-    chart: Option<Chart>,
+    queue: CellQueue,
+    cache: Option<WayCache>,
     /// Zero but in the bricks that `terrain` lists, if `has_labels`.
     labels: Words,
     has_labels: bool,
@@ -79,7 +79,7 @@ pub(super) struct Wave {
 #[derive(Default)]
 struct Side {
     /// The cells at `distance`, none of them marked as reached yet.
-    front: Front,
+    front: Frontier,
     distance: u64,
     effort: Effort,
 }
@@ -91,15 +91,15 @@ struct Meeting {
 }
 
 /// One side's turn.
-struct Stint<'a> {
+struct SideTurn<'a> {
     terrain: Terrain<'a>,
     side: &'a mut Side,
     /// The front that rests meanwhile.
-    other: &'a Front,
-    record: Record<'a>,
+    other: &'a Frontier,
+    record: Recorder<'a>,
 }
 
-impl Front {
+impl Frontier {
     /// The first of `cells` of `brick` that is in this front too, which is resting.
     #[inline(always)]
     fn meets(&self, terrain: &Terrain, brick: usize, cells: &Brick) -> Option<Meeting> {
@@ -137,7 +137,7 @@ impl Wave {
     /// Gives one side a turn of about `most_work` at most.
     pub fn advance(
         &mut self,
-        query: &Query,
+        query: &StepQuery,
         most_work: u64,
     ) -> Result<Option<Outcome>, OutOfMemory> {
         if self.layout.is_none() {
@@ -159,7 +159,7 @@ impl Wave {
     }
 
     /// The route, once the fronts have met in a query that wants one.
-    pub fn trace(&mut self, query: &Query) -> Result<Route, OutOfMemory> {
+    pub fn trace(&mut self, query: &StepQuery) -> Result<Route, OutOfMemory> {
         let (layout, meeting) = self.layout.zip(self.meeting).expect("the fronts have met");
         let steps = [0, 1].map(|side| self.sides[side].distance);
         let planes = self.labels.lines_mut().as_chunks().0;
@@ -169,7 +169,7 @@ impl Wave {
     /// Goes from the start to every cell within `most_steps`. The query's exit is not looked at.
     pub fn fill(
         &mut self,
-        query: &Query,
+        query: &StepQuery,
         field: &mut Field,
         most_steps: u64,
         watcher: &mut Watcher,
@@ -180,7 +180,7 @@ impl Wave {
             self.effort().tell(&mut told, watcher)?;
             let work = Turn::between(self.effort().work, 0, 0).work;
             let record =
-                Record::Distances { cells: field.cells_mut(), places: &places, most_steps };
+                Recorder::Distances { cells: field.cells_mut(), places: &places, most_steps };
             self.take_turn(query, End::Start, work, Some(record))?;
             if most_steps.min(self.sides[0].distance.saturating_sub(1)) > Field::MAX_DISTANCE {
                 return Err(Error::TooFar);
@@ -189,7 +189,7 @@ impl Wave {
         Ok(())
     }
 
-    fn begin(&mut self, query: &Query, ends: &[End]) -> Result<BrickLayout, OutOfMemory> {
+    fn begin(&mut self, query: &StepQuery, ends: &[End]) -> Result<BrickLayout, OutOfMemory> {
         let layout = BrickLayout::new(query.grid.layout())?;
         if std::mem::take(&mut self.has_labels) {
             let planes = self.labels.lines_mut().as_chunks_mut().0;
@@ -233,49 +233,49 @@ impl Wave {
 
     fn take_turn(
         &mut self,
-        query: &Query,
+        query: &StepQuery,
         origin: End,
         work: u64,
-        record: Option<Record>,
+        record: Option<Recorder>,
     ) -> Result<Option<Meeting>, OutOfMemory> {
         let order = [origin as usize, origin.other() as usize];
         let [side, other] = self.sides.get_disjoint_mut(order).expect("two ends");
         let record = match record {
             Some(record) => record,
             None if query.wants_route => {
-                Record::Labels { planes: self.labels.lines_mut().as_chunks_mut().0, origin }
+                Recorder::Labels { planes: self.labels.lines_mut().as_chunks_mut().0, origin }
             }
-            None => Record::Nothing,
+            None => Recorder::Nothing,
         };
-        let mut stint = Stint {
+        let mut turn = SideTurn {
             terrain: self.terrain.open(query.instruction_set, query.grid),
             side,
             other: &other.front,
             record,
         };
 
-        let cells = dispatch!(query.instruction_set, _ => stint.side.front.count_cells());
-        let bricks = stint.side.front.bricks().len() as u64;
-        let work_before = stint.side.effort.work;
+        let cells = dispatch!(query.instruction_set, _ => turn.side.front.count_cells());
+        let bricks = turn.side.front.bricks().len() as u64;
+        let work_before = turn.side.effort.work;
         let is_thin = (cells as f64) < bricks as f64 * THIN_CELLS_A_BRICK;
         // A single cell is always a thin front, but mostly not for long.
         self.walked = is_thin && bricks <= WIDEST_WALK && work_before > 0;
         let layer_cost = if self.walked { cells * CELL_COST } else { bricks * BRICK_COST };
         let work = work.min(LONGEST_TURN).max(layer_cost * LAYERS_A_TURN);
         let meeting = if self.walked {
-            let chart = match &mut self.chart {
-                Some(chart) => chart,
-                none => none.insert(Chart::new()?),
+            let cache = match &mut self.cache {
+                Some(cache) => cache,
+                none => none.insert(WayCache::new()?),
             };
             if !std::mem::replace(&mut self.has_walked, true) {
-                chart.begin(&stint.terrain.layout);
+                cache.begin(&turn.terrain.layout);
             }
-            dispatch!(query.instruction_set, simd => stint.walk(simd, &mut self.queue, chart, work))?
+            dispatch!(query.instruction_set, simd => turn.walk(simd, &mut self.queue, cache, work))?
         } else {
-            dispatch!(query.instruction_set, simd => stint.spread(simd, &mut self.spread, work))?
+            dispatch!(query.instruction_set, simd => turn.spread(simd, &mut self.spread, work))?
         };
         // The front is taken to have stayed as dense as it was.
-        let effort = &mut stint.side.effort;
+        let effort = &mut turn.side.effort;
         let reached =
             u128::from(effort.work - work_before) * u128::from(cells) / u128::from(layer_cost);
         effort.cells += reached as u64;

@@ -2,7 +2,7 @@
 
 use fearless_simd::Simd;
 
-use super::frontier::Front;
+use super::frontier::Frontier;
 use crate::bits::vectors::prefetch;
 use crate::bits::words::ones;
 use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout};
@@ -12,7 +12,7 @@ use crate::{End, Size};
 /// to only this many cells later, so that the waits overlap.
 const STORE_DELAY: usize = 32;
 
-pub enum Record<'a> {
+pub enum Recorder<'a> {
     Nothing,
     /// For a route: two bricks of bits for each brick, which give each cell its [`label`].
     Labels {
@@ -58,9 +58,15 @@ impl Places {
     }
 }
 
-impl Record<'_> {
+impl Recorder<'_> {
     #[inline(always)]
-    pub fn layer<S: Simd>(&mut self, simd: S, layout: &BrickLayout, front: &Front, distance: u64) {
+    pub fn layer<S: Simd>(
+        &mut self,
+        simd: S,
+        layout: &BrickLayout,
+        front: &Frontier,
+        distance: u64,
+    ) {
         match self {
             Self::Nothing => {}
             Self::Labels { planes, origin } => {

@@ -12,7 +12,7 @@ pub const WAYS: usize = 6;
 
 /// The shifts and masks for one shape of brick.
 #[derive(Clone, Copy)]
-pub struct Shape<S: Simd> {
+pub struct BrickShape<S: Simd> {
     pub simd: S,
     pillar_stride: usize,
     pub slab_stride: usize,
@@ -26,7 +26,7 @@ pub struct Shape<S: Simd> {
     across_levels: u32,
 }
 
-impl<S: Simd> Shape<S> {
+impl<S: Simd> BrickShape<S> {
     #[inline(always)]
     pub fn new(simd: S, layout: &BrickLayout) -> Self {
         let strides = [layout.slab_stride, layout.pillar_stride];

@@ -17,10 +17,10 @@ use std::hint::{cold_path, select_unpredictable};
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::frontier::{Cells, Front, make_room};
-use super::shape::Shape;
+use super::frontier::{AlignedBrick, Frontier, make_room};
+use super::shape::BrickShape;
 use super::terrain::PLAIN;
-use super::{Meeting, Stint};
+use super::{Meeting, SideTurn};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::prefetch;
 use crate::bits::words::ones;
@@ -41,7 +41,7 @@ const CACHED_FRONT: usize = 256;
 #[derive(Default)]
 pub struct Spread {
     /// The cells of the next layer, in the same slots.
-    next: Vec<Cells>,
+    next: Vec<AlignedBrick>,
     /// The slots that have none.
     emptied: Vec<usize>,
 }
@@ -55,7 +55,7 @@ enum Halt {
     Finished,
 }
 
-impl Stint<'_> {
+impl SideTurn<'_> {
     /// Takes whole layers until `work` is done or the front is empty.
     #[inline(always)]
     pub(super) fn spread<S: Simd>(
@@ -65,7 +65,7 @@ impl Stint<'_> {
         work: u64,
     ) -> Result<Option<Meeting>, OutOfMemory> {
         let layout = self.terrain.layout;
-        let shape = Shape::new(simd, &layout);
+        let shape = BrickShape::new(simd, &layout);
         let (side, terrain) = (&mut *self.side, &mut self.terrain);
         let limit = side.effort.work + work;
         emptied.clear();
@@ -91,7 +91,7 @@ impl Stint<'_> {
                 match halt {
                     Halt::Finished => break,
                     Halt::NotPlain => {
-                        let (brick, Cells(cells)) =
+                        let (brick, AlignedBrick(cells)) =
                             (side.front.bricks[slot], &side.front.cells[slot]);
                         side.effort.work += terrain.surround(brick)?;
                         if let Some(meeting) = self.other.meets(terrain, brick, cells) {
@@ -112,7 +112,7 @@ impl Stint<'_> {
             side.effort.work += (slot - 1) as u64 * BRICK_COST;
             side.distance += 1;
 
-            let Front { bricks, cells, slots } = &mut side.front;
+            let Frontier { bricks, cells, slots } = &mut side.front;
             std::mem::swap(cells, next);
             let slots: &mut [u32] = bytemuck::cast_slice_mut(slots);
             while let Some(slot) = emptied.pop() {
@@ -128,17 +128,17 @@ impl Stint<'_> {
 
 /// The memory of one layer, for as long as none of it has to grow.
 struct Visits<'a> {
-    front: &'a Front,
+    front: &'a Frontier,
     unreached: &'a mut [Brick],
     statuses: &'a [u8],
-    next: &'a mut [Cells],
+    next: &'a mut [AlignedBrick],
     emptied: &'a mut Vec<usize>,
 }
 
 impl Visits<'_> {
     /// Visits the bricks from `slot` on, and leaves that where it halts.
     #[inline(always)]
-    fn run<S: Simd>(self, shape: Shape<S>, slot: &mut usize, mut is_seen_to: bool) -> Halt {
+    fn run<S: Simd>(self, shape: BrickShape<S>, slot: &mut usize, mut is_seen_to: bool) -> Halt {
         let Self { front, unreached, statuses, next, emptied } = self;
         let (bricks, cells) = (&front.bricks[..], &front.cells[..]);
         let slots = &bytemuck::cast_slice::<u64, u32>(&front.slots)[..unreached.len()];

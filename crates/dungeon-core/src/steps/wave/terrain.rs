@@ -7,7 +7,7 @@ use crate::Grid;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
 use crate::bits::words::{Words, debug_assert_zero};
-use crate::grid::{BRICK_ROWS, Brick, BrickLayout, Group};
+use crate::grid::{BRICK_ROWS, Brick, BrickGroup, BrickLayout};
 use crate::steps::effort::GROUP_COST;
 
 /// A brick's cells were copied.
@@ -25,7 +25,7 @@ pub struct TerrainSpace {
     layout: Option<BrickLayout>,
     unreached: Words,
     statuses: Words,
-    filled: Vec<Group>,
+    filled: Vec<BrickGroup>,
 }
 
 pub struct Terrain<'a> {
@@ -35,7 +35,7 @@ pub struct Terrain<'a> {
     /// Open cells not yet reached: one load tests for both rock and a second visit.
     pub unreached: &'a mut [Brick],
     pub statuses: &'a mut [u8],
-    filled: &'a mut Vec<Group>,
+    filled: &'a mut Vec<BrickGroup>,
 }
 
 impl TerrainSpace {
@@ -104,13 +104,13 @@ impl Terrain<'_> {
     }
 
     #[inline(always)]
-    fn fill(&mut self, group: Group) -> Result<(), OutOfMemory> {
+    fn fill(&mut self, group: BrickGroup) -> Result<(), OutOfMemory> {
         let is_filled = self.statuses[self.layout.first_brick(group)] & FILLED != 0;
         if is_filled { Ok(()) } else { self.copy(group) }
     }
 
     #[inline(never)]
-    fn copy(&mut self, group: Group) -> Result<(), OutOfMemory> {
+    fn copy(&mut self, group: BrickGroup) -> Result<(), OutOfMemory> {
         self.filled.try_reserve(1)?;
         self.filled.push(group);
         dispatch!(self.instruction_set, simd => self.layout.fill(simd, group, self.grid, self.unreached));

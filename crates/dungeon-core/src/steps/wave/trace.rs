@@ -4,13 +4,13 @@ use super::record::{label, label_at};
 use crate::bits::OutOfMemory;
 use crate::geometry::step::Step;
 use crate::grid::{Brick, BrickLayout};
-use crate::steps::{Query, Route};
+use crate::steps::{Route, StepQuery};
 use crate::{End, Position};
 
 /// `steps` has the distances of `middle` from the start and from the exit. Every cell that is
 /// nearer to either has its label.
 pub fn trace(
-    query: &Query,
+    query: &StepQuery,
     layout: &BrickLayout,
     planes: &[[Brick; 2]],
     middle: Position,

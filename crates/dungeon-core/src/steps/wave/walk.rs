@@ -3,10 +3,10 @@
 
 use fearless_simd::Simd;
 
-use super::shape::{Shape, WAYS};
+use super::shape::{BrickShape, WAYS};
 use super::terrain::{Terrain, WATCHED};
-use super::way_cache::{Chart, PAGES, SHEET_SPOTS, SPOTS, sheet, spot};
-use super::{Meeting, Stint};
+use super::way_cache::{PAGES, SHEET_SPOTS, SPOTS, WayCache, sheet, spot};
+use super::{Meeting, SideTurn};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::prefetch;
 use crate::bits::words::{bit, cells_in, take_bit};
@@ -32,7 +32,7 @@ struct Queued {
 }
 
 #[derive(Default)]
-pub struct Queue {
+pub struct CellQueue {
     /// Finished up to `head`, waiting up to `tail`, and room after that.
     cells: Vec<Queued>,
     head: usize,
@@ -41,18 +41,18 @@ pub struct Queue {
     runs_straight: bool,
 }
 
-impl Stint<'_> {
+impl SideTurn<'_> {
     /// Takes whole layers until `work` is done or the front is empty.
     #[inline(always)]
     pub(super) fn walk<S: Simd>(
         &mut self,
         simd: S,
-        queue: &mut Queue,
-        chart: &mut Chart,
+        queue: &mut CellQueue,
+        cache: &mut WayCache,
         work: u64,
     ) -> Result<Option<Meeting>, OutOfMemory> {
-        let shape = Shape::new(simd, &self.terrain.layout);
-        self.begin_walk(queue, chart)?;
+        let shape = BrickShape::new(simd, &self.terrain.layout);
+        self.begin_walk(queue, cache)?;
         let mut goal = (work / CELL_COST).max(1) as usize;
         let mut meeting = None;
         while queue.head < queue.tail {
@@ -67,13 +67,13 @@ impl Stint<'_> {
             }
             let index = queue.cells[queue.head].index;
             let brick = index / BRICK_CELLS;
-            if chart.owners[brick % PAGES] != brick {
+            if cache.owners[brick % PAGES] != brick {
                 self.side.effort.work += self.terrain.surround(brick)? + UNPACK_COST;
-                chart.unpack(shape, self.terrain.unreached, brick);
+                cache.unpack(shape, self.terrain.unreached, brick);
                 prefetch_round(shape, &self.terrain, brick);
             }
             let is_watched = self.terrain.statuses[brick] & WATCHED != 0;
-            chart.plain_owners[brick % PAGES] = if is_watched { 0 } else { brick };
+            cache.plain_owners[brick % PAGES] = if is_watched { 0 } else { brick };
             if is_watched && bit(self.other.cells_of(brick), index % BRICK_CELLS) {
                 meeting = Some(Meeting { index });
                 break;
@@ -81,8 +81,8 @@ impl Stint<'_> {
             queue.make_room(2 * WAYS)?;
             let unreached = self.terrain.unreached.as_flattened_mut();
             match queue.runs_straight {
-                true => queue.advance::<true>(chart, unreached, goal),
-                false => queue.advance::<false>(chart, unreached, goal),
+                true => queue.advance::<true>(cache, unreached, goal),
+                false => queue.advance::<false>(cache, unreached, goal),
             }
         }
         self.end_walk(queue, meeting.is_some())?;
@@ -90,10 +90,10 @@ impl Stint<'_> {
     }
 
     #[inline(always)]
-    fn begin_walk(&self, queue: &mut Queue, chart: &mut Chart) -> Result<(), OutOfMemory> {
+    fn begin_walk(&self, queue: &mut CellQueue, cache: &mut WayCache) -> Result<(), OutOfMemory> {
         match self.other.bricks() {
-            watched if watched.len() > PAGES => chart.plain_owners.fill(0),
-            watched => watched.iter().for_each(|brick| chart.plain_owners[brick % PAGES] = 0),
+            watched if watched.len() > PAGES => cache.plain_owners.fill(0),
+            watched => watched.iter().for_each(|brick| cache.plain_owners[brick % PAGES] = 0),
         }
         queue.head = 0;
         queue.tail = 0;
@@ -110,7 +110,7 @@ impl Stint<'_> {
 
     /// Records the whole layers, and makes what is waiting the front.
     #[inline(always)]
-    fn end_walk(&mut self, queue: &mut Queue, has_met: bool) -> Result<(), OutOfMemory> {
+    fn end_walk(&mut self, queue: &mut CellQueue, has_met: bool) -> Result<(), OutOfMemory> {
         let (finished, waiting) = queue.cells[..queue.tail].split_at(queue.head);
         let layers = if has_met { waiting[0].layer } else { finished[queue.head - 1].layer + 1 };
         let stretch = finished.last_chunk::<STRAIGHT_STRETCH>();
@@ -135,7 +135,7 @@ impl Stint<'_> {
 /// Asks for what unpacking any neighbour of `brick` will need. In a large maze, waiting for memory
 /// would otherwise take twice as long as walking.
 #[inline(always)]
-fn prefetch_round<S: Simd>(shape: Shape<S>, terrain: &Terrain, brick: usize) {
+fn prefetch_round<S: Simd>(shape: BrickShape<S>, terrain: &Terrain, brick: usize) {
     let ring = shape.neighbours(brick);
     for (nth, first) in ring.into_iter().enumerate() {
         for (other, second) in ring.into_iter().enumerate().skip(nth) {
@@ -146,7 +146,7 @@ fn prefetch_round<S: Simd>(shape: Shape<S>, terrain: &Terrain, brick: usize) {
     }
 }
 
-impl Queue {
+impl CellQueue {
     #[inline(always)]
     fn make_room(&mut self, cells: usize) -> Result<(), OutOfMemory> {
         if self.cells.len() < self.tail + cells {
@@ -157,20 +157,20 @@ impl Queue {
         Ok(())
     }
 
-    /// Takes one cell, which must be on the chart, and then more up to number `goal`, for as long
+    /// Takes one cell, which must be in the cache, and then more up to number `goal`, for as long
     /// as their bricks are plain and there is room.
     #[inline(always)]
     fn advance<const STRAIGHT: bool>(
         &mut self,
-        chart: &mut Chart,
+        cache: &mut WayCache,
         unreached: &mut [u64],
         goal: usize,
     ) {
         let (queue, mut head, mut tail) = (&mut self.cells[..], self.head, self.tail);
         let goal = goal.min(head + (queue.len() - tail - 1) / WAYS);
-        let pages = &bytemuck::cast_slice::<_, u8>(chart.pages.lines_mut())[..SPOTS];
+        let pages = &bytemuck::cast_slice::<_, u8>(cache.pages.lines_mut())[..SPOTS];
         let is_plain =
-            |index: usize| chart.plain_owners[index / BRICK_CELLS % PAGES] == index / BRICK_CELLS;
+            |index: usize| cache.plain_owners[index / BRICK_CELLS % PAGES] == index / BRICK_CELLS;
         let ways_at =
             |sheet: usize, index: usize| u32::from(pages[sheet..][..SHEET_SPOTS][spot(index)]);
         'cells: loop {
@@ -184,11 +184,11 @@ impl Queue {
                     let log = &mut queue[..=goal];
                     while ways.is_power_of_two() {
                         let (way, straight_on) = (ways.trailing_zeros() as usize, ways);
-                        let steps = &chart.steps[index % 64];
+                        let steps = &cache.steps[index % 64];
                         let ahead = steps.ahead[way];
                         loop {
                             let offset = if STRAIGHT {
-                                chart.moves[way].offset(index)
+                                cache.moves[way].offset(index)
                             } else {
                                 steps.offsets[way]
                             };
@@ -212,7 +212,7 @@ impl Queue {
                     tail = head;
                 }
                 // A dead end cannot be predicted, so it takes no branch of its own.
-                let steps = &chart.steps[index % 64];
+                let steps = &cache.steps[index % 64];
                 loop {
                     let way = (ways | 1 << 7).trailing_zeros() as usize;
                     let index = index.wrapping_add(steps.offsets[way]);

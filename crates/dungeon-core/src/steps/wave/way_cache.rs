@@ -6,11 +6,11 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::shape::{Shape, WAYS};
+use super::shape::{BrickShape, WAYS};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::trade;
 use crate::bits::words::Words;
-use crate::grid::{Brick, BrickLayout, Move};
+use crate::grid::{Brick, BrickLayout, BrickMove};
 
 /// Brick n has page n modulo this. All pages stay in the second-level cache.
 pub const PAGES: usize = 512;
@@ -33,13 +33,13 @@ pub struct Steps {
     pub ahead: [u32; 8],
 }
 
-pub struct Chart {
+pub struct WayCache {
     /// For each page, its brick; or else 0, which is a guard.
     pub owners: [usize; PAGES],
     /// The same, but 0 too while the other front is in the brick.
     pub plain_owners: [usize; PAGES],
     pub pages: Words,
-    pub moves: [Move; WAYS],
+    pub moves: [BrickMove; WAYS],
     pub steps: [Steps; 64],
     layout: Option<BrickLayout>,
 }
@@ -57,13 +57,13 @@ pub fn spot(index: usize) -> usize {
     index / 8 % SHEET_SPOTS
 }
 
-impl Chart {
+impl WayCache {
     pub fn new() -> Result<Self, OutOfMemory> {
         Ok(Self {
             owners: [0; PAGES],
             plain_owners: [0; PAGES],
             pages: Words::zeroed(SPOTS / 8 + 8)?,
-            moves: [Move::default(); WAYS],
+            moves: [BrickMove::default(); WAYS],
             steps: [Steps::default(); 64],
             layout: None,
         })
@@ -89,7 +89,7 @@ impl Chart {
 
     /// The neighbours of `brick` must have their cells.
     #[inline(always)]
-    pub fn unpack<S: Simd>(&mut self, shape: Shape<S>, unreached: &[Brick], brick: usize) {
+    pub fn unpack<S: Simd>(&mut self, shape: BrickShape<S>, unreached: &[Brick], brick: usize) {
         let mut planes = [u64x8::splat(shape.simd, 0); 8];
         let own = shape.load(&unreached[brick]);
         planes[..WAYS].copy_from_slice(&shape.beside(brick, own, |brick| &unreached[brick]));

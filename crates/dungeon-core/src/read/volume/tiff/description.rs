@@ -15,12 +15,12 @@ use crate::read::volume::voxel_size::VoxelSize;
 pub struct Description {
     pub claim: Claim,
     pub voxel_size: VoxelSize,
-    pub values: Values,
+    pub values: Meaning,
 }
 
 /// What the stored values stand for.
 #[derive(Default)]
-pub struct Values {
+pub struct Meaning {
     /// Whether each is a signed 16-bit value plus 32768.
     pub is_offset: bool,
     /// Those that mark a cell with no value, if the file has such cells.
@@ -41,7 +41,7 @@ pub fn read(
     let imagej = texts.iter().find_map(|text| ImageJ::new(text));
     let is_offset =
         page.sample == SampleType::U16 && imagej.as_ref().is_some_and(ImageJ::is_signed);
-    let values = Values { is_offset, nodata: nodata(file, page)? };
+    let values = Meaning { is_offset, nodata: nodata(file, page)? };
     let imagej_size = match imagej.map(|imagej| imagej.voxel_size(file)) {
         None => VoxelSize::default(),
         Some(size) => size.unwrap_or(VoxelSize::unclear("its resolution cannot be read")),

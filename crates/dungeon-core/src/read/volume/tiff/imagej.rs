@@ -3,7 +3,7 @@
 use super::claim::{Claim, Label};
 use super::directory::{Tag, TiffFile};
 use crate::Error;
-use crate::read::volume::voxel_size::{Side, VoxelSize};
+use crate::read::volume::voxel_size::{StatedSide, VoxelSize};
 
 /// tifffile gives this version, and calls a third axis channels unless it is told otherwise.
 const TIFFFILE_VERSION: &str = "1.11a";
@@ -68,7 +68,8 @@ impl<'a> ImageJ<'a> {
         }
         // ImageJ leaves out a depth of 1, but that is also what it has when the depth is not known.
         let depth = depth.or(([height, width] == [1.0; 2]).then_some(1.0));
-        let side = |length: f64, key: &str| Side { length, unit: self.get(key).unwrap_or(unit) };
+        let side =
+            |length: f64, key: &str| StatedSide { length, unit: self.get(key).unwrap_or(unit) };
         let (height, width) = (side(height, "yunit"), side(width, "unit"));
         Ok(VoxelSize::new([depth.map(|depth| side(depth, "zunit")), Some(height), Some(width)]))
     }
@@ -78,7 +79,7 @@ impl<'a> ImageJ<'a> {
         let side = |name: &str| {
             let nth = self.get("axes")?.split(',').position(|axis| axis == name)?;
             let unit = units.split(',').nth(nth).filter(|&unit| unit != "null").unwrap_or_default();
-            Some(Side { length: scales.split(',').nth(nth)?.parse().ok()?, unit })
+            Some(StatedSide { length: scales.split(',').nth(nth)?.parse().ok()?, unit })
         };
         let sides = ["Z", "Y", "X"].map(side);
         if sides.iter().flatten().all(|side| side.length == 1.0 && side.unit.is_empty()) {

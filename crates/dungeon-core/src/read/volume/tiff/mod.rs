@@ -18,7 +18,7 @@ mod shaped;
 use std::io::{Read, Seek};
 
 use claim::Claim;
-use description::{Description, Values};
+use description::{Description, Meaning};
 use directory::TiffFile;
 use page::Chunks;
 use pages::Pages;
@@ -60,7 +60,7 @@ pub(super) struct Tiff<'a> {
     /// ImageJ's largest stacks.
     levels: usize,
     is_flat: bool,
-    values: Values,
+    values: Meaning,
     voxel_size: VoxelSize,
     warning: Option<String>,
 }
@@ -117,7 +117,7 @@ impl<'a> Tiff<'a> {
         }
         self.pages.levels = masks.iter().map(|&(nth, _)| nth).collect();
         self.pages.page = page;
-        Ok(Some(Self { values: Values::default(), ..self }))
+        Ok(Some(Self { values: Meaning::default(), ..self }))
     }
 }
 

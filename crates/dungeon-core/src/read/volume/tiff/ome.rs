@@ -8,11 +8,11 @@ use roxmltree::{Document, Node};
 use super::claim::{Claim, Label};
 use super::directory::{CONVERT, MOST_WHOLE_BYTES, Tag, TiffFile};
 use super::page::Page;
-use crate::read::volume::voxel_size::{Side, VoxelSize};
+use crate::read::volume::voxel_size::{StatedSide, VoxelSize};
 
 /// The pages that a description is read for.
 #[derive(Clone, Copy)]
-struct Pages<'a> {
+struct StoredPages<'a> {
     page: Page,
     /// The numbers of their directories, in order.
     levels: &'a [usize],
@@ -29,7 +29,7 @@ pub fn read(
     levels: &[usize],
     folder: Option<&Path>,
 ) -> Option<(Claim, VoxelSize)> {
-    let mut pages = Pages { page, levels, uuid: None, is_salvaged: false };
+    let mut pages = StoredPages { page, levels, uuid: None, is_salvaged: false };
     let document = match Document::parse(text) {
         Ok(document) if document.root_element().tag_name().name() == "OME" => document,
         Err(error) if text.starts_with('<') && text.contains("openmicroscopy.org") => {
@@ -93,7 +93,7 @@ fn salvage(text: &str) -> String {
     format!("<OME>{xml}</Pixels></Image></OME>")
 }
 
-impl Pages<'_> {
+impl StoredPages<'_> {
     /// One page has no axis to be mistaken about.
     fn undescribed(self, cause: &str) -> (Claim, VoxelSize) {
         let claim = match self.levels.len() {
@@ -207,7 +207,7 @@ fn has_own_name(pixels: Node) -> bool {
 fn voxel_size(pixels: Node) -> VoxelSize {
     VoxelSize::new(["Z", "Y", "X"].map(|axis| {
         let unit = pixels.attribute(&*format!("PhysicalSize{axis}Unit")).unwrap_or("µm");
-        Some(Side { length: number(pixels, &format!("PhysicalSize{axis}"))?, unit })
+        Some(StatedSide { length: number(pixels, &format!("PhysicalSize{axis}"))?, unit })
     }))
 }
 

@@ -3,7 +3,7 @@
 use std::io::Read;
 
 use super::codecs::{self, damaged};
-use super::description::Values;
+use super::description::Meaning;
 use super::directory::{MOST_WHOLE_BYTES, TiffFile, too_large};
 use super::page::{Chunks, Page, Predictor};
 use crate::bits::words::Words;
@@ -12,7 +12,7 @@ use crate::{Error, Position, Size};
 
 pub struct Unpacker<'a> {
     page: Page,
-    values: &'a Values,
+    values: &'a Meaning,
     /// Rows as stored; and those of one plane, or a copy of one row.
     block: Words,
     spare: Words,
@@ -24,7 +24,7 @@ fn bytes_of(words: &mut Words, length: usize) -> Result<&mut [u8], Error> {
 }
 
 impl<'a> Unpacker<'a> {
-    pub fn new(page: Page, values: &'a Values, greys: &'a mut Greys) -> Self {
+    pub fn new(page: Page, values: &'a Meaning, greys: &'a mut Greys) -> Self {
         greys.opaque = match page.sample {
             SampleType::F32 => 1f32.to_ne_bytes().into(),
             SampleType::F64 => 1f64.to_ne_bytes().into(),

@@ -32,14 +32,14 @@ struct Visit {
 }
 
 #[derive(Default)]
-pub(super) struct Crawl {
+pub(super) struct ByteQueue {
     /// A byte for each bit of the grid, 1 if unreached, between margins of a level.
     bytes: Words,
     /// Every cell reached, in order.
     visits: Vec<Visit>,
 }
 
-impl Crawl {
+impl ByteQueue {
     #[inline(always)]
     pub fn suits(grid: &Grid) -> bool {
         let (layout, words) = (grid.layout(), grid.words());
@@ -97,7 +97,7 @@ impl Crawl {
         distance: u64,
     ) -> Result<Route, OutOfMemory> {
         let arrival = self.visits.iter().position(|visit| visit.cell as usize == layout.index(to));
-        let mut earlier = self.visits[..arrival.expect("the crawl arrived")].iter().rev();
+        let mut earlier = self.visits[..arrival.expect("the search arrived")].iter().rev();
         let mut steps = Vec::new();
         steps.try_reserve_exact(distance as usize)?;
         let (offsets, mut at) = (layout.offsets(), to);
