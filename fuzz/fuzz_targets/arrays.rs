@@ -4,7 +4,7 @@
 
 use std::io::Cursor;
 
-use dungeon_core::{Error, Volume, VolumeReader};
+use dungeon_core::{Error, Volume, VolumeError, VolumeReader};
 
 fn read(bytes: &[u8], open: Option<&str>) -> Result<Volume, Error> {
     let mut reader = VolumeReader::new().max_cells(1 << 14);
@@ -22,7 +22,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let [low, high, both, listed] =
         [Some("..=0"), Some("1.."), Some("..=0,1.."), None].map(|open| read(bytes, open));
     assert_eq!(
-        matches!(listed, Err(Error::OpenValuesNeeded { .. })),
+        matches!(
+            listed,
+            Err(Error::BadVolume(VolumeError::OpenValuesNeeded(_)))
+        ),
         both.is_ok()
     );
     if let Ok(both) = both {

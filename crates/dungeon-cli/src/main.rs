@@ -1,26 +1,22 @@
 //! The `dungeon` command.
 
 mod args;
+mod budget;
 mod commands;
 mod input;
 mod interrupt;
 mod judge;
 mod output;
-mod pool;
 mod problem;
-mod progress;
 mod question;
-mod search;
+mod terminal;
 mod usage;
 
-use std::io::{self, ErrorKind};
 use std::process::ExitCode;
 
 use args::{Cli, Command};
 use clap::Parser;
 
-/// What a shell reports for a program ended by Ctrl-C.
-const INTERRUPTED_CODE: u8 = 130;
 const ERROR_CODE: u8 = 2;
 
 /// How a command ended. A later variant outweighs an earlier one.
@@ -34,10 +30,6 @@ enum Status {
 }
 
 fn main() -> ExitCode {
-    if let Some(correction) = usage::misplaced_program() {
-        output::to_stderr(&correction);
-        return ExitCode::from(ERROR_CODE);
-    }
     let code = match Cli::try_parse() {
         Ok(cli) => run(cli.command.unwrap_or(Command::Solve(cli.solve))),
         Err(error) => {
@@ -50,7 +42,7 @@ fn main() -> ExitCode {
     if code == ERROR_CODE
         && let Some(hint) = usage::misspelt_command()
     {
-        output::to_stderr(&hint);
+        terminal::to_stderr(&hint);
     }
     ExitCode::from(code)
 }
@@ -59,11 +51,11 @@ fn run(command: Command) -> u8 {
     let kattis = matches!(&command, Command::Check(check) if check.kattis);
     let status = match commands::run(command) {
         Ok(status) => status,
-        Err(error) if error.is::<interrupt::Interrupted>() => return INTERRUPTED_CODE,
-        Err(error) if error.downcast_ref().is_some_and(is_closed_pipe) => Status::Success,
+        Err(error) if error.is::<interrupt::Interrupted>() => return interrupt::EXIT_CODE,
+        Err(error) if error.downcast_ref().is_some_and(terminal::is_closed_pipe) => Status::Success,
         Err(error) => {
             if let Some(error) = error.downcast_ref::<judge::CompileError>() {
-                output::to_stderr(&error.words());
+                terminal::to_stderr(&error.words());
             }
             output::show_error(&error);
             Status::Error
@@ -76,8 +68,4 @@ fn run(command: Command) -> u8 {
         (Status::Success, true) => 42,
         (Status::Fault, true) => 43,
     }
-}
-
-fn is_closed_pipe(error: &io::Error) -> bool {
-    error.kind() == ErrorKind::BrokenPipe
 }

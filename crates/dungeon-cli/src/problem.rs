@@ -21,6 +21,13 @@ pub enum Doubt {
     General(String),
 }
 
+/// Where a grid or a query stands in its file.
+#[derive(Clone, Copy)]
+pub struct Origin {
+    pub case: u64,
+    pub line: Option<u64>,
+}
+
 /// Where the warnings go while an input is read.
 pub type Warn<'a> = &'a mut dyn FnMut(Warning);
 

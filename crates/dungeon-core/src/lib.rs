@@ -4,6 +4,7 @@
 // Each module uses only those above it.
 
 mod bits;
+mod threads;
 
 mod geometry;
 
@@ -20,6 +21,9 @@ mod steps;
 #[cfg(any(feature = "npy", feature = "tiff"))]
 mod write;
 
+mod solver;
+
+pub mod batch;
 pub mod generate;
 pub mod measure;
 
@@ -29,6 +33,6 @@ pub mod testing;
 
 // The five names that a newcomer needs are on the first page of the reference.
 #[doc(no_inline)]
-pub use self::{error::*, generate::*, grid::*, measure::*, question::*, read::*};
+pub use self::{batch::Batch, error::*, generate::*, grid::*, measure::*, question::*, read::*};
 #[doc(inline)]
-pub use self::{grid::Grid, grid::Position, grid::Size, read::Reader, steps::Solver};
+pub use self::{grid::Grid, grid::Position, grid::Size, read::Reader, solver::Solver};

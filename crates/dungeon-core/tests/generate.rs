@@ -1,7 +1,7 @@
 //! Each family is what its name says.
 
-use dungeon_core::testing::{contest_text, naive_distance};
-use dungeon_core::{Dungeon, Error, Family, Generator, Size, check};
+use dungeon_core::testing::{contest_text, naive_distance, refusal};
+use dungeon_core::{Dungeon, Family, Generator, QuestionError, Size, check};
 
 fn make(family: Family, side: usize, rock: Option<u8>) -> Dungeon {
     Generator::new(1).dungeon(family, Size::new(side, side, side), rock).unwrap()
@@ -24,10 +24,10 @@ fn every_family_and_small_size_gives_valid_text_and_the_promised_outcome() {
             }
             check(contest_text(&[dungeon]).as_bytes(), 30, |fault| panic!("{fault}")).unwrap();
         }
-        assert!(matches!(
-            generator.dungeon(family, Size::new(1, 1, 1), None),
-            Err(Error::SameCell)
-        ));
+        assert_eq!(
+            refusal(generator.dungeon(family, Size::new(1, 1, 1), None)),
+            QuestionError::SameCell
+        );
         assert_eq!(
             generator.dungeon(family, Size::new(1, 1, 2), Some(100)).unwrap().grid().open_cells(),
             2
@@ -64,5 +64,5 @@ fn the_share_of_rock_is_as_asked() {
 fn a_seed_gives_the_same_bytes_everywhere() {
     let dungeon =
         Generator::new(532).dungeon(Family::Random, Size::new(1, 2, 12), Some(50)).unwrap();
-    assert_eq!(dungeon.to_string(), "1 2 12\n.E#..####...\n.S.##...###.\n\n");
+    assert_eq!(dungeon.to_string(), "1 2 12\n####E.S.....\n.#.#.#...#..\n\n");
 }

@@ -4,12 +4,13 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use dungeon_core::QuestionError::*;
 use dungeon_core::testing::{
-    OwnedCells, assert_lengths_exact, instruction_sets, naive_lengths, solver_with,
+    OwnedCells, assert_lengths_exact, instruction_sets, naive_lengths, refusal, rounds, solver_with,
 };
 use dungeon_core::{
-    Connectivity, Corners, Dungeon, Error, Family, Generator, Grid, Moves, Position, Region, Size,
-    Solver,
+    Connectivity, Corners, Dungeon, Error, Family, Generator, Grid, Metric, Moves, Position,
+    Question, Region, Size, Solver,
 };
 use proptest::prelude::{Just, any, prop_oneof};
 use proptest::sample::select;
@@ -74,7 +75,9 @@ fn extras() -> impl Strategy<Value = (Vec<Extra>, u8)> {
 #[test]
 fn every_rule_and_kind_of_end_is_exact_on_one_reused_solver() {
     let mut solver = Solver::new();
-    for (dungeon, moves, from, to) in samples(1500, (dungeons(), rules(), extras(), extras())) {
+    for (dungeon, moves, from, to) in
+        samples(rounds(1500), (dungeons(), rules(), extras(), extras()))
+    {
         let size = dungeon.grid().size();
         let sides: [usize; 3] = size.into();
         let [from, to] =
@@ -117,7 +120,7 @@ fn a_very_uneven_spacing_is_exact_on_a_large_grid() {
 
 #[test]
 fn every_instruction_set_gives_the_same_route_and_field() {
-    for (dungeon, moves) in samples(200, (dungeons(), rules())) {
+    for (dungeon, moves) in samples(rounds(200), (dungeons(), rules())) {
         let answers = |mut solver: Solver| {
             let field = solver.length_field(dungeon.grid(), dungeon.start(), moves).unwrap();
             let route = solver.length_route(dungeon.grid(), dungeon.start(), dungeon.exit(), moves);
@@ -133,7 +136,7 @@ fn every_instruction_set_gives_the_same_route_and_field() {
 #[test]
 fn measures_agree_with_a_search_from_each_face() {
     let mut solver = Solver::new();
-    for (dungeon, moves) in samples(300, (dungeons(), rules())) {
+    for (dungeon, moves) in samples(rounds(300), (dungeons(), rules())) {
         let (grid, size) = (dungeon.grid(), dungeon.grid().size());
         let (all, sides) = (solver.measure(grid, moves).unwrap(), <[usize; 3]>::from(size));
         let axes: Vec<usize> = (0..3).filter(|&axis| sides[axis] > 1).collect();
@@ -207,51 +210,39 @@ fn a_cell_right_on_the_limit_is_reached() {
     let grid = Grid::from_fn(Size::new(1, 9, 9), |_| true).unwrap();
     let moves = ALL.with_spacing([1.0, 0.1, 0.17]).unwrap();
     for (limit, row, column) in [(0.0, 0, 0), (0.3, 3, 0), (0.51, 0, 3)] {
-        let field =
-            Solver::new().length_field_within(&grid, Position::new(0, 0, 0), moves, limit).unwrap();
-        assert!(field.get(Position::new(0, row, column)).is_some());
-        assert!(field.get(Position::new(0, row + 1, column)).is_none());
+        let question = Question::field(Position::new(0, 0, 0), limit).by(Metric::Length(moves));
+        let field = Solver::new().answer(&grid, &question).unwrap();
+        assert!(field.reaches(Position::new(0, row, column)));
+        assert!(!field.reaches(Position::new(0, row + 1, column)));
     }
 }
 
 #[test]
 fn what_cannot_be_answered_is_an_error() {
     for size in [0.0, -1.0, f64::NAN, f64::INFINITY] {
-        assert!(matches!(ALL.with_spacing([1.0, size, 1.0]), Err(Error::BadSpacing)));
+        assert_eq!(refusal(ALL.with_spacing([1.0, size, 1.0])), BadSpacing);
     }
     let grid =
         Grid::from_fn(Size::new(1, 3, 3), |cell| cell.row() != 1 || cell.column() != 1).unwrap();
     let [corner, rock, far] = [0, 1, 2].map(|at| Position::new(0, at, at));
     let (mut solver, scaled) = (Solver::new(), |size| ALL.with_spacing([size; 3]).unwrap());
-    assert!(matches!(
-        solver.length(&grid, corner, far, scaled(1e308)),
-        Err(Error::LengthOutOfRange)
-    ));
-    let uneven = |spacing| solver.length(&grid, corner, far, ALL.with_spacing(spacing).unwrap());
-    assert!(matches!(
-        [[1.0, 1.0, 10_001.0], [1e9, 1.0, 1.0]].map(uneven),
-        [Err(Error::BadSpacing), Ok(_)]
-    ));
+    assert_eq!(refusal(solver.length(&grid, corner, far, scaled(1e308))), OutOfRange);
+    let mut uneven = |sizes| solver.length(&grid, corner, far, ALL.with_spacing(sizes).unwrap());
+    assert_eq!(refusal(uneven([1.0, 1.0, 10_001.0])), BadSpacing);
+    uneven([1e9, 1.0, 1.0]).unwrap();
     let tiny = solver.length(&grid, corner, far, scaled(1e-250)).unwrap().unwrap();
     assert!((tiny * 1e250 - 2.0 - 2f64.sqrt()).abs() < 1e-9);
     for size in [1e-50, 1e50] {
-        assert!(matches!(
-            solver.length_field(&grid, corner, scaled(size)),
-            Err(Error::LengthOutOfRange)
-        ));
+        assert_eq!(refusal(solver.length_field(&grid, corner, scaled(size))), OutOfRange);
     }
-    assert!(matches!(
-        solver.length_field_within(&grid, corner, ALL, f64::NAN),
-        Err(Error::BadLimit)
-    ));
-    assert!(matches!(solver.length(&grid, &[rock, rock], far, ALL), Err(Error::EmptyEnd { .. })));
-    assert!(matches!(solver.distance(&grid, &[far; 0], far), Err(Error::EmptyEnd { .. })));
-    assert!(matches!(
-        solver.distance(&grid, &[far, [1; 3].into()], far),
-        Err(Error::Outside { .. })
-    ));
+    for cut_off in [f64::NAN, -1.0] {
+        assert_eq!(refusal(solver.answer(&grid, &Question::field(corner, cut_off))), BadCutOff);
+    }
+    assert!(matches!(refusal(solver.length(&grid, &[rock, rock], far, ALL)), NoOpenCell(..)));
+    assert!(matches!(refusal(solver.distance(&grid, &[far; 0], far)), NoOpenCell(..)));
+    assert!(matches!(refusal(solver.distance(&grid, &[far, [1; 3].into()], far)), Outside(..)));
     let other = Grid::from_fn(Size::new(1, 3, 4), |_| true).unwrap();
-    assert!(matches!(solver.length(&grid, corner, &other, ALL), Err(Error::OtherSize { .. })));
+    assert!(matches!(refusal(solver.length(&grid, corner, &other, ALL)), DoesNotFit(_)));
 }
 
 #[test]
@@ -289,6 +280,24 @@ fn every_kind_of_search_can_be_cancelled_and_leaves_the_solver_fit() {
     }
 }
 
+/// The flood, the depth-first try, the queue on bytes, and a first turn of the wave and of A*.
+#[test]
+fn a_series_of_short_searches_can_be_cancelled() {
+    for (family, side, moves) in [
+        (Family::Open, 3, Moves::new()),
+        (Family::Open, 30, Moves::new()),
+        (Family::Maze, 29, Moves::new()),
+        (Family::Maze, 7, Moves::new()),
+        (Family::Open, 9, ALL),
+    ] {
+        let dungeon = Generator::new(1).dungeon(family, Size::new(side, side, side), None).unwrap();
+        let mut solver = Solver::new();
+        solver.on_progress(|_| ControlFlow::Break(()));
+        let mut search = || solver.length(dungeon.grid(), dungeon.start(), dungeon.exit(), moves);
+        assert!(matches!((0..100_000).find_map(|_| search().err()), Some(Error::Cancelled)));
+    }
+}
+
 #[test]
 fn short_limited_and_walled_in_searches_cost_what_they_explore() {
     let pocket = Position::new(150, 150, 150);
@@ -312,9 +321,9 @@ fn short_limited_and_walled_in_searches_cost_what_they_explore() {
             solver.length(&grid, corner, Position::new(199, 120, 170), moves).unwrap();
         }
     }
-    solver.length_field_within(&grid, corner, ALL, 30.0).unwrap();
-    solver.distance_field_within(&grid, corner, 30).unwrap();
+    solver.answer(&grid, &Question::field(corner, 30.0).by(Metric::Length(ALL))).unwrap();
+    solver.answer(&grid, &Question::field(corner, 30.0)).unwrap();
     assert_eq!(cells.load(Relaxed), 0, "not enough for one report");
-    solver.length_field_within(&grid, corner, ALL, 150.0).unwrap();
+    solver.answer(&grid, &Question::field(corner, 150.0).by(Metric::Length(ALL))).unwrap();
     assert!(cells.load(Relaxed) > 1_000_000);
 }

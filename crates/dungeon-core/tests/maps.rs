@@ -1,5 +1,6 @@
 //! Moving AI maps and scenarios, and selections.
 
+use dungeon_core::testing::refusal;
 use dungeon_core::{Error, Grid, Position, Queries, Region, Selection, Size, VolumeReader};
 
 const MAP: &str = "type octile\nheight 2\nwidth 4\nmap\n.GS@\nOTW.\n";
@@ -94,7 +95,7 @@ fn selections_follow_numpy() {
         assert_eq!(resolve(text).unwrap(), Region::new(first.into(), last.into()), "{text}");
     }
     for text in ["4,0,0", "-5,0,0", "0,2:2,0", "0,0,6:", "0,3:1,0"] {
-        assert!(matches!(resolve(text), Err(Error::EmptySelection { .. })), "{text}");
+        assert!(refusal(resolve(text)).to_string().ends_with("or empty"), "{text}");
     }
     for text in ["", "1", "1,2,3,4", "::2,0,0", "a,0,0", "1,,2", "1.5,0,0"] {
         assert!(text.parse::<Selection>().is_err(), "{text}");
@@ -108,7 +109,7 @@ fn two_parts_will_do_on_one_level() {
         selection.resolve(Size::new(1, 5, 6)).unwrap(),
         Region::new([0, 1, 4].into(), [0, 1, 5].into())
     );
-    assert!(matches!(selection.resolve(Size::new(2, 5, 6)), Err(Error::LevelNeeded { .. })));
+    assert!(refusal(selection.resolve(Size::new(2, 5, 6))).to_string().contains("three parts"));
 }
 
 #[test]

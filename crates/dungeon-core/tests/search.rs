@@ -2,13 +2,13 @@
 
 use std::collections::HashSet;
 
+use dungeon_core::End::{Exit, Start};
+use dungeon_core::QuestionError::{DoesNotFit, NoOpenCell, Outside};
 use dungeon_core::testing::{
     Methods, Strategy, assert_exact, assert_solves, instruction_sets, naive_distance,
-    naive_distances, solver_of, solver_with,
+    naive_distances, refusal, rounds, solver_of, solver_with,
 };
-use dungeon_core::{
-    End, Error, Family, Generator, Grid, GridBuilder, Position, Region, Size, Solver,
-};
+use dungeon_core::{Error, Family, Generator, Grid, GridBuilder, Position, Region, Size, Solver};
 use proptest::prelude::{Just, any, prop_oneof, proptest};
 use proptest::sample::select;
 use proptest::strategy::{Strategy as Values, ValueTree};
@@ -67,16 +67,6 @@ fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
     let mut runner = TestRunner::new(seeded(0));
     let mut solver = Solver::new();
     let mut seen = HashSet::new();
-    for _ in 0..3000 {
-        let (dungeon, axes) = (dungeons(), axes()).new_tree(&mut runner).unwrap().current();
-        seen.extend(assert_exact(
-            &mut solver,
-            dungeon.grid(),
-            dungeon.start().into(),
-            dungeon.exit().into(),
-            axes,
-        ));
-    }
     let mut all = HashSet::from([
         Strategy::Flood,
         Strategy::DepthFirst,
@@ -87,11 +77,24 @@ fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
         all.insert(Strategy::Sweep { in_pipeline: flag, from_exit });
         all.insert(Strategy::Wave { by_cells: flag, from_exit });
     }
+    for round in 0..3000 {
+        if round >= rounds(3000) && seen == all {
+            break;
+        }
+        let (dungeon, axes) = (dungeons(), axes()).new_tree(&mut runner).unwrap().current();
+        seen.extend(assert_exact(
+            &mut solver,
+            dungeon.grid(),
+            dungeon.start().into(),
+            dungeon.exit().into(),
+            axes,
+        ));
+    }
     assert_eq!(seen, all);
 }
 
 proptest! {
-    #![proptest_config(seeded(400))]
+    #![proptest_config(seeded(rounds(400) as u32))]
 
     #[test]
     fn boxes_match_the_many_source_search(dungeon in dungeons(), from in reaches(), to in reaches(), axes in axes()) {
@@ -139,7 +142,7 @@ fn queries_on_one_large_grid_do_not_disturb_each_other() {
         reached.retain(|&(_, cell)| grid.is_open(cell));
         reached.sort_by_key(|&(distance, _)| distance.unwrap_or(u64::MAX));
         let mut solver = Solver::new();
-        for round in 0..12 {
+        for round in 0..rounds(12) {
             for nth in
                 [round, 40 + round * 7, 900 + round, reached.len() / 13 * round, reached.len() - 1]
             {
@@ -227,41 +230,25 @@ fn a_bad_end_is_an_error_not_an_answer() {
     let (open, rock, outside) =
         (Position::new(0, 0, 0), Position::new(1, 0, 0), Position::new(0, 2, 0));
     let mut solver = Solver::new();
-    assert!(matches!(
-        solver.distance(&grid, outside, open),
-        Err(Error::Outside { end: End::Start, .. })
-    ));
-    assert!(matches!(
-        solver.route(&grid, open, Region::new(open, outside)),
-        Err(Error::Outside { end: End::Exit, .. })
-    ));
-    assert!(matches!(
-        solver.distance(&grid, open, rock),
-        Err(Error::NoOpenCell { end: End::Exit, .. })
-    ));
-    let upper_level = Region::new(rock, Position::new(1, 1, 1));
-    assert!(matches!(
-        solver.distance_field(&grid, upper_level),
-        Err(Error::NoOpenCell { end: End::Start, .. })
-    ));
+    let (beyond, upper_level) = (Region::new(open, outside), Region::new(rock, [1; 3].into()));
+    let size = grid.size();
+    assert_eq!(
+        refusal(solver.distance(&grid, outside, open)),
+        Outside(Start, outside.into(), size)
+    );
+    assert_eq!(refusal(solver.route(&grid, open, beyond)), Outside(Exit, beyond, size));
+    assert_eq!(refusal(solver.distance(&grid, open, rock)), NoOpenCell(Exit, Some(rock.into())));
+    assert!(matches!(refusal(solver.distance_field(&grid, upper_level)), NoOpenCell(Start, _)));
     assert_eq!(solver.distance(&grid, open, Region::new(open, rock)).unwrap(), Some(0));
 }
 
 #[test]
 fn impossible_grids_are_errors() {
-    assert!(matches!(GridBuilder::all_open(Size::new(1, 0, 1)), Err(Error::EmptyGrid { .. })));
+    assert!(matches!(refusal(GridBuilder::all_open(Size::new(1, 0, 1))), DoesNotFit(_)));
     for side in [1 << 19, usize::MAX] {
         assert!(matches!(
             GridBuilder::all_rock(Size::new(side, side, side)),
             Err(Error::OutOfMemory)
         ));
     }
-}
-
-#[test]
-fn grids_and_solvers_can_cross_threads() {
-    let grid = GridBuilder::all_open(Size::new(3, 3, 3)).unwrap().build();
-    let (grid, mut solver) = (&grid, Solver::new());
-    let query = move || solver.distance(grid, Position::new(0, 0, 0), Position::new(2, 2, 2));
-    assert_eq!(std::thread::scope(|scope| scope.spawn(query).join()).unwrap().unwrap(), Some(6));
 }

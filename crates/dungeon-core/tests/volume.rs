@@ -5,7 +5,8 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use dungeon_core::{
-    Error, Grid, GridBuilder, Moves, OpenValues, Position, Size, Solver, Volume, VolumeReader,
+    Error, Grid, GridBuilder, Moves, OpenValues, Position, Size, Solver, Volume, VolumeError,
+    VolumeReader,
 };
 
 fn folder() -> PathBuf {
@@ -114,11 +115,14 @@ fn what_cannot_be_read_whole_is_refused() {
         assert!(message.contains(reason), "{name}: {message}");
     }
     let two_arrays = bytes("u1.npy").repeat(2);
-    assert!(matches!(opening("0").read_npy(&two_arrays[..]), Err(Error::BadVolume { .. })));
+    assert!(matches!(
+        opening("0").read_npy(&two_arrays[..]),
+        Err(Error::BadVolume(VolumeError::Unusable(_)))
+    ));
     for name in ["u1.npy", "plain.tif", "flat.png"] {
         assert!(matches!(
             read_bytes(opening("0").max_cells(400), name, &bytes(name)),
-            Err(Error::TooManyCells { .. })
+            Err(Error::BadVolume(VolumeError::TooManyCells { .. }))
         ));
     }
 }
@@ -141,7 +145,10 @@ fn a_jpeg_strip_without_its_end_is_not_made_up() {
     let mut file = bytes("jpeg.tif");
     let end = file.windows(2).rposition(|marker| marker == [0xff, 0xd9]).unwrap();
     file[end - 100..end + 2].fill(0);
-    assert!(matches!(opening("0").read_tiff(Cursor::new(file)), Err(Error::BadVolume { .. })));
+    assert!(matches!(
+        opening("0").read_tiff(Cursor::new(file)),
+        Err(Error::BadVolume(VolumeError::Unusable(_)))
+    ));
 }
 
 #[test]
@@ -188,7 +195,7 @@ fn open_values_are_compared_in_the_stored_type() {
 #[test]
 fn without_open_values_the_error_lists_the_stored_ones() {
     for name in ["white-is-zero-16.tif", "fortran.npy", "float.tif"] {
-        let Err(Error::OpenValuesNeeded { found, .. }) =
+        let Err(Error::BadVolume(VolumeError::OpenValuesNeeded(found))) =
             read_bytes(VolumeReader::new(), name, &bytes(name))
         else {
             panic!("{name} was read");
@@ -229,7 +236,10 @@ fn slices_of_any_format_make_a_stack_if_they_are_alike() {
         ["flat-16.png", "special-one-row.tif", "plain.tif", "one-directory.tif", "missing.png"]
     {
         assert!(
-            matches!(stack(&["flat.png", unlike]), Err(Error::InSlice { index: 1, .. })),
+            matches!(
+                stack(&["flat.png", unlike]),
+                Err(Error::BadVolume(VolumeError::InSlice(1, _)))
+            ),
             "{unlike}"
         );
     }

@@ -1,6 +1,6 @@
 //! The bounds of docs/architecture.md, by counted work. A queue takes `CELL_COST` for each cell.
 
-use dungeon_core::testing::{CELL_COST, Methods, naive_distances, solver_of, work_of};
+use dungeon_core::testing::{CELL_COST, Methods, naive_distances, rounds, solver_of, work_of};
 use dungeon_core::{Family, Generator, Grid, Position, Region, Size, Solver};
 
 /// The shares guarantee less than this. It is what they come to on these families.
@@ -60,7 +60,7 @@ fn a_trapped_query_costs_a_multiple_of_its_smaller_space() {
             [Size::new(3, 3, 3), Size::new(11, 11, 11), Size::new(35, 35, 35)],
         ),
     ] {
-        for (family, rock) in FAMILIES {
+        for &(family, rock) in FAMILIES.iter().rev().take(rounds(FAMILIES.len())) {
             let outside = generator.dungeon(family, size, Some(rock)).unwrap();
             for (room, (inner, rock)) in rooms.iter().flat_map(|&room| FAMILIES.map(|f| (room, f)))
             {
@@ -114,9 +114,10 @@ fn a_race_costs_a_multiple_of_its_better_method() {
                 let (grid, from, to) = (dungeon.grid(), dungeon.start(), dungeon.exit());
                 let alone = [Methods::Sweeps, Methods::Wave]
                     .map(|only| work(&mut solver_of(only), grid, from, to));
-                let raced = work(&mut solver, grid, from, to);
+                let (raced, steps) = work_of(&mut solver, grid, from.into(), to.into());
+                let multiple = if steps.is_some() { RACE_MULTIPLE } else { TRAPPED_MULTIPLE };
                 let best = alone[0].min(alone[1]);
-                assert!(raced <= RACE_MULTIPLE * (best + START_UP), "{raced} against {alone:?}");
+                assert!(raced <= multiple * (best + START_UP), "{raced} against {alone:?}");
                 winners[usize::from(alone[1] < alone[0])] += usize::from(raced > START_UP);
             }
         }

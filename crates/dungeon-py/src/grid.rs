@@ -1,27 +1,29 @@
 //! A packed grid, and the questions that can be asked of it.
 
+use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
+use dungeon_core::batch::{JOB_WEIGHT, Outlet};
 use dungeon_core::{
-    Axis, Cells, Connectivity, Corners, Error, Moves, ParseError, Position, Raw, Region, Solver,
-    Tortuosity, VolumeReader,
+    Answer, Axis, Cells, Error, Figure, Grid, Metric, ParseError, Position, Question,
+    QuestionError, Raw, Region, Solver, VolumeReader,
 };
 use numpy::{PyArray1, PyReadonlyArray1};
+use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::arguments::{GivenMoves, collect, positions};
 use crate::raise;
-use crate::signals::{Solvers, alone, locked, together};
+use crate::signals::{Batches, locked};
 use crate::values::Values;
 
-type Shared = Arc<dungeon_core::Grid>;
-
-#[pyclass(frozen, module = "dungeon3d._native")]
-pub struct Grid {
+#[pyclass(frozen, name = "Grid", module = "dungeon3d._native")]
+pub struct PyGrid {
     /// A search keeps the cells as they were when it began, so a change never waits for one.
-    cells: Mutex<Shared>,
-    solvers: Solvers,
+    cells: Mutex<Arc<Grid>>,
+    batches: Batches,
     /// The array's, less any axes of length 1 beyond three.
     #[pyo3(get)]
     shape: Vec<usize>,
@@ -29,50 +31,32 @@ pub struct Grid {
     unmatched: Option<String>,
 }
 
-/// Neighbours, whether corners are avoided, and the spacing.
-#[derive(FromPyObject)]
-struct Rule(u32, bool, [f64; 3]);
-
 #[derive(FromPyObject)]
 enum GivenEnd<'py> {
-    Mask(PyRef<'py, Grid>),
+    Mask(PyRef<'py, PyGrid>),
     /// Three numbers for each cell.
     List(PyReadonlyArray1<'py, usize>),
     /// Its first cell and its last.
     Box([usize; 3], [usize; 3]),
 }
 
-enum End {
-    Mask(Shared),
+enum OwnedEnd {
+    Mask(Arc<Grid>),
     List(Vec<Position>),
     Box(Region),
 }
 
-impl Rule {
-    fn moves(self) -> PyResult<Moves> {
-        let Self(neighbours, avoids_corners, spacing) = self;
-        let connectivity = Connectivity::from_neighbours(neighbours)
-            .ok_or_else(|| PyValueError::new_err("no such connectivity"))?;
-        let corners = if avoids_corners { Corners::Avoid } else { Corners::Cut };
-        Moves::new()
-            .with_connectivity(connectivity)
-            .with_corners(corners)
-            .with_spacing(spacing)
-            .map_err(raise)
-    }
-}
-
 impl GivenEnd<'_> {
-    fn own(self) -> PyResult<End> {
+    fn own(self) -> PyResult<OwnedEnd> {
         Ok(match self {
-            Self::Mask(mask) => End::Mask(mask.now()),
-            Self::List(numbers) => End::List(positions(&numbers)?),
-            Self::Box(first, last) => End::Box(Region::new(first.into(), last.into())),
+            Self::Mask(mask) => OwnedEnd::Mask(mask.now()),
+            Self::List(numbers) => OwnedEnd::List(positions(&numbers)?),
+            Self::Box(first, last) => OwnedEnd::Box(Region::new(first.into(), last.into())),
         })
     }
 }
 
-impl End {
+impl OwnedEnd {
     fn cells(&self) -> Cells<'_> {
         match self {
             Self::Mask(mask) => mask.as_ref().into(),
@@ -82,39 +66,23 @@ impl End {
     }
 }
 
-fn positions(numbers: &PyReadonlyArray1<usize>) -> PyResult<Vec<Position>> {
-    collect(numbers.as_slice()?.as_chunks::<3>().0.iter().map(|&cell| cell.into())).map_err(raise)
-}
-
-fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Error> {
-    let mut list = Vec::new();
-    list.try_reserve_exact(items.len()).map_err(|_| Error::OutOfMemory)?;
-    list.extend(items);
-    Ok(list)
-}
-
-/// Steps, or with `moves` a length. No count of steps is too large for a float to hold exactly.
-fn how_far(
-    solver: &mut Solver,
-    grid: &Shared,
-    from: Cells,
-    to: Cells,
-    moves: Option<Moves>,
-) -> Result<Option<f64>, Error> {
-    match moves {
-        Some(moves) => solver.length(grid, from, to, moves),
-        None => Ok(solver.distance(grid, from, to)?.map(|steps| steps as f64)),
-    }
-}
-
-impl Grid {
-    fn now(&self) -> Shared {
+impl PyGrid {
+    fn now(&self) -> Arc<Grid> {
         Arc::clone(&locked(&self.cells))
+    }
+
+    fn metric(&self, moves: &GivenMoves) -> PyResult<Metric> {
+        moves.options()?.metric(&self.shape).map_err(raise)
+    }
+
+    fn answer(&self, py: Python, question: Question, moves: &GivenMoves) -> PyResult<Answer> {
+        let (grid, question) = (self.now(), question.by(self.metric(moves)?));
+        self.batches.alone(py, |solver| solver.answer(&grid, &question))
     }
 }
 
 #[pymethods]
-impl Grid {
+impl PyGrid {
     /// `slabs` yields the bytes of the array in its order, each with its mask or an empty one.
     #[new]
     fn new(
@@ -144,14 +112,14 @@ impl Grid {
             shape: sides[usize::from(volume.is_flat())..].to_vec(),
             unmatched: volume.check_open_values().err().map(|error| error.to_string()),
             cells: Mutex::new(volume.into_grid().into()),
-            solvers: Solvers::default(),
+            batches: Batches::default(),
         })
     }
 
     /// The two share their cells until either is changed.
     fn copy(&self) -> Self {
         let (shape, unmatched) = (self.shape.clone(), self.unmatched.clone());
-        Self { cells: self.now().into(), solvers: Solvers::default(), shape, unmatched }
+        Self { cells: self.now().into(), batches: Batches::default(), shape, unmatched }
     }
 
     fn is_open(&self, cell: [usize; 3]) -> bool {
@@ -167,9 +135,11 @@ impl Grid {
         let grid = Arc::make_mut(&mut shared);
         let size = grid.size();
         let cells: Box<dyn Iterator<Item = Position>> = match &end {
-            End::Mask(mask) => Box::new(mask.size().positions().filter(|&cell| mask.is_open(cell))),
-            End::List(cells) => Box::new(cells.iter().copied()),
-            End::Box(region) => Box::new(region.positions()),
+            OwnedEnd::Mask(mask) => {
+                Box::new(mask.size().positions().filter(|&cell| mask.is_open(cell)))
+            }
+            OwnedEnd::List(cells) => Box::new(cells.iter().copied()),
+            OwnedEnd::Box(region) => Box::new(region.positions()),
         };
         for cell in cells {
             if !size.contains(cell) {
@@ -182,39 +152,52 @@ impl Grid {
         Ok(())
     }
 
+    /// Steps as an `int`, or a length as a `float`.
     fn distance(
         &self,
         py: Python,
         start: GivenEnd,
         end: GivenEnd,
-        rule: Option<Rule>,
-    ) -> PyResult<Option<f64>> {
-        let (grid, from, to, moves) =
-            (self.now(), start.own()?, end.own()?, rule.map(Rule::moves).transpose()?);
-        alone(py, &self.solvers, |solver, _| {
-            how_far(solver, &grid, from.cells(), to.cells(), moves)
-        })
+        moves: GivenMoves,
+    ) -> PyResult<Py<PyAny>> {
+        let (from, to) = (start.own()?, end.own()?);
+        let answer = self.answer(py, Question::between(from.cells(), to.cells(), false), &moves)?;
+        answer
+            .length()
+            .map_or_else(|| answer.steps().into_py_any(py), |length| length.into_py_any(py))
     }
 
-    /// Infinity where there is no route.
+    /// Whether they are steps; and the distances, with infinity where there is no route.
     fn distances<'py>(
         &self,
         starts: PyReadonlyArray1<'py, usize>,
         ends: PyReadonlyArray1<usize>,
-        rule: Option<Rule>,
-    ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-        let (py, grid, moves) = (starts.py(), self.now(), rule.map(Rule::moves).transpose()?);
+        moves: GivenMoves,
+    ) -> PyResult<(bool, Bound<'py, PyArray1<f64>>)> {
+        let (py, grid, metric) = (starts.py(), self.now(), self.metric(&moves)?);
         let (starts, ends) = (positions(&starts)?, positions(&ends)?);
-        let mut answers = collect(starts.iter().zip(&ends).map(|_| 0.0)).map_err(raise)?;
-        let answered = together(py, &self.solvers, &mut answers, |solver, nth| {
-            Ok(how_far(solver, &grid, starts[nth].into(), ends[nth].into(), moves)?
-                .unwrap_or(f64::INFINITY))
-        });
-        answered?.map_err(|(nth, error)| match error {
-            Error::NoOpenCell { .. } => PyValueError::new_err(format!("pair {nth}: {error}")),
-            error => raise(error),
+        let mut distances = collect(starts.iter().zip(&ends).map(|_| 0.0)).map_err(raise)?;
+        let question = |&nth: &usize| Question::between(starts[nth], ends[nth], false).by(metric);
+        let mut failure = None;
+        self.batches.together(py, |batch| {
+            batch.answer(&grid, 0..distances.len(), question, |answers| {
+                for (nth, answer) in answers {
+                    let Ok(answer) = answer.map_err(|error| failure = Some((nth, error))) else {
+                        return ControlFlow::Break(());
+                    };
+                    let steps = answer.steps().map_or(f64::INFINITY, |steps| steps as f64);
+                    distances[nth] = answer.length().unwrap_or(steps);
+                }
+                ControlFlow::Continue(())
+            });
         })?;
-        Ok(PyArray1::from_vec(py, answers))
+        match failure {
+            None => Ok((metric == Metric::Steps, PyArray1::from_vec(py, distances))),
+            Some((nth, error @ Error::BadQuestion(QuestionError::NoOpenCell(..)))) => {
+                Err(PyValueError::new_err(format!("pair {nth}: {error}")))
+            }
+            Some((_, error)) => Err(raise(error)),
+        }
     }
 
     /// Three numbers for each cell.
@@ -223,67 +206,66 @@ impl Grid {
         py: Python<'py>,
         start: GivenEnd,
         end: GivenEnd,
-        rule: Option<Rule>,
+        moves: GivenMoves,
     ) -> PyResult<Option<Bound<'py, PyArray1<usize>>>> {
-        let (grid, from, to, moves) =
-            (self.now(), start.own()?, end.own()?, rule.map(Rule::moves).transpose()?);
-        let cells = alone(py, &self.solvers, |solver, _| {
-            let route = match moves {
-                Some(moves) => solver.length_route(&grid, from.cells(), to.cells(), moves)?,
-                None => solver.route(&grid, from.cells(), to.cells())?,
-            };
-            route.map(|route| collect(route.positions().map(<[usize; 3]>::from))).transpose()
-        })?;
-        Ok(cells.map(|cells| PyArray1::from_vec(py, cells.into_flattened())))
+        let (from, to) = (start.own()?, end.own()?);
+        let answer = self.answer(py, Question::between(from.cells(), to.cells(), true), &moves)?;
+        let Some(route) = answer.route() else { return Ok(None) };
+        let cells =
+            py.detach(|| collect(route.positions().map(<[usize; 3]>::from))).map_err(raise)?;
+        Ok(Some(PyArray1::from_vec(py, cells.into_flattened())))
     }
 
-    /// `int32` for steps, and `float32` for lengths.
     fn field(
         &self,
         py: Python,
         start: GivenEnd,
-        rule: Option<Rule>,
-        most: f64,
+        moves: GivenMoves,
+        cut_off: f64,
     ) -> PyResult<Values> {
-        let (grid, from, moves) = (self.now(), start.own()?, rule.map(Rule::moves).transpose()?);
-        alone(py, &self.solvers, |solver, _| {
-            Ok(match moves {
-                Some(moves) => Values::new(
-                    solver.length_field_within(&grid, from.cells(), moves, most)?.into_values(),
-                ),
-                None => Values::new(
-                    solver.distance_field_within(&grid, from.cells(), most as u64)?.into_values(),
-                ),
-            })
-        })
+        let answer = self.answer(py, Question::field(start.own()?.cells(), cut_off), &moves)?;
+        Ok(py.detach(|| match answer {
+            Answer::Field(field) => Values::new(field.into_values(), "int32"),
+            Answer::LengthField(field) => Values::new(field.into_values(), "float32"),
+            _ => unreachable!("a field was asked for"),
+        }))
     }
 
-    fn measure<'py>(&self, py: Python<'py>, rule: Rule) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let (grid, neighbours, moves) = (self.now(), rule.0, rule.moves()?);
+    fn measure<'py>(
+        &self,
+        py: Python<'py>,
+        given: GivenMoves,
+    ) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        let (grid, options) = (&self.now(), given.options()?);
+        let moves = options.moves(&self.shape).map_err(raise)?;
         if let Some(message) = &self.unmatched
             && !grid.has_open_cell()
         {
             return Err(PyValueError::new_err(message.clone()));
         }
-        let axes: Vec<Axis> = Axis::of(&grid).collect();
-        let mut all = vec![None; axes.len()];
-        together(py, &self.solvers, &mut all, |solver, nth| {
-            solver.measure_axis(&grid, axes[nth], moves).map(Some)
-        })?
-        .map_err(|(_, error)| raise(error))?;
-        let rows = all.into_iter().flatten().map(|measures| {
+        let jobs = Axis::of(grid).map(|axis| {
+            (JOB_WEIGHT, move |solver: &mut Solver, outlet: &Outlet<_>| {
+                let _ = outlet.send(solver.measure_axis(grid, axis, moves), 0);
+            })
+        });
+        let mut all = Vec::new();
+        self.batches.together(py, |batch| {
+            batch.run(jobs, |measures| {
+                all.push(measures);
+                ControlFlow::Continue(())
+            });
+        })?;
+        let rows = all.into_iter().map(|measures| {
             let row = PyDict::new(py);
-            row.set_item("axis", measures.axis().name())?;
-            row.set_item("connectivity", neighbours)?;
-            row.set_item("corners", moves.corners().name())?;
-            row.set_item("spacing", moves.spacing())?;
-            row.set_item("porosity", measures.porosity())?;
-            row.set_item("percolates", measures.percolates())?;
-            row.set_item("spanning_porosity", measures.spanning_porosity())?;
-            row.set_item("shortest", measures.shortest())?;
-            row.set_item("tortuosity_min", measures.tortuosity().map(Tortuosity::min))?;
-            row.set_item("tortuosity_mean", measures.tortuosity().map(Tortuosity::mean))?;
-            row.set_item("tortuosity_std", measures.tortuosity().map(Tortuosity::std))?;
+            for (name, figure) in measures.map_err(raise)?.row(options.neighbours.unwrap_or(0)) {
+                match figure {
+                    Figure::Name(text) => row.set_item(name, text),
+                    Figure::Count(count) => row.set_item(name, count),
+                    Figure::Flag(flag) => row.set_item(name, flag),
+                    Figure::Number(number) => row.set_item(name, number),
+                    Figure::Spacing(sizes) => row.set_item(name, sizes),
+                }?;
+            }
             Ok(row)
         });
         rows.collect()

@@ -1,34 +1,34 @@
-//! The native part of `dungeon3d`. The Python part checks and shapes the arguments, and always
-//! passes three axes.
+//! The native part of `dungeon3d`. The Python part shapes the arguments, and gives each cell three
+//! coordinates.
 
+mod arguments;
 mod grid;
 mod signals;
 mod values;
 
 use std::ffi::CString;
 
-use dungeon_core::{Error, Reader};
+use dungeon_core::{Error, QuestionError, Reader, VolumeError};
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{grid::Grid, solve, values::Values};
+    use super::{grid::PyGrid, solve, values::Values};
 }
 
 /// The steps for each dungeon of contest text.
 #[pyfunction]
 fn solve(py: Python<'_>, text: &[u8]) -> PyResult<Vec<Option<u64>>> {
     let mut doubts = Vec::new();
-    let answers = signals::alone(py, &Default::default(), |solver, watch| {
+    let answers = signals::Batches::default().alone(py, |solver| {
         let (mut reader, mut answers) = (Reader::new(text), Vec::new());
         loop {
             let dungeon = reader.next().transpose();
             doubts.extend(reader.warnings().iter().map(ToString::to_string));
             let Some(dungeon) = dungeon? else { return Ok(answers) };
             answers.push(solver.distance(dungeon.grid(), dungeon.start(), dungeon.exit())?);
-            watch.poll()?;
         }
     });
     warn(py, &doubts)?;
@@ -47,9 +47,11 @@ fn warn(py: Python<'_>, doubts: &[String]) -> PyResult<()> {
 fn raise(error: Error) -> PyErr {
     let message = error.to_string();
     match error {
-        Error::Outside { .. } => PyIndexError::new_err(message),
+        Error::BadQuestion(QuestionError::Outside(..)) => PyIndexError::new_err(message),
         Error::OutOfMemory => PyMemoryError::new_err(message),
-        Error::TooManyCells { .. } => PyMemoryError::new_err(message + "; see Grid's max_cells"),
+        Error::BadVolume(VolumeError::TooManyCells { .. }) => {
+            PyMemoryError::new_err(message + "; see Grid's max_cells")
+        }
         _ => PyValueError::new_err(message),
     }
 }

@@ -5,10 +5,11 @@ use std::time::Duration;
 use clap::{Args, value_parser};
 use dungeon_core::{Corners, DEFAULT_MAX_CELLS, DataType, OpenValues, Selection};
 
-use super::VOLUMES;
-use super::values::{corners, neighbours, seconds, shape, spacing};
+use super::values::{Numbers, corners, neighbours, seconds, shape, spacing};
 
-#[derive(Args, Clone, Default)]
+pub const VOLUMES: &str = "Volumes and maps";
+
+#[derive(Args)]
 #[command(next_help_heading = VOLUMES)]
 pub struct Ends {
     /// Start at this cell or box, such as 0,2,3 or 0,:,:; repeat it for several [default: S]
@@ -33,7 +34,7 @@ pub struct Reading {
 
     /// Read raw samples of this shape, the last axis changing fastest
     #[arg(long, value_name = "L,R,C", value_parser = shape)]
-    pub shape: Option<Shape>,
+    pub shape: Option<Numbers<usize>>,
 
     /// The type of raw samples, by NumPy's name or code, such as uint16 or '>u2' [default: uint8]
     #[arg(long, value_name = "TYPE", requires = "shape")]
@@ -45,8 +46,8 @@ pub struct Reading {
 }
 
 /// The rule for moving. Diagonals or a spacing make the answer a length.
-#[derive(Args, Clone, Copy, Default)]
-#[command(next_help_heading = "Lengths")]
+#[derive(Args)]
+#[command(next_help_heading = VOLUMES)]
 pub struct Moving {
     /// Neighbours: 6 by faces, 18 by edges too, 26 by corners too; on a 2D grid also 4 or 8
     #[arg(long, value_name = "N", value_parser = neighbours)]
@@ -54,22 +55,11 @@ pub struct Moving {
 
     /// The size of a cell on each axis, in any unit; one number for all, or two on a 2D grid [default: what the file states, else 1]
     #[arg(long, value_name = "L,R,C", value_parser = spacing, allow_hyphen_values = true)]
-    pub spacing: Option<Spacing>,
+    pub spacing: Option<Numbers<f64>>,
 
     /// Whether a diagonal needs only its ends open, or its whole box [default: avoid for .map and .3dmap, else cut]
     #[arg(long, value_name = "RULE", value_parser = corners())]
     pub corners: Option<Corners>,
-}
-
-/// Two sides or three.
-#[derive(Clone)]
-pub struct Shape(pub Vec<usize>);
-
-#[derive(Clone, Copy)]
-pub struct Spacing {
-    pub sizes: [f64; 3],
-    /// Whether only the rows and the columns were given.
-    pub is_flat: bool,
 }
 
 impl Default for Reading {

@@ -11,6 +11,7 @@ use std::time::Duration;
 use clap::builder::RangedU64ValueParser;
 use clap::{Args, Parser, Subcommand, value_parser};
 use dungeon_core::{Family, Selection, Size};
+use groups::VOLUMES;
 pub use groups::{Ends, Judging, Moving, Reading};
 use values::{distance, families, seconds, size, suffix};
 
@@ -305,8 +306,6 @@ pub struct Measure {
     #[command(flatten)]
     pub moving: Moving,
 }
-
-const VOLUMES: &str = "Volumes and maps";
 
 /// The longest side in the problem statement.
 pub const JUDGE_SIDE: usize = 30;

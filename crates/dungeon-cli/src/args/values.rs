@@ -1,11 +1,18 @@
 //! The values that options take.
 
+use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dungeon_core::{Connectivity, Corners, DEFAULT_MAX_CELLS, Family, Moves, Size};
+use dungeon_core::{Corners, DEFAULT_MAX_CELLS, Family, MoveOptions, Size};
 
-use super::groups::{Shape, Spacing};
+/// The value of one option. A `Vec` would be taken for an option that is repeated.
+pub type Numbers<T> = Box<[T]>;
+
+fn numbers<T: FromStr>(text: &str) -> Option<Numbers<T>> {
+    let parts = text.trim().trim_matches(['(', ')', '[', ']']).split([',', 'x']);
+    parts.map(|number| number.trim().parse().ok()).collect()
+}
 
 pub fn families() -> impl TypedValueParser<Value = Family> {
     PossibleValuesParser::new(Family::ALL.iter().map(|family| family.name())).map(|name| {
@@ -14,42 +21,35 @@ pub fn families() -> impl TypedValueParser<Value = Family> {
 }
 
 pub fn size(text: &str) -> Result<Size, String> {
-    let sides: Option<Vec<usize>> =
-        text.split([',', 'x']).map(|side| side.trim().parse().ok()).collect();
-    let size = sides.and_then(|sides| <[usize; 3]>::try_from(sides).ok()).map(Size::from);
+    let size = numbers(text).and_then(|sides| <[usize; 3]>::try_from(&*sides).ok()).map(Size::from);
     size.filter(|size| (2..=DEFAULT_MAX_CELLS).contains(&size.cells())).ok_or(format!(
         "expected three sides such as 3,4,5, making from 2 to {DEFAULT_MAX_CELLS} cells"
     ))
 }
 
-pub fn neighbours(text: &str) -> Result<u32, &'static str> {
-    let count = text.parse().ok().filter(|&count| Connectivity::from_neighbours(count).is_some());
-    count.ok_or("expected 6, 18 or 26; or on a 2D grid, 4 or 8")
+/// The grid is not known yet, so the options are tried on one that allows the most.
+fn check(options: MoveOptions) -> Result<(), String> {
+    options.moves(&[1; 3]).map(drop).map_err(|error| error.to_string())
+}
+
+pub fn neighbours(text: &str) -> Result<u32, String> {
+    let count = text.parse().unwrap_or(0);
+    check(MoveOptions { neighbours: Some(count), ..MoveOptions::default() }).map(|()| count)
 }
 
 pub fn corners() -> impl TypedValueParser<Value = Corners> {
-    let pick =
-        |name: String| if name == Corners::Cut.name() { Corners::Cut } else { Corners::Avoid };
-    PossibleValuesParser::new([Corners::Cut, Corners::Avoid].map(Corners::name)).map(pick)
+    PossibleValuesParser::new([Corners::Cut, Corners::Avoid].map(Corners::name))
+        .map(|name| Corners::from_name(&name).expect("a listed name"))
 }
 
-pub fn spacing(text: &str) -> Result<Spacing, String> {
-    let parts = text.trim().trim_matches(['(', ')', '[', ']']).split([',', 'x']);
-    let sizes: Option<Vec<f64>> = parts.map(|size| size.trim().parse().ok()).collect();
-    let spacing = match sizes.as_deref() {
-        Some(&[size]) => Spacing { sizes: [size; 3], is_flat: false },
-        Some(&[row, column]) => Spacing { sizes: [row, row, column], is_flat: true },
-        Some(&[level, row, column]) => Spacing { sizes: [level, row, column], is_flat: false },
-        _ => return Err("expected one to three numbers, such as 0.5 or 2,1,1".to_owned()),
-    };
-    Moves::new().with_spacing(spacing.sizes).map(|_| spacing).map_err(|error| error.to_string())
+pub fn spacing(text: &str) -> Result<Numbers<f64>, String> {
+    let sizes = numbers(text).ok_or("expected one to three numbers, such as 0.5 or 2,1,1")?;
+    check(MoveOptions { spacing: Some(&sizes), ..MoveOptions::default() }).map(|()| sizes)
 }
 
-pub fn shape(text: &str) -> Result<Shape, &'static str> {
-    let parts = text.trim().trim_matches(['(', ')', '[', ']']).split([',', 'x']);
-    let sides: Option<Vec<usize>> = parts.map(|side| side.trim().parse().ok()).collect();
-    let sides = sides.filter(|sides| (2..=3).contains(&sides.len()) && !sides.contains(&0));
-    sides.map(Shape).ok_or("expected three sides such as 100,200,300, or two")
+pub fn shape(text: &str) -> Result<Numbers<usize>, &'static str> {
+    let sides = numbers(text).filter(|sides| (2..=3).contains(&sides.len()) && !sides.contains(&0));
+    sides.ok_or("expected three sides such as 100,200,300, or two")
 }
 
 pub fn distance(text: &str) -> Result<f64, &'static str> {

@@ -4,8 +4,10 @@ use anyhow::Result;
 
 use crate::Status;
 use crate::args::Check;
+use crate::commands::invite_typing;
 use crate::input::{self, Input};
-use crate::output::{counted, diagnostic, invite_typing, printable, report, show_error, to_stderr};
+use crate::output::{diagnostic, show_error};
+use crate::terminal::{counted, printable, report, to_stderr};
 
 pub fn run(args: &Check) -> Result<Status> {
     let mut status = Status::Success;

@@ -1,15 +1,15 @@
 //! `dungeon distances`.
 
 use anyhow::{Result, anyhow, bail};
-use dungeon_core::{Markers, Volume};
+use dungeon_core::{Answer, Markers, Question, Volume};
 
 use super::{load_one, refuse_overwriting};
+use crate::Status;
 use crate::args::Distances;
 use crate::input::{self, Chosen};
 use crate::output::atomic;
 use crate::question::Place;
-use crate::search::{self, Searcher};
-use crate::{Status, progress};
+use crate::terminal::progress;
 
 pub fn run(args: &Distances) -> Result<Status> {
     let input = input::gather_one(&args.grid.paths, &args.grid.reading)?;
@@ -29,16 +29,19 @@ pub fn run(args: &Distances) -> Result<Status> {
     let (grid, flat) = (loaded.grid(), loaded.is_flat());
     let search = || -> Result<_> {
         let from = Place::new("--from", &args.from, loaded.markers()[0], grid.size())?;
-        let moves = args.moving.moves(input.format, &loaded)?;
-        Ok(Searcher::default().field(grid, &from, moves, args.max_distance)?)
+        let question = Question::field(from.cells(), args.max_distance.unwrap_or(f64::INFINITY));
+        let metric = args.moving.metric(input.format, &loaded)?;
+        Ok(progress::solver().answer(grid, &question.by(metric))?)
     };
     let field = search().map_err(|error| input.error(error))?;
-    let unit = loaded.volume().and_then(Volume::unit).filter(|_| args.moving.spacing.is_none());
+    let unit =
+        if args.moving.spacing.is_none() { loaded.volume().and_then(Volume::unit) } else { None };
     atomic::write(&args.output, |output| match (&field, is_tiff) {
-        (search::Distances::Steps(field), false) => field.write_npy(output, flat),
-        (search::Distances::Steps(field), true) => field.write_tiff(output, flat),
-        (search::Distances::Lengths(field), false) => field.write_npy(output, flat),
-        (search::Distances::Lengths(field), true) => field.write_tiff_in(output, flat, unit),
+        (Answer::Field(field), false) => field.write_npy(output, flat),
+        (Answer::Field(field), true) => field.write_tiff(output, flat),
+        (Answer::LengthField(field), false) => field.write_npy(output, flat),
+        (Answer::LengthField(field), true) => field.write_tiff_in(output, flat, unit),
+        _ => unreachable!("a field was asked for"),
     })?;
     Ok(Status::Success)
 }

@@ -9,8 +9,9 @@ use dungeon_core::Generator;
 use crate::Status;
 use crate::args::{Gen, JUDGE_SIDE};
 use crate::judge::{Trial, suite};
-use crate::output::{atomic, printable, report, to_stderr};
-use crate::progress;
+use crate::output::atomic;
+use crate::terminal::progress;
+use crate::terminal::{printable, report, to_stderr};
 
 pub fn run(args: &Gen) -> Result<Status> {
     if args.rock.is_some() && !args.family.has_rock_share() {

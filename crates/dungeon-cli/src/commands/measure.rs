@@ -4,18 +4,20 @@ use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, bail};
-use dungeon_core::{Axis, Connectivity, Markers, Moves, Size, VolumeReader};
+use dungeon_core::batch::{JOB_WEIGHT, Outlet};
+use dungeon_core::{Axis, Markers, Measures, Moves, Size, Solver, VolumeReader};
 
+use crate::Status;
 use crate::args::Measure;
+use crate::budget::{Budget, Ticket};
 use crate::input::{self, Below, Chosen, Input, Loaded, Loader};
-use crate::output::table::{Row, Table};
+use crate::output::table::Table;
 use crate::output::{show_error, show_warning};
-use crate::pool::{self, Budget, JOB_WEIGHT, Threads, Ticket, Turn};
 use crate::problem::{Doubt, InputError, Warning};
-use crate::search::Searcher;
-use crate::{Status, progress};
+use crate::terminal::progress;
 
 const AXES: usize = 3;
+const DEFAULT_NEIGHBOURS: u32 = 26;
 
 /// Reserved for a sample with all its axes. A block takes under 1, but the front of a thin slab
 /// holds much of it at once.
@@ -33,43 +35,39 @@ struct Shared {
     memory: Arc<Ticket>,
 }
 
-struct Job<'a> {
-    args: &'a Measure,
-    input: &'a Result<Input, InputError>,
-    shared: Arc<Shared>,
-    /// Which of the sample's axes; all, if there are samples enough for every thread.
-    nth_axis: Option<usize>,
-}
-
 enum Finding {
-    Row(Box<Row>),
+    Row(String, Box<Measures>),
     Warning(Warning),
     Error(InputError),
 }
 
 pub fn run(args: &Measure) -> Result<Status> {
     let inputs = input::gather(&args.paths, &args.reading, Below::Volumes);
-    let (threads, budget) = (Threads(args.jobs), &Budget::of_machine());
+    let (batch, budget) = (progress::batch(args.jobs), &Budget::of_machine());
     let jobs = inputs.iter().enumerate().flat_map(|(nth, input)| {
         // Jobs for one sample wait while it is read, so only the last few are divided.
-        let is_divided = inputs.len() - nth <= threads.count();
+        let is_divided = inputs.len() - nth <= batch.threads();
         let shared = Arc::new(Shared { reading: OnceLock::new(), memory: budget.ticket().into() });
         let axes = if is_divided { (0..AXES).map(Some).collect() } else { vec![None] };
-        axes.into_iter().map(move |nth_axis| Job {
-            args,
-            input,
-            shared: Arc::clone(&shared),
-            nth_axis,
+        axes.into_iter().map(move |nth_axis| {
+            let shared = Arc::clone(&shared);
+            (JOB_WEIGHT, move |solver: &mut Solver, outlet: &Outlet<Finding>| {
+                // Sending may wait for an earlier job, so the memory is given back first.
+                for finding in measure(args, input, shared, nth_axis, solver) {
+                    let _ = outlet.send(finding, size_of::<Measures>());
+                }
+            })
         })
     });
     progress::expect_long_work();
     let (mut table, mut status, mut written) = (Table::new(args), Status::Success, Ok(()));
     let mut has_levels = false;
-    pool::run(threads, jobs, |event| {
-        match event {
-            Finding::Row(row) => {
-                has_levels |= row.measures.axis() == Axis::Level;
-                written = table.add(&row);
+    batch.run(jobs, |finding| {
+        match finding {
+            Finding::Row(file, measures) => {
+                has_levels |= measures.axis() == Axis::Level;
+                let neighbours = args.moving.connectivity.unwrap_or(DEFAULT_NEIGHBOURS);
+                written = table.add(&file, &measures.row(neighbours));
             }
             Finding::Warning(warning) => show_warning(warning),
             Finding::Error(error) => {
@@ -92,96 +90,76 @@ pub fn run(args: &Measure) -> Result<Status> {
     Ok(status)
 }
 
-impl pool::Job for Job<'_> {
-    type Tools = Searcher;
-    type Message = Finding;
-
-    fn weight(&self) -> u64 {
-        JOB_WEIGHT
+/// Measures one of the sample's axes; or all, if there are samples enough for every thread.
+fn measure(
+    args: &Measure,
+    input: &Result<Input, InputError>,
+    shared: Arc<Shared>,
+    nth_axis: Option<usize>,
+    solver: &mut Solver,
+) -> Vec<Finding> {
+    let is_first = nth_axis.is_none_or(|nth| nth == 0);
+    let input = match input {
+        Ok(input) => input,
+        Err(error) => return Vec::from_iter(is_first.then(|| Finding::Error(error.clone()))),
+    };
+    let (sample, doubts) = shared.reading.get_or_init(|| {
+        let mut doubts = Vec::new();
+        let sample = read(args, input, Arc::clone(&shared.memory), &mut doubts);
+        (sample.map_err(|error| input.error(error)), doubts)
+    });
+    let mut findings = Vec::new();
+    if is_first {
+        let warnings = doubts.iter().map(|doubt| input.warning(Doubt::General(doubt.clone())));
+        findings.extend(warnings.map(Finding::Warning));
+        findings.extend(sample.as_ref().err().cloned().map(Finding::Error));
+        progress::add_dungeons(1);
     }
-
-    fn run(self, searcher: &mut Searcher, turn: &mut Turn<Finding>) {
-        // Sending may wait for an earlier job, so the memory is given back first.
-        for event in self.events(searcher) {
-            let _ = turn.send(event);
+    let Ok(Specimen { loaded, moves }) = sample else { return findings };
+    for (nth, axis) in Axis::of(loaded.grid()).enumerate() {
+        if nth_axis.is_none_or(|own| own == nth) {
+            findings.push(match solver.measure_axis(loaded.grid(), axis, *moves) {
+                Ok(measures) => Finding::Row(input.name(), Box::new(measures)),
+                Err(error) => Finding::Error(input.error(error)),
+            });
         }
     }
+    findings
 }
 
-impl pool::Message for Finding {
-    fn bytes(&self) -> usize {
-        size_of::<Row>()
-    }
-}
-
-impl Job<'_> {
-    fn events(self, searcher: &mut Searcher) -> Vec<Finding> {
-        let is_first = self.nth_axis.is_none_or(|nth| nth == 0);
-        let input = match self.input {
-            Ok(input) => input,
-            Err(error) => return Vec::from_iter(is_first.then(|| Finding::Error(error.clone()))),
-        };
-        let (sample, doubts) = self.shared.reading.get_or_init(|| {
-            let mut doubts = Vec::new();
-            (self.read(input, &mut doubts).map_err(|error| input.error(error)), doubts)
+fn read(
+    args: &Measure,
+    input: &Input,
+    memory: Arc<Ticket>,
+    doubts: &mut Vec<String>,
+) -> Result<Specimen> {
+    let reserve = move |size: Size| memory.reserve(size.cells().saturating_mul(BYTES_A_CELL));
+    let reader = VolumeReader::new().on_size(reserve.clone());
+    let loader = Loader::open_with(input, &args.reading, reader)?;
+    let nothing_open = loader.nothing_open(&args.reading);
+    let Chosen { loaded, more_follow } = loader.choose(None, Markers::Neither, &mut |warning| {
+        doubts.push(match warning.doubt {
+            Doubt::General(text) => text,
+            Doubt::Located(fault) => fault.to_string(),
         });
-        let warning =
-            |doubt: &String| Finding::Warning(input.warning(Doubt::General(doubt.clone())));
-        let mut events: Vec<Finding> = doubts.iter().filter(|_| is_first).map(warning).collect();
-        let Specimen { loaded, moves, .. } = match sample {
-            Ok(sample) => sample,
-            Err(error) => {
-                events.extend(is_first.then(|| Finding::Error(error.clone())));
-                return events;
-            }
-        };
-        for (nth, axis) in Axis::of(loaded.grid()).enumerate() {
-            if self.nth_axis.is_none_or(|own| own == nth) {
-                let connectivity =
-                    self.args.moving.connectivity.unwrap_or(moves.connectivity().neighbours());
-                events.push(match searcher.measure(loaded.grid(), axis, *moves) {
-                    Ok(measures) => Finding::Row(Box::new(Row {
-                        file: input.name(),
-                        connectivity,
-                        moves: *moves,
-                        measures,
-                    })),
-                    Err(error) => Finding::Error(input.error(error)),
-                });
-            }
-        }
-        progress::add_dungeons(usize::from(is_first));
-        events
+    })?;
+    if more_follow {
+        bail!("this file holds several dungeons; expected one sample");
     }
-
-    fn read(&self, input: &Input, doubts: &mut Vec<String>) -> Result<Specimen> {
-        let memory = Arc::clone(&self.shared.memory);
-        let reserve = move |size: Size| memory.reserve(size.cells().saturating_mul(BYTES_A_CELL));
-        let reader = VolumeReader::new().on_size(reserve.clone());
-        let loader = Loader::open_with(input, &self.args.reading, reader)?;
-        let nothing_open = loader.nothing_open(&self.args.reading);
-        let Chosen { loaded, more_follow } =
-            loader.choose(None, Markers::Neither, &mut |warning| {
-                doubts.push(match warning.doubt {
-                    Doubt::General(text) => text,
-                    Doubt::Located(fault) => fault.to_string(),
-                });
-            })?;
-        if more_follow {
-            bail!("this file holds several dungeons; expected one sample");
+    // Contest text tells its size only now, when it takes a bit a cell.
+    reserve(loaded.grid().size());
+    if let Some(complaint) = nothing_open {
+        if loaded.volume().is_some_and(|volume| volume.check_open_values().is_err()) {
+            bail!(complaint);
         }
-        // Contest text tells its size only now, when it takes a bit a cell.
-        reserve(loaded.grid().size());
-        if let Some(complaint) = nothing_open {
-            if loaded.volume().is_some_and(|volume| volume.check_open_values().is_err()) {
-                bail!(complaint);
-            }
-            doubts.push(complaint);
-        }
-        if loaded.grid().size().cells() == 1 {
-            doubts.push("it is a single cell, with no axis to cross".to_owned());
-        }
-        let moves = self.args.moving.rule(Connectivity::Corners, input.format, &loaded)?;
-        Ok(Specimen { loaded, moves })
+        doubts.push(complaint);
     }
+    if loaded.grid().size().cells() == 1 {
+        doubts.push("it is a single cell, with no axis to cross".to_owned());
+    }
+    let mut options = args.moving.options(input.format);
+    options.neighbours.get_or_insert(DEFAULT_NEIGHBOURS);
+    let moves = options.moves(&<[usize; 3]>::from(loaded.grid().size()))?;
+    let moves = args.moving.with_stated_spacing(moves, &loaded)?;
+    Ok(Specimen { loaded, moves })
 }

@@ -16,15 +16,15 @@ use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use dungeon_core::Markers;
+use dungeon_core::{Answer, Cells, Error, Grid, Markers, Metric, Question};
 
 use crate::Status;
 use crate::args::{Command, Judging, Reading};
 use crate::input::{Chosen, Input, Loader};
 use crate::judge::{Comparison, Limits, MEGABYTE, Program};
-use crate::output::{atomic, invite_typing, show_warning};
+use crate::output::{atomic, show_warning};
 use crate::problem::InputError;
-use crate::progress;
+use crate::terminal::{progress, to_stderr};
 
 pub fn run(command: Command) -> Result<Status> {
     let status = match command {
@@ -41,6 +41,30 @@ pub fn run(command: Command) -> Result<Status> {
     };
     progress::finish();
     status
+}
+
+/// Says what the program is waiting for, if `input` is someone at a terminal.
+fn invite_typing(input: &Input) {
+    if input.is_terminal() {
+        to_stderr(
+            "Waiting for a dungeon: type or paste one, and end with `0 0 0`. For help: dungeon --help\n",
+        );
+    }
+}
+
+/// A route; and if there is none, how far the start gets.
+fn explain(grid: &Grid, [from, to]: [Cells; 2], metric: Metric) -> Result<[Answer; 2], Error> {
+    let mut solver = progress::solver();
+    let answer = solver.answer(grid, &Question::between(from, to, true).by(metric))?;
+    if answer.steps().is_some() {
+        return Ok([answer, Answer::Trapped]);
+    }
+    // The spacing changes nothing in what is reached, and might not fit a field.
+    let metric = match metric {
+        Metric::Length(moves) => Metric::Length(moves.with_spacing([1.0; 3])?),
+        metric => metric,
+    };
+    Ok([answer, solver.answer(grid, &Question::field(from, f64::INFINITY).by(metric))?])
 }
 
 /// The grid for a command that works on one. Warnings are shown as they come.

@@ -1,19 +1,17 @@
 //! `dungeon show`.
 
-use std::path::Path;
-
 use anyhow::{Result, bail};
-use dungeon_core::Error;
+use dungeon_core::{Answer, Error, Question};
 
-use super::{load_one, refuse_overwriting};
+use super::{explain, load_one, refuse_overwriting};
 use crate::Status;
 use crate::args::Show;
-use crate::input::{self, Chosen, Loaded};
-use crate::output::answer::{judge_line, length_line};
+use crate::input::{self, Chosen, Format, Loaded};
+use crate::output::answer::length_line;
+use crate::output::atomic;
 use crate::output::picture::{Scene, png, svg, terminal};
-use crate::output::{atomic, counted, printable, report, to_stderr};
-use crate::question::{Question, Wanted};
-use crate::search::{Answer, Searcher};
+use crate::question::Place;
+use crate::terminal::{counted, judge_line, printable, progress, report, to_stderr};
 
 pub fn run(args: &Show) -> Result<Status> {
     let output = args.output.as_deref();
@@ -26,13 +24,10 @@ pub fn run(args: &Show) -> Result<Status> {
     refuse_overwriting([&input], output)?;
     let Chosen { loaded, more_follow } =
         load_one(&input, args.grid.case, &args.grid.reading, args.ends.required_markers())?;
-    let question = (args.moving.moves(input.format, &loaded))
-        .and_then(|moves| args.ends.question(&loaded, Wanted::Route, moves))
-        .map_err(|error| input.error(error))?;
     let case = loaded.origin().line.map(|_| format!(", dungeon {}", loaded.origin().case));
     let name = printable(&input.relative.to_string_lossy());
     let subject = format!("{name}{} ({})", case.unwrap_or_default(), loaded.grid().size());
-    report(&draw(&loaded, question, &subject, output).map_err(|error| input.error(error))?)?;
+    report(&draw(args, input.format, &loaded, &subject).map_err(|error| input.error(error))?)?;
     if more_follow {
         to_stderr("More dungeons follow in this file; choose one with --case.\n");
     }
@@ -40,12 +35,9 @@ pub fn run(args: &Show) -> Result<Status> {
 }
 
 /// Returns what is to go on the terminal.
-fn draw(
-    loaded: &Loaded,
-    question: Question,
-    subject: &str,
-    output: Option<&Path>,
-) -> Result<String> {
+fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<String> {
+    let (metric, places) = (args.moving.metric(format, loaded)?, args.ends.places(loaded)?);
+    let ends = places.each_ref().map(Place::cells);
     let grid = loaded.grid();
     let (size, width) = (grid.size(), terminal::width());
     let title = |answer: &Answer| match (answer.length(), answer.steps(), loaded) {
@@ -53,31 +45,31 @@ fn draw(
         (None, Some(steps), Loaded::Volume(_)) => format!("{subject}: {}", counted(steps, "step")),
         (None, steps, _) => format!("{subject}: {}", judge_line(steps)),
     };
-    let mut searcher = Searcher::default();
-    match output {
+    match &args.output {
         None if terminal::fits(size, width) => {
-            let explanation = searcher.explain(grid, question)?;
+            let [answer, reach] = explain(grid, ends, metric)?;
             check_memory(terminal::most_bytes(size))?;
-            let drawing = terminal::draw(&Scene::new(grid, &explanation), width);
-            Ok(format!("{}\n\n{drawing}", title(&explanation.answer)))
+            let drawing = terminal::draw(&Scene::new(grid, ends, &answer, &reach), width);
+            Ok(format!("{}\n\n{drawing}", title(&answer)))
         }
         None => {
             let picture = if svg::fits(size) { "route.svg" } else { "route.png" };
             bail!("a grid of size {size} is too large to draw in this terminal; use `-o {picture}`")
         }
         Some(path) if input::extension(path) == "png" => {
-            let answer = searcher.answer(grid, &question)?;
+            let question = Question::between(ends[0], ends[1], true).by(metric);
+            let answer = progress::solver().answer(grid, &question)?;
             check_memory(png::MOST_BYTES)?;
             let picture = png::draw(grid, answer.route(), &title(&answer))?;
             atomic::write(path, |file| file.write_all(&picture))?;
             Ok(title(&answer) + "\n")
         }
         Some(path) if svg::fits(size) => {
-            let explanation = searcher.explain(grid, question)?;
+            let [answer, reach] = explain(grid, ends, metric)?;
             check_memory(svg::most_bytes(size))?;
-            let drawing = svg::draw(&Scene::new(grid, &explanation), &title(&explanation.answer));
+            let drawing = svg::draw(&Scene::new(grid, ends, &answer, &reach), &title(&answer));
             atomic::write(path, |file| file.write_all(drawing.as_bytes()))?;
-            Ok(title(&explanation.answer) + "\n")
+            Ok(title(&answer) + "\n")
         }
         Some(_) => bail!("a grid of size {size} is too large to draw as SVG; use `-o route.png`"),
     }

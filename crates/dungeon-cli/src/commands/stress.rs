@@ -6,18 +6,18 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
+use dungeon_core::Metric;
 
+use super::explain;
 use crate::Status;
 use crate::args::Stress;
 use crate::interrupt::{Interrupted, hold_interrupts};
 use crate::judge::{Campaign, Counterexample, Replays, shrink, steadiest};
-use crate::output::answer::judge_line;
 use crate::output::diagnostic::{BAD, GOOD};
 use crate::output::picture::{Scene, terminal};
-use crate::output::{counted, printable, report, to_stderr};
-use crate::progress;
-use crate::question::{Question, Wanted};
-use crate::search::Searcher;
+use crate::terminal::judge_line;
+use crate::terminal::progress;
+use crate::terminal::{counted, printable, report, to_stderr};
 
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 
@@ -97,9 +97,10 @@ fn describe(
         );
         text += &match size.cells() <= MOST_DRAWN_CELLS && terminal::fits(size, terminal::width()) {
             true => {
-                let question = Question::of(dungeon, Wanted::Route);
-                let explanation = Searcher::default().explain(dungeon.grid(), question)?;
-                terminal::draw(&Scene::new(dungeon.grid(), &explanation), terminal::width())
+                let (grid, ends) =
+                    (dungeon.grid(), [dungeon.start().into(), dungeon.exit().into()]);
+                let [answer, reach] = explain(grid, ends, Metric::Steps)?;
+                terminal::draw(&Scene::new(grid, ends, &answer, &reach), terminal::width())
             }
             false => {
                 "It is too large to draw here; see it with `dungeon show` on the saved input.\n"

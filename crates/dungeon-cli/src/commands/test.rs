@@ -7,19 +7,18 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use dungeon_core::Markers;
 use encoding_rs_io::DecodeReaderBytes;
-use serde_json::Value;
+use serde_json::json;
 
 use crate::Status;
-use crate::args::{Ends, JUDGE_SIDE, Reading, Test};
+use crate::args::{JUDGE_SIDE, Reading, Test};
 use crate::input::{self, Input, Loader};
 use crate::interrupt::Interrupted;
-use crate::judge::{Comparison, Failure, Program, Unstartable, Usage};
-use crate::output::answer::judge_line;
+use crate::judge::{Comparison, Failure, Program, Unstartable, Usage, names_a_program};
 use crate::output::diagnostic::{BAD, GOOD};
-use crate::output::{printable, report, show_error, show_warning, to_stderr};
+use crate::output::{json_line, show_error, show_warning};
 use crate::problem::Doubt;
-use crate::question::Wanted;
-use crate::search::Searcher;
+use crate::terminal::judge_line;
+use crate::terminal::{command_line, printable, progress, report, to_stderr};
 
 /// How one file went.
 struct FileReport {
@@ -36,6 +35,12 @@ struct AnswerFile {
 }
 
 pub fn run(args: &Test) -> Result<Status> {
+    let is_tests = |path: &&PathBuf| path.is_dir() || Input::new(path).extension() == "in";
+    let (tests, others): (Vec<_>, Vec<_>) = args.paths.iter().partition(is_tests);
+    if args.command.is_empty() && others.first().is_some_and(|first| names_a_program(first)) {
+        let (tests, others) = (command_line(&tests), command_line(&others));
+        bail!("the program goes last, after `--`: dungeon test {tests} -- {others}");
+    }
     let program =
         (!args.command.is_empty()).then(|| args.judging.program(&args.command)).transpose()?;
     let (mut passed, mut failed, mut status) = (0, 0, Status::Success);
@@ -56,7 +61,7 @@ pub fn run(args: &Test) -> Result<Status> {
             }
             Err(error) => {
                 if args.json {
-                    report(&json_line(&error.input, None, None))?;
+                    report(&json_row(&error.input, None, None))?;
                 }
                 show_error(&error.into());
                 Status::Error
@@ -113,7 +118,9 @@ fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Res
     };
 
     let mut notes = Vec::new();
-    if let Some(file) = file.filter(|_| files.len() > 1) {
+    if let Some(file) = file
+        && files.len() > 1
+    {
         notes.push(format!("the answer file is {}", printable(&file.path.to_string_lossy())));
     }
     if let Some(program) = program {
@@ -126,12 +133,11 @@ fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Res
 
 /// Our answers, and the line of each dungeon.
 fn solve(input: &Input) -> Result<(String, Vec<u64>)> {
-    let (mut loader, mut searcher) =
-        (Loader::open(input, &Reading::default())?, Searcher::default());
+    let (mut loader, mut solver) = (Loader::open(input, &Reading::default())?, progress::solver());
     let (mut answers, mut lines) = (String::new(), Vec::new());
     while let Some(loaded) = loader.next(Markers::Both, &mut show_warning)? {
-        let question = Ends::default().question(&loaded, Wanted::Steps, None)?;
-        answers += &judge_line(searcher.answer(loaded.grid(), &question)?.steps());
+        let [Some(start), Some(exit)] = loaded.markers() else { bail!("expected contest text") };
+        answers += &judge_line(solver.distance(loaded.grid(), start, exit)?);
         answers.push('\n');
         lines.extend(loaded.origin().line);
     }
@@ -196,20 +202,17 @@ impl FileReport {
         if self.details.is_some() {
             to_stderr(&text);
         }
-        report(&json_line(&self.name, Some(self.verdict), self.usage))
+        report(&json_row(&self.name, Some(self.verdict), self.usage))
     }
 }
 
-fn json_line(file: &str, verdict: Option<&str>, usage: Option<Usage>) -> String {
-    let figure = |get: fn(Usage) -> f64| {
-        usage.map_or("null".to_owned(), |usage| format!("{:.4}", get(usage)))
-    };
-    format!(
-        "{{\"file\":{},\"verdict\":{},\"seconds\":{},\"cpu_seconds\":{},\"megabytes\":{}}}\n",
-        Value::from(file),
-        Value::from(verdict),
-        figure(|usage| usage.time.as_secs_f64()),
-        figure(|usage| usage.processor_time.as_secs_f64()),
-        figure(Usage::megabytes),
-    )
+fn json_row(file: &str, verdict: Option<&str>, usage: Option<Usage>) -> String {
+    let figure = |get: fn(Usage) -> f64| json!(usage.map(|usage| (get(usage) * 1e4).round() / 1e4));
+    json_line([
+        ("file", json!(file)),
+        ("verdict", json!(verdict)),
+        ("seconds", figure(|usage| usage.time.as_secs_f64())),
+        ("cpu_seconds", figure(|usage| usage.processor_time.as_secs_f64())),
+        ("megabytes", figure(Usage::megabytes)),
+    ])
 }

@@ -1,7 +1,5 @@
 //! What a file holds, by its extension.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::Path;
 
 use super::{extension, without_gz};
@@ -33,11 +31,10 @@ impl Format {
     pub fn of(path: &Path) -> Self {
         let foreign = VolumeFormat::Foreign;
         let format = match extension(&without_gz(path)).as_str() {
-            "npy" => return Self::Volume(VolumeFormat::Npy),
-            "tif" | "tiff" => return Self::Volume(VolumeFormat::Tiff),
-            "map" => return Self::Volume(VolumeFormat::Map),
-            "3dmap" => return Self::Volume(VolumeFormat::VoxelMap),
-            "btf" | "tf2" | "tf8" => VolumeFormat::Tiff,
+            "npy" => VolumeFormat::Npy,
+            "map" => VolumeFormat::Map,
+            "3dmap" => VolumeFormat::VoxelMap,
+            "tif" | "tiff" | "btf" | "tf2" | "tf8" => VolumeFormat::Tiff,
             "png" | "bmp" | "pgm" | "pbm" | "pnm" => VolumeFormat::Picture,
             "raw" | "bin" => VolumeFormat::Raw,
             "nii" => foreign("NIfTI", "np.asarray(nibabel.load(path).dataobj)"),
@@ -55,8 +52,7 @@ impl Format {
             "jpg" | "jpeg" | "gif" => FOREIGN_PICTURE,
             _ => return Self::Text,
         };
-        // Contest text may have any name but those of the first four formats.
-        if begins_as_contest_text(path) { Self::Text } else { Self::Volume(format) }
+        Self::Volume(format)
     }
 
     pub fn is_map(self) -> bool {
@@ -76,16 +72,4 @@ impl Format {
     pub fn is_foreign_picture(self) -> bool {
         self == Self::Volume(FOREIGN_PICTURE)
     }
-}
-
-fn begins_as_contest_text(path: &Path) -> bool {
-    const ENOUGH_BYTES: u64 = 32;
-    let mut start = String::new();
-    // Opening a pipe would wait, and take from it.
-    let is_read = path.is_file()
-        && File::open(path)
-            .and_then(|file| file.take(ENOUGH_BYTES).read_to_string(&mut start))
-            .is_ok();
-    is_read
-        && start.split_whitespace().take(3).filter(|word| word.parse::<u64>().is_ok()).count() == 3
 }

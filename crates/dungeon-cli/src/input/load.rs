@@ -6,24 +6,17 @@ use std::num::NonZero;
 
 use anyhow::{Context, Result, anyhow, bail};
 use dungeon_core::{
-    Case, Error, Grid, Markers, Part, Parts, Position, Reader, Volume, VolumeReader,
+    Case, Error, Grid, Markers, Part, Parts, Position, Reader, Volume, VolumeError, VolumeReader,
 };
 
 use super::{Format, Input, volume};
 use crate::args::Reading;
-use crate::problem::{Doubt, Warn};
+use crate::problem::{Doubt, Origin, Warn};
 
 /// A grid, with whatever else its file says of it.
 pub enum Loaded {
     Case(Case),
     Volume(Volume),
-}
-
-/// Where a grid or a query stands in its file.
-#[derive(Clone, Copy)]
-pub struct Origin {
-    pub case: u64,
-    pub line: Option<u64>,
 }
 
 /// The one grid that a command works on.
@@ -65,7 +58,7 @@ impl<'a> Loader<'a> {
             }
             Format::Volume(format) => {
                 let volume = volume::read(input, format, reading, reader).map_err(|error| match error.downcast_ref() {
-                    Some(Error::OpenValuesNeeded { found, .. }) => {
+                    Some(Error::BadVolume(VolumeError::OpenValuesNeeded(found))) => {
                         anyhow!("say which values are open, such as `--open 0` or `--open 0..=89`; the file holds {found}")
                     }
                     _ => error,

@@ -14,13 +14,13 @@ use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
 pub use format::{Format, VolumeFormat};
-pub use load::{Chosen, Loaded, Loader, Origin};
+pub use load::{Chosen, Loaded, Loader};
 pub use paths::{Below, STACK_HINT, expand, gather, gather_one};
 use stack::Slices;
 use unpacked::Unpacked;
 
 use crate::problem::{Doubt, InputError, Warning};
-use crate::progress;
+use crate::terminal::progress;
 
 /// A file, or standard input.
 pub struct Input {

@@ -34,7 +34,7 @@ pub fn gather(paths: &[PathBuf], reading: &Reading, kind: Below) -> Vec<Result<I
         return stacks(paths);
     }
     let kind = reading.shape.as_ref().map_or(kind, |shape| {
-        Below::Raw(Raw::new(&shape.0, reading.dtype.unwrap_or_default()).map(Raw::bytes).ok())
+        Below::Raw(Raw::new(shape, reading.dtype.unwrap_or_default()).map(Raw::bytes).ok())
     });
     let inputs = |path: &PathBuf| match Input::new(path) {
         input if input.is_stdin() || !path.is_dir() || is_zarr(&input) => vec![Ok(input)],
@@ -43,8 +43,10 @@ pub fn gather(paths: &[PathBuf], reading: &Reading, kind: Below) -> Vec<Result<I
     let stdin = [PathBuf::from("-")];
     let mut inputs: Vec<_> =
         if paths.is_empty() { &stdin } else { paths }.iter().flat_map(inputs).collect();
-    for input in inputs.iter_mut().flatten().filter(|_| reading.shape.is_some()) {
-        input.format = Format::Volume(VolumeFormat::Raw);
+    if reading.shape.is_some() {
+        for input in inputs.iter_mut().flatten() {
+            input.format = Format::Volume(VolumeFormat::Raw);
+        }
     }
     inputs
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::{Format, Input, VolumeFormat};
-use crate::output::counted;
+use crate::terminal::counted;
 
 const NAME_THEM: &str = "to read them as they are, name the files in place of their folder";
 

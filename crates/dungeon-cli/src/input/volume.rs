@@ -3,11 +3,11 @@
 use std::io::{self, Seek, SeekFrom};
 
 use anyhow::{Context, Result, anyhow, bail};
-use dungeon_core::{Error, Raw, Volume, VolumeReader};
+use dungeon_core::{Error, Raw, Volume, VolumeError, VolumeReader};
 
 use super::{Input, VolumeFormat};
 use crate::args::Reading;
-use crate::progress;
+use crate::terminal::progress;
 
 pub fn read(
     input: &Input,
@@ -47,7 +47,7 @@ pub fn read(
         ),
     };
     let volume = volume.map_err(|error| match error {
-        Error::InSlice { index, cause, .. } => {
+        Error::BadVolume(VolumeError::InSlice(index, cause)) => {
             anyhow!(*cause).context(slices[index].display().to_string())
         }
         error => error.into(),
@@ -60,10 +60,10 @@ pub fn read(
 
 fn raw(input: &Input, reading: &Reading) -> Result<Raw> {
     let needed = "raw samples do not tell their size; give it as `--shape L,R,C`, with `--dtype` unless they are uint8";
-    let raw =
-        Raw::new(&reading.shape.as_ref().context(needed)?.0, reading.dtype.unwrap_or_default())?;
-    if let Some(length) =
-        input.file_length().filter(|_| !input.is_compressed() && !input.is_stdin())
+    let raw = Raw::new(reading.shape.as_ref().context(needed)?, reading.dtype.unwrap_or_default())?;
+    if !input.is_compressed()
+        && !input.is_stdin()
+        && let Some(length) = input.file_length()
     {
         raw.check_length(length).context("--shape and --dtype do not fit")?;
     }
@@ -76,7 +76,9 @@ pub fn nothing_open(input: &Input, format: VolumeFormat, reading: &Reading) -> S
     let again =
         input.can_be_read_again().then(|| read(input, format, &listing, VolumeReader::new()));
     let found = match again.and_then(Result::err).map(anyhow::Error::downcast) {
-        Some(Ok(Error::OpenValuesNeeded { found, .. })) => format!("; the file holds {found}"),
+        Some(Ok(Error::BadVolume(VolumeError::OpenValuesNeeded(found)))) => {
+            format!("; the file holds {found}")
+        }
         _ => String::new(),
     };
     format!("it has no open cell, as --open matches nothing{found}")

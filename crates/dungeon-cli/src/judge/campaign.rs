@@ -164,7 +164,7 @@ impl Campaign {
     /// Keeps runs far below the timeout, so that a slow but right program is not failed for the
     /// size of a batch, and yet large enough that a slow start is paid seldom.
     fn note_time(&mut self, time: Duration) {
-        let Some(start_time) = self.start_time.filter(|_| self.runs > 1) else {
+        let (Some(start_time), 2..) = (self.start_time, self.runs) else {
             self.start_time = Some(time);
             return;
         };

@@ -1,6 +1,6 @@
 //! Where an output first departs from the expected one.
 
-use crate::output::counted;
+use crate::terminal::counted;
 
 const MOST_SHOWN_CHARACTERS: usize = 100;
 const MOST_SHOWN_SURPLUS_LINES: usize = 3;

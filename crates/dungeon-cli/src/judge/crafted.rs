@@ -2,8 +2,7 @@
 
 use dungeon_core::{Dungeon, Error, Family, Generator, Grid, Position, Size};
 
-use crate::question::{Question, Wanted};
-use crate::search::Searcher;
+use crate::terminal::progress;
 
 /// Every dungeon of up to `most_cells` cells with no side above `max_side`, smallest first.
 /// These catch mixed-up axes, missing moves and moves over an edge, with nothing left to shrink.
@@ -89,11 +88,10 @@ fn full_length_axes(generator: &mut Generator, side: usize) -> Result<Vec<Dungeo
 fn long_tangle(generator: &mut Generator, cube: Size) -> Result<Dungeon, Error> {
     const MOST_TRIES: u64 = 30;
     const CELLS_TO_TRY: u64 = 1 << 20;
-    let (mut searcher, mut tangles) = (Searcher::default(), Vec::new());
+    let (mut solver, mut tangles) = (progress::solver(), Vec::new());
     for _ in 0..(CELLS_TO_TRY / cube.cells()).clamp(1, MOST_TRIES) {
         let tangle = generator.dungeon(Family::Tangle, cube, None)?;
-        let answer = searcher.answer(tangle.grid(), &Question::of(&tangle, Wanted::Steps))?;
-        tangles.push((answer.steps(), tangle));
+        tangles.push((solver.distance(tangle.grid(), tangle.start(), tangle.exit())?, tangle));
     }
     Ok(tangles.into_iter().max_by_key(|(steps, _)| *steps).expect("at least one try").1)
 }

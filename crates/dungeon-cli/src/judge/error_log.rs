@@ -5,7 +5,7 @@ use std::io::{self, Read, Seek};
 
 use tempfile::NamedTempFile;
 
-use crate::output::{counted, printable};
+use crate::terminal::{counted, printable};
 
 /// Debugging output is no fault, but it must not fill the disk.
 const MOST_BYTES_ON_DISK: u64 = 16 << 20;

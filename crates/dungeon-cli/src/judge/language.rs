@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use super::process::{self, Limits, Stop};
-use crate::output::{command_line, printable, to_stderr};
+use crate::terminal::{command_line, printable, to_stderr};
 
 /// Each command is split at spaces. In a word, `{source}`, `{folder}` and `{program}` stand for
 /// paths, and `{class}` for the Java class that has `main`.

@@ -232,6 +232,10 @@ impl fmt::Display for Unstartable {
             f.write_str(
                 "; give an executable, a C, C++, Rust, Java, Python or JavaScript source, or a script with its interpreter",
             )?;
+        } else if self.0.to_string_lossy().contains(' ') {
+            f.write_str(
+                "; no shell is used, so a program and its arguments need no quotes round them",
+            )?;
         } else if super::locate::is_bare(path) && path.extension().is_none() {
             f.write_str("; it is not installed, or not on the PATH")?;
         }

@@ -13,8 +13,8 @@ use super::language::Language;
 use super::locate::{is_bare, is_executable, is_on_path};
 use super::process::{self, Execution};
 use super::{Comparison, Failure, Limits, Trial, crafted};
+use crate::interrupt::scratch::ScratchFolder;
 use crate::interrupt::{self, Ending};
-use crate::output::atomic::ScratchFolder;
 
 /// Output beyond twice the expected length and this much more is a flood.
 const SPARE_OUTPUT_BYTES: u64 = 1 << 20;
@@ -28,6 +28,11 @@ pub struct Program {
     _folder: Option<ScratchFolder>,
 }
 
+/// Whether `path` is far likelier a program than a file of tests.
+pub fn names_a_program(path: &Path) -> bool {
+    Language::of(path).is_some() || is_executable(path) || (!path.exists() && is_on_path(path))
+}
+
 impl Program {
     /// `given` is not empty. There is one program to a process, as it takes over Ctrl-C.
     pub fn new(given: &[OsString], limits: Limits, comparison: Comparison) -> Result<Self> {
@@ -35,9 +40,11 @@ impl Program {
         #[cfg(target_os = "linux")]
         super::strays::adopt()?;
         let (path, mut folder) = (Path::new(&given[0]), None);
-        let mut command = if is_on_path(&given[0]) || !path.is_file() {
+        let mut command = if is_on_path(path) || !path.is_file() {
             vec![given[0].clone()]
-        } else if let Some(language) = Language::of(path).filter(|_| !is_executable(path)) {
+        } else if !is_executable(path)
+            && let Some(language) = Language::of(path)
+        {
             language.build(path, folder.insert(ScratchFolder::new()?).path())?
         } else if is_bare(path) {
             vec![Path::new(".").join(path).into()]

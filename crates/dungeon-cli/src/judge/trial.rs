@@ -6,9 +6,7 @@ use anyhow::Result;
 use dungeon_core::Dungeon;
 
 use super::{Failure, Limits, Program, Usage};
-use crate::output::answer::judge_line;
-use crate::question::{Question, Wanted};
-use crate::search::Searcher;
+use crate::terminal::{judge_line, progress};
 
 pub struct Trial {
     pub dungeons: Vec<Dungeon>,
@@ -22,11 +20,9 @@ pub struct Counterexample {
 
 impl Trial {
     pub fn new(dungeons: Vec<Dungeon>) -> Result<Self> {
-        let mut searcher = Searcher::default();
-        let solve = |dungeon: &Dungeon| {
-            let answer = searcher.answer(dungeon.grid(), &Question::of(dungeon, Wanted::Steps));
-            answer.map(|answer| answer.steps())
-        };
+        let mut solver = progress::solver();
+        let solve =
+            |dungeon: &Dungeon| solver.distance(dungeon.grid(), dungeon.start(), dungeon.exit());
         Ok(Self { steps: dungeons.iter().map(solve).collect::<Result<_, _>>()?, dungeons })
     }
 

@@ -65,7 +65,7 @@ impl Failure {
     /// The dungeon, from 0, that is surely the first to go wrong. A program that was cut short
     /// may have lost buffered answers, so its output proves nothing.
     pub fn culprit(&self) -> Option<usize> {
-        self.suspect().filter(|_| self.stop.is_none())
+        if self.stop.is_none() { self.suspect() } else { None }
     }
 
     /// The first dungeon without its right answer.

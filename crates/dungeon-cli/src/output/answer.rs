@@ -1,29 +1,28 @@
 //! One answer, as the judge's line or as JSON.
 
-use dungeon_core::{Error, Query, Route, Size};
+use dungeon_core::{Answer, Error, Query, Route, Size};
 
 use super::outbox::Outbox;
 use crate::args::Solve;
-use crate::input::Origin;
-use crate::question::Wanted;
-use crate::search::Answer;
+use crate::problem::Origin;
+use crate::terminal::{push_judge_line, push_number};
 
 /// More than any answer takes, besides its file's name and its route, or than one position does.
 const MOST_BYTES: usize = 320;
 
 /// How the answers for one input are written.
 pub struct Style {
-    wanted: Wanted,
+    has_routes: bool,
     has_lengths: bool,
     /// How each line of JSON begins, up to the number of the case.
     json_prefix: Option<String>,
 }
 
 impl Style {
-    pub fn new(file: &str, args: &Solve, wanted: Wanted) -> Self {
+    pub fn new(file: &str, args: &Solve, has_lengths: bool) -> Self {
         let json_prefix =
             args.json.then(|| format!("{{\"file\":{},\"case\":", serde_json::Value::from(file)));
-        Self { wanted, has_lengths: args.moving.gives_lengths(), json_prefix }
+        Self { has_routes: args.path, has_lengths, json_prefix }
     }
 
     #[inline(always)]
@@ -35,7 +34,7 @@ impl Style {
         query: Option<Query>,
         answer: &Answer,
     ) -> Result<(), Error> {
-        let route = answer.route().filter(|_| self.wanted == Wanted::Route);
+        let route = if self.has_routes { answer.route() } else { None };
         let Some(prefix) = &self.json_prefix else {
             let text = outbox.room_for(MOST_BYTES)?;
             match answer.length() {
@@ -61,7 +60,7 @@ impl Style {
             text.extend_from_slice(b",\"path\":[");
             return print_route(outbox, route, &JSON);
         }
-        if self.wanted == Wanted::Route {
+        if self.has_routes {
             push_field(text, b",\"path\":", None);
         }
         text.extend_from_slice(b"}\n");
@@ -79,25 +78,6 @@ pub fn decimal(number: f64) -> String {
         0.0 | 1.0..1e15 => format!("{number:.6}"),
         1e-12..1.0 => format!("{number:.0$}", (6.0 - number.log10().floor()) as usize),
         _ => format!("{number:.8e}"),
-    }
-}
-
-/// The judge's line, without its line end.
-pub fn judge_line(steps: Option<u64>) -> String {
-    let mut text = Vec::new();
-    push_judge_line(&mut text, steps);
-    String::from_utf8_lossy(text.trim_ascii_end()).into_owned()
-}
-
-#[inline]
-fn push_judge_line(text: &mut Vec<u8>, steps: Option<u64>) {
-    match steps {
-        Some(steps) => {
-            text.extend_from_slice(b"Escaped in ");
-            push_number(text, steps);
-            text.extend_from_slice(b" minute(s).\n");
-        }
-        None => text.extend_from_slice(b"Trapped!\n"),
     }
 }
 
@@ -144,12 +124,4 @@ fn push_field(text: &mut Vec<u8>, name: &[u8], value: Option<u64>) {
 fn push_float(text: &mut Vec<u8>, name: &[u8], value: Option<f64>) {
     text.extend_from_slice(name);
     serde_json::to_writer(text, &value).expect("writing to memory does not fail");
-}
-
-/// Most numbers have a few digits, for which a call to copy them is the slower way.
-#[inline]
-fn push_number(text: &mut Vec<u8>, number: u64) {
-    for digit in itoa::Buffer::new().format(number).bytes() {
-        text.push(digit);
-    }
 }

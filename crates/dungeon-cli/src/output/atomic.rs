@@ -3,18 +3,15 @@
 use std::fs::{self, File, Metadata};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use anyhow::{Context, Result};
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::NamedTempFile;
 
+use crate::interrupt::scratch::{Listing, unfinished};
 use crate::interrupt::{self, Ending};
 
 /// As many as Linux follows.
 const MOST_LINKS: usize = 40;
-
-/// The temporary files and folders, for an interrupt to remove.
-static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 /// Dropped without `commit`, it leaves whatever was at the path.
 pub struct AtomicFile {
@@ -24,27 +21,6 @@ pub struct AtomicFile {
     temporary: NamedTempFile,
     /// Dropped after the file, so that it is never there unlisted.
     _listing: Listing,
-}
-
-/// A temporary folder that an interrupt removes too.
-pub struct ScratchFolder {
-    folder: TempDir,
-    _listing: Listing,
-}
-
-struct Listing(PathBuf);
-
-impl ScratchFolder {
-    pub fn new() -> io::Result<Self> {
-        let mut unfinished = unfinished();
-        let folder = TempDir::with_prefix("dungeon-")?;
-        unfinished.push(folder.path().to_owned());
-        Ok(Self { _listing: Listing(folder.path().to_owned()), folder })
-    }
-
-    pub fn path(&self) -> &Path {
-        self.folder.path()
-    }
 }
 
 impl AtomicFile {
@@ -127,26 +103,6 @@ fn inherit_access(file: &File, from: &Metadata) -> io::Result<()> {
         true => Ok(()),
         false => file.set_permissions(from.permissions()),
     }
-}
-
-fn unfinished() -> MutexGuard<'static, Vec<PathBuf>> {
-    UNFINISHED.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-impl Drop for Listing {
-    fn drop(&mut self) {
-        unfinished().retain(|path| *path != self.0);
-    }
-}
-
-/// Removes the temporary files. No file is begun or finished while the result is held.
-pub fn discard_unfinished() -> impl Sized {
-    let unfinished = unfinished();
-    for path in unfinished.iter() {
-        // The process is ending, and has nowhere left to report a failure to.
-        let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
-    }
-    unfinished
 }
 
 /// Replaces the file at `path` with what `contents` writes.

@@ -1,10 +1,10 @@
 //! Errors and warnings as text.
 
 use anstyle::{AnsiColor, Style};
-use dungeon_core::{Error, Fault, FaultKind};
+use dungeon_core::{Error, Fault, FaultKind, VolumeError};
 
-use super::printable;
 use crate::problem::{Doubt, InputError, Warning};
+use crate::terminal::printable;
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
@@ -14,7 +14,7 @@ pub fn error(error: &anyhow::Error) -> String {
     let in_input = error.downcast_ref::<InputError>();
     let hint = match in_input.and_then(|error| Some((&error.input, error.cause.downcast_ref()?))) {
         Some((input, Error::Malformed(found))) => return fault(input, found),
-        Some((_, Error::TooManyCells { .. })) => RAISE_LIMIT,
+        Some((_, Error::BadVolume(VolumeError::TooManyCells { .. }))) => RAISE_LIMIT,
         _ => "",
     };
     format!("{BAD}error{BAD:#}: {}{hint}\n", printable(&format!("{error:#}")))

@@ -1,4 +1,4 @@
-//! Everything that the user gets to see.
+//! Answers, tables, pictures, messages and files.
 
 pub mod answer;
 pub mod atomic;
@@ -8,18 +8,11 @@ pub mod picture;
 pub mod sink;
 pub mod table;
 
-use std::ffi::OsString;
-use std::io::{self, Write};
+use serde_core::Serializer;
+use serde_json::Value;
 
-use crate::input::Input;
 use crate::problem::Warning;
-use crate::progress;
-
-/// Writes a message, whose colours are dropped where they are not wanted.
-pub fn to_stderr(message: &str) {
-    // There is nowhere left to report a failure to.
-    let _ = progress::suspend(|| anstream::stderr().write_all(message.as_bytes()));
-}
+use crate::terminal::to_stderr;
 
 pub fn show_error(error: &anyhow::Error) {
     to_stderr(&diagnostic::error(error));
@@ -29,49 +22,20 @@ pub fn show_warning(warning: Warning) {
     to_stderr(&diagnostic::warning(&warning));
 }
 
-/// Says what the program is waiting for, if `input` is someone at a terminal.
-pub fn invite_typing(input: &Input) {
-    if input.is_terminal() {
-        to_stderr(
-            "Waiting for a dungeon: type or paste one, and end with `0 0 0`. For help: dungeon --help\n",
-        );
-    }
+/// One line of JSON Lines, with its fields in this order.
+pub fn json_line<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> String {
+    let mut line = Vec::new();
+    serde_json::Serializer::new(&mut line).collect_map(fields).expect("memory takes any JSON");
+    String::from_utf8_lossy(&line).into_owned() + "\n"
 }
 
-/// Writes part of a report, whose colours are dropped where they are not wanted. A closed pipe
-/// is passed over, because the exit code must still tell the verdict.
-pub fn report(text: &str) -> io::Result<()> {
-    let mut stdout = anstream::stdout();
-    match progress::suspend(|| stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush())) {
-        Err(error) if crate::is_closed_pipe(&error) => Ok(()),
-        result => result,
-    }
-}
-
-/// `text` with nothing left in it that a terminal would act on.
-pub fn printable(text: &str) -> String {
-    let reorders = |c| matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}');
-    text.chars()
-        .map(|c| {
-            if c.is_control() || reorders(c) { c.escape_debug().to_string() } else { c.to_string() }
-        })
-        .collect()
-}
-
-/// The words as a shell would need them.
-pub fn command_line(words: &[OsString]) -> String {
-    let quoted = words.iter().map(|word| {
-        let word = printable(&word.to_string_lossy());
-        let is_plain = |c: char| c.is_ascii_alphanumeric() || "+,-./:=_".contains(c);
-        match shlex::try_quote(&word) {
-            Ok(quoted) if word.is_empty() || !word.chars().all(is_plain) => quoted.into_owned(),
-            _ => word,
-        }
-    });
-    quoted.collect::<Vec<_>>().join(" ")
-}
-
-/// `3 dungeons`, `1 dungeon`.
-pub fn counted(count: u64, noun: &str) -> String {
-    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+/// Lines of equally many cells, in columns.
+pub fn aligned(lines: &[Vec<String>]) -> String {
+    let width = |nth: usize| lines.iter().map(|line| line[nth].chars().count()).fold(0, usize::max);
+    let widths: Vec<usize> = (0..lines.first().map_or(0, Vec::len)).map(width).collect();
+    let padded = |line: &Vec<String>| {
+        let cells = line.iter().zip(&widths).map(|(text, &width)| format!("{text:width$}  "));
+        cells.collect::<String>().trim_end().to_owned() + "\n"
+    };
+    lines.iter().map(padded).collect()
 }

@@ -12,14 +12,14 @@ use crate::problem::Warning;
 const PIECE_BYTES: usize = 64 << 10;
 
 pub struct Outbox<'a> {
-    deliver: &'a mut dyn FnMut(Event) -> ControlFlow<()>,
+    deliver: &'a mut (dyn FnMut(Event) -> ControlFlow<()> + Send),
     /// Answers that are not yet delivered.
     text: Vec<u8>,
     is_closed: bool,
 }
 
 impl<'a> Outbox<'a> {
-    pub fn new(deliver: &'a mut dyn FnMut(Event) -> ControlFlow<()>) -> Self {
+    pub fn new(deliver: &'a mut (dyn FnMut(Event) -> ControlFlow<()> + Send)) -> Self {
         Self { deliver, text: Vec::new(), is_closed: false }
     }
 

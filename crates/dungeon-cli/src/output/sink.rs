@@ -1,15 +1,16 @@
 //! Where the answers of `solve` go: standard output, or a file for each input.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::Error;
 
 use super::atomic::AtomicFile;
-use super::{printable, show_error, show_warning};
+use super::{show_error, show_warning};
+use crate::Status;
 use crate::problem::{InputError, Warning};
-use crate::{Status, progress};
+use crate::terminal::{self, is_closed_pipe, printable};
 
 /// What happens to an input, in order. What comes between an end and a beginning is dropped.
 pub enum Event {
@@ -37,19 +38,12 @@ pub struct Sink {
     /// `None` between inputs.
     open: Option<Open>,
     stdout_failed: bool,
-    stdout_is_terminal: bool,
     sections: u64,
 }
 
 impl Sink {
     pub fn new() -> Self {
-        Self {
-            status: Status::Success,
-            open: None,
-            stdout_failed: false,
-            stdout_is_terminal: io::stdout().is_terminal(),
-            sections: 0,
-        }
+        Self { status: Status::Success, open: None, stdout_failed: false, sections: 0 }
     }
 
     /// Breaks once standard output cannot be written.
@@ -91,13 +85,10 @@ impl Sink {
         }
     }
 
-    /// Nothing is held back, so answers are out before the program waits for more input.
     fn print(&mut self, text: &[u8]) {
-        let write = || io::stdout().write_all(text).and_then(|()| io::stdout().flush());
-        let written = if self.stdout_is_terminal { progress::suspend(write) } else { write() };
-        if let Err(error) = written {
+        if let Err(error) = terminal::print(text) {
             self.stdout_failed = true;
-            if !crate::is_closed_pipe(&error) {
+            if !is_closed_pipe(&error) {
                 self.fail(&Error::new(error).context("cannot write to standard output"));
             }
         }

@@ -1,80 +1,44 @@
 //! The rows of `measure`: aligned, as CSV or as JSON Lines.
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
+use std::iter;
 
-use dungeon_core::{Measures, Moves, Tortuosity};
+use dungeon_core::Figure;
 use serde_json::{Value, json};
 
 use super::answer::decimal;
-use super::printable;
+use super::json_line;
 use crate::args::Measure;
-use crate::progress;
-
-const FIELDS: [&str; 12] = [
-    "file",
-    "axis",
-    "connectivity",
-    "corners",
-    "spacing",
-    "porosity",
-    "percolates",
-    "spanning_porosity",
-    "shortest",
-    "tortuosity_min",
-    "tortuosity_mean",
-    "tortuosity_std",
-];
+use crate::terminal::{print, printable};
 
 /// A spreadsheet takes a cell that begins with one of these for a formula.
 const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
-pub struct Row {
-    pub file: String,
-    pub connectivity: u32,
-    pub moves: Moves,
-    pub measures: Measures,
-}
-
 pub enum Table {
     /// Widths are known only at the end, so the lines are kept.
-    Aligned(Vec<[String; FIELDS.len()]>),
+    Aligned(Vec<Vec<String>>),
     Csv {
         has_heading: bool,
     },
     Json,
 }
 
-impl Row {
-    fn values(&self) -> [Value; FIELDS.len()] {
-        let Self { file, connectivity, moves, measures } = self;
-        let folder = if file.starts_with(FORMULA_STARTS) && file != "-" { "./" } else { "" };
-        let tortuosity = |figure: fn(Tortuosity) -> f64| json!(measures.tortuosity().map(figure));
-        [
-            json!(format!("{folder}{file}")),
-            json!(measures.axis().name()),
-            json!(connectivity),
-            json!(moves.corners().name()),
-            json!(moves.spacing()),
-            json!(measures.porosity()),
-            json!(measures.percolates()),
-            json!(measures.spanning_porosity()),
-            json!(measures.shortest()),
-            tortuosity(Tortuosity::min),
-            tortuosity(Tortuosity::mean),
-            tortuosity(Tortuosity::std),
-        ]
+fn value(figure: Figure) -> Value {
+    match figure {
+        Figure::Name(name) => json!(name),
+        Figure::Count(count) => json!(count),
+        Figure::Flag(flag) => json!(flag),
+        Figure::Number(number) => json!(number),
+        Figure::Spacing(sizes) => json!(sizes),
     }
 }
 
-fn cell(value: &Value, number: fn(f64) -> String) -> String {
-    match value {
-        Value::Null => String::new(),
-        Value::String(text) => text.clone(),
-        Value::Array(sizes) => {
-            sizes.iter().map(|size| cell(size, exact)).collect::<Vec<_>>().join(",")
-        }
-        Value::Number(float) if float.is_f64() => float.as_f64().map(number).unwrap_or_default(),
-        other => other.to_string(),
+fn cell(figure: Figure, write: fn(f64) -> String) -> String {
+    match figure {
+        Figure::Name(name) => name.to_owned(),
+        Figure::Number(number) => number.map(write).unwrap_or_default(),
+        Figure::Spacing(sizes) => sizes.map(exact).join(","),
+        Figure::Count(_) | Figure::Flag(_) => value(figure).to_string(),
     }
 }
 
@@ -88,60 +52,50 @@ impl Table {
         match (args.csv, args.json) {
             (true, _) => Self::Csv { has_heading: false },
             (_, true) => Self::Json,
-            _ => Self::Aligned(vec![FIELDS.map(str::to_owned)]),
+            _ => Self::Aligned(Vec::new()),
         }
     }
 
-    pub fn add(&mut self, row: &Row) -> io::Result<()> {
-        let values = row.values();
+    pub fn add(&mut self, file: &str, row: &[(&str, Figure)]) -> io::Result<()> {
+        let folder = if file.starts_with(FORMULA_STARTS) && file != "-" { "./" } else { "" };
+        let file = format!("{folder}{file}");
+        let heading = iter::once("file").chain(row.iter().map(|&(name, _)| name));
         match self {
             Self::Aligned(lines) => {
-                let mut line = values
-                    .each_ref()
-                    .map(|value| printable(&cell(value, |share| format!("{share:.6}"))));
-                // Only a length can be of any scale.
-                let shortest = FIELDS.iter().position(|&name| name == "shortest").expect("a field");
-                line[shortest] = cell(&values[shortest], decimal);
-                lines.push(line);
+                if lines.is_empty() {
+                    lines.push(heading.map(str::to_owned).collect());
+                }
+                let cells = row.iter().map(|&(name, figure)| match name {
+                    // Only a length can be of any scale.
+                    "shortest" => cell(figure, decimal),
+                    _ => cell(figure, |share| format!("{share:.6}")),
+                });
+                lines.push(iter::once(printable(&file)).chain(cells).collect());
                 Ok(())
             }
             Self::Csv { has_heading } => {
                 let mut writer = csv::Writer::from_writer(Vec::new());
                 if !std::mem::replace(has_heading, true) {
-                    writer.write_record(FIELDS)?;
+                    writer.write_record(heading)?;
                 }
-                let cells = values.iter().map(|value| cell(value, exact));
-                writer.write_record(cells.map(|text| {
-                    if io::stdout().is_terminal() { printable(&text) } else { text }
-                }))?;
+                writer.write_field(if io::stdout().is_terminal() {
+                    printable(&file)
+                } else {
+                    file
+                })?;
+                writer.write_record(row.iter().map(|&(_, figure)| cell(figure, exact)))?;
                 print(&writer.into_inner().map_err(csv::IntoInnerError::into_error)?)
             }
             Self::Json => {
-                let pairs: Vec<String> = FIELDS
-                    .iter()
-                    .zip(values)
-                    .map(|(name, value)| format!("\"{name}\":{value}"))
-                    .collect();
-                print(format!("{{{}}}\n", pairs.join(",")).as_bytes())
+                let values =
+                    iter::once(json!(file)).chain(row.iter().map(|&(_, figure)| value(figure)));
+                print(json_line(heading.zip(values)).as_bytes())
             }
         }
     }
 
     pub fn finish(self) -> io::Result<()> {
         let Self::Aligned(lines) = self else { return Ok(()) };
-        let widths = (0..FIELDS.len())
-            .map(|nth| lines.iter().map(|line| line[nth].chars().count()).fold(0, usize::max));
-        let widths: Vec<usize> = widths.collect();
-        for line in lines.iter().filter(|_| lines.len() > 1) {
-            let cells: Vec<String> =
-                line.iter().zip(&widths).map(|(text, &width)| format!("{text:width$}")).collect();
-            print(format!("{}\n", cells.join("  ").trim_end()).as_bytes())?;
-        }
-        Ok(())
+        print(super::aligned(&lines).as_bytes())
     }
-}
-
-fn print(text: &[u8]) -> io::Result<()> {
-    let write = || io::stdout().write_all(text).and_then(|()| io::stdout().flush());
-    if io::stdout().is_terminal() { progress::suspend(write) } else { write() }
 }

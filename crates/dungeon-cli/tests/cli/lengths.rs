@@ -33,7 +33,7 @@ fn the_rule_decides_the_answer() {
     }
     for (line, reason) in [
         ("a.in --connectivity 8", "for a 2D grid"),
-        ("a.in --spacing 1,2", "for a 2D grid"),
+        ("a.in --spacing 1,2", "each of the 3 axes"),
         ("a.in --connectivity 7", "6, 18 or 26"),
         ("a.in --spacing 1,0,1", "positive and finite"),
         ("a.in --spacing -1", "positive and finite"),

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::sandbox::{Run, Sandbox, TWO};
+use crate::sandbox::{ANSWERS, Run, Sandbox, TWO};
 
 /// Each prints the answers to `TWO`.
 const SOURCES: [(&str, &str); 8] = [
@@ -83,21 +83,16 @@ fn what_cannot_be_built_is_an_error_and_no_counterexample() {
 }
 
 #[test]
-fn a_misplaced_program_gets_the_corrected_command_and_nothing_else() {
+fn a_misplaced_program_is_told_its_place() {
     let sandbox =
-        Sandbox::new().with("tests/a.in", TWO).with("tests/a.out", "").with("my sol.py", "");
-    for (given, corrected) in [
-        ("test tests python3 sol.py", "test tests -- python3 sol.py"),
-        ("test tests 'my sol.py' --timeout 5", "test tests --timeout 5 -- 'my sol.py'"),
-        ("test sol.cpp tests", "test tests -- sol.cpp"),
-        ("test tests sh -x tests", "test tests -- sh -x tests"),
-        ("test tests -- 'python3 sol.py'", "test tests -- python3 sol.py"),
-        ("test tests 'python3 sol.py'", "test tests -- python3 sol.py"),
-        ("stress --seed=1 -- 'python3 sol.py'", "stress --seed=1 -- python3 sol.py"),
-        ("stress 'python3 -u sol.py'", "stress -- python3 -u sol.py"),
+        Sandbox::new().with("tests/a.in", TWO).with("tests/a.out", ANSWERS).with("my sol.py", "");
+    for (given, advice) in [
+        ("test tests python3 sol.py", "dungeon test tests -- python3 sol.py"),
+        ("test tests 'my sol.py' --timeout 5", "dungeon test tests -- 'my sol.py'"),
+        ("test sol.cpp tests", "dungeon test tests -- sol.cpp"),
+        ("test tests -- 'python3 sol.py'", "need no quotes"),
+        ("stress 'python3 -u sol.py'", "need no quotes"),
     ] {
-        let run = sandbox.shell(&format!("dungeon {given}"));
-        assert_eq!(run.stderr.lines().count(), 2, "{run:?}");
-        assert_eq!(run.ends(2, &format!("\n  dungeon {corrected}\n")), "");
+        assert_eq!(sandbox.shell(&format!("dungeon {given}")).ends(2, advice), "");
     }
 }

@@ -235,7 +235,7 @@ fn raw_samples_are_read_under_any_name() {
         .run("a.raw --open 1 --shape 2,3 --dtype uint16")
         .ends(2, "take 12 bytes, but there are 6");
     sandbox.run("b.dat.gz --open 1 --shape 2,3").ends(2, "take 6 bytes, but there are 12");
-    sandbox.run("c.raw").success();
+    sandbox.run("c.raw").ends(2, "give it as `--shape");
 }
 
 #[test]

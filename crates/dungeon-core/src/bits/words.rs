@@ -1,5 +1,6 @@
 //! Zeroed memory that is cheap at every size, and single bits in it.
 
+use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
@@ -79,6 +80,12 @@ impl Default for Words {
     #[inline]
     fn default() -> Self {
         Self::Inline([0; VECTOR_WORDS])
+    }
+}
+
+impl fmt::Debug for Words {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} words", self.len())
     }
 }
 

@@ -3,11 +3,7 @@
 mod corridors;
 mod rock;
 
-use std::fmt;
-
-use rand_pcg::Pcg64;
-use rand_pcg::rand_core::Rng;
-
+use crate::error::QuestionError;
 use crate::{Dungeon, Error, GridBuilder, Position, Size};
 
 /// A kind of dungeon. Those with their ends in corners are mirrored at random along each axis.
@@ -80,13 +76,13 @@ impl Family {
 /// assert_eq!(Solver::new().distance(snake.grid(), snake.start(), snake.exit())?, Some(52));
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
-#[derive(Clone)]
-pub struct Generator(Pcg64);
+#[derive(Clone, Debug)]
+pub struct Generator(fastrand::Rng);
 
 impl Generator {
     /// A generator whose output depends only on `seed`.
     pub fn new(seed: u64) -> Self {
-        Self(Pcg64::new(seed.into(), 0))
+        Self(fastrand::Rng::with_seed(seed))
     }
 
     /// The next dungeon. `rock_percent` replaces the family's own share of rock, if it
@@ -107,7 +103,7 @@ impl Generator {
             GridBuilder::all_rock(size)
         }?;
         if size.cells() == 1 {
-            return Err(Error::SameCell);
+            return Err(QuestionError::SameCell.into());
         }
         let mut site = Site { builder, size, mirrored };
         let rock = |default: u8| usize::from(rock_percent.unwrap_or(default).min(100));
@@ -148,17 +144,12 @@ impl Generator {
 
     /// A number below `bound`, which is not 0.
     fn below(&mut self, bound: usize) -> usize {
-        ((u128::from(self.0.next_u64()) * bound as u128) >> 64) as usize
+        // Not `usize`, whose numbers depend on its width.
+        self.0.u64(..bound as u64) as usize
     }
 
     fn position(&mut self, size: Size) -> Position {
         Position(size.0.map(|side| self.below(side)))
-    }
-}
-
-impl fmt::Debug for Generator {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Generator").finish_non_exhaustive()
     }
 }
 

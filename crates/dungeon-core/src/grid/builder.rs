@@ -1,9 +1,8 @@
 //! Making a grid in code.
 
-use std::fmt;
-
 use super::{Grid, Layout};
 use crate::bits::words::{Words, low_bits, set_bits};
+use crate::error::does_not_fit;
 use crate::{Error, Position, Size};
 
 /// Builds a [`Grid`] cell by cell, in any order.
@@ -16,6 +15,7 @@ use crate::{Error, Position, Size};
 /// assert_eq!(builder.build().open_cells(), 3);
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct GridBuilder(Grid);
 
 impl GridBuilder {
@@ -25,7 +25,7 @@ impl GridBuilder {
     /// A side is 0, or memory is refused.
     pub fn all_rock(size: Size) -> Result<Self, Error> {
         if size.cells() == 0 {
-            return Err(Error::EmptyGrid { size });
+            return Err(does_not_fit(format!("a grid of size {size} has no cells")));
         }
         let layout = Layout::new(size)?;
         Ok(Self(Grid::new(layout, Words::zeroed(layout.words)?)))
@@ -85,11 +85,5 @@ impl Grid {
             }
         }
         Ok(builder.build())
-    }
-}
-
-impl fmt::Debug for GridBuilder {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("GridBuilder").field("size", &self.0.size()).finish_non_exhaustive()
     }
 }

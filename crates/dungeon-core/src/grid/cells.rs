@@ -1,6 +1,7 @@
 //! Sets of cells, as the ends of a route.
 
 use crate::bits::words::ones;
+use crate::error::{QuestionError, does_not_fit};
 use crate::{End, Error, Grid, Position, Region};
 
 /// One end of a route: a cell, a box, a list of either, or a mask. Its rock cells are passed over.
@@ -131,15 +132,18 @@ impl Cells<'_> {
         if let Set::Mask(mask) = self.0
             && mask.size() != size
         {
-            return Err(Error::OtherSize { end, mask: mask.size(), size });
+            return Err(does_not_fit(format!(
+                "the {end} is a mask of size {}, but the grid is of size {size}",
+                mask.size()
+            )));
         }
         if let Some(region) = self.regions().find(|region| !size.contains(region.last())) {
-            return Err(Error::Outside { end, region, size });
+            return Err(QuestionError::Outside(end, region, size).into());
         }
         match (self.open_runs(grid).next(), self.0) {
             (Some(_), _) => Ok(()),
-            (None, Set::Region(region)) => Err(Error::NoOpenCell { end, region }),
-            (None, _) => Err(Error::EmptyEnd { end }),
+            (None, Set::Region(region)) => Err(QuestionError::NoOpenCell(end, Some(region)).into()),
+            (None, _) => Err(QuestionError::NoOpenCell(end, None).into()),
         }
     }
 }

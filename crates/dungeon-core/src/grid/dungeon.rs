@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use crate::error::QuestionError;
 use crate::{Cells, End, Error, Grid, Position};
 
 /// A [`Grid`] with a start and an exit, which are two different open cells.
@@ -33,7 +34,7 @@ impl Dungeon {
         Cells::from(start).check(&grid, End::Start)?;
         Cells::from(exit).check(&grid, End::Exit)?;
         if start == exit {
-            return Err(Error::SameCell);
+            return Err(QuestionError::SameCell.into());
         }
         Ok(Self { grid, start, exit })
     }

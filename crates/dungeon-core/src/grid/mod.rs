@@ -10,8 +10,6 @@ mod surroundings;
 mod turn;
 mod writer;
 
-use std::fmt;
-
 pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickGroup, BrickLayout, BrickMove};
 pub use builder::GridBuilder;
 pub use cells::Cells;
@@ -41,6 +39,7 @@ pub use crate::geometry::{End, Position, Region, Size};
 /// assert_eq!(grid.open_cells(), 26);
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct Grid {
     layout: Layout,
     words: Words,
@@ -156,9 +155,3 @@ impl PartialEq for Grid {
 }
 
 impl Eq for Grid {}
-
-impl fmt::Debug for Grid {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Grid").field("size", &self.size()).finish_non_exhaustive()
-    }
-}

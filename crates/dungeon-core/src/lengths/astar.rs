@@ -13,14 +13,19 @@ use super::rule::Rule;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
 use crate::bits::words::{ones, try_push};
+use crate::error::QuestionError;
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::grid::Set;
 use crate::grid::Surroundings;
+use crate::question::Watcher;
 use crate::{Cells, Error, Grid, Position, Region, Route, Size};
 
 /// A mark holds the step that arrived, and these.
 const REACHED: u8 = 1 << 6;
 const GOAL: u8 = 1 << 7;
+
+/// The work of a visit, in the units of `steps/effort.rs`.
+const VISIT_COST: u64 = 20;
 
 const STEP_BITS: u32 = STEP_SLOTS.ilog2();
 
@@ -30,8 +35,11 @@ pub struct AStar {
     marks: Marks,
     estimate: Heuristic,
     packing: Packing,
+    /// In the present turn.
+    visited: u64,
 }
 
+#[derive(PartialEq)]
 pub enum Advance {
     Unfinished,
     Exhausted,
@@ -113,14 +121,18 @@ impl AStar {
         rule: &Rule,
         visits: u64,
         record: Option<(&mut LengthSink, u128)>,
+        watcher: &mut Watcher,
     ) -> Result<Advance, Error> {
         // No turn adds this much, so a cost cannot overflow unseen.
         if self.queue.key() > 1 << 63 {
-            return Err(Error::LengthOutOfRange);
+            return Err(QuestionError::OutOfRange.into());
         }
         let (marks, packing) = (&self.marks, self.packing);
         self.queue.purge(|entry| marks.get(packing.unpack(entry.item).0) & REACHED == 0);
-        dispatch!(instruction_set, simd => self.visit(simd, grid, rule, visits, record))
+        let advance =
+            dispatch!(instruction_set, simd => self.visit(simd, grid, rule, visits, record))?;
+        watcher.add(self.visited * VISIT_COST, self.visited)?;
+        Ok(advance)
     }
 
     /// `record` comes with the greatest cost that it wants.
@@ -135,7 +147,8 @@ impl AStar {
     ) -> Result<Advance, Error> {
         let surroundings = Surroundings::new(grid.layout(), grid.words());
         let (strides, packing, estimate) = (grid.layout().strides(), self.packing, self.estimate);
-        for _ in 0..visits {
+        for visited in 1..visits + 1 {
+            self.visited = visited;
             let Some(entry) = self.queue.pop()? else { return Ok(Advance::Exhausted) };
             let (cell, arrival) = packing.unpack(entry.item);
             let mark = self.marks.at(cell)?;

@@ -16,6 +16,7 @@
 
 use crate::bits::OutOfMemory;
 use crate::bits::words::ones;
+use crate::error::QuestionError;
 use crate::geometry::Axes;
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::grid::{Layout, Surroundings};
@@ -77,7 +78,7 @@ impl Setting {
         // As an `f32`, a ratio that is over the limit only by rounding is on it.
         let ratio = |axis: usize| (moves.spacing()[axis] / setting.shortest()) as f32;
         if (0..3).any(|axis| setting.is_long[axis] && f64::from(ratio(axis)) > MOST_SPACING_RATIO) {
-            return Err(Error::BadSpacing);
+            return Err(QuestionError::BadSpacing.into());
         }
         Ok(setting)
     }

@@ -2,6 +2,7 @@
 
 mod spaces;
 
+use crate::error::QuestionError;
 use crate::lengths::{LengthSink, RunningStats, Setting};
 use crate::{Cells, Error, Grid, Moves, Region, Solver};
 
@@ -20,6 +21,7 @@ pub enum Axis {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Measures {
     axis: Axis,
+    moves: Moves,
     porosity: f64,
     spanning_porosity: f64,
     shortest: Option<f64>,
@@ -35,6 +37,17 @@ pub struct Tortuosity {
     min: f64,
     mean: f64,
     std: f64,
+}
+
+/// One value in a [row](Measures::row).
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Figure {
+    Name(&'static str),
+    Count(u32),
+    Flag(bool),
+    Number(Option<f64>),
+    Spacing([f64; 3]),
 }
 
 impl Axis {
@@ -106,6 +119,7 @@ impl Solver {
         let spanning = spaces::spanning_cells(grid, faces, moves, &mut self.watcher)?;
         let mut measures = Measures {
             axis,
+            moves,
             porosity: share(grid.open_cells()),
             spanning_porosity: share(spanning),
             shortest: None,
@@ -119,9 +133,17 @@ impl Solver {
         let relative = moves.with_spacing(moves.spacing().map(|size| size / spacing))?;
         let mut tally = RunningStats::default();
         let mut record = LengthSink::Face { axis: axis as usize, tally: &mut tally };
-        self.spread(grid, &Cells::from(faces[1]), relative, f64::INFINITY, &mut record)?;
+        let last = Cells::from(faces[1]);
+        self.lengths.spread(
+            grid,
+            &last,
+            relative,
+            f64::INFINITY,
+            &mut record,
+            &mut self.watcher,
+        )?;
         if !(tally.least * spacing).is_finite() || !tally.squares.is_finite() {
-            return Err(Error::LengthOutOfRange);
+            return Err(QuestionError::OutOfRange.into());
         }
         let straight = (grid.size().0[axis as usize] - 1) as f64;
         measures.shortest = Some(tally.least * spacing);
@@ -135,6 +157,25 @@ impl Solver {
 }
 
 impl Measures {
+    /// The names and values of a row in a table. `neighbours` is the connectivity as the user gave it.
+    pub fn row(&self, neighbours: u32) -> [(&'static str, Figure); 11] {
+        let tortuosity =
+            |figure: fn(Tortuosity) -> f64| Figure::Number(self.tortuosity.map(figure));
+        [
+            ("axis", Figure::Name(self.axis.name())),
+            ("connectivity", Figure::Count(neighbours)),
+            ("corners", Figure::Name(self.moves.corners().name())),
+            ("spacing", Figure::Spacing(self.moves.spacing())),
+            ("porosity", Figure::Number(Some(self.porosity))),
+            ("percolates", Figure::Flag(self.percolates())),
+            ("spanning_porosity", Figure::Number(Some(self.spanning_porosity))),
+            ("shortest", Figure::Number(self.shortest)),
+            ("tortuosity_min", tortuosity(Tortuosity::min)),
+            ("tortuosity_mean", tortuosity(Tortuosity::mean)),
+            ("tortuosity_std", tortuosity(Tortuosity::std)),
+        ]
+    }
+
     /// The axis that was crossed.
     pub fn axis(&self) -> Axis {
         self.axis

@@ -1,6 +1,5 @@
 //! The distance to every cell.
 
-use std::fmt;
 use std::ops::DerefMut;
 
 use crate::bits::OutOfMemory;
@@ -9,6 +8,7 @@ use crate::{Position, Size};
 
 /// The steps from a start to every cell of a grid, at four bytes a cell.
 /// [`Solver::distance_field`](crate::Solver::distance_field) makes one.
+#[derive(Debug)]
 pub struct Field {
     pub(crate) size: Size,
     /// Pairs of `u32` in reading order: the distance plus 1, so that fresh memory is unreached.
@@ -59,10 +59,4 @@ impl Field {
 #[inline]
 fn decode(cell: u32) -> Option<u64> {
     cell.checked_sub(1).map(u64::from)
-}
-
-impl fmt::Debug for Field {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Field").field("size", &self.size).finish_non_exhaustive()
-    }
 }

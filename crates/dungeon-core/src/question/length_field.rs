@@ -1,10 +1,10 @@
 //! The length to every cell.
 
-use std::fmt;
 use std::ops::DerefMut;
 
 use crate::bits::OutOfMemory;
 use crate::bits::words::{Words, WordsAs};
+use crate::error::QuestionError;
 use crate::{Error, Field, Moves, Position, Size};
 
 /// Stored bits differ from the float's by these, so that fresh memory is unreached.
@@ -12,6 +12,7 @@ const UNREACHED: u32 = f32::INFINITY.to_bits();
 
 /// The length from a start to every cell of a grid, at four bytes a cell.
 /// [`Solver::length_field`](crate::Solver::length_field) makes one.
+#[derive(Debug)]
 pub struct LengthField {
     size: Size,
     spacing: [f64; 3],
@@ -90,17 +91,11 @@ fn encode(length: f64) -> Result<u32, Error> {
     let single = length as f32;
     match single.is_normal() || length == 0.0 {
         true => Ok(single.to_bits() ^ UNREACHED),
-        false => Err(Error::LengthOutOfRange),
+        false => Err(QuestionError::OutOfRange.into()),
     }
 }
 
 #[inline]
 fn reached(cell: u32) -> Option<f32> {
     (cell != 0).then(|| LengthField::decode(cell))
-}
-
-impl fmt::Debug for LengthField {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LengthField").field("size", &self.size).finish_non_exhaustive()
-    }
 }

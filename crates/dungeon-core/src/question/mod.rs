@@ -1,16 +1,85 @@
 //! What can be asked of a grid, and what comes back.
 
+mod answer;
 mod field;
 mod length_field;
 mod moves;
+mod options;
 mod progress;
 mod route;
 mod selection;
 
+pub use answer::Answer;
 pub use field::Field;
 pub use length_field::LengthField;
-pub use moves::{Connectivity, Corners, Moves};
+pub use moves::{Connectivity, Corners, Metric, Moves};
+pub use options::MoveOptions;
 pub use progress::Progress;
 pub(crate) use progress::Watcher;
-pub use route::{Positions, Route};
+pub use route::Route;
 pub use selection::Selection;
+
+use crate::{Cells, End, Error, Grid, QuestionError};
+
+/// All that is asked of a grid, as one value for [`Solver::answer`](crate::Solver::answer).
+///
+/// ```
+/// use dungeon_core::{Grid, Metric, Moves, Position, Question, Size, Solver};
+///
+/// let grid = Grid::from_fn(Size::new(1, 1, 9), |_| true)?;
+/// let cell = |column| Position::new(0, 0, column);
+/// let metric = Metric::Length(Moves::new().with_spacing([0.5; 3])?);
+/// let near = Solver::new().answer(&grid, &Question::field(cell(0), 2.0).by(metric))?;
+/// assert!(near.reaches(cell(4)) && !near.reaches(cell(5)));
+/// # Ok::<(), dungeon_core::Error>(())
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct Question<'a> {
+    /// The start and the exit. A field has its start twice.
+    pub(crate) ends: [Cells<'a>; 2],
+    pub(crate) wanted: Wanted,
+    pub(crate) metric: Metric,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Wanted {
+    Distance,
+    Route,
+    Field { cut_off: f64 },
+}
+
+impl<'a> Question<'a> {
+    /// How far it is from `from` to `to`; with `wants_route`, also by which cells.
+    #[inline(always)]
+    pub fn between(
+        from: impl Into<Cells<'a>>,
+        to: impl Into<Cells<'a>>,
+        wants_route: bool,
+    ) -> Self {
+        let wanted = if wants_route { Wanted::Route } else { Wanted::Distance };
+        Self { ends: [from.into(), to.into()], wanted, metric: Metric::Steps }
+    }
+
+    /// How far it is from `from` to each cell. Cells further away than `cut_off` stay unreached,
+    /// and cost no time. Give infinity to reach all.
+    pub fn field(from: impl Into<Cells<'a>>, cut_off: f64) -> Self {
+        Self { ends: [from.into(); 2], wanted: Wanted::Field { cut_off }, metric: Metric::Steps }
+    }
+
+    /// The same question, measured by `metric` and not in steps.
+    #[must_use]
+    #[inline(always)]
+    pub fn by(self, metric: Metric) -> Self {
+        Self { metric, ..self }
+    }
+
+    #[inline(always)]
+    pub(crate) fn check(&self, grid: &Grid) -> Result<(), Error> {
+        self.ends[0].check(grid, End::Start)?;
+        match self.wanted {
+            Wanted::Distance | Wanted::Route => self.ends[1].check(grid, End::Exit),
+            Wanted::Field { cut_off: 0.0.. } => Ok(()),
+            Wanted::Field { .. } => Err(QuestionError::BadCutOff.into()),
+        }
+    }
+}

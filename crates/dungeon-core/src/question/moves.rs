@@ -1,7 +1,19 @@
 //! The rule for moving.
 
 use crate::Error;
+use crate::error::QuestionError;
 use crate::geometry::step::Step;
+
+/// How a route is measured.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub enum Metric {
+    /// By its number of moves, each to one of the six face neighbours.
+    #[default]
+    Steps,
+    /// By the sum of the lengths of its moves.
+    Length(Moves),
+}
 
 /// Which neighbours a move may go to.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -66,6 +78,11 @@ impl Connectivity {
 }
 
 impl Corners {
+    /// From `cut` or `avoid`.
+    pub fn from_name(name: &str) -> Option<Self> {
+        [Self::Cut, Self::Avoid].into_iter().find(|corners| corners.name() == name)
+    }
+
     /// `cut` or `avoid`.
     pub const fn name(self) -> &'static str {
         match self {
@@ -100,7 +117,7 @@ impl Moves {
     pub fn with_spacing(self, spacing: [f64; 3]) -> Result<Self, Error> {
         match spacing.iter().all(|&size| size > 0.0 && size.is_finite()) {
             true => Ok(Self { spacing, ..self }),
-            false => Err(Error::BadSpacing),
+            false => Err(QuestionError::BadSpacing.into()),
         }
     }
 

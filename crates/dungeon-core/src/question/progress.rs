@@ -1,7 +1,6 @@
 //! Watching a long search, and stopping it.
 
 use std::ops::ControlFlow;
-use std::panic::AssertUnwindSafe;
 
 use crate::Error;
 
@@ -25,15 +24,14 @@ const WORK_A_REPORT: u64 = 1 << 21;
 
 #[derive(Default)]
 pub(crate) struct Watcher {
-    /// A panic in it leaves the solver as a cancelled search does.
-    report: Option<AssertUnwindSafe<Box<Report>>>,
+    report: Option<Box<Report>>,
     work: u64,
     cells: u64,
 }
 
 impl Watcher {
     pub fn new(report: Box<Report>) -> Self {
-        Self { report: Some(AssertUnwindSafe(report)), work: 0, cells: 0 }
+        Self { report: Some(report), work: 0, cells: 0 }
     }
 
     /// Counts on from one search to the next, so that many short ones can be stopped too.
@@ -48,7 +46,7 @@ impl Watcher {
     fn tell(&mut self) -> Result<(), Error> {
         let progress = Progress { cells: std::mem::take(&mut self.cells) };
         self.work = 0;
-        match self.report.as_mut().map(|report| (report.0)(progress)) {
+        match self.report.as_mut().map(|report| report(progress)) {
             Some(ControlFlow::Break(())) => Err(Error::Cancelled),
             _ => Ok(()),
         }

@@ -1,8 +1,5 @@
 //! A shortest route, and how one is traced back through a finished search.
 
-use std::fmt;
-use std::iter::FusedIterator;
-
 use crate::bits::OutOfMemory;
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::{Moves, Position};
@@ -23,7 +20,7 @@ use crate::{Moves, Position};
 /// assert_eq!(cells, ["(0,0,0)", "(0,0,1)", "(1,0,1)"]);
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Route {
     start: Position,
     exit: Position,
@@ -60,8 +57,13 @@ impl Route {
     }
 
     /// Every position in order, both ends included.
-    pub fn positions(&self) -> Positions<'_> {
-        Positions { next: Some(self.start), steps: self.steps.iter() }
+    pub fn positions(&self) -> impl ExactSizeIterator<Item = Position> + Clone {
+        let mut next = self.start;
+        (0..self.steps.len() + 1).map(move |nth| {
+            let step = self.steps.get(nth).copied().unwrap_or(Step::NONE);
+            let after = next.moved(step);
+            std::mem::replace(&mut next, after)
+        })
     }
 
     pub(crate) fn new(start: Position, exit: Position, steps: Vec<Step>) -> Self {
@@ -109,45 +111,3 @@ impl Route {
         Ok(Self { exit: rest.exit, ..self })
     }
 }
-
-impl fmt::Debug for Route {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_list().entries(self).finish()
-    }
-}
-
-impl<'a> IntoIterator for &'a Route {
-    type Item = Position;
-    type IntoIter = Positions<'a>;
-
-    fn into_iter(self) -> Positions<'a> {
-        self.positions()
-    }
-}
-
-/// The positions along a [`Route`].
-#[derive(Clone, Debug)]
-pub struct Positions<'a> {
-    next: Option<Position>,
-    steps: std::slice::Iter<'a, Step>,
-}
-
-impl Iterator for Positions<'_> {
-    type Item = Position;
-
-    #[inline]
-    fn next(&mut self) -> Option<Position> {
-        let position = self.next?;
-        self.next = self.steps.next().map(|&step| position.moved(step));
-        Some(position)
-    }
-
-    fn size_hint(&self) -> (usize, Option<usize>) {
-        let count = self.steps.len() + usize::from(self.next.is_some());
-        (count, Some(count))
-    }
-}
-
-impl ExactSizeIterator for Positions<'_> {}
-
-impl FusedIterator for Positions<'_> {}

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use crate::error::does_not_fit;
 use crate::{Error, ParseError, Position, Region, Size};
 
 /// A box in NumPy's index notation, `level,row,column`, before the grid's size is known.
@@ -40,7 +41,9 @@ impl Selection {
     /// An index is outside the grid, a slice is empty, or the level is left out on a grid of several.
     pub fn resolve(self, size: Size) -> Result<Region, Error> {
         if self.level.is_none() && size.levels() > 1 {
-            return Err(Error::LevelNeeded { selection: self.to_string(), size });
+            return Err(does_not_fit(format!(
+                "`{self}` leaves out the level, but the grid of size {size} needs three parts: LEVEL,ROW,COLUMN"
+            )));
         }
         let parts = [self.level.unwrap_or(Subscript::Index(0)), self.row, self.column];
         let (mut first, mut last) = ([0; 3], [0; 3]);
@@ -55,7 +58,9 @@ impl Selection {
             };
             let (start, stop) = (start.max(0), stop.min(side));
             if start >= stop {
-                return Err(Error::EmptySelection { selection: self.to_string(), size });
+                return Err(does_not_fit(format!(
+                    "`{self}` is outside the grid of size {size}, or empty"
+                )));
             }
             (first[axis], last[axis]) = (start as usize, stop as usize - 1);
         }

@@ -8,6 +8,7 @@ use std::cell::Cell;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
+use super::Outcome;
 use crate::Route;
 use crate::bits::OutOfMemory;
 use crate::bits::words::Words;
@@ -58,7 +59,6 @@ impl ByteQueue {
         squares * CELLS_A_SQUARE < cells
     }
 
-    /// The distance from `from` to `to`, if there is a route.
     #[inline(always)]
     pub fn run<S: Simd>(
         &mut self,
@@ -66,7 +66,7 @@ impl ByteQueue {
         grid: &Grid,
         from: Position,
         to: Position,
-    ) -> Result<Option<u64>, OutOfMemory> {
+    ) -> Result<Outcome, OutOfMemory> {
         let (layout, words) = (grid.layout(), grid.words());
         let margin = layout.level_stride / 64;
         self.bytes.at_least((words.len() + 2 * margin + 1) * 8)?;
@@ -104,10 +104,8 @@ impl ByteQueue {
         for steps_left in (0..distance).rev() {
             let way_to = |visit: &Visit| {
                 let offset = (visit.cell as usize).wrapping_sub(layout.index(at));
-                offsets
-                    .iter()
-                    .position(|&way| way == offset)
-                    .filter(|_| u64::from(visit.distance) == steps_left)
+                let is_nearer = u64::from(visit.distance) == steps_left;
+                offsets.iter().position(|&way| is_nearer && way == offset)
             };
             let step =
                 Step::ALL[earlier.find_map(way_to).expect("each cell was reached from another")];
@@ -125,7 +123,7 @@ fn search(
     layout: &Layout,
     from: usize,
     to: usize,
-) -> Option<u64> {
+) -> Outcome {
     let (level, row) = (layout.level_stride, layout.row_stride);
     let offsets = [level.wrapping_neg(), level, row.wrapping_neg(), row, usize::MAX, 1];
     // By a set of ways, what the first of them adds to a cell's number. Any byte is a valid index.
@@ -164,7 +162,7 @@ fn search(
             tail = head;
         }
         if cell == to {
-            return Some(distance.into());
+            return Outcome::Reached { steps: distance.into() };
         }
         // A dead end cannot be predicted, so it takes no branch of its own.
         loop {
@@ -178,5 +176,5 @@ fn search(
             }
         }
     }
-    None
+    Outcome::Trapped
 }

@@ -54,7 +54,9 @@ pub(super) fn depth_first(
             left[axis] -= 1;
             at = at.wrapping_add(offsets[axis]);
             trail.push(steps[axis]);
-        } else if let Some(step) = trail.pop().filter(|_| retreats > 0) {
+        } else if retreats > 0
+            && let Some(step) = trail.pop()
+        {
             set_bit(&mut dead_ends, hash(at));
             retreats -= 1;
             left[step.axis()] += 1;

@@ -9,10 +9,10 @@ use super::effort::{CELL_COST, Effort, SHORTEST_TURN, Turn};
 use super::pocket::Pocket;
 use super::sweep::Sweep;
 use super::wave::Wave;
-use super::{Answer, Outcome, StepQuery, Strategy};
+use super::{StepQuery, Strategy};
 use crate::bits::OutOfMemory;
 use crate::question::Watcher;
-use crate::{End, Error, Position};
+use crate::{Answer, End, Error, Position};
 
 /// The method that is not favoured is owed one part in this many of the other's work.
 const METHOD_SHARE: u64 = 32;
@@ -63,12 +63,12 @@ impl Racers {
         self.sweeps[0].effort().plus(self.sweeps[1].effort())
     }
 
-    pub fn race<A: Answer>(
+    pub fn race(
         &mut self,
         query: &StepQuery,
         methods: Methods,
         watcher: &mut Watcher,
-    ) -> Result<(Option<A>, Strategy), Error> {
+    ) -> Result<(Answer, Strategy), Error> {
         // Only the sweeps and the pocket look at these, and they run only between single cells.
         let ends = query.ends.map(|end| end.single_cell().unwrap_or(Position([0; 3])));
         let mut told = Effort::default();
@@ -77,7 +77,7 @@ impl Racers {
             let (sweeps, wave) = (self.sweep_effort(), self.wave.effort());
             sweeps.plus(wave).tell(&mut told, watcher)?;
             if methods == Methods::All && self.is_shut_in(query, ends, sweeps.work + wave.work)? {
-                return Ok((None, Strategy::Pocket));
+                return Ok((Answer::Trapped, Strategy::Pocket));
             }
             let layers = self.sweeps[0].layers().max(self.sweeps[1].layers());
             let favours_sweeps = sweeps_are_cheaper(sweeps, wave, layers < early_layers);
@@ -91,11 +91,13 @@ impl Racers {
                 let (origin, work) = self.sweep_turn(ends);
                 let sweep = &mut self.sweeps[origin as usize];
                 if let Some(outcome) = sweep.advance(query, ends, origin, work.min(most_work))? {
-                    let answer = outcome.answer(|steps| sweep.trace(query, steps))?;
+                    let answer =
+                        outcome.answer(query.wants_route, |steps| sweep.trace(query, steps))?;
                     return Ok((answer, sweep.strategy()));
                 }
             } else if let Some(outcome) = self.wave.advance(query, most_work)? {
-                return Ok((outcome.answer(|_| self.wave.trace(query))?, self.wave.strategy()));
+                let answer = outcome.answer(query.wants_route, |_| self.wave.trace(query))?;
+                return Ok((answer, self.wave.strategy()));
             }
         }
     }
@@ -133,16 +135,4 @@ fn sweeps_are_cheaper(sweeps: Effort, wave: Effort, is_early: bool) -> bool {
     let handicap = if is_early { WAVE_HANDICAP } else { 1 };
     u128::from(sweeps.work) * u128::from(wave.cells)
         <= u128::from(handicap * wave.work) * u128::from(sweeps.cells)
-}
-
-impl Outcome {
-    pub(super) fn answer<A: Answer>(
-        self,
-        trace: impl FnOnce(u64) -> Result<crate::Route, OutOfMemory>,
-    ) -> Result<Option<A>, OutOfMemory> {
-        match self {
-            Self::Trapped => Ok(None),
-            Self::Reached { steps } => A::new(steps, || trace(steps)).map(Some),
-        }
-    }
 }

@@ -3,7 +3,9 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use crate::{Cells, Corners, Grid, Moves, Position, Region, Size, Solver};
+use crate::{
+    Answer, Cells, Corners, Grid, Metric, Moves, Position, Question, Region, Size, Solver,
+};
 
 const TOLERANCE: f64 = 1e-6;
 
@@ -129,7 +131,8 @@ pub fn assert_lengths_exact(
         }
     }
     for limit in [f64::INFINITY, expected / 2.0] {
-        let field = solver.length_field_within(grid, from, moves, limit).expect("a valid start");
+        let question = Question::field(from, limit).by(Metric::Length(moves));
+        let Ok(Answer::LengthField(field)) = solver.answer(grid, &question) else { panic!() };
         for (got, &expected) in field.iter().zip(&lengths) {
             let is_right = match got {
                 Some(got) => {
@@ -149,6 +152,8 @@ pub fn assert_lengths_exact(
     assert_eq!(route.as_ref().map(crate::Route::steps), expected);
     assert!(route.is_none_or(|route| from.contains(route.start()) && to.contains(route.exit())));
     let limit = expected.unwrap_or(20) / 2;
-    let field = solver.distance_field_within(grid, from, limit).expect("a valid start");
+    let Ok(Answer::Field(field)) = solver.answer(grid, &Question::field(from, limit as f64)) else {
+        panic!()
+    };
     assert!(field.iter().eq(steps.iter().map(|&steps| within(steps, limit))));
 }

@@ -8,10 +8,21 @@ use std::io::{self, Read, Seek, Write};
 pub use lengths::{OwnedCells, assert_lengths_exact, naive_lengths};
 
 use crate::bits::vectors::InstructionSet;
-pub use crate::steps::{CELL_COST, Methods, Strategy};
+pub use crate::steps::{Methods, Strategy, effort::CELL_COST};
 use crate::{
     Case, Dungeon, Fault, Grid, Markers, Parts, Position, Reader, Region, Size, Solver, check,
 };
+
+/// How many of `all` seeded cases to run: a tenth, or with `DUNGEON_THOROUGH` set, as in CI, all.
+pub fn rounds(all: usize) -> usize {
+    if std::env::var_os("DUNGEON_THOROUGH").is_some() { all } else { all.div_ceil(10) }
+}
+
+/// What was wrong with a question.
+pub fn refusal<T: std::fmt::Debug>(result: Result<T, crate::Error>) -> crate::QuestionError {
+    let Err(crate::Error::BadQuestion(error)) = result else { panic!("{result:?}") };
+    error
+}
 
 /// Portable code first, then every instruction set that this processor has.
 pub fn instruction_sets() -> Vec<InstructionSet> {
@@ -30,23 +41,26 @@ pub fn instruction_sets() -> Vec<InstructionSet> {
 
 pub fn solver_with(instruction_set: InstructionSet) -> Solver {
     let mut solver = Solver::new();
-    solver.instruction_set = instruction_set;
+    solver.steps.instruction_set = instruction_set;
+    solver.lengths.instruction_set = instruction_set;
     solver
 }
 
 /// A solver that goes straight to the race, and has only `methods` run.
 pub fn solver_of(methods: Methods) -> Solver {
     let mut solver = Solver::new();
-    solver.methods = methods;
+    solver.steps.methods = methods;
     solver
 }
 
 /// The work of a query on `solver`, in the units of `steps/effort.rs`, and its answer.
 pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u64, Option<u64>) {
     let steps = solver.distance(grid, from, to).expect("valid ends");
-    let raced =
-        !matches!(solver.strategy, Strategy::Flood | Strategy::DepthFirst | Strategy::ByteQueue);
-    (if raced { solver.work() } else { 0 }, steps)
+    let raced = !matches!(
+        solver.steps.strategy,
+        Strategy::Flood | Strategy::DepthFirst | Strategy::ByteQueue
+    );
+    (if raced { solver.steps.work() } else { 0 }, steps)
 }
 
 /// The textbook search from every open cell of `from`: distances in reading order.
@@ -88,7 +102,7 @@ pub fn assert_solves(
     expected: Option<u64>,
 ) -> Strategy {
     let distance = solver.distance(grid, from, to).expect("valid ends");
-    let strategy = solver.strategy;
+    let strategy = solver.steps.strategy;
     assert_eq!(distance, expected, "{strategy:?} from {from} to {to} in {}", grid.size());
 
     let route = solver.route(grid, from, to).expect("valid ends");
@@ -183,11 +197,11 @@ impl Parsed {
                 self.cases.extend(reader.next_buffered_case(Markers::Both));
             }
             // Others overwrite the one before.
-            let next = match self.cases.last().filter(|_| self.cases.len() % 4 != 3).cloned() {
-                Some(mut case) => {
+            let next = match self.cases.last().cloned() {
+                Some(mut case) if self.cases.len() % 4 != 3 => {
                     reader.next_case_into(&mut case, Markers::Both).map(|read| read.then_some(case))
                 }
-                None => reader.next_case(Markers::Both),
+                _ => reader.next_case(Markers::Both),
             };
             self.warnings.extend_from_slice(reader.warnings());
             match next {

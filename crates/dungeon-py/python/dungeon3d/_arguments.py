@@ -1,4 +1,4 @@
-"""Ends and rules, checked and put in the three axes that the native part takes."""
+"""Ends and options, in the form that the native part takes."""
 
 import numbers
 import operator
@@ -16,31 +16,22 @@ End: TypeAlias = Any
 Spacing: TypeAlias = float | Sequence[float] | NDArray[Any] | None
 Corners: TypeAlias = Literal["cut", "avoid"]
 Shape: TypeAlias = tuple[int, ...]
-Rule: TypeAlias = tuple[int, bool, Sequence[float]]
+Moves: TypeAlias = tuple[int, str, Sequence[float] | None]
 NativeEnd: TypeAlias = _native.Grid | NDArray[np.uintp] | tuple[Sequence[int], Sequence[int]]
 
 ONE_INDEX = "a tuple is one index; give several cells as a list or an (n, ndim) array"
 
 
-def rule(shape: Shape, connectivity: int, corners: Corners, spacing: Spacing) -> Rule:
-    is_flat = len(shape) == 2 or shape[0] == 1
-    if operator.index(connectivity) not in ((4, 6, 8, 18, 26) if is_flat else (6, 18, 26)):
-        raise ValueError(f"connectivity must be 6, 18 or 26, or on a 2D grid 4 or 8, not {connectivity}")
-    if corners not in ("cut", "avoid"):
-        raise ValueError(f"corners must be 'cut' or 'avoid', not {corners!r}")
-    given = np.asarray(1 if spacing is None else spacing)
+def moves(connectivity: int, corners: Corners, spacing: Spacing) -> Moves:
+    """The library checks them against the grid."""
+    if spacing is None:
+        return connectivity, str(corners), None
+    given = np.asarray(spacing)
     if given.dtype.kind not in "iuf":
         raise TypeError(f"spacing must be numbers, not {spacing!r}")
-    if given.ndim > 1 or given.size not in (1, 2 if is_flat else 3, len(shape)):
-        raise ValueError(f"spacing must be one number, or one for each of the {len(shape)} axes, not {spacing!r}")
-    sizes = [float(size) for size in given.flat]
-    return connectivity, corners == "avoid", sizes[:1] * (3 - len(sizes)) + sizes
-
-
-def length_rule(shape: Shape, connectivity: int, corners: Corners, spacing: Spacing) -> Rule | None:
-    """None if steps are to be counted."""
-    checked = rule(shape, connectivity, corners, spacing)
-    return checked if connectivity > 6 or spacing is not None else None
+    if given.ndim > 1:
+        raise ValueError(f"spacing must be one number or a list of them, not {spacing!r}")
+    return connectivity, str(corners), [float(size) for size in given.flat]
 
 
 def end(shape: Shape, given: End) -> NativeEnd:

@@ -104,10 +104,10 @@ def _slabs(array: Array, dtype: np.dtype[Any], is_fortran: bool) -> Iterator[tup
 class _Lent:
     """NumPy keeps this as the base of an array, and this keeps the memory."""
 
-    def __init__(self, values: _native.Values, shape: tuple[int, ...], dtype: str) -> None:
+    def __init__(self, values: _native.Values, shape: tuple[int, ...]) -> None:
         self.values = values
-        self.__array_interface__ = {"version": 3, "shape": shape, "typestr": np.dtype(dtype).str, "data": (values.address, False)}
+        self.__array_interface__ = {"version": 3, "shape": shape, "typestr": np.dtype(values.dtype).str, "data": (values.address, False)}
 
 
-def adopt(values: _native.Values, shape: tuple[int, ...], dtype: str) -> NDArray[Any]:
-    return np.asarray(_Lent(values, shape, dtype))
+def adopt(values: _native.Values, shape: tuple[int, ...]) -> NDArray[Any]:
+    return np.asarray(_Lent(values, shape))

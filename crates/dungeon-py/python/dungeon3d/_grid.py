@@ -87,9 +87,8 @@ class Grid:
         >>> Grid(np.ones((2, 2), bool)).distance((0, 0), (1, 1), connectivity=8, spacing=(3, 4))
         5.0
         """
-        rule = _arguments.length_rule(self._shape, connectivity, corners, spacing)
-        found = self._cells.distance(_arguments.end(self._shape, start), _arguments.end(self._shape, end), rule)
-        return found if found is None or rule else int(found)
+        moves = _arguments.moves(connectivity, corners, spacing)
+        return self._cells.distance(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves)
 
     def distances(
         self,
@@ -111,13 +110,13 @@ class Grid:
         >>> Grid([[True, True, False, True]]).distances((0, 0), [(0, 1), (0, 3)]).tolist()
         [1, -1]
         """
-        rule = _arguments.length_rule(self._shape, connectivity, corners, spacing)
+        moves = _arguments.moves(connectivity, corners, spacing)
         one, other = (_arguments.cells(self._shape, given).reshape(-1, 3) for given in (starts, ends))
         if len(one) != len(other) and 1 not in (len(one), len(other)):
             raise ValueError(f"{len(one)} starts do not pair with {len(other)} ends")
         pairs = np.broadcast_arrays(one, other)
-        found = self._cells.distances(pairs[0].flatten(), pairs[1].flatten(), rule)
-        return found if rule else np.where(np.isinf(found), -1, found).astype(np.int64)
+        are_steps, found = self._cells.distances(pairs[0].flatten(), pairs[1].flatten(), moves)
+        return np.where(np.isinf(found), -1, found).astype(np.int64) if are_steps else found
 
     def route(
         self,
@@ -133,8 +132,8 @@ class Grid:
         >>> Grid(np.eye(3, dtype=bool)).route((0, 0), (2, 2), connectivity=8).tolist()
         [[0, 0], [1, 1], [2, 2]]
         """
-        rule = _arguments.length_rule(self._shape, connectivity, corners, spacing)
-        found = self._cells.route(_arguments.end(self._shape, start), _arguments.end(self._shape, end), rule)
+        moves = _arguments.moves(connectivity, corners, spacing)
+        found = self._cells.route(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves)
         if found is None:
             return None
         return np.ascontiguousarray(found.view(np.intp).reshape(-1, 3)[:, 3 - len(self._shape) :])
@@ -157,12 +156,10 @@ class Grid:
         >>> Grid(np.ones((1, 4), bool)).distance_field((0, 0), max_distance=2).tolist()
         [[0, 1, 2, -1]]
         """
-        rule = _arguments.length_rule(self._shape, connectivity, corners, spacing)
-        most = math.inf if max_distance is None else max_distance
-        if not most >= 0:
-            raise ValueError(f"max_distance must be a number from 0 up, not {max_distance}")
-        values = self._cells.field(_arguments.end(self._shape, start), rule, most)
-        return adopt(values, self._shape, "float32" if rule else "int32")
+        moves = _arguments.moves(connectivity, corners, spacing)
+        cut_off = math.inf if max_distance is None else max_distance
+        values = self._cells.field(_arguments.end(self._shape, start), moves, cut_off)
+        return adopt(values, self._shape)
 
     def measure(
         self,
@@ -181,4 +178,4 @@ class Grid:
         >>> [(row["axis"], row["shortest"]) for row in Grid([[True] * 4, [False] * 4]).measure()]
         [('row', None), ('column', 3.0)]
         """
-        return self._cells.measure(_arguments.rule(self._shape, connectivity, corners, spacing))
+        return self._cells.measure(_arguments.moves(connectivity, corners, spacing))

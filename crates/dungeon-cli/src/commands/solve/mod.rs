@@ -1,4 +1,4 @@
-//! `dungeon solve`: each input becomes jobs for the pool, and their events go to the sink.
+//! `dungeon solve`: each input becomes jobs for the batch, and their events go to the sink.
 
 mod job;
 mod queries;
@@ -13,17 +13,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Result, bail};
 use dungeon_core::Markers;
-use job::Job;
 
 use super::refuse_overwriting;
 use crate::Status;
 use crate::args::Solve;
+use crate::commands::invite_typing;
 use crate::input::{self, Below, Input};
 use crate::output::answer::Style;
-use crate::output::invite_typing;
 use crate::output::sink::{Destination, Sink};
-use crate::pool::{self, Threads};
-use crate::question::Wanted;
+use crate::terminal::progress;
 
 /// One input, and what is asked of it.
 struct Task<'a> {
@@ -33,7 +31,6 @@ struct Task<'a> {
     length: Option<u64>,
     /// Once it is being read in parts.
     file: OnceLock<File>,
-    wanted: Wanted,
     /// Whether no flag changes the question that the text asks.
     is_plain: bool,
     style: Style,
@@ -43,7 +40,7 @@ struct Task<'a> {
 }
 
 pub fn run(args: &Solve) -> Result<Status> {
-    let threads = Threads(args.jobs);
+    let batch = &progress::batch(args.jobs);
     let mut tasks = Vec::new();
     for input in input::gather(&args.paths, &args.reading, Below::Text) {
         tasks.push(match input {
@@ -72,24 +69,20 @@ pub fn run(args: &Solve) -> Result<Status> {
         let Ok([task]) = <[_; 1]>::try_from(tasks) else {
             bail!("--queries needs exactly one map")
         };
-        return queries::run(&task?, scenario, threads);
+        return queries::run(&task?, scenario, batch);
     }
 
     let total_length: u64 = tasks.iter().flatten().filter_map(|task| task.length).sum();
     let jobs = tasks.iter().flat_map(|task| match task {
         Ok(task) => {
             invite_typing(&task.input);
-            task.jobs(threads, total_length)
+            task.jobs(batch, total_length)
         }
-        Err(error) => Box::new(iter::once(Job::failed(error.clone()))),
+        Err(error) => Box::new(iter::once(job::failed(error.clone()))),
     });
-    Ok(run_jobs(threads, jobs))
-}
-
-fn run_jobs<'a>(threads: Threads, jobs: impl Iterator<Item = Job<'a>> + Send) -> Status {
     let mut sink = Sink::new();
-    pool::run(threads, jobs, |event| sink.take(event));
-    sink.status
+    batch.run(jobs, |event| sink.take(event));
+    Ok(sink.status)
 }
 
 impl<'a> Task<'a> {
@@ -105,13 +98,15 @@ impl<'a> Task<'a> {
             None if args.per_file => Destination::Section(input.name()),
             None => Destination::Stdout,
         };
-        let wanted = if args.path { Wanted::Route } else { Wanted::Steps };
         Ok(Self {
             args,
             length: input.file_length(),
             file: OnceLock::new(),
-            wanted,
-            style: Style::new(&input.name(), args, wanted),
+            style: Style::new(
+                &input.name(),
+                args,
+                args.moving.options(input.format).gives_lengths(),
+            ),
             is_plain: args.ends.required_markers() == Markers::Both
                 && args.moving.connectivity.is_none()
                 && args.moving.spacing.is_none(),

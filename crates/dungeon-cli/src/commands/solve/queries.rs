@@ -1,31 +1,23 @@
 //! Answering a scenario's queries on one map.
 
-use std::iter;
+use std::ops::ControlFlow;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
-use dungeon_core::{Error, Grid, Markers, Moves, Queries, Query};
+use dungeon_core::{Batch, Grid, Markers, Queries, Query, Question};
 
-use super::job::Rest;
-use super::{Task, run_jobs};
+use super::Task;
+use crate::Status;
 use crate::args::Reading;
 use crate::commands::load_one;
-use crate::input::{self, Input, Origin};
+use crate::input::{self, Input};
 use crate::output::outbox::Outbox;
-use crate::pool::{JOB_WEIGHT, Threads};
-use crate::problem::InputError;
-use crate::question::Question;
-use crate::search::Searcher;
-use crate::{Status, progress};
+use crate::output::sink::{Event, Sink};
+use crate::problem::{InputError, Origin};
+use crate::terminal::progress;
 
-/// A query tends to explore about one in this many cells of its map.
-const EXPLORED_SHARE: u64 = 1024;
-
-/// However small the map, some queries are slow, and must not all fall to one thread.
-const MOST_QUERIES_A_JOB: u64 = 256;
-
-pub(super) fn run(task: &Task, scenario: &Input, threads: Threads) -> Result<Status> {
+pub(super) fn run(task: &Task, scenario: &Input, batch: &Batch) -> Result<Status> {
     let read_queries = match scenario.extension().as_str() {
         "scen" => Queries::from_scen,
         "3dscen" => Queries::from_3dscen,
@@ -41,38 +33,44 @@ pub(super) fn run(task: &Task, scenario: &Input, threads: Threads) -> Result<Sta
     progress::expect_long_work();
 
     let grid = map.loaded.grid();
-    let moves = task.args.moving.moves(task.input.format, &map.loaded);
-    let moves = moves.map_err(|error| task.input.error(error))?;
-    let count = (JOB_WEIGHT * EXPLORED_SHARE / grid.size().cells()).clamp(1, MOST_QUERIES_A_JOB);
+    let metric = task.args.moving.metric(task.input.format, &map.loaded);
+    let metric = metric.map_err(|error| task.input.error(error))?;
     let mut queries = read_queries(bytes, grid.size());
     let first = queries.next();
     if let (Some(Ok(_)), Some(name)) = (&first, queries.map_name()) {
         check_map(name, &task.input, grid, scenario).map_err(|error| scenario.error(error))?;
     }
-    let mut unfinished = Some(first.into_iter().chain(queries));
-    let jobs = iter::from_fn(|| {
-        let mut queries = unfinished.take().filter(|_| !task.has_ended())?;
-        let batch: Vec<Result<Query, Error>> = queries.by_ref().take(count as usize).collect();
-        let is_full = batch.len() == count as usize;
-        unfinished = is_full.then_some(queries);
-        Some(task.job(batch.len() as u64 * JOB_WEIGHT / count, move |searcher, outbox| {
-            for query in batch {
-                let query = query.map_err(|error| scenario.error(error))?;
-                answer(task, grid, query, moves, searcher, outbox).map_err(|error| InputError {
-                    input: format!(
-                        "{}:{}: query {}",
-                        scenario.name(),
-                        query.line(),
-                        query.number()
-                    ),
-                    cause: Arc::new(error.into()),
-                })?;
-                progress::add_dungeons(1);
+    let (mut unread, mut unanswered) = (None, None);
+    let queries = first.into_iter().chain(queries);
+    let queries = queries.map_while(|query| query.map_err(|error| unread = Some(error)).ok());
+    let question =
+        |query: &Query| Question::between(query.start(), query.exit(), task.args.path).by(metric);
+
+    let mut sink = Sink::new();
+    let mut deliver = |event| sink.take(event);
+    let mut outbox = Outbox::new(&mut deliver);
+    outbox.send(Event::Begin(task.destination.clone()));
+    batch.answer(grid, queries.fuse(), question, |answers| {
+        progress::add_dungeons(answers.len());
+        for (query, answer) in answers {
+            let origin = Origin { case: query.number(), line: Some(query.line()) };
+            let print =
+                |answer| task.style.print(&mut outbox, origin, grid.size(), Some(query), &answer);
+            if let Err(error) = answer.and_then(print) {
+                let input =
+                    format!("{}:{}: query {}", scenario.name(), query.line(), query.number());
+                unanswered = Some(InputError { input, cause: Arc::new(error.into()) });
+                return ControlFlow::Break(());
             }
-            Ok(if is_full { Rest::More } else { Rest::Nothing })
-        }))
+        }
+        outbox.flush();
+        if outbox.is_closed() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     });
-    Ok(run_jobs(threads, jobs))
+    if !outbox.is_closed() {
+        let error = unanswered.or(unread.map(|error| scenario.error(error)));
+        outbox.send(Event::End(error.map_or(Ok(()), Err)));
+    }
+    Ok(sink.status)
 }
 
 /// Maps get renamed, so another name is a mistake only if that map is at hand and has other cells.
@@ -102,18 +100,4 @@ fn check_map(name: &str, map: &Input, grid: &Grid, scenario: &Input) -> Result<(
         named.name(),
         map.name()
     )
-}
-
-fn answer(
-    task: &Task,
-    grid: &Grid,
-    query: Query,
-    moves: Option<Moves>,
-    searcher: &mut Searcher,
-    outbox: &mut Outbox,
-) -> Result<(), Error> {
-    let answer = searcher
-        .answer(grid, &Question::between(query.start(), query.exit(), task.wanted, moves))?;
-    let origin = Origin { case: query.number(), line: Some(query.line()) };
-    task.style.print(outbox, origin, grid.size(), Some(query), &answer)
 }

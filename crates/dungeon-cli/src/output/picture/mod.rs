@@ -6,9 +6,7 @@ pub mod terminal;
 
 use std::collections::HashMap;
 
-use dungeon_core::{Cells, Grid, Position, Size};
-
-use crate::search::Explanation;
+use dungeon_core::{Answer, Cells, Grid, Position, Size};
 
 /// What a drawing of every level shows in one cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,11 +49,12 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(grid: &Grid, Explanation { question, answer, reach }: &Explanation) -> Self {
+    /// `reach` is the field of a trapped start.
+    pub fn new(grid: &Grid, ends: [Cells; 2], answer: &Answer, reach: &Answer) -> Self {
         let route = answer.route();
         let [from, to]: [Cells; 2] = match route {
             Some(route) => [route.start().into(), route.exit().into()],
-            None => [question.from.cells(), question.to.cells()],
+            None => ends,
         };
         let legs = route.iter().flat_map(|route| route.positions().zip(route.positions().skip(1)));
         let moves: HashMap<Position, Move> =
@@ -65,7 +64,7 @@ impl Scene {
             _ if from.contains(cell) => Glyph::Start,
             _ if to.contains(cell) => Glyph::Exit,
             Some(&onward) => Glyph::Route(onward),
-            None if reach.as_ref().is_some_and(|reach| reach.reaches(cell)) => Glyph::Reached,
+            None if reach.reaches(cell) => Glyph::Reached,
             None => Glyph::Open,
         };
         Self {

@@ -276,7 +276,7 @@ impl Source<'_> {
                 self.peek_line(QUOTED_AFTER + 1);
             }
         }
-        let pinned = self.pinned_quote.clone().filter(|_| mark == self.pin);
+        let pinned = if mark == self.pin { self.pinned_quote.clone() } else { None };
         Fault::new(kind, mark.location, case, pinned.unwrap_or_else(|| self.quote(mark)))
     }
 

@@ -93,7 +93,8 @@ impl<R: Read> Stream<R> {
         let source: &mut Source = &mut self.source;
         let before = source.cursor;
         source.may_wait = false;
-        let result = rule(source).filter(|_| !source.starved);
+        let result = rule(source);
+        let result = if source.starved { None } else { result };
         source.may_wait = true;
         source.starved = false;
         if result.is_none() {

@@ -113,7 +113,9 @@ impl RowCursor {
     pub fn finding(&mut self) -> Option<FaultKind> {
         let size = self.size;
         let [levels, rows, columns] = size.0;
-        if let Some(line) = self.shared_line.filter(|_| self.first_line != self.last_line) {
+        if let Some(line) = self.shared_line
+            && self.first_line != self.last_line
+        {
             // With one column, that is only a level on each line.
             if columns > 1 && self.rows_read - self.later_rows == levels * columns {
                 let meant = Size::new(levels, columns, rows);

@@ -1,17 +1,17 @@
 //! One large dungeon, with its rows shared among threads. All of it must be tidy.
 
 use std::io::Read;
-use std::ops::Range;
-use std::sync::Mutex;
-use std::thread;
+use std::num::NonZero;
+use std::ops::{ControlFlow, Range};
 
 use super::body::SeenEnds;
 use super::cursor::RowCursor;
-use super::parts::{Guess, Text};
+use super::file_text::{Guess, Text};
 use super::tidy::tidy_lines;
 use crate::bits::vectors::InstructionSet;
 use crate::grid::{GridWriter, Rows};
 use crate::read::source::SLACK;
+use crate::threads::{self, JOB_WEIGHT, Outlet};
 use crate::{Case, End, Markers};
 
 /// Large enough to spread the cost of a system call, small enough to stay in cache.
@@ -32,26 +32,18 @@ pub(super) fn read_levels(
         return None;
     }
     let mut grid = GridWriter::new(guess.size).ok()?;
-    let shares = grid.shares(threads).ok()?;
-    let helpers = shares.len() - 1;
-    let shares = Mutex::new(shares);
-    let all_ends = Mutex::new(Some(SeenEnds::default()));
-    let work = || {
-        while let Some((range, rows)) = { || shares.lock().ok()?.pop() }() {
-            let ends = read_rows(text, guess, range, rows);
-            let mut all_ends = all_ends.lock().expect("no panic while joining");
-            *all_ends = all_ends.take().zip(ends).and_then(|(all, ends)| all.joined(ends));
-        }
-    };
-    thread::scope(|scope| {
-        for _ in 0..helpers {
-            // A thread that cannot be had only means more work for the others.
-            let _ = thread::Builder::new().spawn_scoped(scope, work);
-        }
-        work();
+    let jobs = grid.shares(threads).ok()?.into_iter().map(|(range, rows)| {
+        let read =
+            move |outlet: &Outlet<_>| _ = outlet.send(read_rows(text, guess, range, rows), 0);
+        (JOB_WEIGHT, read)
+    });
+    let mut all_ends = Some(SeenEnds::default());
+    threads::run(NonZero::new(threads), jobs, |ends| {
+        all_ends = all_ends.take().zip(ends).and_then(|(all, ends)| all.joined(ends));
+        ControlFlow::Continue(())
     });
 
-    let ends = all_ends.into_inner().ok()??;
+    let ends = all_ends?;
     if ends.missing(required).next().is_some() {
         return None;
     }

@@ -14,6 +14,8 @@ mod body;
 mod cells;
 mod check;
 mod cursor;
+#[cfg(any(unix, windows))]
+mod file_text;
 mod header;
 #[cfg(any(unix, windows))]
 mod levels;

@@ -4,10 +4,10 @@
 //! header to header. Each is only a guess at a reader's state. The part before it is read by the
 //! whole grammar, and stops there only if it arrives in exactly that state.
 
-use std::fmt;
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
+use super::file_text::{Guess, Text};
 use super::levels::read_levels;
 use super::reader::Bookmark;
 use super::tidy::tidy_header;
@@ -52,6 +52,7 @@ const ALIKE_BEFORE_A_LEAP: u32 = 4;
 /// # std::fs::remove_file(path)?;
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
+#[derive(Debug)]
 pub struct Parts<'a> {
     text: Text<'a>,
     pub(crate) part_bytes: u64,
@@ -64,7 +65,7 @@ pub struct Parts<'a> {
 }
 
 /// Some whole dungeons of a file, or all the rest of it.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug)]
 pub struct Part<'a> {
     text: Text<'a>,
     max_cells: u64,
@@ -72,34 +73,6 @@ pub struct Part<'a> {
     end: Option<Bookmark>,
     /// If that is all it holds.
     lone: Option<Guess>,
-}
-
-/// The file from where its text begins. Reading it moves no cursor.
-#[derive(Clone, Copy)]
-pub(super) struct Text<'a> {
-    file: &'a File,
-    first: u64,
-    length: u64,
-}
-
-/// Where a dungeon's rows are, if it is tidy.
-#[derive(Clone, Copy)]
-pub(super) struct Guess {
-    pub size: Size,
-    pub header_line: u64,
-    pub rows_offset: u64,
-    /// The bytes in a line end.
-    pub line_end: u64,
-}
-
-impl Guess {
-    /// Where row number `nth` begins, counting through all levels, and its line.
-    pub fn row(&self, nth: u64) -> (u64, u64) {
-        let blank_lines = nth / self.size.rows() as u64;
-        let bytes =
-            nth * (self.size.columns() as u64 + self.line_end) + blank_lines * self.line_end;
-        (self.rows_offset + bytes, self.header_line + 1 + nth + blank_lines)
-    }
 }
 
 impl<'a> Parts<'a> {
@@ -224,7 +197,7 @@ impl<'a> Iterator for Parts<'a> {
         }
         // A guess that is wrong costs the rest of the file its threads, so a doubtful one is dropped.
         self.next = (end != start && self.is_before_header(end)).then_some(end);
-        let lone = last.filter(|_| before_last == start && self.next.is_some());
+        let lone = if before_last == start && self.next.is_some() { last } else { None };
         Some(Part { text: self.text, max_cells: self.max_cells, start, end: self.next, lone })
     }
 }
@@ -251,54 +224,5 @@ impl<'a> Part<'a> {
     /// then follows. If not, its [`reader`](Self::reader) has the last word.
     pub fn read_on_threads(&self, threads: usize, required: Markers) -> Option<Case> {
         read_levels(self.text, self.lone?, self.start.cases + 1, threads, required)
-    }
-}
-
-impl<'a> Text<'a> {
-    /// No read goes past `pause`, unless it begins there.
-    pub fn from(self, offset: u64, pause: u64) -> impl Read + Send + use<'a> {
-        Stretch {
-            file: self.file,
-            offset: self.first + offset,
-            pause: pause.saturating_add(self.first),
-        }
-    }
-}
-
-struct Stretch<'a> {
-    file: &'a File,
-    offset: u64,
-    pause: u64,
-}
-
-impl Read for Stretch<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let wanted = match self.pause.saturating_sub(self.offset) {
-            0 => buffer.len(),
-            left => left.min(buffer.len() as u64) as usize,
-        };
-        #[cfg(unix)]
-        let count =
-            std::os::unix::fs::FileExt::read_at(self.file, &mut buffer[..wanted], self.offset)?;
-        #[cfg(windows)]
-        let count = std::os::windows::fs::FileExt::seek_read(
-            self.file,
-            &mut buffer[..wanted],
-            self.offset,
-        )?;
-        self.offset += count as u64;
-        Ok(count)
-    }
-}
-
-impl fmt::Debug for Parts<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Parts").finish_non_exhaustive()
-    }
-}
-
-impl fmt::Debug for Part<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Part").field("bytes", &self.bytes()).finish_non_exhaustive()
     }
 }

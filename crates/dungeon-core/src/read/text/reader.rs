@@ -37,7 +37,7 @@ pub struct Reader<R> {
 }
 
 /// All that a reader knows at the start of the line after a dungeon's last row.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub(super) struct Bookmark {
     pub offset: u64,
     pub line: u64,
@@ -129,7 +129,8 @@ impl<R: Read> Reader<R> {
         self.mode.warnings.clear();
         let is_at_stop = self.is_at_stop();
         let Self { stream, settings, state, mode, .. } = self;
-        if let Some(source) = stream.window_only().filter(|_| !is_at_stop)
+        if !is_at_stop
+            && let Some(source) = stream.window_only()
             && (Parser { source, settings, state, mode }).small_dungeon(case)
         {
             return Ok(true);
@@ -162,7 +163,7 @@ impl<R: Read> Reader<R> {
             let mode = &mut Lenient::default();
             let case =
                 next_leniently(Parser { source, settings, state: &mut state, mode }, required);
-            case.ok()?.filter(|_| mode.warnings.is_empty())
+            if mode.warnings.is_empty() { case.ok()? } else { None }
         })?;
         self.state = state;
         Some(case)

@@ -93,7 +93,10 @@ impl Parser<'_, '_, Lenient> {
             exit.note(level, exits);
             all_rows.cursor(Position::new(level, 0, 0)).write_short(open, rows, pitch);
         }
-        let (start, exit) = start.only(pitch).zip(exit.only(pitch)).filter(|_| wrong == 0)?;
+        if wrong != 0 {
+            return None;
+        }
+        let (start, exit) = (start.only(pitch)?, exit.only(pitch)?);
 
         case.line = self.source.line() + blank_lines;
         let lines = blank_lines + (levels * (rows + 1)) as u64;

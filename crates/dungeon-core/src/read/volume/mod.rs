@@ -151,7 +151,9 @@ impl Volume {
     /// The file holds several values, and none of them is open.
     pub fn check_open_values(&self) -> Result<(), Error> {
         match &self.unmatched {
-            Some(found) => Err(Error::NothingOpen { found: found.clone() }),
+            Some(found) => Err(array::bad_volume(format!(
+                "the open values match no cell; the volume holds others, such as {found}"
+            ))),
             None => Ok(()),
         }
     }

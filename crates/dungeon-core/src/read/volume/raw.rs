@@ -73,7 +73,8 @@ impl Raw {
     /// That does not leave two or three axes, or the bytes could not be counted.
     pub fn new(shape: &[usize], data_type: DataType) -> Result<Self, Error> {
         let mut sides = shape.to_vec();
-        while let Some(axis) = sides.iter().rposition(|&side| side == 1).filter(|_| sides.len() > 3)
+        while sides.len() > 3
+            && let Some(axis) = sides.iter().rposition(|&side| side == 1)
         {
             sides.remove(axis);
         }

@@ -8,6 +8,7 @@ use super::picture::Picture;
 use super::raw::RawDecoder;
 use super::tiff::Tiff;
 use super::voxel_size::VoxelSize;
+use crate::error::VolumeError;
 use crate::{Error, Position, Size, Volume, VolumeReader};
 
 type Opener<'a> = &'a mut dyn FnMut(usize) -> io::Result<Box<dyn Seekable + 'a>>;
@@ -18,7 +19,7 @@ impl VolumeReader {
     /// NumPy array, and all have one size and type.
     ///
     /// # Errors
-    /// As for those formats. The fault of one file is an [`Error::InSlice`].
+    /// As for those formats. The fault of one file is a [`VolumeError::InSlice`].
     pub fn read_slices<R: Read + Seek>(
         &self,
         count: usize,
@@ -62,8 +63,8 @@ fn with_slice<T>(
         }
     };
     attempt().map_err(|cause| match cause {
-        Error::OutOfMemory | Error::TooManyCells { .. } => cause,
-        _ => Error::InSlice { index, cause: Box::new(cause) },
+        Error::OutOfMemory | Error::BadVolume(VolumeError::TooManyCells { .. }) => cause,
+        _ => VolumeError::InSlice(index, Box::new(cause)).into(),
     })
 }
 

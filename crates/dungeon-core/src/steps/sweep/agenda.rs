@@ -127,7 +127,10 @@ impl Agenda<'_> {
             let mut groups = self.groups[top] & !1 << (group % 64);
             while groups == 0 {
                 top += 1;
-                groups = *self.groups.get(top).filter(|_| top * 4096 < keys.end)?;
+                if top * 4096 >= keys.end {
+                    return None;
+                }
+                groups = *self.groups.get(top)?;
             }
             group = top * 64 + groups.trailing_zeros() as usize;
             tiles = self.tiles[group];

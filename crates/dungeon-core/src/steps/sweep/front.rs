@@ -127,7 +127,7 @@ impl<S: Copy> Sweeper<'_, S> {
             falling: (past_exit < columns.min(first_column + width)).then(|| !below(past_exit - 1)),
             origin: course.origin.take().map_or(nothing, |at| below(at + 1) & !below(at)),
             counts: nothing,
-            labels: self.labels.as_deref_mut().filter(|_| is_odd),
+            labels: if is_odd { self.labels.as_deref_mut() } else { None },
         }
         .settle(due, sides(band * 64, course.exit.row()));
 

@@ -33,6 +33,7 @@ use super::effort::{BRICK_COST, CELL_COST, Effort, Turn};
 use super::{Field, Outcome, Route, StepQuery, Strategy};
 use crate::bits::OutOfMemory;
 use crate::bits::words::{Words, debug_assert_zero, low_bits};
+use crate::error::QuestionError;
 use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout};
 use crate::question::Watcher;
 use crate::{End, Error};
@@ -183,7 +184,7 @@ impl Wave {
                 Recorder::Distances { cells: field.cells_mut(), places: &places, most_steps };
             self.take_turn(query, End::Start, work, Some(record))?;
             if most_steps.min(self.sides[0].distance.saturating_sub(1)) > Field::MAX_DISTANCE {
-                return Err(Error::TooFar);
+                return Err(QuestionError::OutOfRange.into());
             }
         }
         Ok(())

@@ -1,12 +1,13 @@
 //! What the readers of array files share.
 
 use crate::Error;
+use crate::error::VolumeError;
 
 /// Large enough to spread the cost of a system call, small enough to stay in cache.
 pub const PIECE_BYTES: usize = 128 << 10;
 
 pub fn bad_volume(reason: impl ToString) -> Error {
-    Error::BadVolume { reason: reason.to_string() }
+    VolumeError::Unusable(reason.to_string()).into()
 }
 
 pub fn ended_early(error: std::io::Error) -> Error {

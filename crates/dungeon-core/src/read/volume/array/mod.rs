@@ -20,6 +20,7 @@ pub(super) use sample::{Patterns, SampleType, Storage};
 
 use super::voxel_size::VoxelSize;
 use super::{Volume, VolumeReader};
+use crate::error::VolumeError;
 use crate::geometry::Axes;
 use crate::{Error, Grid, Position, Size};
 use census::Census;
@@ -110,7 +111,7 @@ impl VolumeReader {
     pub fn read_samples<T: Sample>(&self, size: Size, samples: &[T]) -> Result<Grid, Error> {
         if samples.len() as u64 != size.cells() {
             let reason = format!("{} samples for a grid of size {size}", samples.len());
-            return Err(Error::BadVolume { reason });
+            return Err(bad_volume(reason));
         }
         let array = Array::new(size, Storage::native(T::TYPE));
         Ok(self.read_array(&mut InMemory(array, bytemuck::cast_slice(samples)))?.grid)
@@ -126,7 +127,7 @@ impl VolumeReader {
             let mut census = Census::new(array);
             decoder.decode(&mut census, &mut notes)?;
             notes.greys.check_alpha()?;
-            return Err(Error::OpenValuesNeeded { found: census.describe() });
+            return Err(VolumeError::OpenValuesNeeded(census.describe()).into());
         };
         let mut packer = Packer::new(array, open)?;
         decoder.decode(&mut packer, &mut notes)?;
@@ -136,9 +137,9 @@ impl VolumeReader {
 
     pub(super) fn check_size(&self, size: Size) -> Result<(), Error> {
         match size.cells() {
-            0 => Err(Error::EmptyGrid { size }),
+            0 => Err(bad_volume(format!("a grid of size {size} has no cells"))),
             cells if cells > self.max_cells => {
-                Err(Error::TooManyCells { size, limit: self.max_cells })
+                Err(VolumeError::TooManyCells { size, limit: self.max_cells }.into())
             }
             _ => Ok(()),
         }

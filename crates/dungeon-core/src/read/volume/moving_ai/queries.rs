@@ -18,14 +18,13 @@ const LONGEST_NAME: usize = 4096;
 const NUMBERS_AFTER_NAME: usize = 7;
 
 /// One row of a Moving AI scenario.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Query {
     number: u64,
     line: u64,
     start: Position,
     exit: Position,
-    /// The bits of a float, so that queries can be `Eq`.
-    length: Option<u64>,
+    length: Option<f64>,
 }
 
 impl Query {
@@ -52,7 +51,7 @@ impl Query {
     /// The length in the file, if it is a finite number. The benchmarks' are for 26 neighbours
     /// with [`Corners::Avoid`](crate::Corners::Avoid).
     pub fn published_length(self) -> Option<f64> {
-        self.length.map(f64::from_bits)
+        self.length
     }
 }
 
@@ -184,7 +183,7 @@ impl Scenario {
         let word = tokens.source.peek_line(LONGEST_LENGTH).split(u8::is_ascii_whitespace).next();
         let length = word
             .and_then(|word| str::from_utf8(word).ok()?.trim_end_matches('\u{1a}').parse().ok());
-        let length = length.filter(|length: &f64| length.is_finite()).map(f64::to_bits);
+        let length = length.filter(|length: &f64| length.is_finite());
         for _ in 0..if self.flat { 1 } else { 2 } {
             tokens.skip_token();
         }

@@ -1,13 +1,17 @@
 //! Ctrl-C and requests to terminate, held off for as long as it takes to clear up.
 
+pub mod scratch;
+
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
 use std::{fmt, io, process};
 
 use anyhow::Result;
 
-use crate::output::atomic;
-use crate::progress;
+use crate::terminal::progress;
+
+/// What a shell reports for a program ended by Ctrl-C.
+pub const EXIT_CODE: u8 = 130;
 
 /// While any work holds off interrupts, they only set the flag for it to find.
 static HOLDS: AtomicUsize = AtomicUsize::new(0);
@@ -82,10 +86,10 @@ fn interrupt(die: impl FnOnce()) {
     // Each side sets its flag before it reads the other's, so no child can slip between.
     INTERRUPTED.store(true, Ordering::SeqCst);
     if HOLDS.load(Ordering::SeqCst) == 0 {
-        let _no_further_files = atomic::discard_unfinished();
+        let _no_further_files = scratch::discard_unfinished();
         progress::abandon();
         die();
-        process::exit(crate::INTERRUPTED_CODE.into());
+        process::exit(EXIT_CODE.into());
     }
 }
 

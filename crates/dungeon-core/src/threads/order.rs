@@ -11,53 +11,47 @@ const MOST_BYTES_PARKED: usize = 4 << 20;
 /// What a parked message costs besides its own bytes.
 const PARKING_BYTES: usize = 512;
 
-pub trait Message: Send {
-    /// The memory that it holds.
-    fn bytes(&self) -> usize;
-}
-
 pub(super) struct Order<'a, M> {
-    state: Mutex<State<'a, M>>,
+    state: Mutex<Waiting<'a, M>>,
     turn_passed: Condvar,
     stopped: AtomicBool,
 }
 
-struct State<'a, M> {
+struct Waiting<'a, M> {
     consume: &'a mut (dyn FnMut(M) -> ControlFlow<()> + Send),
     /// The job whose turn it is.
     current: u64,
-    /// By job. `None` ends a job's turn.
-    parked: BTreeMap<u64, Vec<Option<M>>>,
+    /// By job, with the memory that each holds. `None` ends a job's turn.
+    parked: BTreeMap<u64, Vec<(Option<M>, usize)>>,
     parked_bytes: usize,
 }
 
-impl<'a, M: Message> Order<'a, M> {
+impl<'a, M> Order<'a, M> {
     pub fn new(consume: &'a mut (dyn FnMut(M) -> ControlFlow<()> + Send)) -> Self {
-        let state = State { consume, current: 0, parked: BTreeMap::new(), parked_bytes: 0 };
+        let state = Waiting { consume, current: 0, parked: BTreeMap::new(), parked_bytes: 0 };
         Self { state: Mutex::new(state), turn_passed: Condvar::new(), stopped: false.into() }
     }
 
-    /// Every job from 0 up must get its turn, once.
-    pub fn turn(&self, job: u64) -> Turn<'_, 'a, M> {
-        Turn { order: self, job }
+    /// Every job from 0 up must get one, once.
+    pub fn outlet(&self, job: u64) -> Outlet<'_, 'a, M> {
+        Outlet { order: self, job }
     }
 
     pub fn is_stopped(&self) -> bool {
         self.stopped.load(Ordering::Relaxed)
     }
 
-    fn pass_on(&self, job: u64, message: Option<M>) {
-        let bytes = |message: &Option<M>| PARKING_BYTES + message.as_ref().map_or(0, M::bytes);
+    fn pass_on(&self, job: u64, message: Option<M>, bytes: usize) {
         let must_wait =
-            |state: &mut State<M>| state.current != job && state.parked_bytes > MOST_BYTES_PARKED;
+            |state: &mut Waiting<M>| state.current != job && state.parked_bytes > MOST_BYTES_PARKED;
         let locked =
             self.state.lock().and_then(|state| self.turn_passed.wait_while(state, must_wait));
         let state = &mut *locked.expect("no panic while consuming");
-        state.parked_bytes += bytes(&message);
-        state.parked.entry(job).or_default().push(message);
+        state.parked_bytes += PARKING_BYTES + bytes;
+        state.parked.entry(job).or_default().push((message, bytes));
         while let Some(messages) = state.parked.remove(&state.current) {
-            for message in messages {
-                state.parked_bytes -= bytes(&message);
+            for (message, bytes) in messages {
+                state.parked_bytes -= PARKING_BYTES + bytes;
                 match message {
                     None => state.current += 1,
                     Some(_) if self.is_stopped() => {}
@@ -71,22 +65,24 @@ impl<'a, M: Message> Order<'a, M> {
     }
 }
 
-/// One job's place in the order. Being ended by `Drop`, it keeps a panic from becoming a hang.
-pub struct Turn<'order, 'a, M: Message> {
+/// Where one job sends its messages.
+pub struct Outlet<'order, 'a, M> {
     order: &'order Order<'a, M>,
     job: u64,
 }
 
-impl<M: Message> Turn<'_, '_, M> {
-    /// Breaks if messages are no longer wanted.
-    pub fn send(&mut self, message: M) -> ControlFlow<()> {
-        self.order.pass_on(self.job, Some(message));
+impl<M> Outlet<'_, '_, M> {
+    /// `bytes` is the memory that `message` holds. If too much is held already, this waits for the
+    /// earlier jobs. It breaks if messages are no longer wanted.
+    pub fn send(&self, message: M, bytes: usize) -> ControlFlow<()> {
+        self.order.pass_on(self.job, Some(message), bytes);
         if self.order.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
-impl<M: Message> Drop for Turn<'_, '_, M> {
+// Ending the turn here keeps a panic from becoming a hang.
+impl<M> Drop for Outlet<'_, '_, M> {
     fn drop(&mut self) {
-        self.order.pass_on(self.job, None);
+        self.order.pass_on(self.job, None, 0);
     }
 }

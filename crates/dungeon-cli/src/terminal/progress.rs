@@ -1,12 +1,16 @@
 //! A line on the terminal that shows work going on, once it has lasted a second.
 
 use std::io::{self, IsTerminal, Write};
+use std::num::NonZero;
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use crate::output::counted;
+use dungeon_core::{Batch, Progress, Solver};
+
+use super::text::counted;
 
 const DELAY: Duration = Duration::from_secs(1);
 const TICK: Duration = Duration::from_millis(100);
@@ -56,10 +60,23 @@ pub fn add_dungeons(count: usize) {
     DUNGEONS.fetch_add(count as u64, Relaxed);
 }
 
-/// Of a search that has run for a while.
-pub fn add_cells(count: u64) {
-    CELLS.fetch_add(count, Relaxed);
+fn add_search(progress: Progress) -> ControlFlow<()> {
+    CELLS.fetch_add(progress.new_cells(), Relaxed);
     expect_long_work();
+    ControlFlow::Continue(())
+}
+
+/// A solver whose work is shown.
+pub fn solver() -> Solver {
+    let mut solver = Solver::new();
+    solver.on_progress(add_search);
+    solver
+}
+
+pub fn batch(threads: Option<NonZero<usize>>) -> Batch {
+    let mut batch = Batch::new(threads);
+    batch.on_progress(add_search);
+    batch
 }
 
 /// Starts the clock, if standard error is a terminal.

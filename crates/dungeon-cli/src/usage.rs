@@ -1,16 +1,13 @@
 //! What is said of a wrong call.
 
-mod program;
-
 use std::env;
 use std::path::Path;
 
 use clap::error::ErrorKind;
 use clap::{CommandFactory, Parser};
-pub use program::misplaced_program;
 
 use crate::args::Cli;
-use crate::output::printable;
+use crate::terminal::printable;
 
 /// One letter left out, added, changed or swapped; or two, in a name of at least this length.
 const LONG_NAME: usize = 7;

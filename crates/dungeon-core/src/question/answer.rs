@@ -1,0 +1,56 @@
+//! What a search found.
+
+use super::{Field, LengthField, Route};
+use crate::Position;
+
+/// The answer to a [`Question`](super::Question).
+#[derive(Debug)]
+#[non_exhaustive]
+pub enum Answer {
+    /// There is no route.
+    Trapped,
+    /// The fewest steps, where no route was wanted.
+    Steps(u64),
+    /// A route of the fewest steps.
+    Route(Route),
+    /// The least length, and a route of that length.
+    Length(f64, Route),
+    /// The steps to each cell.
+    Field(Field),
+    /// The length to each cell.
+    LengthField(LengthField),
+}
+
+impl Answer {
+    /// The number of moves from the start to the exit.
+    #[inline]
+    pub fn steps(&self) -> Option<u64> {
+        if let Self::Steps(steps) = self { Some(*steps) } else { self.route().map(Route::steps) }
+    }
+
+    /// The length from the start to the exit, if one was asked for.
+    #[inline]
+    pub fn length(&self) -> Option<f64> {
+        if let Self::Length(length, _) = self { Some(*length) } else { None }
+    }
+
+    /// The route, if there is one and it was traced.
+    #[inline]
+    pub fn route(&self) -> Option<&Route> {
+        if let Self::Route(route) | Self::Length(_, route) = self { Some(route) } else { None }
+    }
+
+    /// The same, to keep.
+    pub fn into_route(self) -> Option<Route> {
+        if let Self::Route(route) | Self::Length(_, route) = self { Some(route) } else { None }
+    }
+
+    /// Whether this is a field that has a distance for `cell`.
+    pub fn reaches(&self, cell: Position) -> bool {
+        match self {
+            Self::Field(field) => field.get(cell).is_some(),
+            Self::LengthField(field) => field.get(cell).is_some(),
+            _ => false,
+        }
+    }
+}

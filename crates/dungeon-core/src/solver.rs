@@ -1,0 +1,210 @@
+//! Checks a question, and gives it to the engine for its metric.
+
+use std::fmt;
+use std::ops::ControlFlow;
+
+use crate::lengths::{self, LengthEngine};
+use crate::question::{Wanted, Watcher};
+use crate::steps::StepEngine;
+use crate::{
+    Answer, Cells, Error, Field, Grid, LengthField, Metric, Moves, Progress, Question,
+    QuestionError, Route,
+};
+
+/// Finds exact shortest routes.
+///
+/// A *distance* counts steps to the six face neighbours. A *length* is measured under a rule of
+/// [`Moves`], which may have diagonals and a spacing.
+///
+/// A solver keeps its working memory, so use one for many queries, on any grids: a query then
+/// costs what it explores, not the size of the grid. Give each thread its own.
+///
+/// An end is a cell, a box or any other set of [`Cells`]. The answer is the shortest route from
+/// any open cell of one to any open cell of the other, and 0 if they share an open cell.
+///
+/// Every search can fail as [`Solver::answer`] does.
+///
+/// ```
+/// use dungeon_core::{Grid, Position, Size, Solver};
+///
+/// // A wall across column 2, with a gap in the last row.
+/// let grid = Grid::from_fn(Size::new(1, 4, 5), |cell| cell.column() != 2 || cell.row() == 3)?;
+/// let mut solver = Solver::new();
+/// for (row, steps) in [(0, 10), (1, 8), (2, 6), (3, 4)] {
+///     let (from, to) = (Position::new(0, row, 0), Position::new(0, row, 4));
+///     assert_eq!(solver.distance(&grid, from, to)?, Some(steps));
+/// }
+/// # Ok::<(), dungeon_core::Error>(())
+/// ```
+#[derive(Default)]
+pub struct Solver {
+    pub(crate) steps: StepEngine,
+    pub(crate) lengths: LengthEngine,
+    pub(crate) watcher: Watcher,
+}
+
+impl Solver {
+    /// A solver that has no memory yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// From now on, calls `report` after every few milliseconds of searching. If it breaks, the
+    /// search fails with [`Error::Cancelled`], and the solver is ready for the next.
+    ///
+    /// ```
+    /// use std::ops::ControlFlow;
+    /// use dungeon_core::{Error, Grid, Position, Size, Solver};
+    ///
+    /// let grid = Grid::from_fn(Size::new(1, 2000, 2000), |_| true)?;
+    /// let mut solver = Solver::new();
+    /// solver.on_progress(|_| ControlFlow::Break(()));
+    /// let field = solver.distance_field(&grid, Position::new(0, 0, 0));
+    /// assert!(matches!(field, Err(Error::Cancelled)));
+    /// # Ok::<(), Error>(())
+    /// ```
+    pub fn on_progress(
+        &mut self,
+        report: impl FnMut(Progress) -> ControlFlow<()> + Send + Sync + 'static,
+    ) {
+        self.watcher = Watcher::new(Box::new(report));
+    }
+
+    /// Answers any question. The other methods are short ways to call this one.
+    ///
+    /// # Errors
+    /// An end is outside the grid or has no open cell; one spacing is over 10,000 times another; a
+    /// distance does not fit its type; memory is refused; or the search is cancelled.
+    #[inline(always)]
+    pub fn answer(&mut self, grid: &Grid, question: &Question) -> Result<Answer, Error> {
+        question.check(grid)?;
+        match question.metric {
+            Metric::Steps => self.steps.answer(grid, question, &mut self.watcher),
+            Metric::Length(moves) => self.answer_by_length(grid, question, moves),
+        }
+    }
+
+    fn answer_by_length(
+        &mut self,
+        grid: &Grid,
+        question: &Question,
+        moves: Moves,
+    ) -> Result<Answer, Error> {
+        let watcher = &mut self.watcher;
+        // Where all moves are alike, counting them is much faster. But to convert a field is to
+        // touch every cell, which one with a cut-off must not.
+        let answer = match (lengths::step_length(grid, moves)?, question.wanted) {
+            (Some(_), Wanted::Distance | Wanted::Route) => self.steps.answer(
+                grid,
+                &Question { wanted: Wanted::Route, ..*question },
+                watcher,
+            )?,
+            (Some(length), Wanted::Field { cut_off: f64::INFINITY }) => {
+                let field = self.steps.field(grid, question.ends[0], f64::INFINITY, watcher)?;
+                Answer::LengthField(LengthField::from_steps(field, length, moves)?)
+            }
+            _ => self.lengths.answer(grid, question, moves, watcher)?,
+        };
+        let Answer::Route(route) = answer else { return Ok(answer) };
+        match route.length(moves) {
+            f64::INFINITY => Err(QuestionError::OutOfRange.into()),
+            length => Ok(Answer::Length(length, route)),
+        }
+    }
+
+    /// The fewest steps from `from` to `to`, or `None` if there is no route.
+    #[inline]
+    pub fn distance<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+        to: impl Into<Cells<'a>>,
+    ) -> Result<Option<u64>, Error> {
+        Ok(self.answer(grid, &Question::between(from, to, false))?.steps())
+    }
+
+    /// A shortest route from `from` to `to`, both ends included, or `None` if there is none.
+    pub fn route<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+        to: impl Into<Cells<'a>>,
+    ) -> Result<Option<Route>, Error> {
+        Ok(self.answer(grid, &Question::between(from, to, true))?.into_route())
+    }
+
+    /// The fewest steps from `from` to every cell.
+    ///
+    /// ```
+    /// use dungeon_core::{Grid, Position, Size, Solver};
+    ///
+    /// let grid = Grid::from_fn(Size::new(1, 1, 4), |cell| cell.column() != 2)?;
+    /// let field = Solver::new().distance_field(&grid, Position::new(0, 0, 0))?;
+    /// assert!(field.iter().eq([Some(0), Some(1), None, None]));
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    pub fn distance_field<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+    ) -> Result<Field, Error> {
+        match self.answer(grid, &Question::field(from, f64::INFINITY))? {
+            Answer::Field(field) => Ok(field),
+            _ => unreachable!("a field of steps was asked for"),
+        }
+    }
+
+    /// The length of a shortest route from `from` to `to`, or `None` if there is none. It is
+    /// within one part in a million of the true one, however long the route.
+    pub fn length<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+        to: impl Into<Cells<'a>>,
+        moves: Moves,
+    ) -> Result<Option<f64>, Error> {
+        let question = Question::between(from, to, false).by(Metric::Length(moves));
+        Ok(self.answer(grid, &question)?.length())
+    }
+
+    /// A route of that length, both ends included. [`Route::length`] measures it.
+    pub fn length_route<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+        to: impl Into<Cells<'a>>,
+        moves: Moves,
+    ) -> Result<Option<Route>, Error> {
+        let question = Question::between(from, to, true).by(Metric::Length(moves));
+        Ok(self.answer(grid, &question)?.into_route())
+    }
+
+    /// The length from `from` to every cell.
+    ///
+    /// ```
+    /// use dungeon_core::{Connectivity, Grid, LengthField, Moves, Position, Size, Solver};
+    ///
+    /// let grid = Grid::from_fn(Size::new(1, 2, 2), |cell| cell.row() == cell.column())?;
+    /// let moves = Moves::new().with_connectivity(Connectivity::Edges);
+    /// let field = Solver::new().length_field(&grid, Position::new(0, 0, 0), moves)?;
+    /// assert!(field.iter().eq([Some(0.0), None, None, Some(2f32.sqrt())]));
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    pub fn length_field<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+        moves: Moves,
+    ) -> Result<LengthField, Error> {
+        match self.answer(grid, &Question::field(from, f64::INFINITY).by(Metric::Length(moves)))? {
+            Answer::LengthField(field) => Ok(field),
+            _ => unreachable!("a field of lengths was asked for"),
+        }
+    }
+}
+
+impl fmt::Debug for Solver {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Solver").finish_non_exhaustive()
+    }
+}
