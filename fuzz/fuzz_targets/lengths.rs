@@ -11,10 +11,10 @@ use dungeon_core::{
 };
 
 /// Taken modulo the sides.
-type Cell = [u8; 3];
+type Coordinates = [u8; 3];
 
 #[derive(Arbitrary, Debug)]
-struct Input {
+struct LengthCase {
     sides: [u8; 3],
     rock_percent: u8,
     seed: u8,
@@ -23,22 +23,23 @@ struct Input {
     /// For each axis, some digits and a power of two.
     spacing: Option<[(u8, i8); 3]>,
     forms: [u8; 2],
-    ends: [(Cell, Option<(Cell, Cell)>); 2],
-    edits: Vec<(Cell, bool)>,
+    ends: [(Coordinates, Option<(Coordinates, Coordinates)>); 2],
+    edits: Vec<(Coordinates, bool)>,
 }
 
 thread_local! {
     static SOLVER: RefCell<Solver> = RefCell::default();
 }
 
-libfuzzer_sys::fuzz_target!(|input: Input| {
+libfuzzer_sys::fuzz_target!(|input: LengthCase| {
     let sides = [0, 1, 2].map(|axis| usize::from(input.sides[axis] % [6, 10, 70][axis]) + 1);
     let (size, rock) = (Size::from(sides), Some(input.rock_percent % 90));
     let Ok(dungeon) = Generator::new(input.seed.into()).dungeon(Family::Random, size, rock) else {
         return;
     };
     let mut grid = dungeon.into_grid();
-    let cell = |at: Cell| Position::from([0, 1, 2].map(|axis| usize::from(at[axis]) % sides[axis]));
+    let cell =
+        |at: Coordinates| Position::from([0, 1, 2].map(|axis| usize::from(at[axis]) % sides[axis]));
     for &(at, open) in &input.edits {
         grid.set_open(cell(at), open);
     }

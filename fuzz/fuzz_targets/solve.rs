@@ -14,12 +14,12 @@ const MOST_CELLS: usize = 50_000;
 const AXES: [[usize; 3]; 5] = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 /// Taken modulo the sides.
-type Cell = [u16; 3];
+type WideCoordinates = [u16; 3];
 
 /// A generated dungeon gives the large structure that bytes alone would seldom find, and the
 /// edits give the fuzzer a hold on single cells.
 #[derive(Arbitrary, Debug)]
-struct Input {
+struct StepCase {
     sides: [u8; 3],
     /// Adds whole words to each row.
     widen: u8,
@@ -30,8 +30,8 @@ struct Input {
     seed: u16,
     axes: u8,
     /// Other ends, each as two corners; the second one only for a box.
-    ends: Option<[(Cell, Option<Cell>); 2]>,
-    edits: Vec<(Cell, bool)>,
+    ends: Option<[(WideCoordinates, Option<WideCoordinates>); 2]>,
+    edits: Vec<(WideCoordinates, bool)>,
 }
 
 thread_local! {
@@ -39,7 +39,7 @@ thread_local! {
     static SEEN: RefCell<HashSet<Strategy>> = RefCell::default();
 }
 
-libfuzzer_sys::fuzz_target!(|input: Input| {
+libfuzzer_sys::fuzz_target!(|input: StepCase| {
     let [levels, rows, columns] = input.sides.map(|side| usize::from(side) % 140 + 1);
     let columns = columns + 64 * usize::from(input.widen % 16).saturating_sub(8);
     let most_cells = (MOST_CELLS >> (input.shrink % 10)).max(columns);
@@ -55,7 +55,9 @@ libfuzzer_sys::fuzz_target!(|input: Input| {
     let Ok(dungeon) = made else { return };
 
     let sides: [usize; 3] = size.into();
-    let cell = |at: Cell| Position::from([0, 1, 2].map(|axis| usize::from(at[axis]) % sides[axis]));
+    let cell = |at: WideCoordinates| {
+        Position::from([0, 1, 2].map(|axis| usize::from(at[axis]) % sides[axis]))
+    };
     let [from, to] = match input.ends {
         Some(ends) => {
             ends.map(|(corner, other)| Region::new(cell(corner), cell(other.unwrap_or(corner))))

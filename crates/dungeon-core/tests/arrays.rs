@@ -1,6 +1,8 @@
 //! Samples in memory, raw, and behind NumPy headers that are written here.
 
-use dungeon_core::{Error, Grid, Position, Raw, Size, VolumeError, VolumeReader};
+use dungeon_core::VolumeError::*;
+use dungeon_core::testing::damage;
+use dungeon_core::{Grid, Position, Raw, Size, VolumeReader};
 
 fn opening(values: &str) -> VolumeReader {
     VolumeReader::new().open_values(values.parse().unwrap())
@@ -42,7 +44,7 @@ fn samples_in_memory_are_compared_as_numbers() {
     assert_compares!(f64, [-f64::NAN, f64::MIN, -0.1, -0.0, 0.0, 5e-324, 7.0, f64::INFINITY]);
 
     let too_few = opening("0").read_samples(Size::new(1, 2, 2), &[0u8; 3]);
-    assert!(matches!(too_few, Err(Error::BadVolume(VolumeError::Unusable(_)))));
+    assert!(matches!(damage(too_few), Unusable(_)));
     let counted = VolumeReader::new().read_samples(Size::new(1, 1, 4), &[-3i32, 9, 9, 9]);
     assert!(counted.unwrap_err().to_string().ends_with("9 (75.0%), -3 (25.0%)"));
 }
@@ -93,13 +95,7 @@ fn a_wild_numpy_header_is_refused() {
     {
         let header = format!("{{'descr': '|u1', 'fortran_order': False, 'shape': {shape}, }}\n");
         let file = npy(&header, 0..0);
-        assert!(
-            matches!(
-                opening("0").read_npy(&file[..]),
-                Err(Error::BadVolume(VolumeError::Unusable(_)))
-            ),
-            "{shape}"
-        );
+        assert!(matches!(damage(opening("0").read_npy(&file[..])), Unusable(_)), "{shape}");
     }
 }
 

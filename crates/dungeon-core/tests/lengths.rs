@@ -6,104 +6,48 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use dungeon_core::QuestionError::*;
 use dungeon_core::testing::{
-    OwnedCells, assert_lengths_exact, instruction_sets, naive_lengths, refusal, rounds, solver_with,
+    Dice, OwnedCells, assert_lengths_exact, each_round, instruction_sets, naive_lengths, refusal,
+    solver_with,
 };
 use dungeon_core::{
-    Connectivity, Corners, Dungeon, Error, Family, Generator, Grid, Metric, Moves, Position,
-    Question, Region, Size, Solver,
+    Connectivity, Dungeon, Error, Family, Generator, Grid, Metric, Moves, Position, Question,
+    Region, Size, Solver,
 };
-use proptest::prelude::{Just, any, prop_oneof};
-use proptest::sample::select;
-use proptest::strategy::{Strategy, ValueTree};
-use proptest::test_runner::{Config, RngSeed, TestRunner};
 
 const ALL: Moves = Moves::new().with_connectivity(Connectivity::Corners);
 
-fn samples<T>(count: usize, values: impl Strategy<Value = T>) -> impl Iterator<Item = T> {
-    let mut runner = TestRunner::new(Config { rng_seed: RngSeed::Fixed(532), ..Config::default() });
-    (0..count).map(move |_| values.new_tree(&mut runner).unwrap().current())
-}
-
-/// Even, nearly even and uneven; and as uneven as may be.
-fn rules() -> impl Strategy<Value = Moves> {
-    let sizes = |sizes: Vec<f64>| proptest::array::uniform3(select(sizes));
-    let spacing = prop_oneof![
-        2 => Just([1.0; 3]),
-        1 => sizes(vec![1.0, 1.000_01, 0.999_999_9, 1.02]),
-        3 => proptest::array::uniform3(0.2..4.0),
-        1 => sizes(vec![5e-7, 1e-6, 4e-5]),
-        1 => sizes(vec![1.0, 3.0, 700.0, 1e4]),
-        1 => sizes(vec![1e-12, 2e-12, 1e-8]),
-    ];
-    let neighbours = select(vec![Connectivity::Faces, Connectivity::Edges, Connectivity::Corners]);
-    (neighbours, select(vec![Corners::Cut, Corners::Avoid]), spacing).prop_map(
-        |(neighbours, corners, spacing)| {
-            Moves::new()
-                .with_connectivity(neighbours)
-                .with_corners(corners)
-                .with_spacing(spacing)
-                .unwrap()
-        },
-    )
-}
-
 /// With packed rows, with aligned ones, flat on each axis, and so large and thin as to be turned.
-fn dungeons() -> impl Strategy<Value = Dungeon> {
-    let size = prop_oneof![
-        20 => (1..9usize, 1..9usize, 2..12usize),
-        10 => (1..8usize, 1..12usize, select(vec![16, 17, 63, 64, 65, 130])),
-        5 => (1..2usize, 20..70usize, 20..70usize),
-        2 => (20..50usize, 20..50usize, 1..2usize),
-        1 => (100..120usize, 85..90usize, 4..5usize),
-    ];
-    let family = prop_oneof![Just(Family::Random), select(Family::ALL)];
-    (family, size, 0..90u8, any::<u64>()).prop_map(|(family, size, rock, seed)| {
-        Generator::new(seed).dungeon(family, <[usize; 3]>::from(size).into(), Some(rock)).unwrap()
-    })
-}
-
-/// A box by its last corner, taken modulo the sides, and how far it reaches back from that.
-type Extra = ([usize; 3], [usize; 3]);
-
-/// Further boxes for an end, and its form.
-fn extras() -> impl Strategy<Value = (Vec<Extra>, u8)> {
-    let reach = proptest::array::uniform3(select(vec![0, 0, 1, 3, 500]));
-    let boxes = proptest::collection::vec((proptest::array::uniform3(0..500usize), reach), 1..4);
-    prop_oneof![Just((vec![], 2)), (boxes, any::<u8>())]
+fn dungeon(dice: &mut Dice) -> Dungeon {
+    let shape = match dice.0.u8(..38) {
+        0 => [100..120, 85..90, 4..5],
+        1..3 => [20..50, 20..50, 1..2],
+        3..8 => [1..2, 20..70, 20..70],
+        8..18 => [1..8, 1..12, dice.pick(&[16..18, 63..66, 130..131])],
+        _ => [1..9, 1..9, 2..12],
+    };
+    dice.dungeon(&[shape], 90)
 }
 
 #[test]
 fn every_rule_and_kind_of_end_is_exact_on_one_reused_solver() {
     let mut solver = Solver::new();
-    for (dungeon, moves, from, to) in
-        samples(rounds(1500), (dungeons(), rules(), extras(), extras()))
-    {
-        let size = dungeon.grid().size();
-        let sides: [usize; 3] = size.into();
-        let [from, to] =
-            [(dungeon.start(), from), (dungeon.exit(), to)].map(|(cell, (boxes, form))| {
-                let boxes = boxes.into_iter().map(|(corner, reach)| {
-                    let first = [0, 1, 2].map(|axis| corner[axis] % sides[axis]);
-                    Region::new(
-                        first.into(),
-                        [0, 1, 2].map(|axis| first[axis].saturating_sub(reach[axis])).into(),
-                    )
-                });
-                OwnedCells::new(boxes.chain([cell.into()]).collect(), size, form)
-            });
-        assert_lengths_exact(&mut solver, dungeon.grid(), [&from, &to], moves);
+    for mut dice in each_round(1500) {
+        let dungeon = dungeon(&mut dice);
+        let grid = dungeon.grid();
+        let ends = [dungeon.start(), dungeon.exit()].map(|cell| dice.end(cell, grid.size()));
+        assert_lengths_exact(&mut solver, grid, ends.each_ref(), dice.moves());
     }
 }
 
 #[test]
 fn searches_of_many_turns_and_thick_boxes_are_exact() {
-    let mut solver = Solver::new();
+    let (mut solver, mut dice) = (Solver::new(), Dice::new(1));
     for (family, rock) in [(Family::Baffles, 10), (Family::Sealed, 30), (Family::Maze, 0)] {
         let dungeon = Generator::new(1).dungeon(family, Size::new(31, 51, 71), Some(rock)).unwrap();
         let block = Region::new(dungeon.start(), Position::new(8, 20, 30));
-        for (moves, from) in samples(2, rules()).zip([dungeon.start().into(), block]) {
+        for from in [dungeon.start().into(), block] {
             let ends = [from, dungeon.exit().into()].map(|end| OwnedCells::Boxes(vec![end]));
-            assert_lengths_exact(&mut solver, dungeon.grid(), ends.each_ref(), moves);
+            assert_lengths_exact(&mut solver, dungeon.grid(), ends.each_ref(), dice.moves());
         }
     }
 }
@@ -120,7 +64,8 @@ fn a_very_uneven_spacing_is_exact_on_a_large_grid() {
 
 #[test]
 fn every_instruction_set_gives_the_same_route_and_field() {
-    for (dungeon, moves) in samples(rounds(200), (dungeons(), rules())) {
+    for mut dice in each_round(200) {
+        let (dungeon, moves) = (dungeon(&mut dice), dice.moves());
         let answers = |mut solver: Solver| {
             let field = solver.length_field(dungeon.grid(), dungeon.start(), moves).unwrap();
             let route = solver.length_route(dungeon.grid(), dungeon.start(), dungeon.exit(), moves);
@@ -136,7 +81,8 @@ fn every_instruction_set_gives_the_same_route_and_field() {
 #[test]
 fn measures_agree_with_a_search_from_each_face() {
     let mut solver = Solver::new();
-    for (dungeon, moves) in samples(rounds(300), (dungeons(), rules())) {
+    for mut dice in each_round(300) {
+        let (dungeon, moves) = (dungeon(&mut dice), dice.moves());
         let (grid, size) = (dungeon.grid(), dungeon.grid().size());
         let (all, sides) = (solver.measure(grid, moves).unwrap(), <[usize; 3]>::from(size));
         let axes: Vec<usize> = (0..3).filter(|&axis| sides[axis] > 1).collect();

@@ -5,66 +5,37 @@ use std::collections::HashSet;
 use dungeon_core::End::{Exit, Start};
 use dungeon_core::QuestionError::{DoesNotFit, NoOpenCell, Outside};
 use dungeon_core::testing::{
-    Methods, Strategy, assert_exact, assert_solves, instruction_sets, naive_distance,
-    naive_distances, refusal, rounds, solver_of, solver_with,
+    Dice, Methods, Strategy, assert_exact, assert_solves, each_round, instruction_sets,
+    naive_distance, naive_distances, refusal, rounds, solver_of, solver_with,
 };
-use dungeon_core::{Error, Family, Generator, Grid, GridBuilder, Position, Region, Size, Solver};
-use proptest::prelude::{Just, any, prop_oneof, proptest};
-use proptest::sample::select;
-use proptest::strategy::{Strategy as Values, ValueTree};
-use proptest::test_runner::{Config, RngSeed, TestRunner};
-
-fn seeded(cases: u32) -> Config {
-    Config { cases, rng_seed: RngSeed::Fixed(532), failure_persistence: None, ..Config::default() }
-}
+use dungeon_core::{
+    Dungeon, Error, Family, Generator, Grid, GridBuilder, Position, Region, Size, Solver,
+};
 
 /// Sides on both sides of each threshold: the flood, aligned rows, words, vectors and bands of rows.
-fn sizes() -> impl Values<Value = Size> {
-    let edge = || select(vec![15, 16, 17, 31, 32, 33, 63, 64, 65, 127, 128, 129, 200]);
-    prop_oneof![
-        (1..8usize, 1..8usize, 2..9usize),
-        (1..20usize, 1..20usize, edge()),
-        (1..4usize, edge(), edge()),
-        (
-            1..6usize,
-            1..80usize,
-            select(vec![191, 192, 193, 255, 256, 257, 320, 511, 512, 513, 800])
-        ),
-        (edge(), 1..4usize, 2..40usize),
-        (20..34usize, 20..34usize, 20..70usize),
+fn dungeon(dice: &mut Dice) -> Dungeon {
+    let mut near = |edges: &[usize]| dice.pick(edges) - 1;
+    let [one, other] = [(); 2].map(|()| near(&[16, 32, 64, 128, 200]));
+    let wide = near(&[192, 256, 320, 512, 800]);
+    let shapes = [
+        [1..8, 1..8, 2..9],
+        [1..20, 1..20, one..one + 3],
+        [1..4, one..one + 3, other..other + 3],
+        [1..6, 1..80, wide..wide + 3],
+        [one..one + 3, 1..4, 2..40],
+        [20..34, 20..34, 20..70],
         // Large and thin, and so stored turned.
-        (100..200usize, 90..130usize, 4..6usize),
-        (2100..2500usize, 1..3usize, 16..18usize),
-    ]
-    .prop_map(|(levels, rows, columns)| Size::new(levels, rows, columns))
+        [100..200, 90..130, 4..6],
+        [2100..2500, 1..3, 16..18],
+    ];
+    dice.dungeon(&shapes, 72)
 }
 
-fn dungeons() -> impl Values<Value = dungeon_core::Dungeon> {
-    let family = prop_oneof![Just(Family::Random), select(Family::ALL)];
-    (family, sizes(), 0..72u8, any::<u64>()).prop_map(|(family, size, rock, seed)| {
-        Generator::new(seed).dungeon(family, size, Some(rock)).unwrap()
-    })
-}
-
-fn axes() -> impl Values<Value = [usize; 3]> {
-    select(vec![[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]])
-}
-
-/// A box around `cell`, which keeps it from being all rock.
-fn around(cell: Position, reach: [usize; 6], size: Size) -> Region {
-    let (cell, size): ([usize; 3], [usize; 3]) = (cell.into(), size.into());
-    let first = [0, 1, 2].map(|axis| cell[axis].saturating_sub(reach[axis]));
-    let last = [0, 1, 2].map(|axis| (cell[axis] + reach[axis + 3]).min(size[axis] - 1));
-    Region::new(first.into(), last.into())
-}
-
-fn reaches() -> impl Values<Value = [usize; 6]> {
-    prop_oneof![1 => Just([0; 6]), 4 => proptest::array::uniform6(select(vec![0, 0, 0, 1, 3, 500]))]
-}
+const AXES: [[usize; 3]; 5] = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 #[test]
 fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
-    let mut runner = TestRunner::new(seeded(0));
+    let mut dice = Dice::new(532);
     let mut solver = Solver::new();
     let mut seen = HashSet::new();
     let mut all = HashSet::from([
@@ -81,47 +52,38 @@ fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
         if round >= rounds(3000) && seen == all {
             break;
         }
-        let (dungeon, axes) = (dungeons(), axes()).new_tree(&mut runner).unwrap().current();
-        seen.extend(assert_exact(
-            &mut solver,
-            dungeon.grid(),
-            dungeon.start().into(),
-            dungeon.exit().into(),
-            axes,
-        ));
+        let dungeon = dungeon(&mut dice);
+        let (from, to) = (dungeon.start().into(), dungeon.exit().into());
+        seen.extend(assert_exact(&mut solver, dungeon.grid(), from, to, dice.pick(&AXES)));
     }
     assert_eq!(seen, all);
 }
 
-proptest! {
-    #![proptest_config(seeded(rounds(400) as u32))]
-
-    #[test]
-    fn boxes_match_the_many_source_search(dungeon in dungeons(), from in reaches(), to in reaches(), axes in axes()) {
+#[test]
+fn boxes_match_the_many_source_search() {
+    for mut dice in each_round(400) {
+        let (dungeon, mut solver) = (dungeon(&mut dice), Solver::new());
         let grid = dungeon.grid();
-        let (from, to) = (around(dungeon.start(), from, grid.size()), around(dungeon.exit(), to, grid.size()));
-        let mut solver = Solver::new();
-        assert_exact(&mut solver, grid, from, to, axes);
+        let [from, to] = [dungeon.start(), dungeon.exit()].map(|end| dice.around(end, grid.size()));
+        assert_exact(&mut solver, grid, from, to, dice.pick(&AXES));
         let field = solver.distance_field(grid, from).unwrap();
         assert!(field.iter().eq(naive_distances(grid, from)));
         assert!(field.iter().eq(grid.size().positions().map(|cell| field.get(cell))));
     }
+}
 
-    /// In a race the other may win first, and so hide a fault.
-    #[test]
-    fn each_method_is_exact_alone(dungeon in dungeons(), axes in axes()) {
+/// In a race the other may win first, and so hide a fault.
+#[test]
+fn each_method_is_exact_alone_and_each_instruction_set_gives_the_same_route() {
+    for mut dice in each_round(400) {
+        let dungeon = dungeon(&mut dice);
+        let (grid, from, to) = (dungeon.grid(), dungeon.start().into(), dungeon.exit().into());
         for methods in [Methods::Sweeps, Methods::Wave] {
-            let (from, to) = (dungeon.start().into(), dungeon.exit().into());
-            assert_exact(&mut solver_of(methods), dungeon.grid(), from, to, axes);
+            assert_exact(&mut solver_of(methods), grid, from, to, dice.pick(&AXES));
         }
-    }
-
-    #[test]
-    fn every_instruction_set_gives_the_same_route(dungeon in dungeons()) {
-        let route = |mut solver: Solver| solver.route(dungeon.grid(), dungeon.start(), dungeon.exit()).unwrap();
-        let expected = route(Solver::new());
+        let expected = Solver::new().route(grid, from, to).unwrap();
         for set in instruction_sets() {
-            assert_eq!(route(solver_with(set)), expected);
+            assert_eq!(solver_with(set).route(grid, from, to).unwrap(), expected);
         }
     }
 }

@@ -4,9 +4,10 @@ use std::fs;
 use std::io::Cursor;
 use std::path::PathBuf;
 
+use dungeon_core::VolumeError::*;
+use dungeon_core::testing::damage;
 use dungeon_core::{
-    Error, Grid, GridBuilder, Moves, OpenValues, Position, Size, Solver, Volume, VolumeError,
-    VolumeReader,
+    Error, Grid, GridBuilder, Moves, OpenValues, Position, Size, Solver, Volume, VolumeReader,
 };
 
 fn folder() -> PathBuf {
@@ -115,14 +116,11 @@ fn what_cannot_be_read_whole_is_refused() {
         assert!(message.contains(reason), "{name}: {message}");
     }
     let two_arrays = bytes("u1.npy").repeat(2);
-    assert!(matches!(
-        opening("0").read_npy(&two_arrays[..]),
-        Err(Error::BadVolume(VolumeError::Unusable(_)))
-    ));
+    assert!(matches!(damage(opening("0").read_npy(&two_arrays[..])), Unusable(_)));
     for name in ["u1.npy", "plain.tif", "flat.png"] {
         assert!(matches!(
-            read_bytes(opening("0").max_cells(400), name, &bytes(name)),
-            Err(Error::BadVolume(VolumeError::TooManyCells { .. }))
+            damage(read_bytes(opening("0").max_cells(400), name, &bytes(name))),
+            TooManyCells { .. }
         ));
     }
 }
@@ -145,10 +143,7 @@ fn a_jpeg_strip_without_its_end_is_not_made_up() {
     let mut file = bytes("jpeg.tif");
     let end = file.windows(2).rposition(|marker| marker == [0xff, 0xd9]).unwrap();
     file[end - 100..end + 2].fill(0);
-    assert!(matches!(
-        opening("0").read_tiff(Cursor::new(file)),
-        Err(Error::BadVolume(VolumeError::Unusable(_)))
-    ));
+    assert!(matches!(damage(opening("0").read_tiff(Cursor::new(file))), Unusable(_)));
 }
 
 #[test]
@@ -195,11 +190,8 @@ fn open_values_are_compared_in_the_stored_type() {
 #[test]
 fn without_open_values_the_error_lists_the_stored_ones() {
     for name in ["white-is-zero-16.tif", "fortran.npy", "float.tif"] {
-        let Err(Error::BadVolume(VolumeError::OpenValuesNeeded(found))) =
-            read_bytes(VolumeReader::new(), name, &bytes(name))
-        else {
-            panic!("{name} was read");
-        };
+        let error = damage(read_bytes(VolumeReader::new(), name, &bytes(name)));
+        let OpenValuesNeeded(found) = error else { panic!("{name}: {error}") };
         assert_eq!(found, "0 (39.5%), 100 (30.7%), 101 (29.8%)", "{name}");
     }
 }
@@ -235,13 +227,7 @@ fn slices_of_any_format_make_a_stack_if_they_are_alike() {
     for unlike in
         ["flat-16.png", "special-one-row.tif", "plain.tif", "one-directory.tif", "missing.png"]
     {
-        assert!(
-            matches!(
-                stack(&["flat.png", unlike]),
-                Err(Error::BadVolume(VolumeError::InSlice(1, _)))
-            ),
-            "{unlike}"
-        );
+        assert!(matches!(damage(stack(&["flat.png", unlike])), InSlice(1, _)), "{unlike}");
     }
 }
 

@@ -10,8 +10,7 @@ use crate::Status;
 use crate::args::{Gen, JUDGE_SIDE};
 use crate::judge::{Trial, suite};
 use crate::output::atomic;
-use crate::terminal::progress;
-use crate::terminal::{printable, report, to_stderr};
+use crate::terminal::{printable, progress, report, to_stderr};
 
 pub fn run(args: &Gen) -> Result<Status> {
     if args.rock.is_some() && !args.family.has_rock_share() {

@@ -12,12 +12,10 @@ use super::explain;
 use crate::Status;
 use crate::args::Stress;
 use crate::interrupt::{Interrupted, hold_interrupts};
-use crate::judge::{Campaign, Counterexample, Replays, shrink, steadiest};
+use crate::judge::{Campaign, Counterexample, Replays, limit_note, shrink, steadiest};
 use crate::output::diagnostic::{BAD, GOOD};
 use crate::output::picture::{Scene, terminal};
-use crate::terminal::judge_line;
-use crate::terminal::progress;
-use crate::terminal::{counted, printable, report, to_stderr};
+use crate::terminal::{counted, judge_line, printable, progress, report, to_stderr};
 
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 
@@ -63,7 +61,7 @@ pub fn run(args: &Stress) -> Result<Status> {
         let (smallest, replays) = steadiest(&program, chain)?;
         let saved = save(&args.save, &smallest)
             .with_context(|| format!("cannot save {}", args.save.display()));
-        let cause = match program.limit_note(&smallest.failure) {
+        let cause = match limit_note(&program, &smallest.failure) {
             Err(error) if error.is::<Interrupted>() => None,
             note => note?,
         };

@@ -13,12 +13,11 @@ use crate::Status;
 use crate::args::{JUDGE_SIDE, Reading, Test};
 use crate::input::{self, Input, Loader};
 use crate::interrupt::Interrupted;
-use crate::judge::{Comparison, Failure, Program, Unstartable, Usage, names_a_program};
+use crate::judge::{Comparison, Failure, Program, Unstartable, Usage, limit_note, names_a_program};
 use crate::output::diagnostic::{BAD, GOOD};
 use crate::output::{json_line, show_error, show_warning};
 use crate::problem::Doubt;
-use crate::terminal::judge_line;
-use crate::terminal::{command_line, printable, progress, report, to_stderr};
+use crate::terminal::{command_line, judge_line, printable, progress, report, to_stderr};
 
 /// How one file went.
 struct FileReport {
@@ -124,7 +123,7 @@ fn test(input: &Input, program: Option<&Program>, comparison: Comparison) -> Res
         notes.push(format!("the answer file is {}", printable(&file.path.to_string_lossy())));
     }
     if let Some(program) = program {
-        notes.extend(program.limit_note(&failure)?);
+        notes.extend(limit_note(program, &failure)?);
     }
     notes.extend(invalidity(input)?);
     let details = Some(failure.describe(place, labels, notes));

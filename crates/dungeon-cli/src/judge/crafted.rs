@@ -86,14 +86,17 @@ fn full_length_axes(generator: &mut Generator, side: usize) -> Result<Vec<Dungeo
 
 /// At the judge's size, two in five tangles pass 10,000 steps, a favourite "infinity".
 fn long_tangle(generator: &mut Generator, cube: Size) -> Result<Dungeon, Error> {
+    const INFINITY: u64 = 10_000;
     const MOST_TRIES: u64 = 30;
-    const CELLS_TO_TRY: u64 = 1 << 20;
-    let (mut solver, mut tangles) = (progress::solver(), Vec::new());
-    for _ in 0..(CELLS_TO_TRY / cube.cells()).clamp(1, MOST_TRIES) {
+    let mut tries_left = if cube.cells() < 2 * INFINITY { 1 } else { MOST_TRIES };
+    loop {
         let tangle = generator.dungeon(Family::Tangle, cube, None)?;
-        tangles.push((solver.distance(tangle.grid(), tangle.start(), tangle.exit())?, tangle));
+        let steps = progress::solver().distance(tangle.grid(), tangle.start(), tangle.exit())?;
+        tries_left -= 1;
+        if steps > Some(INFINITY) || tries_left == 0 {
+            return Ok(tangle);
+        }
     }
-    Ok(tangles.into_iter().max_by_key(|(steps, _)| *steps).expect("at least one try").1)
 }
 
 /// A search visits everything; from the centre, its queue is longest.

@@ -1,6 +1,7 @@
 //! Running someone's solution, judging its output, and shrinking what breaks it.
 
 mod campaign;
+mod cause;
 mod compare;
 mod crafted;
 mod error_log;
@@ -20,6 +21,7 @@ mod trial;
 mod verdict;
 
 pub use campaign::Campaign;
+pub use cause::limit_note;
 pub use compare::Comparison;
 pub use language::CompileError;
 pub use process::{Limits, MEGABYTE, Unstartable, Usage};

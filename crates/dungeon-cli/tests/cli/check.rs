@@ -11,7 +11,7 @@ fn testdata_is_valid_but_for_its_sides() {
 #[test]
 fn exit_codes_tell_valid_from_invalid_from_unreadable() {
     let sandbox = Sandbox::new().with("good.in", TWO).with("bad.in", "1 1 2\nSE \n0 0 0\n");
-    assert_eq!(sandbox.run("check good.in").success(), "good.in: valid, 2 dungeons\n");
+    sandbox.run("check good.in").prints("good.in: valid, 2 dungeons\n");
     assert_eq!(
         sandbox.run("check bad.in good.in").ends(1, "bad.in:2:3"),
         "bad.in: invalid, 2 faults\ngood.in: valid, 2 dungeons\n"

@@ -2,8 +2,7 @@ use std::fs;
 
 use dungeon_core::Family;
 
-use crate::judge::judge;
-use crate::sandbox::{ANSWERS, Run, Sandbox, TWO};
+use crate::sandbox::{ANSWERS, Sandbox, TWO};
 
 #[test]
 fn every_family_passes_check() {
@@ -11,7 +10,7 @@ fn every_family_passes_check() {
     for family in Family::ALL {
         let text =
             sandbox.run(&format!("gen --family {} --count 20 --seed 1", family.name())).success();
-        assert_eq!(sandbox.run_on("check", &text).success(), "-: valid, 20 dungeons\n");
+        sandbox.run_on("check", &text).prints("-: valid, 20 dungeons\n");
     }
 }
 
@@ -66,7 +65,7 @@ fn a_suite_is_small_valid_repeatable_and_never_overwrites() {
 fn a_suite_defeats_every_known_mistake() {
     let sandbox = Sandbox::new();
     sandbox.run("gen --suite . --seed 7").success();
-    let test = |mistake| Run::of(&mut judge(&sandbox, "test . --timeout 30", mistake));
+    let test = |mistake| sandbox.judge("test . --timeout 30", mistake);
     test("none").ends(0, " 0 failed");
     let mistakes = "mixed-axes five-moves trailing-space wraps-round rows-run-on depth-first \
         stale-visited stale-queue small-array infinity-40 infinity-5000 infinity-9999 short-queue \

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 
 use dungeon_core::Reader;
 
-use crate::sandbox::{ANSWERS, Run, Sandbox, TWO, gzip};
+use crate::sandbox::{ANSWERS, Run, Sandbox, TWO, gzip, some_of};
 
 pub static SOLUTION: LazyLock<PathBuf> = LazyLock::new(|| {
     let source = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cli/solution.rs");
@@ -23,21 +23,29 @@ pub static SOLUTION: LazyLock<PathBuf> = LazyLock::new(|| {
     program
 });
 
-pub fn judge(sandbox: &Sandbox, line: &str, mistake: &str) -> Command {
+fn command(sandbox: &Sandbox, line: &str, mistake: &str) -> Command {
     let mut command = sandbox.command(line);
     command.arg("--").arg(&*SOLUTION).arg(mistake).env("RUST_BACKTRACE", "0");
     command
 }
 
+impl Sandbox {
+    /// Runs `line` on the solution, which makes `mistake`.
+    pub fn judge(&self, line: &str, mistake: &str) -> Run {
+        Run::of(&mut command(self, line, mistake))
+    }
+}
+
 /// The cells of each dungeon that `stress` ends with.
 fn counterexample(mistake: &str, options: &str, verdict: &str) -> Vec<u64> {
     let sandbox = Sandbox::new();
-    Run::of(&mut judge(&sandbox, &format!("stress --seed 1 {options}"), mistake))
+    sandbox
+        .judge(&format!("stress --seed 1 {options}"), mistake)
         .ends(1, &format!("\n{verdict:3} on "));
     sandbox.run("check counterexample.in").success();
     sandbox.run("test counterexample.in").success();
     let again = format!("test counterexample.in {}", if verdict == "TLE" { options } else { "" });
-    Run::of(&mut judge(&sandbox, &again, mistake)).ends(1, verdict);
+    sandbox.judge(&again, mistake).ends(1, verdict);
     Reader::new(sandbox.read("counterexample.in").as_bytes())
         .map(|dungeon| dungeon.unwrap().grid().size().cells())
         .collect()
@@ -45,27 +53,30 @@ fn counterexample(mistake: &str, options: &str, verdict: &str) -> Vec<u64> {
 
 #[test]
 fn stress_shrinks_wrong_answers_to_the_smallest_input() {
-    for (mistake, cells) in [
-        ("mixed-axes", &[4][..]),
+    for (mistake, cells) in some_of([
+        ("stale-queue", &[3, 2][..]),
+        ("mixed-axes", &[4]),
         ("five-moves", &[2]),
         ("trailing-space", &[2]),
         ("wraps-round", &[3]),
         ("rows-run-on", &[4]),
         ("depth-first", &[6]),
         ("stale-visited", &[2, 2]),
-        ("stale-queue", &[3, 2]),
-    ] {
+    ]) {
         assert_eq!(counterexample(mistake, "--timeout 30", "WA"), cells, "{mistake}");
     }
 }
 
 #[test]
 fn stress_finds_mistakes_that_need_a_large_dungeon() {
-    assert_eq!(counterexample("small-array", "--timeout 30", "RE"), [30]);
-    for (mistake, verdict) in
-        [("infinity-5000", "WA"), ("infinity-9999", "WA"), ("short-queue", "RE")]
-    {
-        assert_eq!(counterexample(mistake, "--timeout 30", verdict).len(), 1, "{mistake}");
+    for (mistake, verdict) in some_of([
+        ("small-array", "RE"),
+        ("infinity-5000", "WA"),
+        ("infinity-9999", "WA"),
+        ("short-queue", "RE"),
+    ]) {
+        let cells = counterexample(mistake, "--timeout 30", verdict);
+        assert!(cells.len() == 1 && (mistake != "small-array" || cells == [30]), "{mistake}");
     }
 }
 
@@ -76,27 +87,22 @@ fn stress_shrinks_a_hang() {
 
 #[test]
 fn stress_passes_a_right_program() {
-    for mistake in ["none", "crlf", "slow-start"] {
+    for mistake in some_of(["crlf", "none", "slow-start"]) {
         let sandbox = Sandbox::new();
-        Run::of(&mut judge(&sandbox, "stress --duration 0.5 --timeout 30", mistake))
-            .ends(0, "no failure on");
+        sandbox.judge("stress --duration 0.5 --timeout 30", mistake).ends(0, "no failure on");
         assert!(!sandbox.path("counterexample.in").exists());
     }
     // Its arrays are too small only for sides that are not tried.
-    Run::of(&mut judge(
-        &Sandbox::new(),
-        "stress --duration 1 --timeout 30 --max-side 29",
-        "small-array",
-    ))
-    .ends(0, "no failure");
+    Sandbox::new()
+        .judge("stress --duration 1 --timeout 30 --max-side 29", "small-array")
+        .ends(0, "no failure");
 }
 
 #[test]
 fn stress_blames_neither_a_stall_nor_the_size_of_a_batch_on_the_program() {
     for mistake in ["stalls-once", "slow"] {
         let sandbox = Sandbox::new();
-        Run::of(&mut judge(&sandbox, "stress --duration 0.1 --max-side 2", mistake))
-            .ends(0, "no failure on");
+        sandbox.judge("stress --duration 0.1 --max-side 2", mistake).ends(0, "no failure on");
         assert!(sandbox.path("stalled").exists(), "{mistake} never met its timeout");
     }
 }
@@ -104,7 +110,7 @@ fn stress_blames_neither_a_stall_nor_the_size_of_a_batch_on_the_program() {
 #[test]
 fn stress_never_overwrites() {
     let sandbox = Sandbox::new().with("d/x.v1.in", "mine").with("d/x.v1-2.out", "mine");
-    Run::of(&mut judge(&sandbox, "stress --save d/x.v1", "silent")).ends(1, "x.v1-3.in");
+    sandbox.judge("stress --save d/x.v1", "silent").ends(1, "x.v1-3.in");
     assert_eq!([sandbox.read("d/x.v1.in"), sandbox.read("d/x.v1-2.out")], ["mine", "mine"]);
     assert_eq!(sandbox.read("d/x.v1-3.out"), "Escaped in 1 minute(s).\n");
 }
@@ -112,15 +118,17 @@ fn stress_never_overwrites() {
 #[test]
 fn test_gives_each_verdict() {
     let sandbox = Sandbox::new().with("a.in.gz", gzip(TWO));
-    let test = |mistake| Run::of(&mut judge(&sandbox, "test . --timeout 30", mistake));
+    let test = |mistake| sandbox.judge("test . --timeout 30", mistake);
     test("none").ends(0, "1 passed, 0 failed");
     test("crlf").ends(0, "AC ");
     test("wraps-round").ends(1, "dungeon 2, line 6 of the input\n      expected: Trapped!⏎\n      got:      Escaped·in·1·minute(s).⏎\n");
     test("trailing-space").ends(1, "minute(s).·⏎");
     test("silent").ends(1, "got:      (nothing)");
     test("floods").ends(1, "far too much output");
-    Run::of(&mut judge(&sandbox, "test . --timeout 0.2", "sleeps")).ends(1, "TLE");
-    Run::of(&mut judge(&sandbox.with("b.in", "1 1 2\nSE\n"), "test b.in --timeout 30", "none"))
+    sandbox.judge("test . --timeout 0.2", "sleeps").ends(1, "TLE");
+    sandbox
+        .with("b.in", "1 1 2\nSE\n")
+        .judge("test b.in --timeout 30", "none")
         .ends(1, "its standard error:");
 }
 
@@ -139,11 +147,9 @@ fn test_checks_answer_files() {
     sandbox.run("test a.in").success();
     sandbox.run("test a.in b.in").ends(1, "after the last dungeon");
     sandbox.run("test c.in a.in").ends(2, "c.in: no .out or .ans file");
-    Run::of(&mut judge(&sandbox, "test b.in --timeout 30", "none"))
-        .ends(0, "b.out has stray white space");
+    sandbox.judge("test b.in --timeout 30", "none").ends(0, "b.out has stray white space");
     let sandbox = sandbox.with("c.ans", "");
-    Run::of(&mut judge(&sandbox, "test c.in --timeout 30", "silent"))
-        .ends(2, "c.ans is wrong at dungeon 1");
+    sandbox.judge("test c.in --timeout 30", "silent").ends(2, "c.ans is wrong at dungeon 1");
 }
 
 #[test]
@@ -161,8 +167,8 @@ mod linux {
 
     use rustix::process::{Pid, Signal, kill_process};
 
-    use super::judge;
-    use crate::sandbox::{Run, Sandbox, TWO};
+    use super::command;
+    use crate::sandbox::{Sandbox, TWO};
 
     fn assert_all_gone(sandbox: &Sandbox) {
         for pid in sandbox.read("pids").split(' ') {
@@ -174,7 +180,7 @@ mod linux {
     fn children_do_not_outlive_their_run() {
         for mistake in ["child", "stray-child"] {
             let sandbox = Sandbox::new().with("a.in", TWO);
-            Run::of(&mut judge(&sandbox, "test a.in --timeout 30", mistake)).ends(0, "AC ");
+            sandbox.judge("test a.in --timeout 30", mistake).ends(0, "AC ");
             assert_all_gone(&sandbox);
         }
     }
@@ -196,7 +202,7 @@ mod linux {
             (Signal::INT, "wrong-then-sleeps", true),
         ] {
             let sandbox = Sandbox::new();
-            let mut stress = judge(&sandbox, "stress --timeout 100", mistake)
+            let mut stress = command(&sandbox, "stress --timeout 100", mistake)
                 .stdout(Stdio::null())
                 .spawn()
                 .unwrap();

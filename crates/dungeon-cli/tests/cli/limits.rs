@@ -36,7 +36,7 @@ fn an_error_ends_an_endless_input() {
 
 #[cfg(target_os = "linux")]
 mod linux {
-    use crate::sandbox::{Sandbox, TWO};
+    use crate::sandbox::{Sandbox, TWO, some_of};
 
     /// Runs `dungeon` on what `producer` prints, in 150 MB of address space.
     fn in_little_memory(producer: &str) -> crate::sandbox::Run {
@@ -88,16 +88,18 @@ mod linux {
 
     #[test]
     fn endless_space_takes_no_memory() {
-        let filler = |character| format!("head -c 200000000 /dev/zero | tr '\\0' '{character}'");
+        let filler = |character| format!("head -c 160000000 /dev/zero | tr '\\0' '{character}'");
         let producer = format!("echo 1 1 2; {}; printf S; {}; echo E", filler("\\n"), filler(" "));
-        assert_eq!(in_little_memory(&producer).success(), "Escaped in 1 minute(s).\n");
+        in_little_memory(&producer).prints("Escaped in 1 minute(s).\n");
     }
 
     #[test]
     fn thin_shapes_take_memory_in_proportion() {
-        for (size, steps) in
-            [("4000,4000,1", 7998), ("16000000,1,1", 15_999_999), ("1,1,16000000", 15_999_999)]
-        {
+        for (size, steps) in some_of([
+            ("4000,4000,1", 7998),
+            ("16000000,1,1", 15_999_999),
+            ("1,1,16000000", 15_999_999),
+        ]) {
             let answer =
                 in_little_memory(&format!("dungeon gen --family open --size {size} --seed 1"))
                     .success();

@@ -2,18 +2,17 @@
 
 use serde_json::Value;
 
-use crate::judge::judge;
-use crate::sandbox::{ANSWERS, Run, Sandbox, TWO};
+use crate::sandbox::{ANSWERS, Run, Sandbox, TWO, some_of};
 
 fn test(options: &str, mistake: &str) -> Run {
     let sandbox = Sandbox::new().with("a.in", TWO);
-    Run::of(&mut judge(&sandbox, &format!("test a.in --timeout 30 {options}"), mistake))
+    sandbox.judge(&format!("test a.in --timeout 30 {options}"), mistake)
 }
 
 #[test]
 fn both_ends_of_standard_error_are_shown_and_saved() {
     let sandbox = Sandbox::new();
-    let run = Run::of(&mut judge(&sandbox, "stress --timeout 30 --max-side 2", "chatty"));
+    let run = sandbox.judge("stress --timeout 30 --max-side 2", "chatty");
     let (shown, saved) = (run.ends(1, "counterexample.err"), sandbox.read("counterexample.err"));
     for text in [&shown, &saved] {
         assert!(text.contains("first words") && text.contains("last words"), "{shown}");
@@ -24,7 +23,7 @@ fn both_ends_of_standard_error_are_shown_and_saved() {
 #[test]
 fn shrinking_keeps_a_traceback_whose_cause_is_shown() {
     let sandbox = Sandbox::new();
-    let run = Run::of(&mut judge(&sandbox, "stress --timeout 30 --seed 1", "throws"));
+    let run = sandbox.judge("stress --timeout 30 --seed 1", "throws");
     run.ends(1, "Exception: too large");
     assert!(sandbox.read("counterexample.err").matches("frame\n").count() >= 1000);
 }
@@ -32,7 +31,7 @@ fn shrinking_keeps_a_traceback_whose_cause_is_shown() {
 #[test]
 fn a_counterexample_fails_every_time_or_says_that_it_does_not() {
     let sandbox = Sandbox::new();
-    let stress = |mistake| Run::of(&mut judge(&sandbox, "stress --timeout 30 --seed 1", mistake));
+    let stress = |mistake| sandbox.judge("stress --timeout 30 --seed 1", mistake);
     let printed = stress("shaky").ends(1, "\nRE  on 1 dungeon ");
     assert!(!printed.contains("every time") && !printed.contains("freopen"), "{printed}");
     let text = sandbox.read("counterexample.in");
@@ -59,7 +58,7 @@ fn memory_has_a_verdict() {
     assert!(printed.contains("fixed arrays") && !printed.contains("popped"), "{printed}");
     test("--memory 150", "greedy").ends(0, "AC ");
     let (sandbox, line) = (Sandbox::new(), "stress --memory 20 --timeout 30 --seed 1");
-    let printed = Run::of(&mut judge(&sandbox, line, "marks-late")).ends(1, "\nMLE on 1 dungeon");
+    let printed = sandbox.judge(line, "marks-late").ends(1, "\nMLE on 1 dungeon");
     assert!(printed.contains("not when it is popped"), "{printed}");
 }
 
@@ -92,7 +91,7 @@ fn an_answer_file_that_cannot_be_read_is_not_passed_over() {
 #[test]
 fn a_timeout_is_put_down_to_start_up_only_if_two_cells_time_out() {
     let sandbox = Sandbox::new().with("a.in", TWO);
-    let run = |line, mistake| Run::of(&mut judge(&sandbox, line, mistake));
+    let run = |line, mistake| sandbox.judge(line, mistake);
     run("test a.in --timeout 0.1", "sleeps").ends(1, "start-up is the cost");
     run("stress --timeout 0.1", "sleeps").ends(1, "start-up is the cost");
     assert!(
@@ -103,7 +102,7 @@ fn a_timeout_is_put_down_to_start_up_only_if_two_cells_time_out() {
 #[test]
 fn json_has_a_line_for_each_file() {
     let sandbox = Sandbox::new().with("a.in", TWO).with("b.in", "1 1 2 se 0 0 0").with("c.in", "1");
-    let run = Run::of(&mut judge(&sandbox, "test a.in b.in c.in --json --timeout 30", "greedy"));
+    let run = sandbox.judge("test a.in b.in c.in --json --timeout 30", "greedy");
     let printed = run.ends(2, "c.in");
     let lines: Vec<Value> =
         printed.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
@@ -119,16 +118,16 @@ fn json_has_a_line_for_each_file() {
 
 #[test]
 fn stress_finishes_its_fixed_cases_however_short_its_time() {
-    for mistake in ["infinity-9999", "depth-first", "levels-leak"] {
+    for mistake in some_of(["levels-leak", "depth-first", "infinity-9999"]) {
         let (sandbox, line) = (Sandbox::new(), "stress --duration 0.000001 --timeout 30 --seed 1");
-        Run::of(&mut judge(&sandbox, line, mistake)).ends(1, "WA ");
+        sandbox.judge(line, mistake).ends(1, "WA ");
     }
 }
 
 #[test]
 fn a_failure_on_invalid_input_says_why_it_is_invalid() {
     let sandbox = Sandbox::new().with("a.in", format!("1 1 40\nS{}E\n\n0 0 0\n", ".".repeat(38)));
-    let run = Run::of(&mut judge(&sandbox, "test a.in --timeout 30", "infinity-9"));
+    let run = sandbox.judge("test a.in --timeout 30", "infinity-9");
     run.ends(1, "not valid by `dungeon check`, so no judge would give it: line 1: ");
     assert!(!test("", "silent").ends(1, "WA").contains("not valid"));
 }
@@ -140,6 +139,6 @@ fn both_answer_files_are_checked() {
             Sandbox::new().with("1.in", TWO).with(right, ANSWERS).with(wrong, "Trapped!\n");
         let named = format!("the answer file is {wrong}");
         sandbox.run("test 1.in").ends(1, &named);
-        Run::of(&mut judge(&sandbox, "test 1.in --timeout 30", "none")).ends(2, wrong);
+        sandbox.judge("test 1.in --timeout 30", "none").ends(2, wrong);
     }
 }

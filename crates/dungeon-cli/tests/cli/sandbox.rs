@@ -19,6 +19,15 @@ pub fn repository() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("../..")
 }
 
+/// The first of `cases`; or with `DUNGEON_THOROUGH` set, as in CI, all.
+pub fn some_of<T>(cases: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
+    cases.into_iter().take(if std::env::var_os("DUNGEON_THOROUGH").is_some() {
+        usize::MAX
+    } else {
+        1
+    })
+}
+
 pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes.as_ref()).unwrap();
@@ -107,6 +116,11 @@ impl Run {
     pub fn success(self) -> String {
         assert_eq!((self.code, self.stderr.as_str()), (Some(0), ""), "{}", self.stdout);
         self.stdout
+    }
+
+    #[track_caller]
+    pub fn prints(self, expected: &str) {
+        assert_eq!(self.success(), expected);
     }
 
     /// Standard output, after a run that exited with `code` and said `message` on either stream.

@@ -34,20 +34,18 @@ fn files_standard_input_and_gzip_agree() {
     for line in ["", "-", "solve", "solve -", "a.in", "a.in.GZ", "solve check"] {
         assert_eq!(sandbox.run_on(line, TWO).success(), ANSWERS, "{line}");
     }
-    assert_eq!(sandbox.run("").success(), "");
+    sandbox.run("").prints("");
 }
 
 #[test]
 fn routes_and_json_are_as_documented() {
     let sandbox = Sandbox::new().with("a.in", TWO);
-    assert_eq!(
-        sandbox.run("a.in --path").success(),
-        "Escaped in 2 minute(s).\n(0,0,0) -> (0,0,1) -> (1,0,1)\nTrapped!\n"
-    );
-    assert_eq!(
-        sandbox.run_on("--json", TWO).success(),
+    sandbox
+        .run("a.in --path")
+        .prints("Escaped in 2 minute(s).\n(0,0,0) -> (0,0,1) -> (1,0,1)\nTrapped!\n");
+    sandbox.run_on("--json", TWO).prints(
         "{\"file\":\"-\",\"case\":1,\"line\":1,\"size\":[2,1,2],\"steps\":2}\n\
-         {\"file\":\"-\",\"case\":2,\"line\":6,\"size\":[1,1,3],\"steps\":null}\n"
+         {\"file\":\"-\",\"case\":2,\"line\":6,\"size\":[1,1,3],\"steps\":null}\n",
     );
     let with_routes = sandbox.run("a.in --json --path").success();
     assert!(
@@ -202,18 +200,11 @@ fn answers_come_before_the_wait_for_more_input() {
 #[test]
 fn flags_replace_their_own_markers() {
     let sandbox = Sandbox::new();
-    assert_eq!(
-        sandbox.run_on("--from 0,0,1", "1 1 4\n...E\n").success(),
-        "Escaped in 2 minute(s).\n"
-    );
-    assert_eq!(
-        sandbox.run_on("--to :,:,-2:", "1 1 4\nS..E\n").success(),
-        "Escaped in 2 minute(s).\n"
-    );
-    assert_eq!(
-        sandbox.run_on("--from -1,:,: --to 0,0,1 --path", "1 1 2\n..\n").success(),
-        "Escaped in 0 minute(s).\n(0,0,1)\n"
-    );
+    sandbox.run_on("--from 0,0,1", "1 1 4\n...E\n").prints("Escaped in 2 minute(s).\n");
+    sandbox.run_on("--to :,:,-2:", "1 1 4\nS..E\n").prints("Escaped in 2 minute(s).\n");
+    sandbox
+        .run_on("--from -1,:,: --to 0,0,1 --path", "1 1 2\n..\n")
+        .prints("Escaped in 0 minute(s).\n(0,0,1)\n");
     sandbox.run_on("--from 0,0,0", "1 1 2\n..\n").ends(2, "no exit");
     assert_eq!(
         sandbox

@@ -73,10 +73,9 @@ fn queries_are_answered_in_order_up_to_the_first_bad_one() {
             .ends(2, "rock.scen:10002: query 10001: the start (0,0,1) has no open cell")
             == answers
     );
-    assert_eq!(
-        sandbox.run("a.3dmap --queries a.3dscen --json").success(),
-        "{\"file\":\"a.3dmap\",\"case\":1,\"line\":3,\"size\":[2,1,3],\"steps\":4}\n"
-    );
+    sandbox
+        .run("a.3dmap --queries a.3dscen --json")
+        .prints("{\"file\":\"a.3dmap\",\"case\":1,\"line\":3,\"size\":[2,1,3],\"steps\":4}\n");
     sandbox
         .run("a.3dmap --queries a.scen")
         .ends(2, "a.scen:2:9: this query is for a map of size 1x2x3");
@@ -122,10 +121,7 @@ fn slices_are_stacked_in_natural_order_without_their_sidecars() {
         .with("s/scan.log", "3.5 um");
     let question = "--open 1 --from 0,0,0 --to -1,0,-1";
     for paths in ["s", "s/z011.pgm s/z10.pgm.gz s/z9.pgm"] {
-        assert_eq!(
-            sandbox.run(&format!("{paths} --stack {question}")).success(),
-            "Escaped in 4 minute(s).\n"
-        );
+        sandbox.run(&format!("{paths} --stack {question}")).prints("Escaped in 4 minute(s).\n");
         sandbox.run(&format!("show {paths} --stack {question}")).ends(0, "4 steps");
     }
     for command in ["solve", "show"] {
@@ -225,10 +221,9 @@ fn raw_samples_are_read_under_any_name() {
         "b.dat.gz --shape 1,2,3 --dtype >u2",
         "b.dat.gz --shape 2,3 --dtype >H",
     ] {
-        assert_eq!(
-            sandbox.run(&format!("{line} --open 1 --from 0,0 --to 1,2")).success(),
-            "Escaped in 3 minute(s).\n"
-        );
+        sandbox
+            .run(&format!("{line} --open 1 --from 0,0 --to 1,2"))
+            .prints("Escaped in 3 minute(s).\n");
     }
     sandbox.run("a.raw --open 1").ends(2, "--shape L,R,C");
     sandbox

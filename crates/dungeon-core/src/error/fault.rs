@@ -110,8 +110,11 @@ impl fmt::Display for Fault {
 impl std::error::Error for Fault {}
 
 /// What a [`Fault`] is. The wording of the messages may change between releases.
+///
+/// `expected` is what the header says, and `found` is what the text has.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs)]
 pub enum FaultKind {
     /// The input is not text.
     #[error(
@@ -121,11 +124,7 @@ pub enum FaultKind {
 
     /// Something else stands where the format has a fixed part, such as a header.
     #[error("expected {what}")]
-    #[non_exhaustive]
-    Expected {
-        /// That part, in words.
-        what: &'static str,
-    },
+    Expected { what: &'static str },
 
     /// The input begins with a count of its dungeons.
     #[error(
@@ -149,132 +148,62 @@ pub enum FaultKind {
 
     /// A header asks for more cells than the limit.
     #[error("a grid of size {size} is too large; expected at most {limit} cells")]
-    #[non_exhaustive]
-    TooManyCells {
-        /// The size in the header.
-        size: Size,
-        /// The limit in force.
-        limit: u64,
-    },
+    TooManyCells { size: Size, limit: u64 },
 
     /// A row has too few cells.
     #[error("short row: expected {expected} cells, found {found}")]
-    #[non_exhaustive]
-    ShortRow {
-        /// The cells in a row, by the header.
-        expected: usize,
-        /// The cells in this one.
-        found: usize,
-    },
+    ShortRow { expected: usize, found: usize },
 
     /// A row has too many cells.
     #[error("long row: expected {expected} cells, found more")]
-    #[non_exhaustive]
-    LongRow {
-        /// The cells in a row, by the header.
-        expected: usize,
-    },
+    LongRow { expected: usize },
 
     /// A line has a row or more, and then part of one.
     #[error(
         "long or short row: expected whole rows of {expected} cells, but this line leaves {found} over"
     )]
-    #[non_exhaustive]
-    CellsLeftOver {
-        /// The cells in a row, by the header.
-        expected: usize,
-        /// The cells after the last whole row.
-        found: usize,
-    },
+    CellsLeftOver { expected: usize, found: usize },
 
     /// The next header comes before the last row.
     #[error("too few rows: expected {expected}, found {found} before this header")]
-    #[non_exhaustive]
-    TooFewRows {
-        /// The rows of all levels, by the header.
-        expected: usize,
-        /// The rows so far.
-        found: usize,
-    },
+    TooFewRows { expected: usize, found: usize },
 
     /// A row stands where the next header should. The dungeon before it was already returned.
     #[error(
         "too many rows: expected a header or `0 0 0` after row {expected}; the answer for this dungeon is in doubt"
     )]
-    #[non_exhaustive]
-    TooManyRows {
-        /// The rows of all levels, by the header.
-        expected: usize,
-    },
+    TooManyRows { expected: usize },
 
     /// The input ends before the last row does.
     #[error("the file ends early: expected {expected} rows, found {found}")]
-    #[non_exhaustive]
-    EndsEarly {
-        /// The rows of all levels, by the header.
-        expected: usize,
-        /// The whole rows so far.
-        found: usize,
-    },
+    EndsEarly { expected: usize, found: usize },
 
     /// A character that is no cell.
     #[error("unknown character {found:?}; expected `#`, `.`, `S` or `E`")]
-    #[non_exhaustive]
-    UnknownCharacter {
-        /// The character; U+FFFD for a byte that is not UTF-8.
-        found: char,
-    },
+    UnknownCharacter { found: char },
 
     /// No `S`, or no `E`.
     #[error("no {end}: expected one `{}`", marker(*.end))]
-    #[non_exhaustive]
-    MissingEnd {
-        /// Which is missing.
-        end: End,
-    },
+    MissingEnd { end: End },
 
     /// A second `S`, or a second `E`.
     #[error("a second `{}`: expected only one {end}, and the first is at {first}", marker(*.end))]
-    #[non_exhaustive]
-    SecondEnd {
-        /// Which is repeated.
-        end: End,
-        /// Where the first one is.
-        first: Location,
-    },
+    SecondEnd { end: End, first: Location },
 
     /// A voxel or a query lies outside its map.
     #[error("{cell} as (level,row,column) is outside the map; expected a cell within {size}")]
-    #[non_exhaustive]
-    OutsideMap {
-        /// Where it lies.
-        cell: Position,
-        /// The size of the map.
-        size: Size,
-    },
+    OutsideMap { cell: Position, size: Size },
 
     /// A query was written for a map of another size.
     #[error("this query is for a map of size {expected}, but the map has size {found}")]
-    #[non_exhaustive]
-    OtherMap {
-        /// The size that the query names.
-        expected: Size,
-        /// The size of the map.
-        found: Size,
-    },
+    OtherMap { expected: Size, found: Size },
 
     /// A query names another map than the first query does.
     #[error(
         "this query is for the map `{}`, but those above are for `{}`; split the file, with one map to each",
         .found.escape_debug(), .first.escape_debug()
     )]
-    #[non_exhaustive]
-    SeveralMaps {
-        /// The name in the first query.
-        first: String,
-        /// The name in this one.
-        found: String,
-    },
+    SeveralMaps { first: String, found: String },
 
     /// The input is not empty, but has no header.
     #[error("no dungeon in this text; expected a header `L R C`")]
@@ -296,53 +225,25 @@ pub enum FaultKind {
 
     /// The rows lie exactly as they would if two numbers of the header changed places.
     #[error("the rows lie as if the header were `{} {} {}`; are {sides} swapped? Correct the header, or the rows", .meant.levels(), .meant.rows(), .meant.columns())]
-    #[non_exhaustive]
-    SwappedSides {
-        /// Which, in words.
-        sides: &'static str,
-        /// The size that the rows show.
-        meant: Size,
-    },
+    SwappedSides { sides: &'static str, meant: Size },
 
     /// Warning: blank lines group the rows into other levels than the header does.
     #[error(
         "blank lines make a level of height {found}, but the header says {expected}; going by the header"
     )]
-    #[non_exhaustive]
-    LevelHeight {
-        /// The rows in a level, by the header.
-        expected: usize,
-        /// The rows between two blank lines.
-        found: usize,
-    },
+    LevelHeight { expected: usize, found: usize },
 
     /// Warning: the cells span several lines, and a line holds several rows.
     #[error("line {line} holds several rows of {columns} cells; going by the header")]
-    #[non_exhaustive]
-    RowsShareLine {
-        /// The first such line.
-        line: u64,
-        /// The cells in a row, by the header.
-        columns: usize,
-    },
+    RowsShareLine { line: u64, columns: usize },
 
     /// Only from [`check`](crate::check): readable, but not as the problem statement has it.
     #[error("{problem}")]
-    #[non_exhaustive]
-    Untidy {
-        /// What differs, and what was expected, in words.
-        problem: &'static str,
-    },
+    Untidy { problem: &'static str },
 
     /// Only from [`check`](crate::check): a side is above the limit.
     #[error("a side of {side}; expected at most {limit}")]
-    #[non_exhaustive]
-    SideTooLong {
-        /// The longest side.
-        side: usize,
-        /// The limit in force.
-        limit: usize,
-    },
+    SideTooLong { side: usize, limit: usize },
 }
 
 fn marker(end: End) -> char {

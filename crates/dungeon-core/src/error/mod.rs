@@ -99,6 +99,10 @@ pub enum QuestionError {
     OutOfRange,
 }
 
+pub(crate) fn bad_volume(reason: impl ToString) -> Error {
+    VolumeError::Unusable(reason.to_string()).into()
+}
+
 pub(crate) fn does_not_fit(reason: impl ToString) -> Error {
     QuestionError::DoesNotFit(reason.to_string()).into()
 }

@@ -174,7 +174,7 @@ pub(crate) struct Rows<'a> {
 }
 
 /// Writes rows of one level, one after another.
-pub(crate) struct RowCursor<'a> {
+pub(crate) struct RowWriter<'a> {
     words: &'a mut [u64],
     index: usize,
     stride: usize,
@@ -189,11 +189,11 @@ impl Rows<'_> {
     }
 
     #[inline(always)]
-    pub fn cursor(&mut self, first: Position) -> RowCursor<'_> {
+    pub fn cursor(&mut self, first: Position) -> RowWriter<'_> {
         // Rows are never written in a turned layout, so no axes need be looked up.
         let &Layout { size, level_stride, row_stride, .. } = self.layout;
         let index = first.level() * level_stride + first.row() * row_stride - self.first_index;
-        RowCursor {
+        RowWriter {
             words: self.words,
             index,
             stride: row_stride,
@@ -202,7 +202,7 @@ impl Rows<'_> {
     }
 }
 
-impl RowCursor<'_> {
+impl RowWriter<'_> {
     /// Writes `count` rows, which lie `pitch` bits apart in `bits`, with 0 between.
     #[inline(always)]
     pub fn write_short(&mut self, bits: u64, count: usize, pitch: usize) {

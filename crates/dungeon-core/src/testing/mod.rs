@@ -1,10 +1,12 @@
 //! Oracles and properties shared by the tests and the fuzz targets. Not public API.
 
+mod cases;
 mod lengths;
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Seek, Write};
 
+pub use cases::{Dice, each_round, rounds};
 pub use lengths::{OwnedCells, assert_lengths_exact, naive_lengths};
 
 use crate::bits::vectors::InstructionSet;
@@ -12,11 +14,6 @@ pub use crate::steps::{Methods, Strategy, effort::CELL_COST};
 use crate::{
     Case, Dungeon, Fault, Grid, Markers, Parts, Position, Reader, Region, Size, Solver, check,
 };
-
-/// How many of `all` seeded cases to run: a tenth, or with `DUNGEON_THOROUGH` set, as in CI, all.
-pub fn rounds(all: usize) -> usize {
-    if std::env::var_os("DUNGEON_THOROUGH").is_some() { all } else { all.div_ceil(10) }
-}
 
 /// What was wrong with a question.
 pub fn refusal<T: std::fmt::Debug>(result: Result<T, crate::Error>) -> crate::QuestionError {
@@ -293,4 +290,10 @@ pub fn assert_reads_consistently(bytes: &[u8], chunk_sizes: &[usize]) -> Parsed 
     assert_eq!(is_valid(printed.as_bytes()), fits);
     assert_eq!(is_valid(bytes), fits && bytes == printed.as_bytes(), "only printed text is valid");
     reading
+}
+
+/// What was wrong with a volume.
+pub fn damage<T: std::fmt::Debug>(result: Result<T, crate::Error>) -> crate::VolumeError {
+    let Err(crate::Error::BadVolume(error)) = result else { panic!("{result:?}") };
+    error
 }

@@ -9,9 +9,6 @@ use crate::{Field, LengthField, Size};
 impl Field {
     /// Writes a NumPy array of `int32`, with -1 for rock and unreached cells. With `flat`, a
     /// field of one level is written as 2D; see [`Volume::is_flat`](crate::Volume::is_flat).
-    ///
-    /// # Errors
-    /// Writing fails.
     pub fn write_npy(&self, mut output: impl Write, flat: bool) -> io::Result<()> {
         write_header(&mut output, "<i4", self.size(), flat)?;
         write_cells(&mut output, self.cells(), |cell| cell.wrapping_sub(1))?;
@@ -22,9 +19,6 @@ impl Field {
 impl LengthField {
     /// Writes a NumPy array of `float32`, with infinity for rock and unreached cells. With `flat`,
     /// a field of one level is written as 2D; see [`Volume::is_flat`](crate::Volume::is_flat).
-    ///
-    /// # Errors
-    /// Writing fails.
     pub fn write_npy(&self, mut output: impl Write, flat: bool) -> io::Result<()> {
         write_header(&mut output, "<f4", self.size(), flat)?;
         write_cells(&mut output, self.cells(), |cell| Self::decode(cell).to_bits())?;

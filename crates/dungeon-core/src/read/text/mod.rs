@@ -11,6 +11,7 @@
 //! White space between tokens means nothing, as it does to a contest program.
 
 mod body;
+mod case;
 mod cells;
 mod check;
 mod cursor;
@@ -29,7 +30,8 @@ mod small;
 mod tidy;
 mod title;
 
+pub use case::{Case, Markers};
 pub use check::check;
 #[cfg(any(unix, windows))]
 pub use parts::{Part, Parts};
-pub use reader::{Case, Markers, Reader};
+pub use reader::Reader;

@@ -17,7 +17,7 @@ pub(super) trait Mode {
     const IS_LENIENT: bool;
 
     /// What is kept of a dungeon.
-    type Dungeon;
+    type Kept;
 
     fn response(kind: &FaultKind) -> Response;
 
@@ -25,7 +25,7 @@ pub(super) trait Mode {
 
     fn open_run(body: &mut Body, first: Position, bits: u64) -> Result<(), OutOfMemory>;
 
-    fn finish(body: Body, number: u64, line: u64) -> Result<Self::Dungeon, OutOfMemory>;
+    fn finish(body: Body, number: u64, line: u64) -> Result<Self::Kept, OutOfMemory>;
 }
 
 /// Reads whatever has one meaning, warns of what is doubtful, and stops at an error.
@@ -37,7 +37,7 @@ pub(super) struct Lenient {
 impl Mode for Lenient {
     const IS_LENIENT: bool = true;
 
-    type Dungeon = Case;
+    type Kept = Case;
 
     #[inline(always)]
     fn response(kind: &FaultKind) -> Response {
@@ -74,7 +74,7 @@ pub(super) struct Strict<'a>(pub &'a mut dyn FnMut(Fault));
 impl Mode for Strict<'_> {
     const IS_LENIENT: bool = false;
 
-    type Dungeon = ();
+    type Kept = ();
 
     fn response(kind: &FaultKind) -> Response {
         match kind {

@@ -61,7 +61,7 @@ pub(super) struct Parser<'a, 'input, M> {
 }
 
 impl<M: Mode> Parser<'_, '_, M> {
-    pub fn dungeon(&mut self, required: Markers) -> Result<Option<M::Dungeon>, Error> {
+    pub fn dungeon(&mut self, required: Markers) -> Result<Option<M::Kept>, Error> {
         self.skip_gap()?;
         let title = if self.state.cases == 0 { self.skip_title()? } else { None };
         let header = self.header();

@@ -26,7 +26,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         size: Size,
         header: Mark,
         required: Markers,
-    ) -> Result<M::Dungeon, Error> {
+    ) -> Result<M::Kept, Error> {
         let grid = GridWriter::new(size)?;
         let mut body = Body { grid, ends: SeenEnds::default(), cursor: RowCursor::new(size) };
         self.state.rows_expected = size.levels() * size.rows();

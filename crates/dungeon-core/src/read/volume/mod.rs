@@ -28,6 +28,10 @@ use crate::{DEFAULT_MAX_CELLS, Error, Grid, Size};
 
 /// Reads volume files, with one method for each format. All do their own buffering.
 ///
+/// Each fails if its input is damaged, of another kind, over the limit or cannot be read, or if
+/// memory is refused. Arrays and pictures also need [open values](Self::open_values): without
+/// them, the error lists the values that were found.
+///
 /// ```
 /// use dungeon_core::{Position, Solver, VolumeReader};
 ///
@@ -151,7 +155,7 @@ impl Volume {
     /// The file holds several values, and none of them is open.
     pub fn check_open_values(&self) -> Result<(), Error> {
         match &self.unmatched {
-            Some(found) => Err(array::bad_volume(format!(
+            Some(found) => Err(crate::error::bad_volume(format!(
                 "the open values match no cell; the volume holds others, such as {found}"
             ))),
             None => Ok(()),

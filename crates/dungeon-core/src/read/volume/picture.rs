@@ -8,10 +8,10 @@ use image::codecs::pnm::PnmDecoder;
 use image::{ImageDecoder, ImageError, ImageFormat};
 
 use super::array::{
-    Array, Colours, Decoder, Notes, Pixel, RowSink, SampleType, Seekable, Storage, bad_volume,
-    ended_early,
+    Array, Colours, Decoder, Notes, Pixel, RowSink, SampleType, Seekable, Storage, ended_early,
 };
 use crate::bits::words::Words;
+use crate::error::bad_volume;
 use crate::{Error, Position, Size, Volume, VolumeReader};
 
 /// A picture is decoded whole, and a few bytes can claim any size. So past 16384² cells, its file
@@ -25,11 +25,6 @@ impl VolumeReader {
     /// Transparency is ignored, with a [warning](Volume::warnings).
     ///
     /// A picture may have 2²⁸ cells, or 1,000 for each byte of its file if that is more.
-    ///
-    /// # Errors
-    /// No [open values](Self::open_values) were named, and the error lists those found; the file
-    /// is damaged, in colour, drawn only in its alpha, of another kind or over the limit; it cannot be read; or memory is
-    /// refused.
     pub fn read_picture(&self, mut input: impl Read + Seek) -> Result<Volume, Error> {
         self.read_array(&mut Picture::open(&mut input)?)
     }

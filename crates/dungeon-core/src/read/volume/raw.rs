@@ -4,9 +4,8 @@ use std::fmt;
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use super::array::{
-    Array, Decoder, Notes, PIECE_BYTES, Packer, RowSink, SampleType, Storage, bad_volume,
-};
+use super::array::{Array, Decoder, Notes, PIECE_BYTES, Packer, RowSink, SampleType, Storage};
+use crate::error::bad_volume;
 use crate::geometry::Axes;
 use crate::{Error, ParseError, Position, Size, Volume, VolumeReader};
 
@@ -143,19 +142,11 @@ impl VolumeReader {
     /// assert_eq!((volume.is_flat(), volume.grid().open_cells()), (true, 1));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    ///
-    /// # Errors
-    /// No [open values](Self::open_values) were named, and the error lists those found; the input
-    /// is of another length, over the limit or cannot be read; or memory is refused.
     pub fn read_raw(&self, mut input: impl Read, raw: Raw) -> Result<Volume, Error> {
         self.read_array(&mut RawDecoder { input: &mut input, raw })
     }
 
     /// For raw samples that come slab by slab, from memory that is only lent.
-    ///
-    /// # Errors
-    /// No [open values](Self::open_values) were named, the size is empty or over the limit, or
-    /// memory is refused.
     pub fn pack_raw(&self, raw: Raw) -> Result<RawPacker, Error> {
         self.check_size(raw.size)?;
         let open = self

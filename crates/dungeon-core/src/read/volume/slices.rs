@@ -2,13 +2,13 @@
 
 use std::io::{self, Read, Seek};
 
-use super::array::{Array, Decoder, Notes, Patterns, RowSink, Seekable, bad_volume};
+use super::array::{Array, Decoder, Notes, Patterns, RowSink, Seekable};
 use super::npy::header;
 use super::picture::Picture;
 use super::raw::RawDecoder;
 use super::tiff::Tiff;
 use super::voxel_size::VoxelSize;
-use crate::error::VolumeError;
+use crate::error::{VolumeError, bad_volume};
 use crate::{Error, Position, Size, Volume, VolumeReader};
 
 type Opener<'a> = &'a mut dyn FnMut(usize) -> io::Result<Box<dyn Seekable + 'a>>;

@@ -1,6 +1,6 @@
 //! The size of a cell, as a file states it.
 
-use super::array::bad_volume;
+use crate::error::bad_volume;
 use crate::{Error, Size};
 
 /// Units by their names, of which ImageJ knows the first, and their power of ten in metres.

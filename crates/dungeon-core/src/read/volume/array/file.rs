@@ -1,14 +1,10 @@
 //! What the readers of array files share.
 
 use crate::Error;
-use crate::error::VolumeError;
+use crate::error::bad_volume;
 
 /// Large enough to spread the cost of a system call, small enough to stay in cache.
 pub const PIECE_BYTES: usize = 128 << 10;
-
-pub fn bad_volume(reason: impl ToString) -> Error {
-    VolumeError::Unusable(reason.to_string()).into()
-}
 
 pub fn ended_early(error: std::io::Error) -> Error {
     match error.kind() {

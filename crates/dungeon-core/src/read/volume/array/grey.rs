@@ -1,7 +1,8 @@
 //! Grey that is stored as colour, or beside an alpha channel.
 
-use super::file::{PIECE_BYTES, bad_volume};
+use super::file::PIECE_BYTES;
 use crate::Error;
+use crate::error::bad_volume;
 
 /// What a pixel holds besides its grey, which comes first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,14 +13,14 @@ mod grey;
 mod packer;
 mod sample;
 
-pub(super) use file::{PIECE_BYTES, Seekable, bad_volume, ended_early};
+pub(super) use file::{PIECE_BYTES, Seekable, ended_early};
 pub(super) use grey::{Colours, Greys, Pixel};
 pub use sample::Sample;
 pub(super) use sample::{Patterns, SampleType, Storage};
 
 use super::voxel_size::VoxelSize;
 use super::{Volume, VolumeReader};
-use crate::error::VolumeError;
+use crate::error::{VolumeError, bad_volume};
 use crate::geometry::Axes;
 use crate::{Error, Grid, Position, Size};
 use census::Census;
@@ -93,7 +93,7 @@ impl Decoder for InMemory<'_> {
 }
 
 impl VolumeReader {
-    /// Packs values that are in memory already, in the order of [`Size::positions`].
+    /// Packs one value for each cell, from memory and in the order of [`Size::positions`].
     ///
     /// ```
     /// use dungeon_core::{Position, Size, VolumeReader};
@@ -104,10 +104,6 @@ impl VolumeReader {
     /// assert!(grid.is_open(Position::new(0, 1, 0)));
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
-    ///
-    /// # Errors
-    /// No [open values](Self::open_values) were named, and the error lists those found; there is
-    /// not one sample for each cell; `size` is empty or over the limit; or memory is refused.
     pub fn read_samples<T: Sample>(&self, size: Size, samples: &[T]) -> Result<Grid, Error> {
         if samples.len() as u64 != size.cells() {
             let reason = format!("{} samples for a grid of size {size}", samples.len());

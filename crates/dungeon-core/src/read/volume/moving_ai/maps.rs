@@ -9,9 +9,6 @@ use crate::{Error, FaultKind, Grid, GridBuilder, Position, Size, Volume, VolumeR
 
 impl VolumeReader {
     /// Reads a Moving AI `.map`. `.`, `G`, `S` and `E` are open; `@`, `O`, `T` and `W` are rock.
-    ///
-    /// # Errors
-    /// The text is malformed, over the limit or cannot be read, or memory is refused.
     pub fn read_map(&self, input: impl Read) -> Result<Volume, Error> {
         let mut stream = Stream::new(input, Encoding::ByMark);
         let grid = stream.parse(|source| Tokens { source }.map(self))?;
@@ -21,9 +18,6 @@ impl VolumeReader {
     /// Reads a Moving AI `.3dmap`: `voxel X Y Z`, then `x y z` for each rock cell; or
     /// `rev_voxel`, and each open cell. The file is
     /// sparse, so only [`max_cells`](Self::max_cells) bounds the memory that it takes.
-    ///
-    /// # Errors
-    /// The text is malformed, over the limit or cannot be read, or memory is refused.
     pub fn read_3dmap(&self, input: impl Read) -> Result<Volume, Error> {
         let mut stream = Stream::new(input, Encoding::ByMark);
         let grid = stream.parse(|source| Tokens { source }.voxel_map(self))?;

@@ -4,7 +4,8 @@
 use std::collections::HashMap;
 use std::io::Read;
 
-use crate::read::volume::array::{bad_volume, ended_early};
+use crate::error::bad_volume;
+use crate::read::volume::array::ended_early;
 use crate::{Error, Raw};
 
 pub const MAGIC: &[u8] = b"\x93NUMPY";

@@ -10,10 +10,6 @@ use crate::Error;
 impl VolumeReader {
     /// Reads a NumPy array: 2D or 3D; bool, integers or floats; either byte order; C or Fortran
     /// order. Position (level, row, column) is NumPy's `a[level, row, column]`.
-    ///
-    /// # Errors
-    /// No [open values](Self::open_values) were named, and the error lists those found; the file
-    /// is damaged, of another kind or over the limit; it cannot be read; or memory is refused.
     pub fn read_npy(&self, mut input: impl Read) -> Result<Volume, Error> {
         let raw = header::read(&mut input)?;
         self.read_raw(input, raw)

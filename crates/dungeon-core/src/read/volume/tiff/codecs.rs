@@ -14,7 +14,8 @@ use zune_jpeg::zune_core::options::DecoderOptions;
 use super::directory::{MOST_WHOLE_BYTES, Tag, TiffFile, not_read, too_large};
 use super::page::{Chunks, Codec};
 use crate::Error;
-use crate::read::volume::array::{PIECE_BYTES, bad_volume, ended_early};
+use crate::error::bad_volume;
+use crate::read::volume::array::{PIECE_BYTES, ended_early};
 
 /// Chunk number `nth`, whose rows have `row_bytes`.
 pub fn open<'a>(

@@ -8,7 +8,8 @@ use super::imagej::ImageJ;
 use super::page::Page;
 use super::{ome, shaped};
 use crate::Error;
-use crate::read::volume::array::{Patterns, SampleType, bad_volume};
+use crate::error::bad_volume;
+use crate::read::volume::array::{Patterns, SampleType};
 use crate::read::volume::open_values::Span;
 use crate::read::volume::voxel_size::VoxelSize;
 

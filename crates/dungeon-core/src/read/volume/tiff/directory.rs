@@ -3,7 +3,8 @@
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use crate::Error;
-use crate::read::volume::array::{Seekable, bad_volume, ended_early};
+use crate::error::bad_volume;
+use crate::read::volume::array::{Seekable, ended_early};
 
 /// For a tag, and for a strip or tile that cannot be streamed.
 pub const MOST_WHOLE_BYTES: usize = 128 << 20;

@@ -24,9 +24,10 @@ use page::Chunks;
 use pages::Pages;
 use rows::Unpacker;
 
-use super::array::{Array, Decoder, Notes, RowSink, SampleType, Seekable, Storage, bad_volume};
+use super::array::{Array, Decoder, Notes, RowSink, SampleType, Seekable, Storage};
 use super::voxel_size::VoxelSize;
 use super::{Volume, VolumeReader};
+use crate::error::bad_volume;
 use crate::{Error, Size};
 
 impl VolumeReader {
@@ -36,11 +37,6 @@ impl VolumeReader {
     /// The values are the stored ones: also where the file says that 0 is white, and with a palette
     /// the index. Only ImageJ's offset for signed 16-bit values is taken off. Cells that GDAL marks
     /// as having no value are rock.
-    ///
-    /// # Errors
-    /// No [open values](Self::open_values) were named, and the error lists those found; the file
-    /// is damaged, incomplete, of another kind or over the limit; it cannot be read; or memory is
-    /// refused.
     pub fn read_tiff(&self, mut input: impl Read + Seek) -> Result<Volume, Error> {
         let mut tiff = Tiff::open(self, &mut input, None)?;
         let mut volume = self.read_array(&mut tiff)?;

@@ -2,7 +2,8 @@
 
 use super::directory::{Tag, TiffFile, not_read};
 use crate::Error;
-use crate::read::volume::array::{Colours, Pixel, SampleType, bad_volume};
+use crate::error::bad_volume;
+use crate::read::volume::array::{Colours, Pixel, SampleType};
 
 /// Values of Photometric.
 const WHITE_IS_ZERO: u32 = 0;

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::directory::{Tag, TiffFile};
 use super::page::{BLACK_IS_ZERO, MASK, Page, sides};
-use crate::read::volume::array::bad_volume;
+use crate::error::bad_volume;
 use crate::{Error, Size};
 
 /// In NewSubfileType, the bits for a smaller copy of another page and for a mask.

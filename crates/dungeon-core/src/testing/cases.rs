@@ -1,0 +1,78 @@
+//! Seeded grids, rules and ends.
+
+use std::ops::Range;
+
+use fastrand::Rng;
+
+use super::OwnedCells;
+use crate::{Connectivity, Corners, Dungeon, Family, Generator, Moves, Position, Region, Size};
+
+/// How many of `all` seeded cases to run: a tenth, or with `DUNGEON_THOROUGH` set, as in CI, all.
+pub fn rounds(all: usize) -> usize {
+    if std::env::var_os("DUNGEON_THOROUGH").is_some() { all } else { all.div_ceil(10) }
+}
+
+/// Dice for each round. Its number is their seed, and is printed so that a failure shows it.
+pub fn each_round(all: usize) -> impl Iterator<Item = Dice> {
+    (0..rounds(all) as u64).inspect(|seed| println!("round {seed}")).map(Dice::new)
+}
+
+pub struct Dice(pub Rng);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(Rng::with_seed(seed))
+    }
+
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.0.usize(..choices.len())].clone()
+    }
+
+    /// With one of `shapes`, which has a range for each side.
+    pub fn dungeon(&mut self, shapes: &[[Range<usize>; 3]], most_rock: u8) -> Dungeon {
+        let size = Size(self.pick(shapes).map(|side| self.0.usize(side)));
+        let family = if self.0.bool() { Family::Random } else { self.pick(Family::ALL) };
+        let rock = Some(self.0.u8(..most_rock));
+        Generator::new(self.0.u64(..)).dungeon(family, size, rock).expect("a small dungeon")
+    }
+
+    pub fn cell(&mut self, size: Size) -> Position {
+        Position(size.0.map(|side| self.0.usize(..side)))
+    }
+
+    /// A box that holds `cell`.
+    pub fn around(&mut self, cell: Position, size: Size) -> Region {
+        let mut reach = || self.pick(&[0, 0, 0, 1, 3, 500]);
+        let first = cell.0.map(|at| at.saturating_sub(reach()));
+        let last = [0, 1, 2].map(|axis| (cell.0[axis] + reach()).min(size.0[axis] - 1));
+        Region::new(first.into(), last.into())
+    }
+
+    /// `cell` alone, or with further boxes and in any form.
+    pub fn end(&mut self, cell: Position, size: Size) -> OwnedCells {
+        let mut boxes = vec![cell.into()];
+        for _ in 0..self.pick(&[0, 0, 0, 1, 2, 3]) {
+            let middle = self.cell(size);
+            boxes.push(self.around(middle, size));
+        }
+        let form = if boxes.len() == 1 { 2 } else { self.0.u8(..) };
+        OwnedCells::new(boxes, size, form)
+    }
+
+    /// Even, nearly even and uneven; and as uneven as may be.
+    pub fn moves(&mut self) -> Moves {
+        let kind = self.0.u8(..9);
+        let spacing = [(); 3].map(|()| match kind {
+            0 | 1 => 1.0,
+            2 => self.pick(&[1.0, 1.000_01, 0.999_999_9, 1.02]),
+            3 => self.pick(&[5e-7, 1e-6, 4e-5]),
+            4 => self.pick(&[1.0, 3.0, 700.0, 1e4]),
+            5 => self.pick(&[1e-12, 2e-12, 1e-8]),
+            _ => 0.2 + 3.8 * self.0.f64(),
+        });
+        let neighbours = [Connectivity::Faces, Connectivity::Edges, Connectivity::Corners];
+        let moves = Moves::new().with_connectivity(self.pick(&neighbours));
+        let moves = moves.with_corners(self.pick(&[Corners::Cut, Corners::Avoid]));
+        moves.with_spacing(spacing).expect("positive sizes")
+    }
+}
