@@ -58,8 +58,10 @@ pub enum Command {
     )]
     Gen(Gen),
 
-    /// Run a program on test files, or check their answer files
-    #[command(after_help = "Examples:\n  dungeon test tests/\n  dungeon test tests/ -- Main.java")]
+    /// Run programs on test files, or check their answer files
+    #[command(
+        after_help = "Examples:\n  dungeon test tests/\n  dungeon test tests/ -- Main.java\n  dungeon test tests/ -- submissions/"
+    )]
     Test(Test),
 
     /// Find the smallest dungeon that breaks a program
@@ -184,6 +186,10 @@ pub struct Gen {
     /// Write a whole test set into this folder, as numbered .in and .ans files
     #[arg(long, value_name = "DIR", conflicts_with_all = ["family", "size", "rock", "count"])]
     pub suite: Option<PathBuf>,
+
+    /// Put one dungeon in each file, for a judge such as Luogu
+    #[arg(long, conflicts_with = "count")]
+    pub single: bool,
 }
 
 #[derive(Args)]
@@ -195,11 +201,11 @@ pub struct Test {
     #[command(flatten)]
     pub judging: Judging,
 
-    /// Print a line of JSON for each file
+    /// Print a line of JSON for each file and program
     #[arg(long)]
     pub json: bool,
 
-    /// A source file or a program, and its arguments; there is no shell [default: check the answer files]
+    /// A source file or a program, and its arguments; or several sources, or a folder of them [default: check the answer files]
     #[arg(last = true)]
     pub command: Vec<OsString>,
 }
@@ -216,6 +222,10 @@ pub struct Stress {
 
     #[command(flatten)]
     pub judging: Judging,
+
+    /// Give one dungeon a run, as Luogu does
+    #[arg(long)]
+    pub single: bool,
 
     /// Repeats a run [default: random]
     #[arg(long, value_name = "N")]

@@ -8,7 +8,7 @@ use dungeon_core::Generator;
 
 use crate::Status;
 use crate::args::{Gen, JUDGE_SIDE};
-use crate::judge::{Trial, suite};
+use crate::judge::{Feeding, Trial, suite};
 use crate::output::atomic;
 use crate::terminal::{printable, progress, report, to_stderr};
 
@@ -22,7 +22,11 @@ pub fn run(args: &Gen) -> Result<Status> {
         seed
     });
     if let Some(folder) = &args.suite {
-        return write_suite(folder, seed);
+        return write_suite(
+            folder,
+            seed,
+            if args.single { Feeding::Single } else { Feeding::Batches },
+        );
     }
     if !io::stdout().is_terminal() {
         progress::expect_long_work();
@@ -39,12 +43,12 @@ pub fn run(args: &Gen) -> Result<Status> {
     Ok(Status::Success)
 }
 
-fn write_suite(folder: &Path, seed: u64) -> Result<Status> {
+fn write_suite(folder: &Path, seed: u64, feeding: Feeding) -> Result<Status> {
     let mut files = Vec::new();
-    for (number, group) in (1..).zip(suite(seed, JUDGE_SIDE)?) {
+    for (number, group) in (1..).zip(suite(seed, JUDGE_SIDE, feeding)?) {
         let stem = folder.join(format!("{number:02}-{}", group.name));
         let trial = Trial::new(group.dungeons)?;
-        files.push((stem.with_extension("in"), trial.input()));
+        files.push((stem.with_extension("in"), trial.input(feeding)));
         files.push((stem.with_extension("ans"), trial.answers()));
     }
     if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {

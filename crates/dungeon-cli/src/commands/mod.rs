@@ -11,7 +11,6 @@ mod stress;
 mod test;
 
 use std::collections::HashMap;
-use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::Path;
 
@@ -19,9 +18,8 @@ use anyhow::{Context, Result, bail};
 use dungeon_core::{Answer, Cells, Error, Grid, Markers, Metric, Question};
 
 use crate::Status;
-use crate::args::{Command, Judging, Reading};
+use crate::args::{Command, Reading};
 use crate::input::{Chosen, Input, Loader};
-use crate::judge::{Comparison, Limits, MEGABYTE, Program};
 use crate::output::{atomic, show_warning};
 use crate::problem::InputError;
 use crate::terminal::{progress, to_stderr};
@@ -105,15 +103,4 @@ fn refuse_overwriting<'a>(
         }
     }
     Ok(())
-}
-
-impl Judging {
-    fn comparison(&self) -> Comparison {
-        if self.ignore_space { Comparison::Tokens } else { Comparison::Exact }
-    }
-
-    fn program(&self, command: &[OsString]) -> Result<Program> {
-        let memory = self.memory.map(|megabytes| u64::from(megabytes) * MEGABYTE);
-        Program::new(command, Limits { time: self.timeout, memory }, self.comparison())
-    }
 }

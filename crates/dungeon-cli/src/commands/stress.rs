@@ -1,25 +1,31 @@
 //! `dungeon stress`.
 
+use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use dungeon_core::Metric;
 
 use super::explain;
 use crate::Status;
 use crate::args::Stress;
 use crate::interrupt::{Interrupted, hold_interrupts};
-use crate::judge::{Campaign, Counterexample, Replays, limit_note, shrink, steadiest};
+use crate::judge::{
+    Campaign, Counterexample, Feeding, Program, Replays, Rules, limit_note, shrink, steadiest,
+    submissions,
+};
 use crate::output::diagnostic::{BAD, GOOD};
 use crate::output::picture::{Scene, terminal};
-use crate::terminal::{counted, judge_line, printable, progress, report, to_stderr};
+use crate::terminal::{command_line, counted, judge_line, printable, progress, report, to_stderr};
 
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 
 const UNSTEADY: &str = "it does not fail every time: this input also passed a replay, so look for uninitialised memory, or a stack or limit that is nearly enough";
+
+const ONLY_THE_FIRST: &str = "it answers only the first dungeon; if your judge gives one dungeon a run, as Luogu does, add --single";
 
 const LARGER: &str = "smaller inputs failed too, but only in some runs";
 
@@ -28,38 +34,45 @@ const MOST_DRAWN: usize = 4;
 const MOST_DRAWN_CELLS: u64 = 2000;
 
 pub fn run(args: &Stress) -> Result<Status> {
-    let program = args.judging.program(&args.command)?;
-    let seed = args.seed.unwrap_or_else(|| fastrand::u32(..).into());
-    let mut campaign = Campaign::new(seed, args.max_side, args.judging.timeout)?;
+    let launched = Instant::now();
+    ensure!(
+        submissions(&args.command)?.is_none(),
+        "`stress` takes one program; for several, use `dungeon gen --suite tests` and `dungeon test tests -- {}`",
+        command_line(&args.command)
+    );
+    let rules =
+        Rules::new(&args.judging, if args.single { Feeding::Single } else { Feeding::Batches });
+    let mut program = Program::new(&args.command, rules, to_stderr)?;
+    let (began, seed) = (Instant::now(), args.seed.unwrap_or_else(|| fastrand::u32(..).into()));
     progress::expect_long_work();
-    let began = Instant::now();
+    let mut campaign = Campaign::new(seed, args.max_side, rules)?;
     let (mut runs, mut dungeons) = (0, 0);
     let found = loop {
         let is_late = began.elapsed() >= args.duration;
         if is_late && !campaign.has_fixed_cases_left() {
             let tried = format!("{} in {}", counted(dungeons, "dungeon"), counted(runs, "run"));
-            let (seconds, usage) = (began.elapsed().as_secs_f64(), campaign.usage);
+            let (seconds, usage) = (launched.elapsed().as_secs_f64(), campaign.usage);
             report(&format!(
                 "{GOOD}AC{GOOD:#}  no failure on {tried}, over {seconds:.1} s (seed {seed})\n    a run took at most {usage}\n"
             ))?;
             return Ok(Status::Success);
         }
-        let (count, found) = campaign.advance(&program, is_late)?;
+        let (count, found) = campaign.advance(&mut program, is_late)?;
         (runs, dungeons) = (runs + 1, dungeons + count as u64);
         progress::add_dungeons(count);
         if let Some(found) = found {
             break found;
         }
     };
-    let (verdict, seconds) = (found.failure.verdict(), began.elapsed().as_secs_f64());
+    let (verdict, seconds) = (found.failure.verdict(), launched.elapsed().as_secs_f64());
     // Ctrl-C from here on cuts the shrinking short, but keeps the failure.
     hold_interrupts(|| {
         to_stderr(&format!(
             "{verdict} in run {runs}, after {seconds:.1} s (seed {seed}). Shrinking the input...\n"
         ));
-        let chain = shrink(&program, found, args.max_side, Instant::now() + SHRINK_TIME)?;
+        let chain = shrink(&program, found, args.max_side, SHRINK_TIME)?;
         let (smallest, replays) = steadiest(&program, chain)?;
-        let saved = save(&args.save, &smallest)
+        let saved = save(&args.save, &smallest, program.rules.feeding)
             .with_context(|| format!("cannot save {}", args.save.display()));
         let cause = match limit_note(&program, &smallest.failure) {
             Err(error) if error.is::<Interrupted>() => None,
@@ -70,14 +83,31 @@ pub fn run(args: &Stress) -> Result<Status> {
             Replays::OnlyALargerFailed => Some(LARGER.to_owned()),
             Replays::AllFailed | Replays::Interrupted => None,
         };
-        report(&describe(&smallest, cause.into_iter().chain(unsteady))?)?;
-        let [input, answers, errors] = saved?.map(|path| printable(&path.to_string_lossy()));
+        let single = smallest.failure.answers_only_the_first().then(|| ONLY_THE_FIRST.to_owned());
+        report(&describe(&smallest, cause.into_iter().chain(single).chain(unsteady))?)?;
+        let saved = saved?;
+        let [input, answers, errors] =
+            saved.each_ref().map(|path| printable(&path.to_string_lossy()));
         report(&format!("\nSaved the input as {input} and the right answers as {answers}.\n"))?;
         if !smallest.failure.errors.is_empty() {
-            report(&format!("Its standard error is in {errors}.\n"))?;
+            let what = if smallest.failure.finding.is_some() {
+                "The sanitizer's report"
+            } else {
+                "Its standard error"
+            };
+            report(&format!("{what} is in {errors}.\n"))?;
         }
+        report(&format!("To try it again, run:\n{}\n", command_line(&replay(args, &saved[0]))))?;
         Ok(Status::Fault)
     })
+}
+
+fn replay(args: &Stress, input: &Path) -> Vec<OsString> {
+    let is_like_a_flag = input.to_string_lossy().starts_with('-');
+    let input = Path::new(if is_like_a_flag { "." } else { "" }).join(input);
+    let mut words = vec!["dungeon".into(), "test".into(), input.into()];
+    words.extend(args.judging.flags().into_iter().map(OsString::from));
+    [words, vec!["--".into()], args.command.clone()].concat()
 }
 
 fn describe(
@@ -121,6 +151,7 @@ fn describe(
 fn save(
     stem: &Path,
     Counterexample { trial, failure }: &Counterexample,
+    feeding: Feeding,
 ) -> io::Result<[PathBuf; 3]> {
     let stem = match stem.to_string_lossy() {
         text if text.ends_with(std::path::is_separator) => stem.join("counterexample"),
@@ -145,7 +176,7 @@ fn save(
         }
         match File::create_new(&paths[0]) {
             Err(error) if error.kind() == ErrorKind::AlreadyExists => continue,
-            file => file?.write_all(trial.input().as_bytes())?,
+            file => file?.write_all(trial.input(feeding).as_bytes())?,
         }
         File::create_new(&paths[1])?.write_all(trial.answers().as_bytes())?;
         if !failure.errors.is_empty() {

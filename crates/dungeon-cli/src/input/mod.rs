@@ -17,6 +17,7 @@ pub use format::{Format, VolumeFormat};
 pub use load::{Chosen, Loaded, Loader};
 pub use paths::{Below, STACK_HINT, expand, gather, gather_one};
 use stack::Slices;
+pub use stack::is_hidden;
 use unpacked::Unpacked;
 
 use crate::problem::{Doubt, InputError, Warning};

@@ -1,12 +1,13 @@
 //! Which files the paths on a command line stand for.
 
+use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use dungeon_core::Raw;
 use walkdir::WalkDir;
 
-use super::{Format, Input, VolumeFormat, stack};
+use super::{Format, Input, VolumeFormat, extension, stack, without_gz};
 use crate::args::Reading;
 use crate::problem::InputError;
 
@@ -22,9 +23,14 @@ pub enum Below {
     Raw(Option<u64>),
 }
 
-/// For commands that take only contest text.
+/// For commands that take only contest text. `tests/*` also names the answer files, which are left out.
 pub fn expand(paths: &[PathBuf]) -> Vec<Result<Input, InputError>> {
-    gather(paths, &Reading::default(), Below::Text)
+    let is_output = |path: &PathBuf| ["out", "ans", "err"].contains(&extension(path).as_str());
+    let inputs = paths.iter().filter(|path| !is_output(path)).map(|path| without_gz(path));
+    let stems: HashSet<PathBuf> = inputs.flat_map(|path| [path.with_extension(""), path]).collect();
+    let mut paths = paths.to_vec();
+    paths.retain(|path| !is_output(path) || !stems.contains(&path.with_extension("")));
+    gather(&paths, &Reading::default(), Below::Text)
 }
 
 /// A folder stands for the files below it, sorted; no path, for standard input. An error takes the

@@ -6,6 +6,8 @@ use std::{fs, io};
 
 use tempfile::TempDir;
 
+pub const NO_ROOM: &str = "cannot write to the temporary folder (see TMPDIR)";
+
 static UNFINISHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
 
 pub struct ScratchFolder {

@@ -6,10 +6,8 @@ use std::time::Duration;
 use anyhow::Result;
 use dungeon_core::{Dungeon, Family, Generator, Size};
 
-use super::{Counterexample, Program, Trial, Usage, crafted};
-
-/// All dungeons up to this many cells are tried.
-pub(super) const TINY_CELLS: usize = 6;
+use super::crafted::{self, Group};
+use super::{Counterexample, Feeding, Program, Rules, Trial, Usage, series};
 
 /// Work is counted in cells, and a dungeon costs this many more: many programs clear their
 /// full-size arrays for each.
@@ -36,6 +34,9 @@ pub struct Campaign {
     all_series: Vec<Series>,
     /// The series of the present run.
     current: usize,
+    /// Inputs that must each be one run. They come after the other fixed cases.
+    long_inputs: Vec<Group>,
+    feeding: Feeding,
     runs: usize,
     /// The largest figures of the runs that passed.
     pub usage: Usage,
@@ -45,7 +46,8 @@ pub struct Campaign {
 }
 
 impl Campaign {
-    pub fn new(seed: u64, max_side: usize, timeout: Duration) -> Result<Self> {
+    pub fn new(seed: u64, max_side: usize, rules: Rules) -> Result<Self> {
+        let feeding = rules.feeding;
         let random = |nth: u64, side: usize, full_size: bool| {
             let (mut generator, mut dice) =
                 (Generator::new(seed ^ nth << 60), fastrand::Rng::with_seed(seed ^ nth));
@@ -73,7 +75,7 @@ impl Campaign {
         let extremes = extremes.into_iter().flat_map(|group| group.dungeons).collect();
         let all_series = vec![
             series(
-                crafted::tiny(TINY_CELLS, max_side).collect(),
+                crafted::tiny(crafted::tiny_cells(feeding), max_side).collect(),
                 random(1, max_side.min(3), false),
             ),
             series(extremes, random(2, max_side, true)),
@@ -84,14 +86,24 @@ impl Campaign {
         Ok(Self {
             all_series,
             current,
+            long_inputs: if feeding == Feeding::Batches {
+                series::long_inputs(max_side)?
+            } else {
+                Vec::new()
+            },
+            feeding,
             runs: 0,
             usage: Usage::default(),
-            timeout,
+            timeout: rules.timeout(),
             start_time: None,
         })
     }
 
     pub fn has_fixed_cases_left(&self) -> bool {
+        self.runs == 0 || self.has_short_cases_left() || !self.long_inputs.is_empty()
+    }
+
+    fn has_short_cases_left(&self) -> bool {
         self.all_series.iter().any(|series| series.fixed_left > 0)
     }
 
@@ -99,12 +111,21 @@ impl Campaign {
     /// When `is_late`, only fixed cases are drawn, of which some must be left.
     pub fn advance(
         &mut self,
-        program: &Program,
+        program: &mut Program,
         is_late: bool,
     ) -> Result<(usize, Option<Counterexample>)> {
         let trial = Trial::new(self.next_input(is_late)?)?;
         let count = trial.dungeons.len();
-        let found = match trial.run(program)? {
+        let mut result = trial.run(program)?;
+        // A program for single dungeons may read to the end of its input, and not know `0 0 0`.
+        if result.0.is_some() && self.runs == 1 && self.feeding == Feeding::Single {
+            program.rules.feeding = Feeding::SingleWithoutEnd;
+            match trial.run(program)? {
+                passed @ (None, _) => result = passed,
+                _ => program.rules.feeding = Feeding::Single,
+            }
+        }
+        let found = match result {
             (Some(failure), _) if failure.is_timeout() => self.confirm_timeout(program, trial)?,
             (Some(failure), _) => Some(Counterexample { trial, failure }),
             (None, usage) => {
@@ -143,6 +164,9 @@ impl Campaign {
         if self.runs == 1 {
             return Ok(vec![crafted::open(Size::new(1, 1, 2))?]);
         }
+        if !self.has_short_cases_left() && !self.long_inputs.is_empty() {
+            return Ok(self.long_inputs.remove(0).dungeons);
+        }
         let count = self.all_series.len();
         let mut turns = (1..=count).map(|ahead| (self.current + ahead) % count);
         self.current = (turns.find(|&nth| !is_late || self.all_series[nth].fixed_left > 0))
@@ -153,7 +177,9 @@ impl Campaign {
             work +=
                 dungeon.as_ref().map_or(0, |dungeon| dungeon.grid().size().cells()) + DUNGEON_WORK;
             input.is_empty()
-                || (work <= series.work && (!is_late || input.len() < series.fixed_left))
+                || (self.feeding == Feeding::Batches
+                    && work <= series.work
+                    && (!is_late || input.len() < series.fixed_left))
         }) {
             input.push(dungeon?);
         }

@@ -89,7 +89,7 @@ impl Difference {
             lines.push(format!("it has {}", counted(self.surplus_lines as u64, "surplus line")));
         }
         if self.is_only_space {
-            let advice = "only white space differs; --ignore-space compares tokens, as Kattis does";
+            let advice = "only white space differs; with --ignore-space that is allowed";
             lines.push(advice.to_owned());
         }
         lines

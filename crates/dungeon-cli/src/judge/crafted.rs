@@ -2,7 +2,14 @@
 
 use dungeon_core::{Dungeon, Error, Family, Generator, Grid, Position, Size};
 
+use super::Feeding;
+use crate::args::JUDGE_SIDE;
 use crate::terminal::progress;
+
+/// All dungeons up to this many cells are tried: some thousands, or if each needs a run, some hundreds.
+pub fn tiny_cells(feeding: Feeding) -> usize {
+    if feeding == Feeding::Batches { 6 } else { 4 }
+}
 
 /// Every dungeon of up to `most_cells` cells with no side above `max_side`, smallest first.
 /// These catch mixed-up axes, missing moves and moves over an edge, with nothing left to shrink.
@@ -36,7 +43,7 @@ fn last_cell(size: Size) -> Position {
     <[usize; 3]>::from(size).map(|side| side - 1).into()
 }
 
-fn swapped(dungeon: Dungeon) -> Result<Dungeon, Error> {
+pub fn swapped(dungeon: Dungeon) -> Result<Dungeon, Error> {
     let (start, exit) = (dungeon.exit(), dungeon.start());
     Dungeon::new(dungeon.into_grid(), start, exit)
 }
@@ -63,6 +70,7 @@ pub fn extremes(generator: &mut Generator, side: usize) -> Result<Vec<Group>, Er
         Group::new("long-snake", vec![generator.dungeon(Family::Snake, cube, None)?]),
         Group::new("long-tangle", vec![long_tangle(generator, cube)?]),
         Group::new("walled-in-exit", vec![walled_in_exit(cube)?]),
+        Group::new("wide-front", wide_fronts(side.min(JUDGE_SIDE))?),
         Group::new("small-after-large", small_after_large(generator, side)?),
         Group::new("walls", walls(side)?),
         Group::new("leaks", leaks(side)?),
@@ -100,11 +108,38 @@ fn long_tangle(generator: &mut Generator, cube: Size) -> Result<Dungeon, Error> 
 }
 
 /// A search visits everything; from the centre, its queue is longest.
-fn walled_in_exit(cube: Size) -> Result<Dungeon, Error> {
+pub fn walled_in_exit(cube: Size) -> Result<Dungeon, Error> {
     let last = cube.levels() - 1;
     let from_corner = |cell: Position| 3 * last - cell.level() - cell.row() - cell.column();
     let centre = Position::new(last / 2, last / 2, last / 2);
     Dungeon::new(Grid::from_fn(cube, |cell| from_corner(cell) != 1)?, centre, last_cell(cube))
+}
+
+/// Corridors lead from the centre to the middle of each eighth of an open cube, so that a search
+/// spreads in all eight at once. At the judge's size, its queue then holds over 2,048 cells.
+/// A ring that is too short loses some of them, so the exits are in several far places.
+fn wide_fronts(side: usize) -> Result<Vec<Dungeon>, Error> {
+    const LEAST_SIDE: usize = 16;
+    if side < LEAST_SIDE {
+        return Ok(Vec::new());
+    }
+    let (centre, reach, last) = (side / 2, side / 4, side - 1);
+    let from_centre = |cell: Position| <[usize; 3]>::from(cell).map(|at| at.abs_diff(centre));
+    let to_corridor = |cell: Position| {
+        let [level, row, column] = from_centre(cell);
+        let beyond = |at: usize| at.saturating_sub(reach);
+        let (trunk, branch) =
+            (beyond(level) + row + column, level.abs_diff(reach) + beyond(row) + column);
+        trunk.min(branch).min(level.abs_diff(reach) + row.abs_diff(reach) + beyond(column))
+    };
+    let is_mouth = |cell| from_centre(cell) == [reach, reach, reach + 1];
+    let grid = Grid::from_fn(Size::new(side, side, side), |cell| {
+        to_corridor(cell) != 1 || is_mouth(cell)
+    })?;
+    let corners =
+        Size::new(2, 2, 2).positions().map(|corner| <[usize; 3]>::from(corner).map(|at| at * last));
+    let exits = corners.chain([[centre, 0, centre], [centre, last, centre]]);
+    exits.map(|exit| Dungeon::new(grid.clone(), [centre; 3].into(), exit.into())).collect()
 }
 
 /// Shows what was not cleared in between, and open cells left over just outside a small dungeon.

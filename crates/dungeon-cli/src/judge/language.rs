@@ -1,8 +1,9 @@
 //! From a source file to the command that runs it.
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Stdio};
 use std::time::Duration;
 use std::{env, fmt, fs};
 
@@ -10,7 +11,8 @@ use anyhow::{Context, Result};
 use walkdir::WalkDir;
 
 use super::process::{self, Limits, Stop};
-use crate::terminal::{command_line, printable, to_stderr};
+use crate::interrupt::scratch::NO_ROOM;
+use crate::terminal::{command_line, printable};
 
 /// Each command is split at spaces. In a word, `{source}`, `{folder}` and `{program}` stand for
 /// paths, and `{class}` for the Java class that has `main`.
@@ -20,7 +22,7 @@ pub struct Language {
     run: &'static str,
 }
 
-const LANGUAGES: [Language; 6] = [
+const LANGUAGES: [Language; 7] = [
     Language {
         extensions: &["c"],
         compile: "gcc -x c -std=gnu11 -O2 -DONLINE_JUDGE -o {program} {source} -lm",
@@ -36,6 +38,7 @@ const LANGUAGES: [Language; 6] = [
         compile: "rustc -O --edition 2021 --crate-name solution -o {program} {source}",
         run: "{program}",
     },
+    Language { extensions: &["go"], compile: "go build -o {program} {source}", run: "{program}" },
     Language {
         extensions: &["java"],
         compile: "javac -encoding UTF-8 -d {folder} {source}",
@@ -57,6 +60,25 @@ const LANGUAGES: [Language; 6] = [
 /// Far more than any solution takes to compile.
 const COMPILE_LIMITS: Limits = Limits { time: Duration::from_secs(120), memory: None };
 
+/// C11 and C++14 dropped `gets`, which many accepted solutions call. The C library still has it.
+const GETS: &str = "#ifdef __cplusplus
+extern \"C\" char *gets(char *);
+namespace std { using ::gets; }
+#else
+char *gets(char *);
+#endif
+";
+
+/// More than any solution takes to build.
+const ROOM_BYTES: usize = 32 << 20;
+
+/// How to run what was built.
+pub struct Build {
+    pub command: Vec<OsString>,
+    /// For C and C++, the command that compiled it.
+    pub c_compiler: Option<Vec<OsString>>,
+}
+
 /// The compiler's words.
 #[derive(Debug)]
 pub struct CompileError {
@@ -71,8 +93,9 @@ impl Language {
         with(extension).or_else(|| with(&extension.to_ascii_lowercase()))
     }
 
-    /// Compiles into `folder`, which is empty, and returns the command to run.
-    pub fn build(&self, given: &Path, folder: &Path) -> Result<Vec<OsString>> {
+    /// Compiles into `folder`, which is empty. `say` gets each command.
+    pub fn build(&self, given: &Path, folder: &Path, say: fn(&str)) -> Result<Build> {
+        let is_c = self.compile.contains(" -x c");
         let is_java = self.run.contains("{class}");
         // A compiler would take these for an option, or for a file of options.
         let mut source = match given.to_string_lossy().starts_with(['-', '@']) {
@@ -81,20 +104,31 @@ impl Language {
         };
         if is_java {
             source = under_class_name(source, folder)?;
+        } else if self.compile.starts_with("go ") {
+            // Go passes over some names, such as `a_test.go`. The first line keeps ours in messages.
+            let name = printable(&given.to_string_lossy());
+            let text = fs::read(given).with_context(|| name.clone())?;
+            let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&text);
+            source = folder.join("main.go");
+            fs::write(&source, [format!("//line {name}:1\n").as_bytes(), text].concat())?;
         }
         let program = folder.join("solution").with_extension(env::consts::EXE_EXTENSION);
         let mut values =
             vec![("{source}", &*source), ("{folder}", folder), ("{program}", &program)];
 
-        let compile = fill_in(self.compile, &values);
-        to_stderr(&format!("Compiling: {}\n", command_line(&compile)));
-        let mut command = Command::new(&compile[0]);
-        command.args(&compile[1..]).env("TMPDIR", folder);
-        let run = process::run(command, tempfile::tempfile()?, COMPILE_LIMITS, 1 << 20)
-            .with_context(|| format!("cannot compile {}", given.display()))?;
-        if let Some(stop) = run.stop {
-            let late = if matches!(stop, Stop::Timeout(_)) { "it took too long" } else { "" };
-            let words = [&run.output, run.errors.text(), late].concat();
+        let attempt = |compiler: &[OsString]| {
+            say(&format!("Compiling: {}\n", command_line(compiler)));
+            compile(compiler, folder).with_context(|| format!("cannot compile {}", given.display()))
+        };
+        let mut compiler = fill_in(self.compile, &values);
+        let mut complaint = attempt(&compiler)?;
+        // Only now, since a program may have a `gets` of its own.
+        if is_c && complaint.as_ref().is_some_and(|words| words.contains("gets")) {
+            fs::write(folder.join("gets.h"), GETS).context(NO_ROOM)?;
+            compiler.extend(["-include".into(), folder.join("gets.h").into()]);
+            complaint = attempt(&compiler)?;
+        }
+        if let Some(words) = complaint {
             return Err(CompileError { source: given.to_owned(), words }.into());
         }
 
@@ -102,10 +136,24 @@ impl Language {
         values.extend(class.as_deref().map(|class| ("{class}", Path::new(class))));
         let command = fill_in(self.run, &values);
         if command.len() > 1 {
-            to_stderr(&format!("Running: {}\n", command_line(&command)));
+            say(&format!("Running: {}\n", command_line(&command)));
         }
-        Ok(command)
+        Ok(Build { command, c_compiler: is_c.then_some(compiler) })
     }
+}
+
+/// Runs a compiler, and returns its words if it fails.
+pub fn compile(words: &[OsString], folder: &Path) -> Result<Option<String>> {
+    let mut command = Command::new(&words[0]);
+    command.args(&words[1..]).env("TMPDIR", folder).stdin(Stdio::null());
+    let run = process::run(command, COMPILE_LIMITS, 1 << 20)?;
+    let Some(stop) = run.stop else { return Ok(None) };
+    // A full disk is not the program's fault.
+    let probe =
+        tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&vec![0; ROOM_BYTES]));
+    probe.context(NO_ROOM)?;
+    let late = if matches!(stop, Stop::Timeout(_)) { "it took too long" } else { "" };
+    Ok(Some([&run.output, run.errors.text(), late].concat()))
 }
 
 fn fill_in(template: &str, values: &[(&str, &Path)]) -> Vec<OsString> {

@@ -1,7 +1,7 @@
 //! What the first word of a command stands for.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{ErrorKind, Read};
 use std::path::Path;
 
 use which::which;
@@ -29,6 +29,8 @@ pub fn is_executable(path: &Path) -> bool {
             Ok([b'#', b'!', ..]) => cfg!(unix),
             Ok([0x7f, b'E', b'L', b'F'] | [b'M', b'Z', ..]) => true,
             Ok([0xcf, 0xfa, 0xed, 0xfe] | [0xca, 0xfe, 0xba, 0xbe]) => true,
-            Ok(_) | Err(_) => false,
+            // A batch file has no mark.
+            Ok(_) => cfg!(windows),
+            Err(error) => error.kind() == ErrorKind::PermissionDenied,
         }
 }

@@ -1,11 +1,7 @@
 //! One run of a command, within limits, and cleared away afterwards.
-//!
-//! Its three streams are files, not pipes: neither a program that never reads nor a child that
-//! keeps a stream open can make anyone wait.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
 use std::{fmt, thread};
@@ -13,7 +9,8 @@ use std::{fmt, thread};
 use anyhow::Result;
 use wait4::{ResUse, Wait4};
 
-use super::error_log::{ErrorFile, ErrorLog};
+use super::capture::Capture;
+use super::error_log::ErrorLog;
 use crate::interrupt::{check_interrupt, hold_interrupts};
 
 /// As judges count it.
@@ -23,6 +20,9 @@ pub const MEGABYTE: u64 = 1 << 20;
 const PAUSE_SHARE: u32 = 8;
 const SHORTEST_PAUSE: Duration = Duration::from_micros(100);
 const LONGEST_PAUSE: Duration = Duration::from_millis(5);
+
+/// Kept from each end of standard error.
+const KEPT_ERROR_BYTES: usize = 512 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Limits {
@@ -63,43 +63,43 @@ pub struct Execution {
 #[derive(Debug)]
 pub struct Unstartable(OsString, io::Error);
 
-pub fn run(
-    mut command: Command,
-    input: File,
-    limits: Limits,
-    most_output: u64,
-) -> Result<Execution> {
-    let (mut output, mut errors) = (tempfile::tempfile()?, ErrorFile::new()?);
-    command.stdin(input).stdout(output.try_clone()?).stderr(errors.writer()?);
+pub fn run(mut command: Command, limits: Limits, most_output: usize) -> Result<Execution> {
+    let ((output, stdout), (errors, stderr)) =
+        (Capture::new(most_output)?, Capture::new(KEPT_ERROR_BYTES)?);
+    command.stdout(stdout).stderr(stderr);
     let (stop, usage) = hold_interrupts(|| {
         check_interrupt()?;
         let mut running = Running::start(&mut command)?;
+        // It holds our own ends of the pipes, which would keep them open.
+        drop(command);
         let stop = loop {
             check_interrupt()?;
-            let status = running.look()?;
-            if output.metadata()?.len() > most_output {
-                break Some(Stop::Flood);
-            } else if let Some(status) = status {
+            if let Some(status) = running.look()? {
                 break (!status.success()).then_some(Stop::Crash(status));
             } else if running.usage.time > limits.time {
                 break Some(Stop::Timeout(limits.time));
-            } else if limits.memory_passed_by(running.usage).is_some() {
+            } else if output.total() > most_output
+                || limits.memory_passed_by(running.usage).is_some()
+            {
                 break None;
             }
-            errors.keep_small()?;
             thread::sleep((running.usage.time / PAUSE_SHARE).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
         };
         running.end()?;
-        Ok((limits.memory_passed_by(running.usage).or(stop), running.usage))
+        Ok((stop, running.usage))
     })?;
-    let mut bytes = Vec::new();
-    output.rewind()?;
-    output.take(most_output).read_to_end(&mut bytes)?;
-    let output = String::from_utf8_lossy(&bytes).into_owned();
-    Ok(Execution { stop, output, errors: errors.finish()?, usage })
+    let (printed, errors) = (output.finish(), ErrorLog(errors.finish()));
+    let flood = (output.total() > most_output).then_some(Stop::Flood);
+    let stop = limits.memory_passed_by(usage).or(flood).or(stop);
+    Ok(Execution { stop, output: printed, errors, usage })
 }
 
 impl Limits {
+    pub fn scaled(self, time: f64, memory: f64) -> Self {
+        let memory = self.memory.map(|bytes| (bytes as f64 * memory) as u64);
+        Self { time: self.time.mul_f64(time), memory }
+    }
+
     fn memory_passed_by(self, usage: Usage) -> Option<Stop> {
         self.memory
             .filter(|&limit| usage.memory > limit && !usage.memory_is_a_bound)
@@ -112,6 +112,8 @@ struct Running {
     child: Child,
     #[cfg(windows)]
     _job: win32job::Job,
+    #[cfg(target_os = "linux")]
+    memory: super::memory::Meter,
     began: Instant,
     usage: Usage,
     status: Option<ExitStatus>,
@@ -138,6 +140,8 @@ impl Running {
             child,
             #[cfg(windows)]
             _job: job,
+            #[cfg(target_os = "linux")]
+            memory: Default::default(),
             began,
             usage: Usage::default(),
             status: None,
@@ -148,10 +152,7 @@ impl Running {
     fn look(&mut self) -> io::Result<Option<ExitStatus>> {
         self.usage.time = self.began.elapsed();
         #[cfg(target_os = "linux")]
-        {
-            let peak = super::memory::peak_of_family(&self.child.id().to_string());
-            self.usage.memory = self.usage.memory.max(peak);
-        }
+        self.memory.update(&mut self.usage.memory);
         self.reap()
     }
 
@@ -201,6 +202,10 @@ impl Usage {
         self.memory as f64 / MEGABYTE as f64
     }
 
+    pub fn memory_in_words(self) -> String {
+        format!("{}{:.1} MB", if self.memory_is_a_bound { "under " } else { "" }, self.megabytes())
+    }
+
     /// The larger of each figure.
     pub fn max(self, other: Self) -> Self {
         let larger = if self.memory < other.memory { other } else { self };
@@ -215,12 +220,7 @@ impl Usage {
 impl fmt::Display for Usage {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [time, processor] = [self.time, self.processor_time].map(|time| time.as_secs_f64());
-        let bound = if self.memory_is_a_bound { "under " } else { "" };
-        write!(
-            f,
-            "{time:.2} s, {processor:.2} s of processor time, {bound}{:.1} MB",
-            self.megabytes()
-        )
+        write!(f, "{time:.2} s, {processor:.2} s of processor time, {}", self.memory_in_words())
     }
 }
 
@@ -228,11 +228,7 @@ impl fmt::Display for Unstartable {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "cannot start `{}`: {}", self.0.display(), self.1)?;
         let path = std::path::Path::new(&self.0);
-        if path.is_file() {
-            f.write_str(
-                "; give an executable, a C, C++, Rust, Java, Python or JavaScript source, or a script with its interpreter",
-            )?;
-        } else if self.0.to_string_lossy().contains(' ') {
+        if !path.exists() && self.0.to_string_lossy().contains(' ') {
             f.write_str(
                 "; no shell is used, so a program and its arguments need no quotes round them",
             )?;

@@ -61,7 +61,9 @@ fn replay(program: &Program, example: &mut Counterexample) -> Result<Replays> {
         match example.trial.run(program) {
             Err(error) if error.is::<Interrupted>() => return Ok(Replays::Interrupted),
             result => match result?.0 {
-                Some(failure) if failure.repeats(&example.failure) => example.failure = failure,
+                Some(failure) if failure.repeats(&example.failure) || failure.finding.is_some() => {
+                    example.failure = failure
+                }
                 Some(_) => {}
                 None => return Ok(Replays::OnePassed),
             },

@@ -8,8 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use dungeon_core::{Dungeon, Size};
 
-use super::campaign::TINY_CELLS;
-use super::{Counterexample, Limits, Program, Trial, crafted, simplify};
+use super::{Counterexample, Feeding, Limits, Program, Trial, crafted, simplify};
 use crate::interrupt::{Interrupted, check_interrupt};
 
 /// Tiny dungeons are screened this many to a run.
@@ -18,24 +17,25 @@ const SCREEN_BATCH: usize = 350;
 /// The most dungeons of a failing input that are each tried alone.
 const MOST_TRIED_ALONE: usize = 32;
 
-/// An input that only just passes a limit might keep within it next time. So a simpler one must
-/// pass it by this factor.
-const LIMIT_MARGIN: f64 = 1.25;
+/// An input that only just passes a limit might keep within it next time. So the one that is kept
+/// must pass it by these factors. Time varies far more than memory.
+const TIME_MARGIN: f64 = 2.0;
+const MEMORY_MARGIN: f64 = 1.25;
 
-/// Returns ever simpler inputs with the fault of `found`, as far as `deadline` or an interrupt
-/// allows. The first is `found`.
+/// An input that is not well over the time is doubled this often at most.
+const MOST_DOUBLINGS: u32 = 3;
+
+/// Returns ever simpler inputs with the fault of `found`, as far as `time` or an interrupt
+/// allows. The first is `found`, or more copies of it.
 pub fn shrink(
     program: &Program,
     found: Counterexample,
     max_side: usize,
-    deadline: Instant,
+    time: Duration,
 ) -> Result<Vec<Counterexample>> {
-    let mut limits = program.limits;
-    if found.failure.is_past_a_limit() {
-        limits.time = limits.time.mul_f64(LIMIT_MARGIN);
-        limits.memory = limits.memory.map(|bytes| (bytes as f64 * LIMIT_MARGIN) as u64);
-    }
-    let mut shrinker = Shrinker { program, limits, max_side, deadline, chain: vec![found] };
+    let mut shrinker = Shrinker { program, max_side, deadline: None, chain: vec![found] };
+    shrinker.get_well_over_the_time()?;
+    shrinker.deadline = Some(Instant::now() + time);
     shrinker.shorten_sequence()?;
     shrinker.try_small_stand_ins()?;
     loop {
@@ -60,9 +60,8 @@ fn complexity(dungeons: &[Dungeon]) -> impl Ord + use<> {
 
 struct Shrinker<'a> {
     program: &'a Program,
-    limits: Limits,
     max_side: usize,
-    deadline: Instant,
+    deadline: Option<Instant>,
     /// Never empty.
     chain: Vec<Counterexample>,
 }
@@ -76,19 +75,42 @@ impl Shrinker<'_> {
         &self.best().trial.dungeons
     }
 
+    fn limits(&self, trial: &Trial) -> Limits {
+        match self.best().failure.is_past_a_limit() {
+            true => trial.limits(self.program).scaled(TIME_MARGIN, MEMORY_MARGIN),
+            false => trial.limits(self.program),
+        }
+    }
+
+    fn get_well_over_the_time(&mut self) -> Result<()> {
+        if self.best().failure.is_timeout() && self.program.rules.feeding == Feeding::Batches {
+            for doublings in 0..=MOST_DOUBLINGS {
+                if let Some(found) = self.run(vec![self.dungeons(); 1 << doublings].concat())? {
+                    self.chain = vec![found];
+                    break;
+                }
+            }
+        }
+        Ok(())
+    }
+
     /// A run that hangs takes the whole timeout, so time is kept back for one if that is likely.
     fn is_out_of_time(&self) -> bool {
-        let reserve =
-            if self.best().failure.is_timeout() { self.limits.time } else { Duration::ZERO };
-        Instant::now() + reserve > self.deadline || check_interrupt().is_err()
+        let reserve = if self.best().failure.is_timeout() {
+            self.limits(&self.best().trial).time
+        } else {
+            Duration::ZERO
+        };
+        self.deadline.is_some_and(|deadline| Instant::now() + reserve > deadline)
+            || check_interrupt().is_err()
     }
 
     fn run(&self, dungeons: Vec<Dungeon>) -> Result<Option<Counterexample>> {
         if self.is_out_of_time() || dungeons.is_empty() {
             return Ok(None);
         }
-        let trial = Trial::new(dungeons)?;
-        let failure = match trial.run_within(self.program, self.limits) {
+        let (trial, sanitizes) = (Trial::new(dungeons)?, self.best().failure.finding.is_some());
+        let failure = match trial.run_within(self.program, self.limits(&trial), sanitizes) {
             Err(error) if error.is::<Interrupted>() => None,
             result => result?.0,
         };
@@ -147,13 +169,13 @@ impl Shrinker<'_> {
     fn try_small_stand_ins(&mut self) -> Result<()> {
         let largest =
             self.dungeons().iter().map(|dungeon| dungeon.grid().size().cells()).max().unwrap_or(0);
-        let most_cells = if self.dungeons().len() > 1 {
-            TINY_CELLS
-        } else {
-            TINY_CELLS.min(largest as usize - 1)
-        };
+        let feeding = self.program.rules.feeding;
+        let mut most_cells = crafted::tiny_cells(feeding);
+        if self.dungeons().len() == 1 {
+            most_cells = most_cells.min(largest as usize - 1);
+        }
         let tiny: Vec<Dungeon> = crafted::tiny(most_cells, self.max_side).collect();
-        for batch in tiny.chunks(SCREEN_BATCH) {
+        for batch in tiny.chunks(if feeding == Feeding::Batches { SCREEN_BATCH } else { 1 }) {
             if let Some(found) = self.run(batch.to_vec())? {
                 let mut other = Shrinker { chain: vec![found], ..*self };
                 other.shorten_sequence()?;

@@ -17,9 +17,13 @@ pub fn adopt() -> std::io::Result<()> {
     Ok(set_child_subreaper(Some(getpid()))?)
 }
 
+pub fn is_inherited(pid: i32) -> bool {
+    INHERITED.get().is_none_or(|inherited| inherited.iter().any(|own| own.as_raw_pid() == pid))
+}
+
 pub fn end_all() {
     // Each death hands us the next generation.
-    let is_stray = |pid: &Pid| INHERITED.get().is_some_and(|inherited| !inherited.contains(pid));
+    let is_stray = |pid: &Pid| !is_inherited(pid.as_raw_pid());
     let end = |pid: Pid| {
         kill_process(pid, Signal::KILL)
             .and_then(|()| waitpid(Some(pid), WaitOptions::empty()))

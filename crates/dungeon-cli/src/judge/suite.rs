@@ -1,11 +1,9 @@
 //! A test set for a contest: the fixed cases of `stress`, and then random ones.
-//!
-//! No file has over a few of the largest dungeons, so a right solution in a slow language passes.
 
 use dungeon_core::{Dungeon, Error, Family, Generator, Size};
 
-use super::campaign::TINY_CELLS;
 use super::crafted::{self, Group};
+use super::{Feeding, series};
 
 /// Many programs clear their full-size arrays for each dungeon.
 const MOST_DUNGEONS_A_FILE: usize = 500;
@@ -18,9 +16,20 @@ const FULL_SIZE_FAMILIES: [Family; 6] =
     [Family::Random, Family::Rubble, Family::Sealed, Family::Baffles, Family::Caves, Family::Maze];
 const FULL_SIZE_COUNT: usize = 3;
 
-pub fn suite(seed: u64, side: usize) -> Result<Vec<Group>, Error> {
+/// With one dungeon a file, these groups get this many files, and the others one. That makes 40.
+const SINGLE_FILES: [(&str, usize); 7] = [
+    ("every-tiny-1", 6),
+    ("full-length-axes", 5),
+    ("wide-front", 4),
+    ("walls", 3),
+    ("leaks", 4),
+    ("random-small", 3),
+    ("random-medium", 3),
+];
+
+pub fn suite(seed: u64, side: usize, feeding: Feeding) -> Result<Vec<Group>, Error> {
     let mut generator = Generator::new(seed);
-    let tiny: Vec<Dungeon> = crafted::tiny(TINY_CELLS, side).collect();
+    let tiny: Vec<Dungeon> = crafted::tiny(crafted::tiny_cells(feeding), side).collect();
     let mut groups: Vec<Group> = (1..)
         .zip(tiny.chunks(MOST_DUNGEONS_A_FILE))
         .map(|(part, dungeons)| Group::new(&format!("every-tiny-{part}"), dungeons.to_vec()))
@@ -39,5 +48,16 @@ pub fn suite(seed: u64, side: usize) -> Result<Vec<Group>, Error> {
         let name = format!("full-size-{}", family.name());
         groups.push(Group::new(&name, dungeons.collect::<Result<_, _>>()?));
     }
+    if feeding != Feeding::Batches {
+        return Ok(groups.into_iter().flat_map(singles).collect());
+    }
+    groups.extend(series::long_inputs(side)?);
     Ok(groups)
+}
+
+/// Some dungeons of a group, evenly spread, each in a file of its own.
+fn singles(Group { name, dungeons }: Group) -> Vec<Group> {
+    let count = SINGLE_FILES.iter().find(|(own, _)| *own == name).map_or(1, |&(_, count)| count);
+    let picked = (1..=count).map(|nth| &dungeons[nth * dungeons.len() / count - 1]);
+    picked.map(|dungeon| Group::new(&name, vec![dungeon.clone()])).collect()
 }

@@ -2,10 +2,11 @@
 
 use std::io::{Seek, Write};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use dungeon_core::Dungeon;
 
-use super::{Failure, Limits, Program, Usage};
+use super::{Failure, Feeding, Limits, Program, Usage};
+use crate::interrupt::scratch::NO_ROOM;
 use crate::terminal::{judge_line, progress};
 
 pub struct Trial {
@@ -26,28 +27,32 @@ impl Trial {
         Ok(Self { steps: dungeons.iter().map(solve).collect::<Result<_, _>>()?, dungeons })
     }
 
-    pub fn input(&self) -> String {
-        self.dungeons.iter().map(Dungeon::to_string).chain(["0 0 0\n".to_owned()]).collect()
+    pub fn input(&self, feeding: Feeding) -> String {
+        let end = if feeding == Feeding::SingleWithoutEnd { "" } else { "0 0 0\n" };
+        self.dungeons.iter().map(Dungeon::to_string).chain([end.to_owned()]).collect()
     }
 
     pub fn answers(&self) -> String {
         self.steps.iter().map(|&steps| judge_line(steps) + "\n").collect()
     }
 
+    pub fn limits(&self, program: &Program) -> Limits {
+        program.rules.limits(self.dungeons.iter().map(|dungeon| dungeon.grid().size().cells()))
+    }
+
     pub fn run(&self, program: &Program) -> Result<(Option<Failure>, Usage)> {
-        self.run_within(program, program.limits)
+        self.run_within(program, self.limits(program), true)
     }
 
     pub fn run_within(
         &self,
         program: &Program,
         limits: Limits,
+        sanitizes: bool,
     ) -> Result<(Option<Failure>, Usage)> {
-        let mut input = tempfile::tempfile()?;
-        input.write_all(self.input().as_bytes())?;
+        let mut input = tempfile::tempfile().context(NO_ROOM)?;
+        input.write_all(self.input(program.rules.feeding).as_bytes()).context(NO_ROOM)?;
         input.rewind()?;
-        let answers = self.answers();
-        let run = program.run(input, &answers, limits)?;
-        Ok((run.failure(&answers, program.comparison), run.usage))
+        program.judge(input, &self.answers(), limits, sanitizes)
     }
 }

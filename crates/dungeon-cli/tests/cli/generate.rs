@@ -2,7 +2,7 @@ use std::fs;
 
 use dungeon_core::Family;
 
-use crate::sandbox::{ANSWERS, Sandbox, TWO};
+use crate::sandbox::{ANSWERS, Sandbox, TWO, some_of};
 
 #[test]
 fn every_family_passes_check() {
@@ -69,8 +69,9 @@ fn a_suite_defeats_every_known_mistake() {
     test("none").ends(0, " 0 failed");
     let mistakes = "mixed-axes five-moves trailing-space wraps-round rows-run-on depth-first \
         stale-visited stale-queue small-array infinity-40 infinity-5000 infinity-9999 short-queue \
-        marks-late misses-exit down-only-if-up-is-blocked recursive levels-leak";
-    for mistake in mistakes.split_whitespace() {
+        marks-late misses-exit down-only-if-up-is-blocked recursive levels-leak \
+        ring-1024 ring-2048 never-rewound-100000 never-rewound-1000000 stamp stamp-skips-0 answers-1000";
+    for mistake in some_of(mistakes.split_whitespace().rev()) {
         assert_eq!(test(mistake).code, Some(1), "{mistake}");
     }
 }

@@ -100,9 +100,9 @@ fn stress_passes_a_right_program() {
 
 #[test]
 fn stress_blames_neither_a_stall_nor_the_size_of_a_batch_on_the_program() {
-    for mistake in ["stalls-once", "slow"] {
+    for mistake in some_of(["stalls-once", "slow"]) {
         let sandbox = Sandbox::new();
-        sandbox.judge("stress --duration 0.1 --max-side 2", mistake).ends(0, "no failure on");
+        sandbox.judge("stress --duration 0.1 --max-side 2 --timeout 0.5", mistake).ends(0, "no failure on");
         assert!(sandbox.path("stalled").exists(), "{mistake} never met its timeout");
     }
 }
@@ -145,6 +145,7 @@ fn test_checks_answer_files() {
         .with("b.out", format!("{ANSWERS}\n"))
         .with("c.in", TWO);
     sandbox.run("test a.in").success();
+    sandbox.run("test a.ans a.in").ends(0, "1 passed, 0 failed");
     sandbox.run("test a.in b.in").ends(1, "after the last dungeon");
     sandbox.run("test c.in a.in").ends(2, "c.in: no .out or .ans file");
     sandbox.judge("test b.in --timeout 30", "none").ends(0, "b.out has stray white space");

@@ -2,6 +2,8 @@
 
 mod check;
 #[cfg(unix)]
+mod class;
+#[cfg(unix)]
 mod docs;
 #[cfg(unix)]
 mod files;
@@ -12,6 +14,8 @@ mod limits;
 mod measure;
 mod reports;
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod sanitizer;
 mod show;
 mod solve;
 #[cfg(unix)]

@@ -64,6 +64,60 @@ fn memory_has_a_verdict() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn children_that_threads_start_count_together() {
+    test("--memory 128", "four-helpers").ends(1, "MLE a.in");
+    test("--memory 400", "four-helpers").ends(0, "AC ");
+}
+
+#[test]
+fn only_a_program_that_ended_well_is_told_of_freopen() {
+    let sandbox = Sandbox::new().with("a.in", TWO);
+    for (options, mistake) in [("--timeout 0.1", "sleeps"), ("--timeout 30", "answers-0")] {
+        let printed = sandbox.judge(&format!("test a.in {options}"), mistake).ends(1, "(nothing)");
+        assert!(!printed.contains("freopen"), "{printed}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_program_may_open_its_output_again_and_needs_no_room_on_disk() {
+    let script = "echo 'Escaped in 2 minute(s).' > /dev/stdout; echo 'Trapped!' > /dev/stdout";
+    let sandbox = Sandbox::new().with("a.in", TWO).with("sol.sh", script).with("a.c", "int main;");
+    sandbox.shell("ulimit -f 0; dungeon test a.in --timeout 30 -- sh sol.sh").ends(0, "AC ");
+    for line in ["stress -- sh sol.sh", "test a.in -- a.c", "test a.in -- a.c a.c"] {
+        sandbox.shell(&format!("ulimit -f 0; dungeon {line}")).ends(2, "the temporary folder");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+#[ignore = "it shrinks for 20 seconds, so only CI runs it"]
+fn a_timeout_that_is_kept_is_well_over_the_limit_and_its_command_repeats_it() {
+    let sandbox = Sandbox::new();
+    let line = "stress --timeout 0.2 --max-side 3 --seed 1 --save it's";
+    let printed = sandbox.judge(line, "slow-when-trapped").ends(1, "\nTLE on");
+    // One such dungeon is only just over the limit.
+    assert!(sandbox.read("it's.out").matches("Trapped!").count() >= 2);
+    sandbox.shell(printed.lines().last().unwrap()).ends(1, "TLE it's.in");
+}
+
+#[test]
+fn a_program_for_one_dungeon_a_run_is_told_of_single_and_passes_with_it() {
+    let sandbox = Sandbox::new().with("a.in", TWO);
+    for line in ["stress --timeout 30", "test a.in --timeout 30"] {
+        assert!(!sandbox.judge(line, "first-only").ends(1, "--single").contains("freopen"));
+    }
+    let line = "stress --single --duration 0.01 --timeout 30 --max-side 3";
+    sandbox.judge(line, "first-only").ends(0, "no failure");
+    sandbox.judge(line, "to-the-end").ends(0, "no failure");
+    sandbox.judge(line, "mixed-axes").ends(1, "WA  on 1 dungeon");
+    sandbox.run("gen --suite one --single --seed 1").ends(0, "Wrote 40 tests");
+    assert_eq!(sandbox.run("check one").success().matches("valid, 1 dungeon\n").count(), 40);
+    sandbox.judge("test one --timeout 30", "first-only").ends(0, "40 passed");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn our_own_memory_is_not_counted_as_the_programs() {
     let sandbox = Sandbox::new().with("a.in", "1 1 2\nSE\n\n".repeat(1_000_000) + "0 0 0\n");
     sandbox.run("test a.in --memory 15 -- true").ends(1, "WA ");
@@ -118,9 +172,18 @@ fn json_has_a_line_for_each_file() {
 
 #[test]
 fn stress_finishes_its_fixed_cases_however_short_its_time() {
-    for mistake in some_of(["levels-leak", "depth-first", "infinity-9999"]) {
+    for mistake in some_of([
+        "ring-2048",
+        "levels-leak",
+        "depth-first",
+        "infinity-9999",
+        "ring-1024",
+        "stamp",
+        "answers-1000",
+        "never-rewound-1000000",
+    ]) {
         let (sandbox, line) = (Sandbox::new(), "stress --duration 0.000001 --timeout 30 --seed 1");
-        sandbox.judge(line, mistake).ends(1, "WA ");
+        sandbox.judge(line, mistake).ends(1, "Saved the input");
     }
 }
 

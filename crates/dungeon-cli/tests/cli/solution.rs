@@ -15,10 +15,18 @@ struct Search {
     mistake: String,
     seen: Vec<bool>,
     queue: VecDeque<(Cell, u32)>,
+    /// In all dungeons so far.
+    pushed: usize,
+    dungeons: usize,
+    stamps: Vec<u8>,
 }
 
 fn slot([level, row, column]: Cell) -> usize {
     (level * SIDE + row) * SIDE + column
+}
+
+fn number_in(mistake: &str, prefix: &str) -> usize {
+    mistake.strip_prefix(prefix).map_or(usize::MAX, |number| number.parse().unwrap())
 }
 
 impl Search {
@@ -40,9 +48,16 @@ impl Search {
         let at = |[level, row, column]: Cell| cells[(level * size[1] + row) * size[2] + column];
         let first = cells.iter().position(|&cell| cell == b'S').unwrap();
         let start = [first / size[2] / size[1], first / size[2] % size[1], first % size[2]];
-        if mistake != "stale-visited" {
+        self.dungeons += 1;
+        let stamp =
+            if mistake == "stamp-skips-0" { self.dungeons % 255 + 1 } else { self.dungeons } as u8;
+        if mistake.starts_with("stamp") {
+            self.seen = self.stamps.iter().map(|&own| own == stamp).collect();
+        } else if mistake != "stale-visited" {
             self.seen.fill(false);
         }
+        let ring = number_in(&mistake, "ring-");
+        let never_rewound = number_in(&mistake, "never-rewound-");
         if mistake != "stale-queue" {
             self.queue.clear();
         }
@@ -82,12 +97,22 @@ impl Search {
                     return Some(steps + 1);
                 }
                 pushed += 1;
+                self.pushed += 1;
+                self.stamps[slot(next)] = stamp;
+                assert!(self.pushed < never_rewound, "past the end of the queue");
                 assert!(mistake != "recursive" || steps < 1000, "recursion too deep");
                 assert!(mistake != "short-queue" || pushed < 26_000, "queue overflow");
                 assert!(self.queue.len() < 1 << 21, "out of memory");
                 self.seen[slot(next)] = mistake != "marks-late";
                 self.queue.push_back((next, steps + 1));
+                // The tail has caught up with the head.
+                if self.queue.len() == ring {
+                    self.queue.clear();
+                }
             }
+        }
+        if mistake == "slow-when-trapped" {
+            thread::sleep(Duration::from_millis(250));
         }
         if mistake == "hangs-when-trapped" {
             thread::sleep(Duration::from_secs(120));
@@ -128,6 +153,14 @@ fn main() {
         "greedy" => {
             let _memory = std::hint::black_box(vec![1u8; 100 << 20]);
         }
+        "holds-memory" => {
+            let _memory = std::hint::black_box(vec![1u8; 80 << 20]);
+            return thread::sleep(Duration::from_secs(1));
+        }
+        "four-helpers" => {
+            let help = || Command::new(env::current_exe().unwrap()).arg("holds-memory").status();
+            thread::scope(|scope| [(); 4].map(|()| _ = scope.spawn(help)));
+        }
         "stalls-once" if std::fs::create_dir("stalled").is_ok() => {
             thread::sleep(Duration::from_secs(120))
         }
@@ -143,36 +176,45 @@ fn main() {
     let mut text = String::new();
     io::stdin().read_to_string(&mut text).unwrap();
     if mistake == "slow" {
-        // Too slow for a hundred dungeons in the default timeout, and quick enough for a few.
+        // Too slow for a hundred dungeons in half a second, and quick enough for a few.
         let dungeons = text.matches('S').count() as u32;
         if dungeons > 100 {
             std::fs::create_dir_all("stalled").unwrap();
         }
-        thread::sleep(Duration::from_millis(20) * dungeons);
+        thread::sleep(Duration::from_millis(5) * dungeons);
     }
     if mistake == "throws" && text.len() < 100 && text.matches('S').count() > 1 {
         return;
     }
     let mut words = text.split_whitespace();
-    let mut search =
-        Search { mistake: mistake.clone(), seen: vec![false; SIDE.pow(3)], queue: VecDeque::new() };
+    let mut search = Search {
+        mistake: mistake.clone(),
+        seen: vec![false; SIDE.pow(3)],
+        queue: VecDeque::new(),
+        pushed: 0,
+        dungeons: 0,
+        stamps: vec![0; SIDE.pow(3)],
+    };
     loop {
         let size: Cell = [(); 3].map(|()| words.next().unwrap().parse().unwrap());
-        if size[0] == 0 {
+        if size[0] == 0 && mistake != "to-the-end" {
             return;
         }
         assert!(mistake != "small-array" || size[1] < 30, "index out of range");
         let cells: Vec<u8> = words.by_ref().take(size[0] * size[1]).flat_map(str::bytes).collect();
-        let infinity =
-            mistake.strip_prefix("infinity-").map_or(u32::MAX, |number| number.parse().unwrap());
+        assert!(search.dungeons < number_in(&mistake, "answers-"), "no room for this answer");
+        let infinity = number_in(&mistake, "infinity-");
         let end = match mistake.as_str() {
             "trailing-space" => " \n",
             "crlf" => "\r\n",
             _ => "\n",
         };
-        match search.run(size, &cells).filter(|&steps| steps < infinity) {
+        match search.run(size, &cells).filter(|&steps| (steps as usize) < infinity) {
             Some(steps) => print!("Escaped in {steps} minute(s).{end}"),
             None => print!("Trapped!{end}"),
+        }
+        if mistake == "first-only" || mistake == "to-the-end" && words.clone().next().is_none() {
+            return;
         }
     }
 }

@@ -6,9 +6,11 @@ use std::process::Command;
 use crate::sandbox::{ANSWERS, Run, Sandbox, TWO};
 
 /// Each prints the answers to `TWO`.
-const SOURCES: [(&str, &str); 8] = [
+const SOURCES: [(&str, &str); 10] = [
     ("a b.c", "#include <stdio.h>\nint main() {\n#ifdef ONLINE_JUDGE\nputs(ANSWERS);\n#endif\n}"),
     ("-o.cpp", "#include <cstdio>\nint main() { auto text = ANSWERS; std::puts(text); }"),
+    ("old.cc", "#include <cstdio>\nchar line[99];\nint main() { if (gets(line)) puts(ANSWERS); }"),
+    ("_a_test.go", "package main\nimport \"fmt\"\nfunc main() { fmt.Println(ANSWERS) }"),
     ("5.3.2.rs", "#![allow(unused)]\nfn main() { println!(ANSWERS); }"),
     (
         "Main.java",
@@ -25,14 +27,14 @@ const SOURCES: [(&str, &str); 8] = [
 
 /// The tool for the language of `name`, if this machine lacks it. CI installs them all.
 fn missing_tool(name: &str) -> Option<&'static str> {
-    let tools = [(".java", "javac"), (".py", "python3"), (".js", "node")];
+    let tools = [(".java", "javac"), (".py", "python3"), (".js", "node"), (".go", "go")];
     let (_, tool) = tools.into_iter().find(|(ending, _)| name.ends_with(ending))?;
     Command::new(tool).arg("--version").output().is_err().then_some(tool)
 }
 
 fn test(sandbox: &Sandbox, source: &str) -> Run {
     fs::create_dir_all(sandbox.path("tmp")).unwrap();
-    let mut command = sandbox.command("test a.in --timeout 60 --");
+    let mut command = sandbox.command("test a.in --timeout 60 --no-sanitize --");
     let run = Run::of(command.arg(source).env("TMPDIR", sandbox.path("tmp")));
     assert_eq!(fs::read_dir(sandbox.path("tmp")).unwrap().count(), 0, "{source} left files");
     run
@@ -77,6 +79,7 @@ fn what_cannot_be_built_is_an_error_and_no_counterexample() {
     }
     let sandbox = Sandbox::new().with("a.cpp", "int main() {}");
     Run::of(sandbox.command("stress a.cpp").env("PATH", "")).ends(2, "cannot start `g++`");
+    sandbox.shell("touch a.kt; dungeon stress a.kt").ends(2, "give the command that runs it");
     sandbox.run("stress b.cpp").ends(2, "`b.cpp`: No such file");
     assert!(!sandbox.path("counterexample.in").exists());
     sandbox.run("stress a.cpp --seed 5").ends(1, "(seed 5)");
