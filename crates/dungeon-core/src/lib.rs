@@ -16,6 +16,10 @@ pub mod read;
 
 pub mod question;
 
+mod effort;
+
+mod astar;
+
 mod lengths;
 mod steps;
 #[cfg(any(feature = "npy", feature = "tiff"))]

@@ -102,7 +102,9 @@ fn stress_passes_a_right_program() {
 fn stress_blames_neither_a_stall_nor_the_size_of_a_batch_on_the_program() {
     for mistake in some_of(["stalls-once", "slow"]) {
         let sandbox = Sandbox::new();
-        sandbox.judge("stress --duration 0.1 --max-side 2 --timeout 0.5", mistake).ends(0, "no failure on");
+        sandbox
+            .judge("stress --duration 0.1 --max-side 2 --timeout 0.5", mistake)
+            .ends(0, "no failure on");
         assert!(sandbox.path("stalled").exists(), "{mistake} never met its timeout");
     }
 }

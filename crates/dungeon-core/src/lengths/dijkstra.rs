@@ -10,9 +10,9 @@ use std::mem;
 
 use fearless_simd::Simd;
 
-use super::bucket_queue::{FEWEST_PURGED, compact};
 use super::record::LengthSink;
 use super::rule::Rule;
+use crate::astar::bucket_queue::{FEWEST_PURGED, compact};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::prefetch;
 use crate::bits::words::{Words, bit, ones, set_bits, try_push};
@@ -39,7 +39,7 @@ const BATCH: usize = 256;
 /// Entries are far apart in memory, so that of a later one is asked for early.
 const LOOK_AHEAD: usize = 24;
 
-/// The work of a cell, in the units of `steps/effort.rs`.
+/// The work of a cell, in the units of `effort.rs`.
 const CELL_COST: u64 = 10;
 
 pub fn suit(layout: &Layout) -> bool {

@@ -3,18 +3,17 @@
 //! Costs are whole numbers of a small unit. So sums do not drift, equal routes tie exactly, and
 //! every processor finds the same one.
 
-mod astar;
-mod bucket_queue;
 mod dijkstra;
 mod heuristic;
 mod marks;
+mod neighbours;
 mod record;
 mod rule;
 
-use astar::{AStar, Advance};
 use dijkstra::Dijkstra;
 use fearless_simd::dispatch;
 use heuristic::{MOST_ESTIMATE, Weights};
+use neighbours::{AStar, Advance};
 pub(crate) use record::{LengthSink, RunningStats};
 pub(crate) use rule::Setting;
 use rule::{LEAST_COST, Rule};

@@ -7,7 +7,7 @@ use crate::grid::{CellRun, Runs};
 use crate::question::Watcher;
 use crate::{Cells, Connectivity, Corners, Error, Grid, Moves, Region};
 
-/// The work of a run, in the units of `steps/effort.rs`.
+/// The work of a run, in the units of `effort.rs`.
 const RUN_COST: u64 = 30;
 
 /// The cells in spaces that touch both `faces`.

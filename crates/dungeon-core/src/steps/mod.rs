@@ -2,7 +2,6 @@
 
 mod byte_queue;
 mod depth_first;
-pub mod effort;
 mod flood;
 mod lanes;
 mod pocket;
@@ -12,7 +11,6 @@ mod wave;
 
 use byte_queue::ByteQueue;
 use depth_first::depth_first;
-use effort::{CELL_COST, SHORTEST_TURN};
 use fearless_simd::dispatch;
 use flood::Flood;
 pub use race::Methods;
@@ -20,6 +18,7 @@ use race::Racers;
 
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
+use crate::effort::{CELL_COST, SHORTEST_TURN};
 use crate::geometry::step::Step;
 use crate::question::{Wanted, Watcher};
 use crate::{Answer, Cells, End, Error, Field, Grid, Position, Question, Route};

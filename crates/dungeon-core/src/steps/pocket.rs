@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use super::effort::RUN_COST;
 use super::lanes::{fill_down, fill_up};
 use crate::bits::OutOfMemory;
 use crate::bits::words::{Words, debug_assert_zero, try_push};
+use crate::effort::RUN_COST;
 use crate::{Grid, Position};
 
 /// With so few levels, the wave is barely faster than a queue in a room. With more, the fill would

@@ -5,12 +5,12 @@
 
 use fearless_simd::dispatch;
 
-use super::effort::{CELL_COST, Effort, SHORTEST_TURN, Turn};
 use super::pocket::Pocket;
 use super::sweep::Sweep;
 use super::wave::Wave;
 use super::{StepQuery, Strategy};
 use crate::bits::OutOfMemory;
+use crate::effort::{CELL_COST, Effort, SHORTEST_TURN, Turn};
 use crate::question::Watcher;
 use crate::{Answer, End, Error, Position};
 

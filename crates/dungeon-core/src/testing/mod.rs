@@ -10,7 +10,8 @@ pub use cases::{Dice, each_round, rounds};
 pub use lengths::{OwnedCells, assert_lengths_exact, naive_lengths};
 
 use crate::bits::vectors::InstructionSet;
-pub use crate::steps::{Methods, Strategy, effort::CELL_COST};
+pub use crate::effort::CELL_COST;
+pub use crate::steps::{Methods, Strategy};
 use crate::{
     Case, Dungeon, Fault, Grid, Markers, Parts, Position, Reader, Region, Size, Solver, check,
 };
@@ -50,7 +51,7 @@ pub fn solver_of(methods: Methods) -> Solver {
     solver
 }
 
-/// The work of a query on `solver`, in the units of `steps/effort.rs`, and its answer.
+/// The work of a query on `solver`, in the units of `effort.rs`, and its answer.
 pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u64, Option<u64>) {
     let steps = solver.distance(grid, from, to).expect("valid ends");
     let raced = !matches!(

@@ -17,7 +17,7 @@ use super::tile::{Pair, Tile, sides};
 use super::touched::Touched;
 use crate::Grid;
 use crate::bits::words::{bit, low_bits};
-use crate::steps::effort::{LAYER_COST, ROW_COST, TILE_COST};
+use crate::effort::{LAYER_COST, ROW_COST, TILE_COST};
 use crate::steps::lanes::Lanes;
 
 /// Each layer also looks through the top of the agenda, at this many keys for a unit of work.

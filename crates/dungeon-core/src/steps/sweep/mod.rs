@@ -27,10 +27,10 @@ use front::{SweepEnd, Sweeper, Tiling};
 use schedule::{Pass, Pipeline};
 use touched::Touched;
 
-use super::effort::Effort;
 use super::{Outcome, Route, StepQuery, Strategy};
 use crate::bits::OutOfMemory;
 use crate::bits::words::{VECTOR_WORDS, Words, bit, debug_assert_zero};
+use crate::effort::Effort;
 use crate::{End, Position, Size};
 
 /// Narrower rows would leave most of a vector idle.

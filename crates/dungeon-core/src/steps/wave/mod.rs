@@ -29,10 +29,10 @@ use terrain::{Terrain, TerrainSpace, WATCHED};
 use walk::CellQueue;
 use way_cache::WayCache;
 
-use super::effort::{BRICK_COST, CELL_COST, Effort, Turn};
 use super::{Field, Outcome, Route, StepQuery, Strategy};
 use crate::bits::OutOfMemory;
 use crate::bits::words::{Words, debug_assert_zero, low_bits};
+use crate::effort::{BRICK_COST, CELL_COST, Effort, Turn};
 use crate::error::QuestionError;
 use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout};
 use crate::question::Watcher;

@@ -24,8 +24,8 @@ use super::{Meeting, SideTurn};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::prefetch;
 use crate::bits::words::ones;
+use crate::effort::BRICK_COST;
 use crate::grid::{BRICK_CELLS, Brick};
-use crate::steps::effort::BRICK_COST;
 
 /// A guard, which is all rock.
 const NO_BRICK: usize = 0;

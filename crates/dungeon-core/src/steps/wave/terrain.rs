@@ -7,8 +7,8 @@ use crate::Grid;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
 use crate::bits::words::{Words, debug_assert_zero};
+use crate::effort::GROUP_COST;
 use crate::grid::{BRICK_ROWS, Brick, BrickGroup, BrickLayout};
-use crate::steps::effort::GROUP_COST;
 
 /// A brick's cells were copied.
 const FILLED: u8 = 1;

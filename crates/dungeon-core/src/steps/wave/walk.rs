@@ -10,8 +10,8 @@ use super::{Meeting, SideTurn};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::prefetch;
 use crate::bits::words::{bit, cells_in, take_bit};
+use crate::effort::{CELL_COST, UNPACK_COST};
 use crate::grid::BRICK_CELLS;
-use crate::steps::effort::{CELL_COST, UNPACK_COST};
 
 /// The queue grows by at least this, so that few cells have to look for room.
 const SPARE_ROOM: usize = 1024;

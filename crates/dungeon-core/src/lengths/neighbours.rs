@@ -5,11 +5,11 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::bucket_queue::{BucketQueue, Keyed};
 use super::heuristic::{Heuristic, Weights};
 use super::marks::Marks;
 use super::record::LengthSink;
 use super::rule::Rule;
+use crate::astar::bucket_queue::{BucketQueue, Keyed};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
 use crate::bits::words::{ones, try_push};
@@ -24,7 +24,7 @@ use crate::{Cells, Error, Grid, Position, Region, Route, Size};
 const REACHED: u8 = 1 << 6;
 const GOAL: u8 = 1 << 7;
 
-/// The work of a visit, in the units of `steps/effort.rs`.
+/// The work of a visit, in the units of `effort.rs`.
 const VISIT_COST: u64 = 20;
 
 const STEP_BITS: u32 = STEP_SLOTS.ilog2();

@@ -1,0 +1,3 @@
+//! A*, for the engines to share.
+
+pub mod bucket_queue;
