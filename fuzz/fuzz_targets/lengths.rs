@@ -5,7 +5,7 @@
 use std::cell::RefCell;
 
 use arbitrary::Arbitrary;
-use dungeon_core::testing::{OwnedCells, assert_lengths_exact};
+use dungeon_core::testing::{Methods, OwnedCells, assert_lengths_exact, solver_of};
 use dungeon_core::{
     Connectivity, Corners, Family, Generator, Moves, Position, Region, Size, Solver,
 };
@@ -16,6 +16,7 @@ type Coordinates = [u8; 3];
 #[derive(Arbitrary, Debug)]
 struct LengthCase {
     sides: [u8; 3],
+    is_flat: bool,
     rock_percent: u8,
     seed: u8,
     neighbours: u8,
@@ -28,11 +29,17 @@ struct LengthCase {
 }
 
 thread_local! {
-    static SOLVER: RefCell<Solver> = RefCell::default();
+    /// In a race, another method may win before the jump points show a fault.
+    static SOLVERS: RefCell<[Solver; 2]> = RefCell::new([Solver::new(), solver_of(Methods::Jumps)]);
 }
 
 libfuzzer_sys::fuzz_target!(|input: LengthCase| {
-    let sides = [0, 1, 2].map(|axis| usize::from(input.sides[axis] % [6, 10, 70][axis]) + 1);
+    let longest = if input.is_flat {
+        [1, 40, 90]
+    } else {
+        [6, 10, 70]
+    };
+    let sides = [0, 1, 2].map(|axis| usize::from(input.sides[axis] % longest[axis]) + 1);
     let (size, rock) = (Size::from(sides), Some(input.rock_percent % 90));
     let Ok(dungeon) = Generator::new(input.seed.into()).dungeon(Family::Random, size, rock) else {
         return;
@@ -76,5 +83,9 @@ libfuzzer_sys::fuzz_target!(|input: LengthCase| {
                 .map_or([1.0; 3], |spacing| spacing.map(size_of)),
         )
         .unwrap();
-    SOLVER.with_borrow_mut(|solver| assert_lengths_exact(solver, &grid, ends.each_ref(), moves));
+    SOLVERS.with_borrow_mut(|solvers| {
+        for solver in solvers.iter_mut().take(if input.is_flat { 2 } else { 1 }) {
+            assert_lengths_exact(solver, &grid, ends.each_ref(), moves);
+        }
+    });
 });

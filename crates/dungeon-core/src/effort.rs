@@ -15,8 +15,13 @@ pub const GROUP_COST: u64 = 24;
 pub const ROW_COST: u64 = 7;
 pub const TILE_COST: u64 = 14;
 pub const LAYER_COST: u64 = 20;
-/// The cells of one word, in the fill of a pocket.
-pub const RUN_COST: u64 = 6;
+/// A cell that A* takes from its queue.
+pub const VISIT_COST: u64 = 20;
+/// A jump point, each that follows it, and a word that was scanned for those. They are between what
+/// the first search on a grid pays and what later ones do.
+pub const NODE_COST: u64 = 8;
+pub const EDGE_COST: u64 = 8;
+pub const SCAN_COST: u64 = 1;
 
 /// Beginning a turn costs about a quarter of this.
 pub const SHORTEST_TURN: u64 = 200;
@@ -44,6 +49,17 @@ pub struct Turn {
 impl Effort {
     pub fn plus(self, other: Self) -> Self {
         Self { work: self.work + other.work, cells: self.cells + other.cells }
+    }
+
+    /// Whether it has reached a cell for less than `other`, or for as much.
+    #[inline]
+    pub fn is_cheaper_than(self, other: Self) -> bool {
+        u128::from(self.work) * u128::from(other.cells)
+            <= u128::from(other.work) * u128::from(self.cells)
+    }
+
+    pub fn with_work_times(self, factor: u64) -> Self {
+        Self { work: self.work * factor, ..self }
     }
 
     /// Tells `watcher` what was done since `told`, and brings that up to date.

@@ -206,7 +206,7 @@ fn a_changed_cell_counts_in_the_next_search() {
 
 #[test]
 fn every_kind_of_search_can_be_cancelled_and_leaves_the_solver_fit() {
-    let maze = Generator::new(1).dungeon(Family::Snake, Size::new(1, 2001, 2001), None).unwrap();
+    let maze = Generator::new(1).dungeon(Family::Maze, Size::new(1, 2001, 2001), None).unwrap();
     let (grid, from, to) = (maze.grid(), maze.start(), maze.exit());
     let small = Generator::new(1).dungeon(Family::Baffles, Size::new(9, 20, 70), None).unwrap();
     let ends = [small.start(), small.exit()].map(|cell| OwnedCells::Boxes(vec![cell.into()]));

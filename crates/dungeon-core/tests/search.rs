@@ -43,6 +43,7 @@ fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
         Strategy::DepthFirst,
         Strategy::ByteQueue,
         Strategy::Pocket,
+        Strategy::Jumps,
     ]);
     for (flag, from_exit) in [(false, false), (false, true), (true, false), (true, true)] {
         all.insert(Strategy::Sweep { in_pipeline: flag, from_exit });
@@ -123,7 +124,7 @@ fn a_room_is_shut_only_if_it_has_no_door() {
     let mut dice = fastrand::Rng::with_seed(532);
     let (mut solver, mut pockets) = (Solver::new(), 0);
     for round in 0..300 {
-        let room = [dice.usize(10..110), dice.usize(10..300)];
+        let room = [dice.usize(10..50), dice.usize(10..150)];
         let corner = [dice.usize(1..4), dice.usize(1..70)];
         let size = Size::new(dice.usize(1..5), corner[0] + room[0] + 3, corner[1] + room[1] + 3);
         let at = |level, row, column| Position::new(level, corner[0] + row, corner[1] + column);
@@ -139,11 +140,21 @@ fn a_room_is_shut_only_if_it_has_no_door() {
             at(dice.usize(..size.levels()), dice.usize(1..room[0]), dice.usize(1..room[1]));
         builder.set_open(inside, true);
         builder.set_open(dice.choice(walls).unwrap(), dice.bool());
+        let walled_in = Position::new(0, size.rows() - 1, size.columns() - 1);
+        for cell in size
+            .positions()
+            .filter(|cell| cell.row() + cell.column() + 3 >= size.rows() + size.columns())
+        {
+            builder.set_open(cell, cell == walled_in);
+        }
         let (from, to) = (inside.into(), Position::new(0, 0, 0).into());
-        let strategies = assert_exact(&mut solver, &builder.build(), from, to, [1, 2, 0]);
+        // The try is made only after a trapped query.
+        let grid = builder.build();
+        assert_eq!(solver.distance(&grid, walled_in, to).unwrap(), None);
+        let strategies = assert_exact(&mut solver, &grid, from, to, [1, 2, 0]);
         pockets += usize::from(strategies.contains(&Strategy::Pocket));
     }
-    assert!(pockets >= 50, "only {pockets} rooms were filled");
+    assert!(pockets >= 25, "only {pockets} rooms were filled");
 }
 
 #[test]

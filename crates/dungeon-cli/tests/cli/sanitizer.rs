@@ -20,7 +20,7 @@ int main() {{
 fn a_finding_begins_with_its_line_and_its_cause() {
     for (name, fault, cause) in some_of([
         ("a b.cpp", "spare[0] = table[n];", "index 30 is out of bounds for an array of 30"),
-        ("a.c", "volatile int *p = malloc(4 * n); p[n] = 1;", "an index is out of bounds"),
+        ("a.c", "volatile int *p = malloc(4 * n); spare[0] = p[n];", "an index is out of bounds"),
         ("a.c", "n = n + 2147483647;", "a number overflows"),
     ]) {
         let sandbox = Sandbox::new().with("a.in", TWO).with(&format!("d/{name}"), source(fault));

@@ -191,7 +191,7 @@ pub enum FaultKind {
     SecondEnd { end: End, first: Location },
 
     /// A voxel or a query lies outside its map.
-    #[error("{cell} as (level,row,column) is outside the map; expected a cell within {size}")]
+    #[error("{}", outside_map(*.cell, *.size))]
     OutsideMap { cell: Position, size: Size },
 
     /// A query was written for a map of another size.
@@ -244,6 +244,17 @@ pub enum FaultKind {
     /// Only from [`check`](crate::check): a side is above the limit.
     #[error("a side of {side}; expected at most {limit}")]
     SideTooLong { side: usize, limit: usize },
+}
+
+fn outside_map(cell: Position, size: Size) -> String {
+    match (cell.level(), size.levels()) {
+        (0, 1) => {
+            format!("{cell:#} as (row,column) is outside the map; expected a cell within {size:#}")
+        }
+        _ => format!(
+            "{cell} as (level,row,column) is outside the map; expected a cell within {size}"
+        ),
+    }
 }
 
 fn marker(end: End) -> char {

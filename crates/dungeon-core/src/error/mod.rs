@@ -99,6 +99,19 @@ pub enum QuestionError {
     OutOfRange,
 }
 
+impl QuestionError {
+    /// The message for someone who sees a 2D grid: a cell has only a row and a column.
+    pub fn in_2d(&self) -> String {
+        match self {
+            Self::Outside(end, region, size) => {
+                format!("the {end} {region:#} is outside the grid of size {size:#}")
+            }
+            Self::NoOpenCell(end, Some(region)) => format!("the {end} {region:#} has no open cell"),
+            _ => self.to_string(),
+        }
+    }
+}
+
 pub(crate) fn bad_volume(reason: impl ToString) -> Error {
     VolumeError::Unusable(reason.to_string()).into()
 }

@@ -7,7 +7,7 @@ use std::fmt;
 
 use step::Step;
 
-/// The place of one cell. It prints as `(level,row,column)`.
+/// The place of one cell. It prints as `(level,row,column)`, or with `{:#}` as `(row,column)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position(pub(crate) [usize; 3]);
 
@@ -60,11 +60,14 @@ impl From<Position> for [usize; 3] {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "({},{},{})", self.level(), self.row(), self.column())
+        match f.alternate() {
+            true => write!(f, "({},{})", self.row(), self.column()),
+            false => write!(f, "({},{},{})", self.level(), self.row(), self.column()),
+        }
     }
 }
 
-/// How many levels, rows and columns a grid has. It prints as `3x4x5`.
+/// How many levels, rows and columns a grid has. It prints as `3x4x5`, or with `{:#}` as `4x5`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Size(pub(crate) [usize; 3]);
 
@@ -155,7 +158,10 @@ impl From<Size> for [usize; 3] {
 
 impl fmt::Display for Size {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}x{}x{}", self.levels(), self.rows(), self.columns())
+        match f.alternate() {
+            true => write!(f, "{}x{}", self.rows(), self.columns()),
+            false => write!(f, "{}x{}x{}", self.levels(), self.rows(), self.columns()),
+        }
     }
 }
 
@@ -220,6 +226,7 @@ impl fmt::Display for Region {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self.single_cell() {
             Some(cell) => cell.fmt(f),
+            None if f.alternate() => write!(f, "{:#} to {:#}", self.first, self.last),
             None => write!(f, "{} to {}", self.first, self.last),
         }
     }

@@ -42,6 +42,11 @@ impl Step {
         Self(axis as u8 * 2 + u8::from(rising))
     }
 
+    /// Each change is -1, 0 or 1.
+    pub fn with_change(change: [isize; 3]) -> Self {
+        Self::nth(CHANGES.iter().position(|&own| own == change).expect("a move to a neighbour"))
+    }
+
     #[inline(always)]
     pub fn ordinal(self) -> usize {
         usize::from(self.0)

@@ -23,6 +23,7 @@ use crate::bits::OutOfMemory;
 use crate::bits::vectors::trade;
 use crate::bits::words::{bits_at, low_bits};
 use crate::geometry::Axes;
+use crate::geometry::step::Step;
 
 pub(crate) const BRICK_ROWS: usize = 8;
 pub(crate) const BRICK_CELLS: usize = 64 * BRICK_ROWS;
@@ -140,6 +141,18 @@ impl BrickLayout {
                 _ => BrickMove { mask, face: mask, inside, over },
             }
         })
+    }
+
+    /// The same moves, along the axes of the grid.
+    pub fn steps(&self) -> [Step; 6] {
+        let [level, row, column] = self.axes.apply([0, 1, 2]);
+        std::array::from_fn(|way| Step::along([row, column, level][way / 2], way % 2 == 1))
+    }
+
+    /// A single slab has no guard above or below, so a move out of it comes back in at the other side.
+    #[inline(always)]
+    pub fn wraps_round(&self, way: usize, brick_move: BrickMove, index: usize) -> bool {
+        (way >= 4) & (self.slab_stride == 0) & (index & brick_move.mask == brick_move.face)
     }
 
     pub fn position(&self, index: usize) -> Position {

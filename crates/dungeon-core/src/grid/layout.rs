@@ -24,6 +24,9 @@ const MIN_ALIGNED_COLUMNS: usize = 16;
 /// Smaller grids, which include all at the judge, are searched sooner than they could be turned.
 const MIN_TURNED_CELLS: u64 = 1 << 15;
 
+/// The same for a grid of one column, which must be turned to be a plane.
+const MIN_TURNED_FLAT_CELLS: u64 = 1 << 10;
+
 /// Sides from these lengths on fill a tile of a sweep, and leave little to padding and guards.
 const AMPLE_ROWS: usize = 64;
 const AMPLE_COLUMNS: usize = 128;
@@ -75,7 +78,8 @@ impl Layout {
 
     #[inline(always)]
     pub(super) fn stored_axes(size: Size) -> Axes {
-        if size.cells() < MIN_TURNED_CELLS {
+        if size.cells() < if size.columns() == 1 { MIN_TURNED_FLAT_CELLS } else { MIN_TURNED_CELLS }
+        {
             Axes::READING_ORDER
         } else {
             Self::best_axes(size.levels(), size.rows(), size.columns())

@@ -5,6 +5,7 @@ mod builder;
 mod cells;
 mod dungeon;
 mod layout;
+mod plane;
 mod runs;
 mod surroundings;
 mod turn;
@@ -16,9 +17,12 @@ pub use cells::Cells;
 pub(crate) use cells::Set;
 pub use dungeon::Dungeon;
 pub(crate) use layout::{Layout, Locator};
+pub(crate) use plane::{Plane, Spot};
 pub(crate) use runs::{CellRun, Runs};
 pub(crate) use surroundings::Surroundings;
 pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
 use crate::bits::words::{Words, bit, bits_at, clear_bit, low_bits, set_bit};
@@ -43,12 +47,14 @@ pub use crate::geometry::{End, Position, Region, Size};
 pub struct Grid {
     layout: Layout,
     words: Words,
+    /// 0 until it is asked for, and again after any change.
+    edition: AtomicU64,
 }
 
 impl Grid {
     #[inline]
     fn new(layout: Layout, words: Words) -> Self {
-        Self { layout, words }
+        Self { layout, words, edition: AtomicU64::new(0) }
     }
 
     /// Takes no memory.
@@ -78,7 +84,8 @@ impl Grid {
         let size = self.size();
         assert!(size.contains(position), "{position} is outside the grid of size {size}");
         let change = if open { set_bit } else { clear_bit };
-        change(&mut self.words, self.layout.index(position));
+        let index = self.layout.index(position);
+        change(self.words_mut(), index);
     }
 
     /// A copy.
@@ -88,13 +95,13 @@ impl Grid {
     pub fn try_clone(&self) -> Result<Self, Error> {
         let mut words = Words::zeroed(self.layout.words)?;
         words[..self.layout.words].copy_from_slice(self.words());
-        Ok(Self { words, ..*self })
+        Ok(Self::new(self.layout, words))
     }
 
     /// Makes rock of each cell that is rock in `mask`, which has the same size.
     #[cfg(feature = "tiff")]
     pub(crate) fn keep_only(&mut self, mask: &Self) {
-        for (word, mask) in self.words.iter_mut().zip(mask.words()) {
+        for (word, mask) in self.words_mut().iter_mut().zip(mask.words()) {
             *word &= mask;
         }
     }
@@ -117,6 +124,23 @@ impl Grid {
     #[inline]
     pub(crate) fn words(&self) -> &[u64] {
         &self.words[..self.layout.words]
+    }
+
+    #[inline(always)]
+    fn words_mut(&mut self) -> &mut Words {
+        *self.edition.get_mut() = 0;
+        &mut self.words
+    }
+
+    /// A number that no other grid has, nor this one after a change. What a solver has learnt of a
+    /// grid holds for as long as this stays the same.
+    pub(crate) fn edition(&self) -> u64 {
+        static NEXT: AtomicU64 = AtomicU64::new(1);
+        if self.edition.load(Relaxed) == 0 {
+            // If another thread was first, its number stays.
+            let _ = self.edition.compare_exchange(0, NEXT.fetch_add(1, Relaxed), Relaxed, Relaxed);
+        }
+        self.edition.load(Relaxed)
     }
 
     /// The 64 bits from `first` on along its stored row. Those past the row's end mean nothing.

@@ -38,7 +38,7 @@ impl CellRun {
 
 impl Runs {
     pub fn new(grid: &Grid) -> Result<Self, Error> {
-        let Grid { layout, words } = grid.try_clone()?;
+        let Grid { layout, words, .. } = grid.try_clone()?;
         Ok(Self { layout, words })
     }
 

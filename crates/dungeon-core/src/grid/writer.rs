@@ -156,9 +156,10 @@ impl Grid {
             }
             self.layout = layout;
         }
-        match &mut self.words {
+        let count = self.layout.words;
+        match self.words_mut() {
             Words::Inline(words) => *words = [0; VECTOR_WORDS],
-            words => words[..self.layout.words].fill(0),
+            words => words[..count].fill(0),
         }
         let rows = Rows { layout: &self.layout, words: &mut self.words, first_index: 0 };
         (self.layout.axes == Axes::READING_ORDER).then_some(rows)

@@ -7,26 +7,24 @@ mod dijkstra;
 mod heuristic;
 mod marks;
 mod neighbours;
+mod race;
 mod record;
 mod rule;
 
 use dijkstra::Dijkstra;
 use fearless_simd::dispatch;
 use heuristic::{MOST_ESTIMATE, Weights};
-use neighbours::{AStar, Advance};
+use race::Searches;
 pub(crate) use record::{LengthSink, RunningStats};
 pub(crate) use rule::Setting;
 use rule::{LEAST_COST, Rule};
 
+use crate::astar::Advance;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
+use crate::effort::Effort;
 use crate::question::{Wanted, Watcher};
 use crate::{Answer, Cells, Connectivity, Error, Grid, LengthField, Moves, Question};
-
-/// The search from the start takes turns of this many visits. After each, one from the exit gets a
-/// share, so that an exit that is walled in is found to be so at a bounded multiple of its space.
-const VISITS_A_TURN: u64 = 1 << 14;
-const EXIT_SHARE: u64 = 16;
 
 /// No move costs more. All grids of up to 2²² cells then share a unit, and with it a rule.
 const MOST_COST: u64 = 1 << 40;
@@ -35,8 +33,7 @@ pub struct LengthEngine {
     pub instruction_set: InstructionSet,
     /// The last rule, with the cost of its shortest move.
     rule: Option<(Rule, u64, Weights)>,
-    /// From the start, and from the exit.
-    searches: [AStar; 2],
+    pub searches: Searches,
 }
 
 impl LengthEngine {
@@ -63,24 +60,7 @@ impl LengthEngine {
         }
         let setting = Setting::new(grid.layout(), moves)?;
         let (rule, weights) = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
-        for turn in 0.. {
-            let (side, visits) =
-                if turn % 2 == 0 { (0, VISITS_A_TURN) } else { (1, VISITS_A_TURN / EXIT_SHARE) };
-            let search = &mut self.searches[side];
-            if turn < 2 {
-                let goal = Some((&ends[1 - side], weights));
-                search.begin(self.instruction_set, grid, rule, &ends[side], goal)?;
-            }
-            match search.advance(self.instruction_set, grid, rule, visits, None, watcher)? {
-                Advance::Unfinished => {}
-                Advance::Exhausted => break,
-                Advance::Arrived(cell) => {
-                    let back = search.trace(cell)?;
-                    return Ok(Answer::Route(if side == 0 { back.reversed() } else { back }));
-                }
-            }
-        }
-        Ok(Answer::Trapped)
+        self.searches.race(self.instruction_set, grid, ends, (rule, weights), watcher)
     }
 
     /// Gives `sink` the length of each cell within `cut_off`.
@@ -100,14 +80,16 @@ impl LengthEngine {
             return dispatch!(self.instruction_set, simd => search.run(simd, from, most_cost, sink, watcher));
         }
         let (rule, _) = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
-        let (search, set) = (&mut self.searches[0], self.instruction_set);
+        let (search, set) = (&mut self.searches.cells[0], self.instruction_set);
         search.begin(set, grid, rule, from, None)?;
+        search.effort = Effort::default();
+        let mut told = search.effort;
         loop {
             let sink = Some((&mut *sink, rule.cost_within(cut_off)));
-            if search.advance(set, grid, rule, VISITS_A_TURN, sink, watcher)? != Advance::Unfinished
-            {
+            if search.advance(set, grid, rule, u64::MAX, sink)? != Advance::Unfinished {
                 return Ok(());
             }
+            search.effort.tell(&mut told, watcher)?;
         }
     }
 }

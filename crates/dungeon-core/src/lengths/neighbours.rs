@@ -1,6 +1,6 @@
-//! A*: cells in the exact order of their cost so far plus the estimate of the rest.
+//! A* from cell to neighbouring cell.
 //!
-//! In that order a cell's first visit is its cheapest. So costs live only in the queue, and a cell
+//! A cell's first visit is its cheapest. So costs live only in the queue, and a cell
 //! needs one byte: the step by which it was reached.
 
 use fearless_simd::{Simd, dispatch};
@@ -10,40 +10,54 @@ use super::marks::Marks;
 use super::record::LengthSink;
 use super::rule::Rule;
 use crate::astar::bucket_queue::{BucketQueue, Keyed};
+use crate::astar::{self, Advance, Expander};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
 use crate::bits::words::{ones, try_push};
+use crate::effort::{Effort, VISIT_COST};
 use crate::error::QuestionError;
 use crate::geometry::step::{STEP_SLOTS, Step};
-use crate::grid::Set;
-use crate::grid::Surroundings;
-use crate::question::Watcher;
+use crate::grid::{Set, Surroundings};
 use crate::{Cells, Error, Grid, Position, Region, Route, Size};
 
 /// A mark holds the step that arrived, and these.
 const REACHED: u8 = 1 << 6;
 const GOAL: u8 = 1 << 7;
 
-/// The work of a visit, in the units of `effort.rs`.
-const VISIT_COST: u64 = 20;
+/// Between turns the queue is purged, and its keys are looked at.
+const LONGEST_TURN: u64 = VISIT_COST << 14;
 
 const STEP_BITS: u32 = STEP_SLOTS.ilog2();
 
 #[derive(Default)]
-pub struct AStar {
+pub struct CellSearch {
     queue: BucketQueue,
     marks: Marks,
     estimate: Heuristic,
     packing: Packing,
-    /// In the present turn.
-    visited: u64,
+    /// Nothing until the query's first turn.
+    pub effort: Effort,
 }
 
-#[derive(PartialEq)]
-pub enum Advance {
-    Unfinished,
-    Exhausted,
-    Arrived(Position),
+/// One turn of it.
+struct Neighbours<'a, 'sink, S> {
+    simd: S,
+    rule: &'a Rule,
+    surroundings: Surroundings<'a>,
+    strides: [usize; 3],
+    marks: &'a mut Marks,
+    estimate: Heuristic,
+    packing: Packing,
+    /// With the greatest cost that it wants.
+    record: Option<(&'a mut LengthSink<'sink>, u128)>,
+    visits: u64,
+}
+
+struct SettledCell {
+    cell: Position,
+    arrival: Step,
+    key: u64,
+    is_goal: bool,
 }
 
 /// The coordinates of a cell side by side in a word, above a step.
@@ -74,7 +88,7 @@ impl Packing {
     }
 }
 
-impl AStar {
+impl CellSearch {
     /// Without a `goal`, it is Dijkstra's method. The ends have an open cell each.
     pub fn begin(
         &mut self,
@@ -113,67 +127,29 @@ impl AStar {
         Ok(())
     }
 
-    /// Goes on for at most `visits` entries of the queue.
+    /// Goes on for about `work`.
     pub fn advance(
         &mut self,
         instruction_set: InstructionSet,
         grid: &Grid,
         rule: &Rule,
-        visits: u64,
+        work: u64,
         record: Option<(&mut LengthSink, u128)>,
-        watcher: &mut Watcher,
-    ) -> Result<Advance, Error> {
+    ) -> Result<Advance<Position>, Error> {
         // No turn adds this much, so a cost cannot overflow unseen.
         if self.queue.key() > 1 << 63 {
             return Err(QuestionError::OutOfRange.into());
         }
-        let (marks, packing) = (&self.marks, self.packing);
-        self.queue.purge(|entry| marks.get(packing.unpack(entry.item).0) & REACHED == 0);
-        let advance =
-            dispatch!(instruction_set, simd => self.visit(simd, grid, rule, visits, record))?;
-        watcher.add(self.visited * VISIT_COST, self.visited)?;
-        Ok(advance)
-    }
-
-    /// `record` comes with the greatest cost that it wants.
-    #[inline(always)]
-    fn visit<S: Simd>(
-        &mut self,
-        simd: S,
-        grid: &Grid,
-        rule: &Rule,
-        visits: u64,
-        mut record: Option<(&mut LengthSink, u128)>,
-    ) -> Result<Advance, Error> {
-        let surroundings = Surroundings::new(grid.layout(), grid.words());
-        let (strides, packing, estimate) = (grid.layout().strides(), self.packing, self.estimate);
-        for visited in 1..visits + 1 {
-            self.visited = visited;
-            let Some(entry) = self.queue.pop()? else { return Ok(Advance::Exhausted) };
-            let (cell, arrival) = packing.unpack(entry.item);
-            let mark = self.marks.at(cell)?;
-            if *mark & REACHED != 0 {
-                continue;
-            }
-            *mark |= REACHED | arrival.ordinal() as u8;
-            if *mark & GOAL != 0 {
-                return Ok(Advance::Arrived(cell));
-            }
-            let cost = entry.key - estimate.from(simd, cell);
-            if let Some((record, most_cost)) = &mut record {
-                if u128::from(cost) > *most_cost {
-                    return Ok(Advance::Exhausted);
-                }
-                record.add(cell, rule.unit.length(cost as f64))?;
-            }
-            let index = cell.0[0] * strides[0] + cell.0[1] * strides[1] + cell.0[2] * strides[2];
-            for step in ones(rule.onward(arrival, surroundings.of(index))).map(Step::nth) {
-                let next = cell.moved(step);
-                let key = cost + rule.cost(step) + estimate.from(simd, next);
-                self.queue.push(Keyed { key, item: packing.pack(next, step) })?;
-            }
-        }
-        Ok(Advance::Unfinished)
+        let Self { queue, marks, estimate, packing, effort } = self;
+        queue.purge(|entry| marks.get(packing.unpack(entry.item).0) & REACHED == 0);
+        dispatch!(instruction_set, simd => {
+            let surroundings = Surroundings::new(grid.layout(), grid.words());
+            let (strides, estimate, packing) = (grid.layout().strides(), *estimate, *packing);
+            let mut turn = Neighbours { simd, rule, surroundings, strides, marks, estimate, packing, record, visits: 0 };
+            let advance = astar::advance(&mut turn, queue, work.min(LONGEST_TURN))?;
+            *effort = effort.plus(Effort { work: turn.work(), cells: turn.visits });
+            Ok(advance.map(|last| last.cell))
+        })
     }
 
     /// The route from `last`, which was reached, back to where the search began.
@@ -187,6 +163,53 @@ impl AStar {
             try_push(&mut steps, arrival.reversed())?;
             cell = cell.moved(arrival.reversed());
         }
+    }
+}
+
+impl<S: Simd> Expander for Neighbours<'_, '_, S> {
+    type Place = SettledCell;
+
+    #[inline(always)]
+    fn settle(&mut self, entry: Keyed) -> Result<Option<SettledCell>, Error> {
+        self.visits += 1;
+        let (cell, arrival) = self.packing.unpack(entry.item);
+        let mark = self.marks.at(cell)?;
+        if *mark & REACHED != 0 {
+            return Ok(None);
+        }
+        *mark |= REACHED | arrival.ordinal() as u8;
+        Ok(Some(SettledCell { cell, arrival, key: entry.key, is_goal: *mark & GOAL != 0 }))
+    }
+
+    #[inline(always)]
+    fn expand(
+        &mut self,
+        place: &SettledCell,
+        queue: &mut BucketQueue,
+    ) -> Result<Advance<()>, Error> {
+        let (&SettledCell { cell, arrival, key, is_goal }, rule) = (place, self.rule);
+        if is_goal {
+            return Ok(Advance::Arrived(()));
+        }
+        let cost = key - self.estimate.from(self.simd, cell);
+        if let Some((record, most_cost)) = &mut self.record {
+            if u128::from(cost) > *most_cost {
+                return Ok(Advance::Exhausted);
+            }
+            record.add(cell, rule.unit.length(cost as f64))?;
+        }
+        let index = (0..3).map(|axis| cell.0[axis] * self.strides[axis]).sum();
+        for step in ones(rule.onward(arrival, self.surroundings.of(index))).map(Step::nth) {
+            let next = cell.moved(step);
+            let key = cost + rule.cost(step) + self.estimate.from(self.simd, next);
+            queue.push(Keyed { key, item: self.packing.pack(next, step) })?;
+        }
+        Ok(Advance::Unfinished)
+    }
+
+    #[inline(always)]
+    fn work(&self) -> u64 {
+        self.visits * VISIT_COST
     }
 }
 

@@ -14,12 +14,13 @@
 //! lowest last step. That one cannot pass it over, since the other way would be shorter than the
 //! shortest, or would end in a lower step still.
 
+use crate::astar::jump::{Diagonals, PlaneMoves};
 use crate::bits::OutOfMemory;
 use crate::bits::words::ones;
 use crate::error::QuestionError;
 use crate::geometry::Axes;
 use crate::geometry::step::{STEP_SLOTS, Step};
-use crate::grid::{Layout, Surroundings};
+use crate::grid::{Layout, Plane, Surroundings};
 use crate::{Corners, Error, Moves};
 
 /// Other ways that are looked at for each neighbour. Leaving some out only costs work.
@@ -98,7 +99,10 @@ impl Setting {
 
     /// The longest move over the shortest.
     pub fn spread(self) -> f64 {
-        self.steps().map(|step| self.moves.length_of(step, self.shortest())).fold(1.0, f64::max)
+        let shortest = self.shortest();
+        // Which way a move goes along an axis does not change its length.
+        let rising = self.steps().filter(|step| step.change().iter().all(|&change| change >= 0));
+        rising.map(|step| self.moves.length_of(step, shortest)).fold(1.0, f64::max)
     }
 
     pub fn bit_of(self, change: [isize; 3]) -> u32 {
@@ -215,6 +219,17 @@ impl Rule {
     /// The greatest cost that is within `length`. Rounding must not shut out a cell right on it.
     pub fn cost_within(&self, length: f64) -> u128 {
         (self.unit.cost(length) * (1.0 + 1.0 / LEAST_COST as f64)) as u128
+    }
+
+    pub fn on_plane(&self, plane: &Plane) -> PlaneMoves {
+        let [down, right, diagonal] =
+            [[1, 0], [0, 1], [1, 1]].map(|way| self.cost(plane.step(way)));
+        let (diagonals, saving) = match (diagonal, self.setting.moves.corners()) {
+            (0, _) => (Diagonals::None, 0),
+            (_, Corners::Cut) => (Diagonals::CuttingCorners, down + right - diagonal),
+            (_, Corners::Avoid) => (Diagonals::AvoidingCorners, down + right - diagonal),
+        };
+        PlaneMoves { diagonals, straight: [down, right], saving }
     }
 
     pub fn greatest_cost(&self) -> u64 {

@@ -37,8 +37,8 @@ impl Route {
     pub fn length(&self, moves: Moves) -> f64 {
         // Counting first keeps a long route from drifting. A step and its reverse count as one.
         let mut counts = [0u64; STEP_SLOTS / 2];
-        for step in &self.steps {
-            counts[step.ordinal() / 2] += 1;
+        for run in self.steps.chunk_by(PartialEq::eq) {
+            counts[run[0].ordinal() / 2] += run.len() as u64;
         }
         let used = counts.into_iter().enumerate().filter(|&(_, count)| count > 0);
         used.fold(0.0, |sum, (nth, count)| {

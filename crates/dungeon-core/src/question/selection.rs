@@ -58,6 +58,8 @@ impl Selection {
             };
             let (start, stop) = (start.max(0), stop.min(side));
             if start >= stop {
+                let size =
+                    if self.level.is_none() { format!("{size:#}") } else { size.to_string() };
                 return Err(does_not_fit(format!(
                     "`{self}` is outside the grid of size {size}, or empty"
                 )));

@@ -19,6 +19,9 @@ const MAX_STEPS: u64 = 1 << 20;
 const STEPS_A_RETREAT: u64 = 2;
 const SPARE_RETREATS: u64 = 8;
 
+/// One that goes back this often without getting further than before has met a wall.
+const RETREATS_AT_A_WALL: u64 = 40;
+
 /// On success, `trail` holds the steps from `from` to `to`.
 #[inline(always)]
 pub(super) fn depth_first(
@@ -40,6 +43,7 @@ pub(super) fn depth_first(
     let mut left: [usize; 3] = array::from_fn(|axis| from.0[axis].abs_diff(to.0[axis]));
     let mut dead_ends = [0; DEAD_END_BITS / 64];
     let mut retreats = length / STEPS_A_RETREAT + SPARE_RETREATS;
+    let (mut deepest, mut retreats_at_wall) = (0, 0);
     let mut at = layout.index(from);
     while (trail.len() as u64) < length {
         // The axis with most left to go keeps all three in play, and so the most ways round rock.
@@ -55,8 +59,14 @@ pub(super) fn depth_first(
             at = at.wrapping_add(offsets[axis]);
             trail.push(steps[axis]);
         } else if retreats > 0
+            && retreats_at_wall < RETREATS_AT_A_WALL
             && let Some(step) = trail.pop()
         {
+            if trail.len() >= deepest {
+                deepest = trail.len() + 1;
+                retreats_at_wall = 0;
+            }
+            retreats_at_wall += 1;
             set_bit(&mut dead_ends, hash(at));
             retreats -= 1;
             left[step.axis()] += 1;

@@ -13,6 +13,7 @@ use byte_queue::ByteQueue;
 use depth_first::depth_first;
 use fearless_simd::dispatch;
 use flood::Flood;
+use pocket::Pocket;
 pub use race::Methods;
 use race::Racers;
 
@@ -30,6 +31,9 @@ pub struct StepEngine {
     pub strategy: Strategy,
     trail: Vec<Step>,
     byte_queue: ByteQueue,
+    pocket: Pocket,
+    /// The edition of the grid, if the last race found no route.
+    trapped_in: Option<u64>,
     racers: Racers,
 }
 
@@ -41,6 +45,7 @@ pub enum Strategy {
     DepthFirst,
     ByteQueue,
     Pocket,
+    Jumps,
     Sweep { in_pipeline: bool, from_exit: bool },
     Wave { by_cells: bool, from_exit: bool },
 }
@@ -95,7 +100,7 @@ impl StepEngine {
         }
         let wants_route = question.wanted == Wanted::Route;
         let cells = ends[0].single_cell().zip(ends[1].single_cell());
-        // These three end within milliseconds, so each reports once, before it begins.
+        // These end within milliseconds, so each reports once, before it begins.
         if let Some((start, exit)) = cells
             && self.methods == Methods::All
         {
@@ -120,6 +125,15 @@ impl StepEngine {
                 let trace = |steps| queue.trace(layout, exit, steps).map(Route::reversed);
                 return Ok(outcome.answer(wants_route, trace)?);
             }
+            // In a tiny room, beginning a race takes longer than a queue does. But the try would slow
+            // other queries down, so it is made only where the last one was trapped.
+            if self.trapped_in.is_some_and(|edition| edition == grid.edition())
+                && layout.rows_are_aligned()
+                && dispatch!(self.instruction_set, _ => self.pocket.is_shut_in(grid, [start, exit]))?
+            {
+                self.strategy = Strategy::Pocket;
+                return Ok(Answer::Trapped);
+            }
         }
         watcher.add(SHORTEST_TURN, 0)?;
         let query = self.query(grid, *ends, wants_route);
@@ -127,6 +141,7 @@ impl StepEngine {
         let methods = if can_sweep { self.methods } else { Methods::Wave };
         let (answer, strategy) = self.racers.race(&query, methods, watcher)?;
         self.strategy = strategy;
+        self.trapped_in = matches!(answer, Answer::Trapped).then(|| grid.edition());
         Ok(answer)
     }
 
@@ -173,7 +188,7 @@ impl StepEngine {
     #[cfg(feature = "__testing")]
     pub fn work(&self) -> u64 {
         let racers = &self.racers;
-        racers.sweep_effort().work + racers.wave.effort().work + racers.pocket.work()
+        racers.sweep_effort().work + racers.wave.effort().work + racers.jumps.effort().work
     }
 }
 
@@ -185,6 +200,8 @@ impl Default for StepEngine {
             strategy: Strategy::Flood,
             trail: Vec::new(),
             byte_queue: ByteQueue::default(),
+            pocket: Pocket::default(),
+            trapped_in: None,
             racers: Racers::default(),
         }
     }

@@ -1,16 +1,15 @@
-//! Between two cells, the sweeps and the wave take turns, and whichever ends first has the answer.
+//! Between two cells, the sweeps and the wave take turns, and on a flat grid the jump points too.
+//! Whichever ends first has the answer.
 //!
 //! The favourite gets most of the work, but each rival is owed a fixed share of it. So a wrong
 //! guess costs a bounded multiple of the right one.
 
-use fearless_simd::dispatch;
-
-use super::pocket::Pocket;
 use super::sweep::Sweep;
 use super::wave::Wave;
 use super::{StepQuery, Strategy};
-use crate::bits::OutOfMemory;
-use crate::effort::{CELL_COST, Effort, SHORTEST_TURN, Turn};
+use crate::astar::jump::{JUMP_SHARE, JumpQuery, JumpSearch, PlaneMoves};
+use crate::effort::{CELL_COST, Effort, Turn};
+use crate::grid::Plane;
 use crate::question::Watcher;
 use crate::{Answer, End, Error, Position};
 
@@ -19,9 +18,6 @@ const METHOD_SHARE: u64 = 32;
 
 /// The same for the sweep that is behind.
 const SWEEP_SHARE: u64 = 6;
-
-/// The same for the pocket, until it gives up.
-const POCKET_SHARE: u64 = 2;
 
 /// While its detour is small, also beside the straight way, a sweep reaches far fewer cells than
 /// the wave. So early on it is favoured until each costs it this many times what it costs the wave.
@@ -32,15 +28,27 @@ const WAVE_HANDICAP: u64 = 6;
 /// enough for a few layers round an end that is hemmed in.
 const PROBE_PER_STEP: u64 = 16;
 
+/// Until it has run, the wave is taken to walk.
+const WALK: Effort = Effort { work: CELL_COST, cells: 1 };
+
+/// Jump points that cost more than this are slower than the wave, as in corridors one cell wide.
+const JUMP_BAR: Effort = Effort { work: 2, cells: 1 };
+
+/// The first search on a grid has all its jump points to find, which is this many times the work.
+const FIRST_JUMP_FACTOR: u64 = 4;
+
+/// With about 70 bytes for a node, the jump points take up to 4 bits a cell.
+const CELLS_A_NODE: u64 = 256;
+
 #[derive(Default)]
 pub(super) struct Racers {
     /// From the start, and from the exit.
     pub sweeps: [Sweep; 2],
     pub wave: Wave,
-    pub pocket: Pocket,
+    pub jumps: JumpSearch,
 }
 
-/// Who may run. All but the wave need two single cells and aligned rows. Tests run a method alone.
+/// Who may run. All but the wave need two single cells, and the sweeps aligned rows. Tests run a method alone.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[allow(missing_docs)]
 pub enum Methods {
@@ -48,6 +56,7 @@ pub enum Methods {
     All,
     Sweeps,
     Wave,
+    Jumps,
 }
 
 impl Racers {
@@ -56,7 +65,7 @@ impl Racers {
             sweep.retire();
         }
         self.wave.retire();
-        self.pocket.retire();
+        self.jumps.retire();
     }
 
     pub fn sweep_effort(&self) -> Effort {
@@ -69,15 +78,29 @@ impl Racers {
         methods: Methods,
         watcher: &mut Watcher,
     ) -> Result<(Answer, Strategy), Error> {
-        // Only the sweeps and the pocket look at these, and they run only between single cells.
+        // Only the sweeps look at these, and they run only between single cells.
         let ends = query.ends.map(|end| end.single_cell().unwrap_or(Position([0; 3])));
         let mut told = Effort::default();
         let early_layers = SMALL_DETOUR_LAYERS.min(ends[0].manhattan(ends[1]) / 2);
+        let jump_query =
+            if matches!(methods, Methods::All | Methods::Jumps) { jump_query(query) } else { None };
+        // A route must not depend on earlier queries.
+        let is_known =
+            jump_query.as_ref().is_some_and(|query| self.jumps.begin(query)) || query.wants_route;
+        let jump_factor = if is_known { 1 } else { FIRST_JUMP_FACTOR };
         loop {
             let (sweeps, wave) = (self.sweep_effort(), self.wave.effort());
-            sweeps.plus(wave).tell(&mut told, watcher)?;
-            if methods == Methods::All && self.is_shut_in(query, ends, sweeps.work + wave.work)? {
-                return Ok((Answer::Trapped, Strategy::Pocket));
+            let jumps = self.jumps.effort().with_work_times(jump_factor);
+            sweeps.plus(wave).plus(jumps).tell(&mut told, watcher)?;
+            if let Some(query) = &jump_query
+                && self.jumps.can_go_on()
+                && let Some(work) =
+                    jump_turn(jumps, self.jumps.is_among_rubble(), [sweeps, wave], methods)
+            {
+                match self.jumps.advance(query, work)? {
+                    Some(answer) => return Ok((answer, Strategy::Jumps)),
+                    None => continue,
+                }
             }
             let layers = self.sweeps[0].layers().max(self.sweeps[1].layers());
             let favours_sweeps = sweeps_are_cheaper(sweeps, wave, layers < early_layers);
@@ -102,20 +125,6 @@ impl Racers {
         }
     }
 
-    /// Gives the pocket a turn, if it is owed one after the others' work.
-    fn is_shut_in(
-        &mut self,
-        query: &StepQuery,
-        ends: [Position; 2],
-        others: u64,
-    ) -> Result<bool, OutOfMemory> {
-        let owed = (others / POCKET_SHARE).saturating_sub(self.pocket.work());
-        if owed < SHORTEST_TURN || !self.pocket.can_go_on(query.grid) {
-            return Ok(false);
-        }
-        dispatch!(query.instruction_set, _ => self.pocket.advance(query.grid, ends, owed))
-    }
-
     /// Both sweeps need the same number of layers, so the one that has done more is favoured.
     fn sweep_turn(&self, [start, exit]: [Position; 2]) -> (End, u64) {
         let [forward, backward] = &self.sweeps;
@@ -129,10 +138,41 @@ impl Racers {
     }
 }
 
+fn jump_query<'a>(query: &StepQuery<'a>) -> Option<JumpQuery<'a>> {
+    let &StepQuery { instruction_set, grid, ends, wants_route } = query;
+    let (plane, ends) = (Plane::of(grid)?, [ends[0].single_cell()?, ends[1].single_cell()?]);
+    let moves = PlaneMoves { straight: [1, 1], ..PlaneMoves::default() };
+    Some(JumpQuery {
+        instruction_set,
+        grid,
+        plane,
+        moves,
+        ends,
+        wants_route,
+        cells_a_node: CELLS_A_NODE,
+    })
+}
+
+/// The work for the jump points, if it is their turn and not that of the other two methods.
+fn jump_turn(
+    jumps: Effort,
+    is_among_rubble: bool,
+    [sweeps, wave]: [Effort; 2],
+    methods: Methods,
+) -> Option<u64> {
+    let is_favourite =
+        !is_among_rubble && jumps.is_cheaper_than(sweeps) && jumps.is_cheaper_than(JUMP_BAR);
+    let others = sweeps.work + wave.work;
+    let [favourite, other] = if is_favourite { [jumps.work, others] } else { [others, jumps.work] };
+    let turn = Turn::between(
+        favourite,
+        other,
+        favourite / if is_favourite { METHOD_SHARE } else { JUMP_SHARE },
+    );
+    (methods == Methods::Jumps || turn.is_favourite == is_favourite).then_some(turn.work)
+}
+
 fn sweeps_are_cheaper(sweeps: Effort, wave: Effort, is_early: bool) -> bool {
-    // Until it has run, the wave is taken to walk.
-    let wave = wave.plus(Effort { work: CELL_COST, cells: 1 });
     let handicap = if is_early { WAVE_HANDICAP } else { 1 };
-    u128::from(sweeps.work) * u128::from(wave.cells)
-        <= u128::from(handicap * wave.work) * u128::from(sweeps.cells)
+    sweeps.is_cheaper_than(wave.plus(WALK).with_work_times(handicap))
 }

@@ -48,6 +48,7 @@ pub fn solver_with(instruction_set: InstructionSet) -> Solver {
 pub fn solver_of(methods: Methods) -> Solver {
     let mut solver = Solver::new();
     solver.steps.methods = methods;
+    solver.lengths.searches.only_jumps = methods == Methods::Jumps;
     solver
 }
 
@@ -56,7 +57,7 @@ pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u
     let steps = solver.distance(grid, from, to).expect("valid ends");
     let raced = !matches!(
         solver.steps.strategy,
-        Strategy::Flood | Strategy::DepthFirst | Strategy::ByteQueue
+        Strategy::Flood | Strategy::DepthFirst | Strategy::ByteQueue | Strategy::Pocket
     );
     (if raced { solver.steps.work() } else { 0 }, steps)
 }

@@ -1,9 +1,11 @@
 //! The route through the cell where two fronts met.
 
+use std::hint::select_unpredictable;
+
 use super::record::{label, label_at};
 use crate::bits::OutOfMemory;
-use crate::geometry::step::Step;
-use crate::grid::{Brick, BrickLayout};
+use crate::bits::words::ones;
+use crate::grid::{Brick, BrickLayout, BrickMove};
 use crate::steps::{Route, StepQuery};
 use crate::{End, Position};
 
@@ -16,21 +18,52 @@ pub fn trace(
     middle: Position,
     steps: [u64; 2],
 ) -> Result<Route, OutOfMemory> {
-    let size = query.grid.size();
+    let (moves, ways) = (layout.moves(), layout.steps());
     let toward = |end: End| {
-        let is_at = |cell: Position, distance: u64| {
-            size.contains(cell) && label_at(planes, layout.index(cell)) == label(end, distance)
-        };
-        // Next to the middle, a cell from the other end may have the same label. But nothing
-        // leads on from it, since it is as far as that end got.
-        let leads_on = |cell: Position, distance: u64| match distance.checked_sub(1) {
-            None => query.end(end).contains(cell),
-            Some(nearer) => Step::ALL.iter().any(|&step| is_at(cell.moved(step), nearer)),
-        };
-        Route::trace(middle, steps[end as usize], |from, step, steps_left| {
-            let cell = from.moved(step);
-            is_at(cell, steps_left) && (from != middle || leads_on(cell, steps_left))
-        })
+        let ways_to =
+            |index, distance| ways_to(layout, &moves, planes, index, label(end, distance));
+        let (mut index, mut cell, mut route) = (layout.index(middle), middle, Vec::new());
+        route.try_reserve_exact(steps[end as usize] as usize)?;
+        let mut straight_on = 0;
+        for distance in (0..steps[end as usize]).rev() {
+            let mut choices = ways_to(index, distance);
+            if route.is_empty() {
+                // Next to the middle, a cell from the other end may have the same label. But nothing
+                // leads on from it, since it is as far as that end got.
+                let leads_on = |&way: &usize| match distance.checked_sub(1) {
+                    None => query.end(end).contains(cell.moved(ways[way])),
+                    Some(nearer) => {
+                        ways_to(index.wrapping_add(moves[way].offset(index)), nearer) != 0
+                    }
+                };
+                choices = 1 << ones(choices.into()).find(leads_on).expect("a way to the end");
+            }
+            // This gives a route with few turns. In a maze it cannot be predicted.
+            let choices = select_unpredictable(choices & straight_on != 0, straight_on, choices);
+            let way = choices.trailing_zeros() as usize;
+            straight_on = 1 << way;
+            index = index.wrapping_add(moves[way].offset(index));
+            cell = cell.moved(ways[way]);
+            route.push(ways[way]);
+        }
+        Ok::<_, OutOfMemory>(Route::new(middle, cell, route))
     };
     toward(End::Start)?.reversed().joined(toward(End::Exit)?)
+}
+
+/// A bit for each way to a neighbour that has the label.
+#[inline(always)]
+fn ways_to(
+    layout: &BrickLayout,
+    moves: &[BrickMove; 6],
+    planes: &[[Brick; 2]],
+    index: usize,
+    label: u8,
+) -> u32 {
+    let mut found = 0;
+    for (way, &brick_move) in moves.iter().enumerate() {
+        let fits = label_at(planes, index.wrapping_add(brick_move.offset(index))) == label;
+        found |= u32::from(fits & !layout.wraps_round(way, brick_move, index)) << way;
+    }
+    found
 }

@@ -1,0 +1,142 @@
+//! Between two ends, searches take turns, and whichever ends first has the answer.
+
+use super::heuristic::Weights;
+use super::neighbours::CellSearch;
+use super::rule::Rule;
+use crate::astar::Advance;
+use crate::astar::jump::{JUMP_SHARE, JumpQuery, JumpSearch};
+use crate::bits::vectors::InstructionSet;
+use crate::effort::{Effort, Turn, VISIT_COST};
+use crate::grid::Plane;
+use crate::question::Watcher;
+use crate::{Answer, Cells, Error, Grid};
+
+/// The search from the exit is owed one part in this many of the other's work. So an exit that is
+/// walled in is found to be so at a bounded multiple of its space. Short queries end before it begins.
+const EXIT_SHARE: u64 = 16;
+const HEAD_START: u64 = VISIT_COST << 14;
+
+/// The same for the search by cells, while the jump points are favoured.
+const CELL_SHARE: u64 = 128;
+
+/// Between ends that are nearer than this, the search by cells goes first, for this much work.
+const NEAR_STEPS: u64 = 32;
+const NEAR_WORK: u64 = VISIT_COST << 8;
+
+/// Beginning a turn of the search by cells costs as much as some visits.
+const LEAST_TURN: u64 = VISIT_COST << 6;
+
+/// With about 70 bytes for a node, the jump points take up to 4 bytes a cell.
+const CELLS_A_NODE: u64 = 32;
+
+#[derive(Default)]
+pub struct Searches {
+    /// From the start, and from the exit.
+    pub cells: [CellSearch; 2],
+    jumps: JumpSearch,
+    /// Tests turn this on, since the other method may win first and so hide a fault.
+    pub only_jumps: bool,
+}
+
+impl Searches {
+    pub fn race(
+        &mut self,
+        instruction_set: InstructionSet,
+        grid: &Grid,
+        ends: &[Cells; 2],
+        (rule, weights): (&Rule, Weights),
+        watcher: &mut Watcher,
+    ) -> Result<Answer, Error> {
+        let query = jump_query(instruction_set, grid, ends, rule);
+        let is_near =
+            query.as_ref().is_some_and(|query| query.ends[0].manhattan(query.ends[1]) < NEAR_STEPS);
+        self.jumps.retire();
+        if let Some(query) = &query {
+            self.jumps.begin(query);
+        }
+        for search in &mut self.cells {
+            search.effort = Effort::default();
+        }
+        let mut told = Effort::default();
+        loop {
+            let [forward, backward] = [0, 1].map(|side| self.cells[side].effort);
+            let (by_cells, by_jumps) = (forward.plus(backward), self.jumps.effort());
+            let jumps = if self.jumps.can_go_on() { query.as_ref() } else { None };
+            let cells_go_first = is_near && by_cells.work < NEAR_WORK;
+            let favours_jumps =
+                self.only_jumps || !(cells_go_first || self.jumps.is_among_rubble());
+            let [favourite, other] =
+                if favours_jumps { [by_jumps, by_cells] } else { [by_cells, by_jumps] };
+            let turn = Turn::between(
+                favourite.work,
+                other.work,
+                favourite.work / if favours_jumps { CELL_SHARE } else { JUMP_SHARE },
+            );
+            let answer = match jumps {
+                Some(query) if self.only_jumps || turn.is_favourite == favours_jumps => {
+                    self.jumps.advance(query, turn.work)?
+                }
+                _ => {
+                    let owed =
+                        if forward.work < HEAD_START { 0 } else { forward.work / EXIT_SHARE };
+                    let own = Turn::between(forward.work, backward.work, owed);
+                    let side = usize::from(!own.is_favourite);
+                    let search = &mut self.cells[side];
+                    if search.effort.work == 0 {
+                        search.begin(
+                            instruction_set,
+                            grid,
+                            rule,
+                            &ends[side],
+                            Some((&ends[1 - side], weights)),
+                        )?;
+                    }
+                    match search.advance(
+                        instruction_set,
+                        grid,
+                        rule,
+                        own.work.max(LEAST_TURN),
+                        None,
+                    )? {
+                        Advance::Unfinished => None,
+                        Advance::Exhausted => Some(Answer::Trapped),
+                        Advance::Arrived(cell) if side == 0 => {
+                            Some(Answer::Route(search.trace(cell)?.reversed()))
+                        }
+                        Advance::Arrived(cell) => Some(Answer::Route(search.trace(cell)?)),
+                    }
+                }
+            };
+            self.effort().tell(&mut told, watcher)?;
+            if let Some(answer) = answer {
+                return Ok(answer);
+            }
+        }
+    }
+
+    /// Of the last query.
+    pub fn effort(&self) -> Effort {
+        self.cells[0].effort.plus(self.cells[1].effort).plus(self.jumps.effort())
+    }
+}
+
+fn jump_query<'a>(
+    instruction_set: InstructionSet,
+    grid: &'a Grid,
+    ends: &[Cells; 2],
+    rule: &Rule,
+) -> Option<JumpQuery<'a>> {
+    let (plane, ends) = (Plane::of(grid)?, [ends[0].single_cell()?, ends[1].single_cell()?]);
+    // No key can then overflow.
+    rule.greatest_cost().checked_mul(grid.size().cells().checked_mul(3)?)?;
+    let moves = rule.on_plane(&plane);
+    Some(JumpQuery {
+        instruction_set,
+        grid,
+        plane,
+        moves,
+        ends,
+        wants_route: true,
+        cells_a_node: CELLS_A_NODE,
+    })
+}
