@@ -22,14 +22,22 @@ impl Place {
         }
     }
 
+    pub fn regions(&self) -> Vec<Region> {
+        match self {
+            Self::Cell(cell) => vec![(*cell).into()],
+            Self::Boxes(boxes) => boxes.clone(),
+        }
+    }
+
     pub fn new(
         flag: &'static str,
         boxes: &[Selection],
         marker: Option<Position>,
         size: Size,
     ) -> Result<Self> {
+        let example = if size.levels() == 1 { "0,:" } else { "0,:,:" };
         let needed =
-            || format!("a volume marks no ends, so {flag} is needed, such as `{flag} 0,:,:`");
+            || format!("a volume marks no ends, so {flag} is needed, such as `{flag} {example}`");
         if boxes.is_empty() {
             return marker.map(Self::Cell).with_context(needed);
         }

@@ -260,7 +260,7 @@ pub struct Show {
     #[command(flatten)]
     pub grid: OneGrid,
 
-    /// Write a picture: .svg has every level, .png three projections of a grid of any size
+    /// Write a picture: .svg has every level, .png a flat map or three views of a grid of any size
     #[arg(short, long, value_name = "FILE", help_heading = None)]
     pub output: Option<PathBuf>,
 

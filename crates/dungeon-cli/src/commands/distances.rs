@@ -33,7 +33,7 @@ pub fn run(args: &Distances) -> Result<Status> {
         let metric = args.moving.metric(input.format, &loaded)?;
         Ok(progress::solver().answer(grid, &question.by(metric))?)
     };
-    let field = search().map_err(|error| input.error(error))?;
+    let field = search().map_err(|error| input.error(loaded.explain(error)))?;
     let unit =
         if args.moving.spacing.is_none() { loaded.volume().and_then(Volume::unit) } else { None };
     atomic::write(&args.output, |output| match (&field, is_tiff) {

@@ -27,7 +27,10 @@ pub fn run(args: &Show) -> Result<Status> {
     let case = loaded.origin().line.map(|_| format!(", dungeon {}", loaded.origin().case));
     let name = printable(&input.relative.to_string_lossy());
     let subject = format!("{name}{} ({})", case.unwrap_or_default(), loaded.grid().size());
-    report(&draw(args, input.format, &loaded, &subject).map_err(|error| input.error(error))?)?;
+    report(
+        &draw(args, input.format, &loaded, &subject)
+            .map_err(|error| input.error(loaded.explain(error)))?,
+    )?;
     if more_follow {
         to_stderr("More dungeons follow in this file; choose one with --case.\n");
     }
@@ -40,6 +43,9 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
     let ends = places.each_ref().map(Place::cells);
     let grid = loaded.grid();
     let (size, width) = (grid.size(), terminal::width());
+    // Steps need no spacing, so a stated one that cannot be used is no error here.
+    let moves = args.moving.options(format).moves(&<[usize; 3]>::from(size))?;
+    let spacing = args.moving.with_stated_spacing(moves, loaded).unwrap_or(moves).spacing();
     let title = |answer: &Answer| match (answer.length(), answer.steps(), loaded) {
         (Some(length), ..) => format!("{subject}: {}", length_line(length)),
         (None, Some(steps), Loaded::Volume(_)) => format!("{subject}: {}", counted(steps, "step")),
@@ -60,14 +66,21 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
             let question = Question::between(ends[0], ends[1], true).by(metric);
             let answer = progress::solver().answer(grid, &question)?;
             check_memory(png::MOST_BYTES)?;
-            let picture = png::draw(grid, answer.route(), &title(&answer))?;
+            let picture = png::draw(
+                grid,
+                spacing,
+                places.each_ref().map(Place::regions),
+                answer.route(),
+                &title(&answer),
+            )?;
             atomic::write(path, |file| file.write_all(&picture))?;
             Ok(title(&answer) + "\n")
         }
         Some(path) if svg::fits(size) => {
             let [answer, reach] = explain(grid, ends, metric)?;
             check_memory(svg::most_bytes(size))?;
-            let drawing = svg::draw(&Scene::new(grid, ends, &answer, &reach), &title(&answer));
+            let drawing =
+                svg::draw(&Scene::new(grid, ends, &answer, &reach), spacing, &title(&answer));
             atomic::write(path, |file| file.write_all(drawing.as_bytes()))?;
             Ok(title(&answer) + "\n")
         }

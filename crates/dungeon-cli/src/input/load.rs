@@ -225,6 +225,17 @@ impl Loaded {
         if let Self::Volume(volume) = self { Some(volume) } else { None }
     }
 
+    /// An error about this grid, with as many coordinates as its file has.
+    pub fn explain(&self, error: impl Into<anyhow::Error>) -> anyhow::Error {
+        let error = error.into();
+        match error.downcast_ref() {
+            Some(Error::BadQuestion(cause)) if self.is_flat() && error.chain().len() == 1 => {
+                anyhow!(cause.in_2d())
+            }
+            _ => error,
+        }
+    }
+
     /// Whether the file has only two axes.
     #[inline(always)]
     pub fn is_flat(&self) -> bool {

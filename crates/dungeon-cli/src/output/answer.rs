@@ -91,7 +91,7 @@ struct Punctuation {
 const TEXT: Punctuation = Punctuation { brackets: *b"()", between: b" -> ", after: b"\n" };
 const JSON: Punctuation = Punctuation { brackets: *b"[]", between: b",", after: b"]}\n" };
 
-#[inline]
+#[inline(always)]
 fn print_route(outbox: &mut Outbox, route: &Route, marks: &Punctuation) -> Result<(), Error> {
     for (nth, position) in route.positions().enumerate() {
         let text = outbox.room_for(MOST_BYTES)?;
@@ -104,7 +104,7 @@ fn print_route(outbox: &mut Outbox, route: &Route, marks: &Punctuation) -> Resul
     Ok(())
 }
 
-#[inline]
+#[inline(always)]
 fn push_triple(text: &mut Vec<u8>, triple: [usize; 3], [open, close]: [u8; 2]) {
     for (before, number) in [open, b',', b','].into_iter().zip(triple) {
         text.push(before);

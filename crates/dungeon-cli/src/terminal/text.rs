@@ -49,10 +49,31 @@ pub fn push_judge_line(text: &mut Vec<u8>, steps: Option<u64>) {
     }
 }
 
-/// Most numbers have a few digits, for which a call to copy them is the slower way.
-#[inline]
+/// The digits of each small number, and last how many they are.
+static DIGITS: [[u8; 5]; 10_000] = {
+    let (mut table, mut number) = ([[0; 5]; 10_000], 0);
+    while number < table.len() {
+        let count = if number == 0 { 1 } else { number.ilog10() + 1 };
+        table[number][4] = count as u8;
+        let mut nth = 0;
+        while nth < count {
+            table[number][nth as usize] = b'0' + (number / 10usize.pow(count - 1 - nth) % 10) as u8;
+            nth += 1;
+        }
+        number += 1;
+    }
+    table
+};
+
+/// A long route is mostly small numbers, whose lengths cannot be predicted. This takes no branch on them.
+#[inline(always)]
 pub fn push_number(text: &mut Vec<u8>, number: u64) {
-    for digit in itoa::Buffer::new().format(number).bytes() {
-        text.push(digit);
+    match DIGITS.get(number as usize) {
+        Some(digits) => {
+            let end = text.len() + usize::from(digits[4]);
+            text.extend_from_slice(&digits[..4]);
+            text.truncate(end);
+        }
+        None => text.extend_from_slice(itoa::Buffer::new().format(number).as_bytes()),
     }
 }

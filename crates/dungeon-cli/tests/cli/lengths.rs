@@ -84,10 +84,6 @@ fn pictures_draw_diagonals_as_lines() {
     sandbox.run("show b.in --connectivity 8 -o a.svg").success();
     assert!(sandbox.read("a.svg").contains("l9 -9"));
     sandbox.run("show b.in --connectivity 8 -o a.png").success();
-    let file = std::io::BufReader::new(fs::File::open(sandbox.path("a.png")).unwrap());
-    let mut reader = png::Decoder::new(file).read_info().unwrap();
-    let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
-    reader.next_frame(&mut pixels).unwrap();
-    let route = pixels.chunks(3).filter(|&pixel| pixel == [0, 140, 255]).count();
-    assert!((1000..6000).contains(&route), "two filled squares would have 58,000, not {route}");
+    let route = sandbox.picture("a.png").places_of([0, 140, 255]).len();
+    assert!((3000..12_000).contains(&route), "two filled squares would have 230,000, not {route}");
 }

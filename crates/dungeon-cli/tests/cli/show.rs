@@ -82,14 +82,50 @@ fn png_shows_the_route_for_any_shape() {
         let sandbox = Sandbox::new();
         let text = sandbox.run(&format!("gen --family snake --size {size} --seed 1")).success();
         sandbox.run_on("show - -o a.png", &text).success();
-        let mut reader =
-            png::Decoder::new(BufReader::new(File::open(sandbox.path("a.png")).unwrap()))
-                .read_info()
-                .unwrap();
+        assert!(sandbox.picture("a.png").places_of([0, 140, 255]).len() > 500, "{size}");
+    }
+}
+
+#[test]
+fn a_flat_map_is_drawn_once_and_large_in_true_proportions_with_both_ends() {
+    let sandbox = Sandbox::new().with("a.in", "1 4 4\nS...\n....\n####\n...E\n");
+    for (spacing, apart) in [("1", [768, 768]), ("1,4", [768, 192]), ("2,1", [384, 768])] {
+        sandbox.run(&format!("show a.in --spacing {spacing} -o a.png")).success();
+        let picture = sandbox.picture("a.png");
+        let [start, exit] = [[30, 190, 70], [235, 40, 40]].map(|end| picture.places_of(end));
+        assert_eq!(
+            (start.len(), [exit[0][0] - start[0][0], exit[0][1] - start[0][1]]),
+            (19 * 19, apart)
+        );
+    }
+    sandbox.run("show a.in --spacing 1,4 -o a.svg").success();
+    assert!(
+        sandbox
+            .read("a.svg")
+            .contains(r##"height="80" shape-rendering="crispEdges" stroke="#3d4450" width="320""##)
+    );
+}
+
+pub struct Picture {
+    width: usize,
+    pixels: Vec<u8>,
+}
+
+impl Sandbox {
+    pub fn picture(&self, name: &str) -> Picture {
+        let file = BufReader::new(File::open(self.path(name)).unwrap());
+        let mut reader = png::Decoder::new(file).read_info().unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         let frame = reader.next_frame(&mut pixels).unwrap();
-        // The legend, which has the route's colour too, is in the last 60 rows.
-        let views = &pixels[..frame.line_size * (frame.height as usize - 60)];
-        assert!(views.chunks(3).filter(|pixel| pixel == &[0, 140, 255]).count() > 500, "{size}");
+        // The legend, which has every colour, is in the last rows.
+        pixels.truncate(frame.line_size * (frame.height as usize - 48));
+        Picture { width: frame.width as usize, pixels }
+    }
+}
+
+impl Picture {
+    pub fn places_of(&self, colour: [u8; 3]) -> Vec<[usize; 2]> {
+        let found = self.pixels.chunks(3).enumerate().filter(|(_, pixel)| *pixel == colour);
+        found.map(|(nth, _)| [nth % self.width, nth / self.width]).collect()
     }
 }

@@ -70,7 +70,7 @@ fn queries_are_answered_in_order_up_to_the_first_bad_one() {
     assert!(
         sandbox
             .run("a.map --queries rock.scen --jobs 3")
-            .ends(2, "rock.scen:10002: query 10001: the start (0,0,1) has no open cell")
+            .ends(2, "rock.scen:10002: query 10001: the start (0,1) has no open cell")
             == answers
     );
     sandbox
@@ -102,7 +102,7 @@ fn a_field_has_the_shape_of_its_input() {
     assert_eq!(field("a.in --case 2"), ("1, 1, 3".into(), vec![0, -1, -1]));
 
     let before = fs::read(sandbox.path("f.npy")).unwrap();
-    sandbox.run("distances a.map --from 0,0,1 -o f.npy").ends(2, "no open cell");
+    sandbox.run("distances a.map --from 0,0,1 -o f.npy").ends(2, "start (0,1) has no open cell");
     sandbox.run("distances a.in -o f.npy").ends(2, "choose one with --case");
     sandbox
         .run("distances v.npy --open 100 --from :,:,: -o ./v.npy")

@@ -97,7 +97,7 @@ impl<'a> Task<'a> {
             Origin { case, line: Some(line) } => {
                 error.context(format!("dungeon {case} at line {line}"))
             }
-            Origin { line: None, .. } => error,
+            Origin { line: None, .. } => loaded.explain(error),
         })
     }
 

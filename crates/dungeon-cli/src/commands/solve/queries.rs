@@ -59,7 +59,7 @@ pub(super) fn run(task: &Task, scenario: &Input, batch: &Batch) -> Result<Status
             if let Err(error) = answer.and_then(print) {
                 let input =
                     format!("{}:{}: query {}", scenario.name(), query.line(), query.number());
-                unanswered = Some(InputError { input, cause: Arc::new(error.into()) });
+                unanswered = Some(InputError { input, cause: Arc::new(map.loaded.explain(error)) });
                 return ControlFlow::Break(());
             }
         }

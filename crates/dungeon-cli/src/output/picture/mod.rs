@@ -1,6 +1,8 @@
 //! Drawings of a grid and its route.
 
+mod canvas;
 pub mod png;
+mod projection;
 pub mod svg;
 pub mod terminal;
 

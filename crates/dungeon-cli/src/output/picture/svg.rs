@@ -9,7 +9,9 @@ use super::{Glyph, Move, Scene};
 /// Past this a viewer slows to a crawl, and nobody can follow the cells.
 const MOST_CELLS: u64 = 250_000;
 
+/// The shorter side of a cell. The other is at most this many times as long.
 const CELL: usize = 20;
+const MOST_STRETCH: f64 = 50.0;
 const MARGIN: usize = 20;
 const LINE: usize = 26;
 const MIN_PANEL: usize = 90;
@@ -27,23 +29,29 @@ pub fn most_bytes(size: Size) -> usize {
 }
 
 /// The library escapes `title` for XML.
-pub fn draw(scene: &Scene, title: &str) -> String {
+pub fn draw(scene: &Scene, [_, down, across]: [f64; 3], title: &str) -> String {
     let size = scene.size;
-    let panel =
-        ((size.columns() * CELL).max(MIN_PANEL) + MARGIN, size.rows() * CELL + LINE + MARGIN / 2);
+    let stretch =
+        |side: f64| (CELL as f64 * (side / down.min(across)).min(MOST_STRETCH)).round() as usize;
+    let cell @ [cell_width, cell_height] = [across, down].map(stretch);
+    let panel = (
+        (size.columns() * cell_width).max(MIN_PANEL) + MARGIN,
+        size.rows() * cell_height + LINE + MARGIN / 2,
+    );
     let across = (WRAP_WIDTH / panel.0).max(size.levels().isqrt()).clamp(1, size.levels());
     let mut content = Group::new().add(label(title, MARGIN, MARGIN + 8).set("font-weight", "bold"));
     for level in 0..size.levels() {
         let (left, top) =
             (MARGIN + level % across * panel.0, MARGIN + 2 * LINE + level / across * panel.1);
-        content = content
-            .add(draw_level(scene, level).set("transform", format!("translate({left} {top})")));
+        content = content.add(
+            draw_level(scene, level, cell).set("transform", format!("translate({left} {top})")),
+        );
     }
 
     let legend_top = MARGIN + LINE + size.levels().div_ceil(across) * panel.1 + MARGIN / 2;
     let mut legend_left = MARGIN;
     for (mark, meaning) in scene.legend() {
-        content = content.add(draw_cells(mark, legend_left, legend_top, 1));
+        content = content.add(draw_cells(mark, legend_left, legend_top, [CELL; 2]));
         content = content.add(label(meaning, legend_left + CELL + 6, legend_top + 15));
         legend_left += CELL + meaning.len() * CHARACTER + MARGIN;
     }
@@ -63,8 +71,8 @@ pub fn draw(scene: &Scene, title: &str) -> String {
     format!("{document}\n")
 }
 
-fn draw_level(scene: &Scene, level: usize) -> Group {
-    let (width, height) = (scene.size.columns() * CELL, scene.size.rows() * CELL);
+fn draw_level(scene: &Scene, level: usize, [cell_width, cell_height]: [usize; 2]) -> Group {
+    let (width, height) = (scene.size.columns() * cell_width, scene.size.rows() * cell_height);
     let mut group = Group::new().add(Text::new(scene.label(level)).set("y", -7));
     for row in 0..scene.size.rows() {
         let mut left = 0;
@@ -72,14 +80,19 @@ fn draw_level(scene: &Scene, level: usize) -> Group {
             a == b && matches!(a, Glyph::Rock | Glyph::Open | Glyph::Reached)
         };
         for run in scene.row(level, row).chunk_by(plain_run) {
-            group = group.add(draw_cells(run[0], left, row * CELL, run.len()));
-            left += run.len() * CELL;
+            group = group.add(draw_cells(
+                run[0],
+                left,
+                row * cell_height,
+                [run.len() * cell_width, cell_height],
+            ));
+            left += run.len() * cell_width;
         }
     }
     group.add(rectangle(0, 0, width, height, "none").set("stroke", "#3d4450"))
 }
 
-fn draw_cells(mark: Glyph, left: usize, top: usize, count: usize) -> Group {
+fn draw_cells(mark: Glyph, left: usize, top: usize, [width, height]: [usize; 2]) -> Group {
     let fill = match mark {
         Glyph::Rock => "#3d4450",
         Glyph::Open => "#f4f1ea",
@@ -89,7 +102,8 @@ fn draw_cells(mark: Glyph, left: usize, top: usize, count: usize) -> Group {
         Glyph::Route(onward) if onward.level_change() != 0 => "#8250df",
         Glyph::Route(_) => "#0969da",
     };
-    let group = Group::new().add(rectangle(left, top, count * CELL, CELL, fill));
+    let group = Group::new().add(rectangle(left, top, width, height, fill));
+    let (left, top) = (left + (width - CELL) / 2, top + (height - CELL) / 2);
     let letter = |letter| {
         label(letter, left + CELL / 2, top + 15).set("text-anchor", "middle").set("fill", "white")
     };
