@@ -5,7 +5,6 @@
 
 mod dijkstra;
 mod heuristic;
-mod marks;
 mod neighbours;
 mod race;
 mod record;

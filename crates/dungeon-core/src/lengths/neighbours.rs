@@ -6,7 +6,6 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::heuristic::{Heuristic, Weights};
-use super::marks::Marks;
 use super::record::LengthSink;
 use super::rule::Rule;
 use crate::astar::bucket_queue::{BucketQueue, Keyed};
@@ -16,9 +15,10 @@ use crate::bits::vectors::InstructionSet;
 use crate::bits::words::{ones, try_push};
 use crate::effort::{Effort, VISIT_COST};
 use crate::error::QuestionError;
-use crate::geometry::step::{STEP_SLOTS, Step};
-use crate::grid::{Set, Surroundings};
-use crate::{Cells, Error, Grid, Position, Region, Route, Size};
+use crate::geometry::packing::Packing;
+use crate::geometry::step::Step;
+use crate::grid::{Marks, Set, Surroundings};
+use crate::{Cells, Error, Grid, Position, Region, Route};
 
 /// A mark holds the step that arrived, and these.
 const REACHED: u8 = 1 << 6;
@@ -26,8 +26,6 @@ const GOAL: u8 = 1 << 7;
 
 /// Between turns the queue is purged, and its keys are looked at.
 const LONGEST_TURN: u64 = VISIT_COST << 14;
-
-const STEP_BITS: u32 = STEP_SLOTS.ilog2();
 
 #[derive(Default)]
 pub struct CellSearch {
@@ -58,34 +56,6 @@ struct SettledCell {
     arrival: Step,
     key: u64,
     is_goal: bool,
-}
-
-/// The coordinates of a cell side by side in a word, above a step.
-#[derive(Clone, Copy, Default)]
-struct Packing {
-    shifts: [u32; 3],
-    masks: [u64; 3],
-}
-
-impl Packing {
-    fn new(size: Size) -> Self {
-        let bits = size.0.map(|side| side.next_power_of_two().ilog2());
-        let shifts = [STEP_BITS + bits[1] + bits[2], STEP_BITS + bits[2], STEP_BITS];
-        Self { shifts, masks: bits.map(|bits| (1 << bits) - 1) }
-    }
-
-    #[inline(always)]
-    fn pack(&self, cell: Position, step: Step) -> u64 {
-        (0..3).fold(step.ordinal() as u64, |item, axis| {
-            item | (cell.0[axis] as u64) << self.shifts[axis]
-        })
-    }
-
-    #[inline(always)]
-    fn unpack(&self, item: u64) -> (Position, Step) {
-        let along = |axis: usize| (item >> self.shifts[axis] & self.masks[axis]) as usize;
-        (Position([along(0), along(1), along(2)]), Step::nth(item as usize))
-    }
 }
 
 impl CellSearch {
