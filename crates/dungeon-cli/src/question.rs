@@ -77,16 +77,17 @@ impl Ends {
 }
 
 impl Moving {
-    pub fn options(&self, format: Format) -> MoveOptions<'_> {
+    pub fn options(&self, format: Format, weighted: bool) -> MoveOptions<'_> {
         let corners = if format.is_map() { Corners::Avoid } else { Corners::Cut };
         let (neighbours, spacing) = (self.connectivity, self.spacing.as_deref());
-        MoveOptions { neighbours, corners: self.corners.unwrap_or(corners), spacing }
+        MoveOptions { neighbours, corners: self.corners.unwrap_or(corners), spacing, weighted }
     }
 
     pub fn metric(&self, format: Format, loaded: &Loaded) -> Result<Metric> {
         let shape: [usize; 3] = loaded.grid().size().into();
-        Ok(match self.options(format).metric(&shape)? {
+        Ok(match self.options(format, loaded.grid().is_weighted()).metric(&shape)? {
             Metric::Length(moves) => Metric::Length(self.with_stated_spacing(moves, loaded)?),
+            Metric::Cost(moves) => Metric::Cost(self.with_stated_spacing(moves, loaded)?),
             metric => metric,
         })
     }

@@ -4,8 +4,10 @@ use std::iter;
 use std::mem::take;
 use std::num::NonZero;
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
+use crate::group::{Group, groups};
 pub use crate::threads::{JOB_WEIGHT, Outlet};
 use crate::{Answer, Error, Grid, Progress, Question, Route, Solver, threads};
 
@@ -19,6 +21,11 @@ const GROWTH: u64 = 16;
 
 /// Routes are handed on once they hold this much memory.
 const MOST_ROUTE_BYTES: usize = 64 << 10;
+
+/// Shared ends are looked for among this many questions at a time. Their answers wait for their
+/// turn, so once they hold this much memory, the other pairs are answered one by one.
+const MOST_GROUPED: usize = 1 << 17;
+const MOST_HELD_BYTES: usize = 256 << 20;
 
 /// Threads with their solvers, which keep their memory from one call to the next.
 ///
@@ -42,12 +49,18 @@ pub struct Batch {
     /// Boxed, since a solver is large and is moved for each job.
     #[allow(clippy::vec_box)]
     idle: Mutex<Vec<Box<Solver>>>,
+    lent: AtomicUsize,
 }
 
 impl Batch {
     /// Uses at most `threads`; by default, one for each core.
     pub fn new(threads: Option<NonZero<usize>>) -> Self {
-        Self { threads, report: Arc::new(|_| ControlFlow::Continue(())), idle: Mutex::default() }
+        Self {
+            threads,
+            report: Arc::new(|_| ControlFlow::Continue(())),
+            idle: Mutex::default(),
+            lent: 0.into(),
+        }
     }
 
     /// The most threads that it uses.
@@ -68,7 +81,11 @@ impl Batch {
         let idle = || self.idle.lock().expect("no panic while lending");
         let (mut solver, report) = (idle().pop().unwrap_or_default(), Arc::clone(&self.report));
         solver.on_progress(move |progress| report(progress));
+        // A search by cost gets all the threads if it begins alone.
+        let others = self.lent.fetch_add(1, Relaxed);
+        solver.set_threads(if others == 0 { self.threads } else { NonZero::new(1) });
         let result = work(&mut solver);
+        self.lent.fetch_sub(1, Relaxed);
         idle().push(solver);
         result
     }
@@ -88,11 +105,76 @@ impl Batch {
 
     /// Answers the `question` of each item. `consume` gets the items with their answers, in order
     /// and some at a time, until it breaks off.
+    ///
+    /// Pairs of cells that share an end get one search, where that is cheaper. So a route may be
+    /// another of the equally short ones than the pair alone would get. The threads make no difference.
     pub fn answer<'a, T: Send>(
         &self,
         grid: &Grid,
         mut items: impl Iterator<Item = T> + Send,
         question: impl Fn(&T) -> Question<'a> + Sync,
+        mut consume: impl FnMut(Vec<(T, Result<Answer, Error>)>) -> ControlFlow<()> + Send,
+    ) {
+        let mut flow = ControlFlow::Continue(());
+        while flow.is_continue() {
+            let window: Vec<T> = items.by_ref().take(MOST_GROUPED).collect();
+            let is_last = window.len() < MOST_GROUPED;
+            let known =
+                self.answer_groups(grid, &groups(grid, window.iter().map(&question)), window.len());
+            self.answer_rest(grid, window.into_iter().zip(known), &question, |answers| {
+                flow = consume(answers);
+                flow
+            });
+            if is_last {
+                return;
+            }
+        }
+    }
+
+    /// For each of `count` questions, its answer if its group has one.
+    fn answer_groups(
+        &self,
+        grid: &Grid,
+        groups: &[Group],
+        count: usize,
+    ) -> Vec<Option<Result<Answer, Error>>> {
+        let mut known = Vec::from_iter(iter::repeat_with(|| None).take(count));
+        let open_cells = if groups.is_empty() { 0 } else { grid.open_cells_roughly() };
+        let jobs = groups.iter().map(|group| {
+            (JOB_WEIGHT.min(grid.size().cells()), move |solver: &mut Solver, outlet: &Outlet<_>| {
+                let answers = group.answer(solver, grid, open_cells);
+                let bytes = answers.iter().flatten().map(bytes_of).sum();
+                let _ = outlet.send((group, answers, bytes), bytes);
+            })
+        });
+        let mut held = 0;
+        self.run(jobs, |(group, answers, bytes)| {
+            match answers {
+                Ok(answers) => group
+                    .members
+                    .iter()
+                    .zip(answers)
+                    .for_each(|(member, answer)| known[member.number] = Some(Ok(answer))),
+                Err(Error::Cancelled) => {
+                    known
+                        .iter_mut()
+                        .for_each(|answer| _ = answer.get_or_insert(Err(Error::Cancelled)));
+                    return ControlFlow::Break(());
+                }
+                // One by one, each pair gets its own error, or an answer after all.
+                Err(_) => {}
+            }
+            held += bytes;
+            if held < MOST_HELD_BYTES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        });
+        known
+    }
+
+    fn answer_rest<'a, T: Send>(
+        &self,
+        grid: &Grid,
+        mut items: impl Iterator<Item = (T, Option<Result<Answer, Error>>)> + Send,
+        question: &(impl Fn(&T) -> Question<'a> + Sync),
         consume: impl FnMut(Vec<(T, Result<Answer, Error>)>) -> ControlFlow<()> + Send,
     ) {
         let most = MOST_QUESTIONS_A_JOB.min(JOB_WEIGHT * EXPLORED_SHARE / grid.size().cells());
@@ -100,16 +182,17 @@ impl Batch {
         let shares = iter::from_fn(|| {
             let count = (drawn / GROWTH).min(most).max(1);
             drawn += count;
-            let share: Vec<T> = items.by_ref().take(count as usize).collect();
+            let share: Vec<_> = items.by_ref().take(count as usize).collect();
             (!share.is_empty()).then_some(share)
         });
-        let job = |share: Vec<T>| {
-            |solver: &mut Solver, outlet: &Outlet<Vec<_>>| {
+        let job = |share: Vec<(T, Option<_>)>| {
+            let weight =
+                if share.iter().all(|(_, known)| known.is_some()) { 0 } else { JOB_WEIGHT };
+            (weight, |solver: &mut Solver, outlet: &Outlet<Vec<_>>| {
                 let (mut answers, mut bytes, mut share) = (Vec::new(), 0, share.into_iter());
-                while let Some(item) = share.next() {
-                    let answer = solver.answer(grid, &question(&item));
-                    let route = answer.as_ref().ok().and_then(Answer::route);
-                    bytes += size_of::<Answer>() + route.map_or(0, Route::steps) as usize;
+                while let Some((item, known)) = share.next() {
+                    let answer = known.unwrap_or_else(|| solver.answer(grid, &question(&item)));
+                    bytes += answer.as_ref().map_or(0, bytes_of);
                     // An error may well end the batch, so it does not wait for the others.
                     let is_due = answer.is_err() || bytes > MOST_ROUTE_BYTES || share.len() == 0;
                     answers.push((item, answer));
@@ -117,8 +200,12 @@ impl Batch {
                         return;
                     }
                 }
-            }
+            })
         };
-        self.run(shares.map(|share| (JOB_WEIGHT, job(share))), consume);
+        self.run(shares.map(job), consume);
     }
+}
+
+fn bytes_of(answer: &Answer) -> usize {
+    size_of::<Answer>() + answer.route().map_or(0, Route::steps) as usize
 }

@@ -19,13 +19,17 @@ pub mod question;
 mod effort;
 
 mod astar;
+mod tree;
 
+mod costs;
 mod lengths;
 mod steps;
 #[cfg(any(feature = "npy", feature = "tiff"))]
 mod write;
 
 mod solver;
+
+mod group;
 
 pub mod batch;
 pub mod generate;

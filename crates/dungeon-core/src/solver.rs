@@ -1,20 +1,22 @@
 //! Checks a question, and gives it to the engine for its metric.
 
 use std::fmt;
+use std::num::NonZero;
 use std::ops::ControlFlow;
 
-use crate::lengths::{self, LengthEngine};
+use crate::costs::CostEngine;
+use crate::lengths::{self, LengthEngine, Setting};
 use crate::question::{Wanted, Watcher};
 use crate::steps::StepEngine;
 use crate::{
-    Answer, Cells, Error, Field, Grid, LengthField, Metric, Moves, Progress, Question,
+    Answer, Cells, Error, Field, Grid, LengthField, Metric, Moves, Position, Progress, Question,
     QuestionError, Route,
 };
 
 /// Finds exact shortest routes.
 ///
 /// A *distance* counts steps to the six face neighbours. A *length* is measured under a rule of
-/// [`Moves`], which may have diagonals and a spacing.
+/// [`Moves`], which may have diagonals and a spacing. A *cost* also heeds a cost for each cell.
 ///
 /// A solver keeps its working memory, so use one for many queries, on any grids: a query then
 /// costs what it explores, not the size of the grid. Give each thread its own.
@@ -40,6 +42,7 @@ use crate::{
 pub struct Solver {
     pub(crate) steps: StepEngine,
     pub(crate) lengths: LengthEngine,
+    pub(crate) costs: CostEngine,
     pub(crate) watcher: Watcher,
 }
 
@@ -70,6 +73,11 @@ impl Solver {
         self.watcher = Watcher::new(Box::new(report));
     }
 
+    /// The most threads for one search by cost; by default, one for each core. It changes no answer.
+    pub fn set_threads(&mut self, threads: Option<NonZero<usize>>) {
+        self.costs.threads = threads;
+    }
+
     /// Answers any question. The other methods are short ways to call this one.
     ///
     /// # Errors
@@ -81,6 +89,36 @@ impl Solver {
         match question.metric {
             Metric::Steps => self.steps.answer(grid, question, &mut self.watcher),
             Metric::Length(moves) => self.answer_by_length(grid, question, moves),
+            Metric::Cost(moves) => {
+                Setting::new(grid.layout(), moves)?;
+                self.costs.answer(grid, question, moves, &mut self.watcher)
+            }
+        }
+    }
+
+    /// One search from a start, which stops once all the exits are reached. All are open cells.
+    pub(crate) fn answer_each(
+        &mut self,
+        grid: &Grid,
+        ends: (Position, &[Position]),
+        question: &Question,
+    ) -> Result<Vec<Answer>, Error> {
+        let watcher = &mut self.watcher;
+        match question.metric {
+            Metric::Steps => {
+                self.steps.answer_each(grid, ends, question.wanted == Wanted::Route, watcher)
+            }
+            Metric::Length(moves) => {
+                let routes = match lengths::step_length(grid, moves)? {
+                    Some(_) => self.steps.answer_each(grid, ends, true, watcher)?,
+                    None => self.lengths.answer_each(grid, ends, moves, watcher)?,
+                };
+                routes.into_iter().map(|route| with_length(route, moves)).collect()
+            }
+            Metric::Cost(moves) => {
+                Setting::new(grid.layout(), moves)?;
+                self.costs.answer_each(grid, ends, moves, watcher)
+            }
         }
     }
 
@@ -100,16 +138,20 @@ impl Solver {
                 watcher,
             )?,
             (Some(length), Wanted::Field { cut_off: f64::INFINITY }) => {
-                let field = self.steps.field(grid, question.ends[0], f64::INFINITY, watcher)?;
+                let field =
+                    self.steps.field(grid, question.ends[0], f64::INFINITY, &[], watcher)?;
                 Answer::LengthField(LengthField::from_steps(field, length, moves)?)
+            }
+            (Some(length), Wanted::Nearest) => {
+                let (field, indices) = self.steps.nearest(grid, question.ends[0], watcher)?;
+                Answer::nearest(
+                    Answer::LengthField(LengthField::from_steps(field, length, moves)?),
+                    indices,
+                )
             }
             _ => self.lengths.answer(grid, question, moves, watcher)?,
         };
-        let Answer::Route(route) = answer else { return Ok(answer) };
-        match route.length(moves) {
-            f64::INFINITY => Err(QuestionError::OutOfRange.into()),
-            length => Ok(Answer::Length(length, route)),
-        }
+        with_length(answer, moves)
     }
 
     /// The fewest steps from `from` to `to`, or `None` if there is no route.
@@ -179,6 +221,19 @@ impl Solver {
         Ok(self.answer(grid, &question)?.into_route())
     }
 
+    /// The cost of a cheapest route on a grid [with costs](Grid::from_costs), or `None` if there is
+    /// none. It is within one part in a million of the true one. For the route or a field, give
+    /// [`Solver::answer`] a question by [`Metric::Cost`].
+    pub fn cost<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+        to: impl Into<Cells<'a>>,
+        moves: Moves,
+    ) -> Result<Option<f64>, Error> {
+        Ok(self.answer(grid, &Question::between(from, to, false).by(Metric::Cost(moves)))?.cost())
+    }
+
     /// The length from `from` to every cell.
     ///
     /// ```
@@ -200,6 +255,14 @@ impl Solver {
             Answer::LengthField(field) => Ok(field),
             _ => unreachable!("a field of lengths was asked for"),
         }
+    }
+}
+
+fn with_length(answer: Answer, moves: Moves) -> Result<Answer, Error> {
+    let Answer::Route(route) = answer else { return Ok(answer) };
+    match route.length(moves) {
+        f64::INFINITY => Err(QuestionError::OutOfRange.into()),
+        length => Ok(Answer::Length(length, route)),
     }
 }
 

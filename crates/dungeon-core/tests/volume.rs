@@ -276,7 +276,7 @@ fn a_tiff_of_lengths_states_its_spacing() {
     for (spacing, unit) in [([3.0, 0.66, 170.1], Some("mm")), ([2.5e-6; 3], None)] {
         let (moves, mut file) = (Moves::new().with_spacing(spacing).unwrap(), Vec::new());
         let field = Solver::new().length_field(&grid, Position::new(0, 1, 0), moves).unwrap();
-        field.write_tiff_in(&mut file, false, unit).unwrap();
+        field.write_tiff_at(&mut file, false, &Default::default(), unit).unwrap();
         let volume = opening("0").read_tiff(Cursor::new(file)).unwrap();
         assert_eq!((volume.spacing().unwrap(), volume.unit()), (Some(spacing), unit));
     }

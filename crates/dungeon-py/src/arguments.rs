@@ -1,27 +1,85 @@
-//! Options and lists of cells, as Python gives them.
+//! Options, ends and lists of cells, as Python gives them.
 
-use dungeon_core::{Corners, Error, MoveOptions, Position};
+use std::sync::Arc;
+
+use dungeon_core::{Cells, Corners, Error, Grid, MoveOptions, Position, Region};
 use numpy::PyReadonlyArray1;
-use pyo3::exceptions::PyValueError;
+use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::pybacked::PyBackedStr;
+use pyo3::types::{PyList, PyTuple};
 
 use crate::raise;
 
 /// Neighbours, the rule for corners, and the spacing.
 #[derive(FromPyObject)]
-pub struct GivenMoves(i64, String, Option<Vec<f64>>);
+pub struct GivenMoves(i64, PyBackedStr, Option<Vec<f64>>);
 
 impl GivenMoves {
-    pub fn options(&self) -> PyResult<MoveOptions<'_>> {
+    pub fn options(&self, weighted: bool) -> PyResult<MoveOptions<'_>> {
         let Self(neighbours, corners, spacing) = self;
-        let unknown =
-            || PyValueError::new_err(format!("corners must be 'cut' or 'avoid', not {corners:?}"));
+        let unknown = || {
+            PyValueError::new_err(format!("corners must be 'cut' or 'avoid', not {:?}", &**corners))
+        };
         Ok(MoveOptions {
             neighbours: Some(u32::try_from(*neighbours).unwrap_or(0)),
             corners: Corners::from_name(corners).ok_or_else(unknown)?,
             spacing: spacing.as_deref(),
+            weighted,
         })
     }
+}
+
+pub enum OwnedEnd {
+    Mask(Arc<Grid>),
+    List(Vec<Position>),
+    Box(Region),
+}
+
+impl OwnedEnd {
+    /// From a tuple of integers, which is one cell; a box as its first cell and its last; or three
+    /// numbers for each cell of a list.
+    pub fn new(given: &Bound<PyAny>, shape: &[usize]) -> PyResult<Self> {
+        let Ok(parts) = given.cast::<PyTuple>() else {
+            return Ok(Self::List(positions(&given.extract()?)?));
+        };
+        if parts.get_borrowed_item(0).is_ok_and(|first| first.is_instance_of::<PyList>()) {
+            let (first, last): ([usize; 3], [usize; 3]) = given.extract()?;
+            return Ok(Self::Box(Region::new(first.into(), last.into())));
+        }
+        Ok(Self::Box(cell(parts, shape)?.into()))
+    }
+
+    pub fn cells(&self) -> Cells<'_> {
+        match self {
+            Self::Mask(mask) => mask.as_ref().into(),
+            Self::List(cells) => cells.into(),
+            Self::Box(region) => (*region).into(),
+        }
+    }
+}
+
+/// To check it here takes a tenth of the time that it would in Python.
+pub fn cell(index: &Bound<PyTuple>, shape: &[usize]) -> PyResult<Position> {
+    if index.len() != shape.len() {
+        let (shape, count) = (PyTuple::new(index.py(), shape)?, shape.len());
+        return Err(PyIndexError::new_err(format!(
+            "an index into a grid of shape {shape} needs {count} parts, not {index}"
+        )));
+    }
+    let mut cell = [0; 3];
+    for (axis, (part, &side)) in index.iter_borrowed().zip(shape).enumerate() {
+        let at = part.extract::<isize>().unwrap_or(isize::MAX);
+        let wrapped = if at < 0 { side.wrapping_add_signed(at) } else { at as usize };
+        if wrapped >= side {
+            return Err(PyIndexError::new_err(format!(
+                "index {} is outside axis {axis}, of length {side}",
+                &*part
+            )));
+        }
+        cell[3 - shape.len() + axis] = wrapped;
+    }
+    Ok(cell.into())
 }
 
 pub fn positions(numbers: &PyReadonlyArray1<usize>) -> PyResult<Vec<Position>> {

@@ -5,19 +5,18 @@ use std::sync::{Arc, Mutex};
 
 use dungeon_core::batch::{JOB_WEIGHT, Outlet};
 use dungeon_core::{
-    Answer, Axis, Cells, Error, Figure, Grid, Metric, ParseError, Position, Question,
-    QuestionError, Raw, Region, Solver, VolumeReader,
+    Answer, Axis, Cutout, Error, Grid, Metric, ParseError, Question, QuestionError, Raw, Solver,
+    Volume, VolumeReader,
 };
-use numpy::{PyArray1, PyReadonlyArray1};
-use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::{PyIndexError, PyValueError};
+use numpy::{PyArray1, PyArray2, PyReadonlyArray1};
+use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::types::{PyBytes, PyDict, PyTuple};
 
-use crate::arguments::{GivenMoves, collect, positions};
-use crate::raise;
+use crate::arguments::{GivenMoves, OwnedEnd, cell, collect, positions};
 use crate::signals::{Batches, locked};
 use crate::values::Values;
+use crate::{raise, results};
 
 #[pyclass(frozen, name = "Grid", module = "dungeon3d._native")]
 pub struct PyGrid {
@@ -27,41 +26,24 @@ pub struct PyGrid {
     /// The array's, less any axes of length 1 beyond three.
     #[pyo3(get)]
     shape: Vec<usize>,
+    #[pyo3(get)]
+    weighted: bool,
     /// What to say, if the array held several values and none was open.
     unmatched: Option<String>,
 }
 
-#[derive(FromPyObject)]
-enum GivenEnd<'py> {
-    Mask(PyRef<'py, PyGrid>),
-    /// Three numbers for each cell.
-    List(PyReadonlyArray1<'py, usize>),
-    /// Its first cell and its last.
-    Box([usize; 3], [usize; 3]),
-}
+type Numbers<'py> = PyReadonlyArray1<'py, usize>;
+type RouteArray<'py> = Bound<'py, PyArray2<isize>>;
 
-enum OwnedEnd {
-    Mask(Arc<Grid>),
-    List(Vec<Position>),
-    Box(Region),
-}
-
-impl GivenEnd<'_> {
-    fn own(self) -> PyResult<OwnedEnd> {
-        Ok(match self {
-            Self::Mask(mask) => OwnedEnd::Mask(mask.now()),
-            Self::List(numbers) => OwnedEnd::List(positions(&numbers)?),
-            Self::Box(first, last) => OwnedEnd::Box(Region::new(first.into(), last.into())),
-        })
-    }
-}
-
-impl OwnedEnd {
-    fn cells(&self) -> Cells<'_> {
-        match self {
-            Self::Mask(mask) => mask.as_ref().into(),
-            Self::List(cells) => cells.into(),
-            Self::Box(region) => (*region).into(),
+impl From<Volume> for PyGrid {
+    fn from(volume: Volume) -> Self {
+        let sides: [usize; 3] = volume.grid().size().into();
+        Self {
+            shape: sides[usize::from(volume.is_flat())..].to_vec(),
+            weighted: volume.grid().is_weighted(),
+            unmatched: volume.check_open_values().err().map(|error| error.to_string()),
+            cells: Mutex::new(volume.into_grid().into()),
+            batches: Batches::default(),
         }
     }
 }
@@ -71,13 +53,81 @@ impl PyGrid {
         Arc::clone(&locked(&self.cells))
     }
 
+    fn end(&self, given: &Bound<PyAny>) -> PyResult<OwnedEnd> {
+        match given.cast::<Self>() {
+            Ok(mask) => Ok(OwnedEnd::Mask(mask.get().now())),
+            Err(_) => OwnedEnd::new(given, &self.shape),
+        }
+    }
+
     fn metric(&self, moves: &GivenMoves) -> PyResult<Metric> {
-        moves.options()?.metric(&self.shape).map_err(raise)
+        moves.options(self.weighted)?.metric(&self.shape).map_err(raise)
+    }
+
+    /// With as many coordinates as the array has.
+    fn in_words(&self, error: &QuestionError) -> String {
+        if self.shape.len() == 2 { error.in_2d() } else { error.to_string() }
     }
 
     fn answer(&self, py: Python, question: Question, moves: &GivenMoves) -> PyResult<Answer> {
         let (grid, question) = (self.now(), question.by(self.metric(moves)?));
-        self.batches.alone(py, |solver| solver.answer(&grid, &question))
+        self.batches.alone(py, |solver| solver.answer(&grid, &question))?.map_err(|error| {
+            match error {
+                Error::BadQuestion(error @ QuestionError::NoOpenCell(..)) => {
+                    PyValueError::new_err(self.in_words(&error))
+                }
+                error => raise(error),
+            }
+        })
+    }
+
+    fn between(
+        &self,
+        [start, end]: [&Bound<PyAny>; 2],
+        wants_route: bool,
+        moves: &GivenMoves,
+    ) -> PyResult<Answer> {
+        let (from, to) = (self.end(start)?, self.end(end)?);
+        self.answer(start.py(), Question::between(from.cells(), to.cells(), wants_route), moves)
+    }
+
+    /// What `keep` makes of the answer for each pair.
+    fn pairs<T: Send>(
+        &self,
+        [starts, ends]: [Numbers; 2],
+        (wants_route, metric): (bool, Metric),
+        keep: impl Fn(Answer) -> T + Sync,
+    ) -> PyResult<Vec<T>> {
+        let (py, grid) = (starts.py(), self.now());
+        let (starts, ends) = (positions(&starts)?, positions(&ends)?);
+        let question =
+            |&nth: &usize| Question::between(starts[nth], ends[nth], wants_route).by(metric);
+        let (mut kept, mut failure) = (Vec::new(), None);
+        kept.try_reserve_exact(starts.len()).map_err(|_| raise(Error::OutOfMemory))?;
+        self.batches.together(py, |batch| {
+            batch.answer(&grid, 0..starts.len().min(ends.len()), question, |answers| {
+                let mut answers = answers.into_iter();
+                failure = answers
+                    .try_for_each(|(_, answer)| answer.map(|answer| kept.push(keep(answer))))
+                    .err();
+                if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            });
+        })?;
+        match failure {
+            None => Ok(kept),
+            Some(Error::BadQuestion(error @ QuestionError::NoOpenCell(..))) => Err(
+                PyValueError::new_err(format!("pair {}: {}", kept.len(), self.in_words(&error))),
+            ),
+            Some(error) => Err(raise(error)),
+        }
+    }
+
+    fn edit(&self, change: impl FnOnce(&mut Grid) -> Result<(), Error>) -> PyResult<()> {
+        let mut shared = locked(&self.cells);
+        if Arc::get_mut(&mut shared).is_none() {
+            *shared = shared.try_clone().map_err(raise)?.into();
+        }
+        change(Arc::make_mut(&mut shared)).map_err(raise)
     }
 }
 
@@ -90,14 +140,17 @@ impl PyGrid {
         dtype: &str,
         is_fortran: bool,
         open: &str,
+        weighted: bool,
         max_cells: u64,
         slabs: &Bound<PyAny>,
     ) -> PyResult<Self> {
         let py = slabs.py();
         let unreadable = |error: ParseError| PyValueError::new_err(error.to_string());
         let raw = Raw::new(&shape, dtype.parse().map_err(unreadable)?).map_err(raise)?;
-        let reader =
-            VolumeReader::new().open_values(open.parse().map_err(unreadable)?).max_cells(max_cells);
+        let reader = VolumeReader::new()
+            .open_values(open.parse().map_err(unreadable)?)
+            .max_cells(max_cells)
+            .weighted(weighted);
         let mut packer = reader
             .pack_raw(if is_fortran { raw.in_fortran_order() } else { raw })
             .map_err(raise)?;
@@ -106,128 +159,126 @@ impl PyGrid {
             let (bytes, hidden) = (slab.as_slice()?, mask.as_slice()?);
             py.detach(|| packer.add_masked(bytes, hidden)).map_err(raise)?;
         }
-        let volume = py.detach(|| packer.finish()).map_err(raise)?;
-        let sides: [usize; 3] = volume.grid().size().into();
-        Ok(Self {
-            shape: sides[usize::from(volume.is_flat())..].to_vec(),
-            unmatched: volume.check_open_values().err().map(|error| error.to_string()),
-            cells: Mutex::new(volume.into_grid().into()),
-            batches: Batches::default(),
+        Ok(py.detach(|| packer.finish()).map_err(raise)?.into())
+    }
+
+    #[staticmethod]
+    fn from_bytes(py: Python, bytes: &[u8]) -> PyResult<Self> {
+        Ok(py
+            .detach(|| VolumeReader::new().max_cells(u64::MAX).read_packed(bytes))
+            .map_err(raise)?
+            .into())
+    }
+
+    fn to_bytes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyBytes>> {
+        let grid = self.now();
+        let bytes = py.detach(|| grid.to_packed(self.shape.len() == 2)).map_err(raise)?;
+        PyBytes::new_with(py, bytes.len(), |copy| {
+            copy.copy_from_slice(&bytes);
+            Ok(())
         })
     }
 
     /// The two share their cells until either is changed.
     fn copy(&self) -> Self {
         let (shape, unmatched) = (self.shape.clone(), self.unmatched.clone());
-        Self { cells: self.now().into(), batches: Batches::default(), shape, unmatched }
+        Self { cells: self.now().into(), batches: Batches::default(), shape, unmatched, ..*self }
     }
 
-    fn is_open(&self, cell: [usize; 3]) -> bool {
-        self.now().is_open(cell.into())
+    /// Infinity for rock. Without costs, an open cell costs 1.
+    fn cost(&self, index: &Bound<PyTuple>) -> PyResult<f32> {
+        Ok(self.now().cost(cell(index, &self.shape)?).unwrap_or(f32::INFINITY))
     }
 
-    fn set_open(&self, cells: GivenEnd, is_open: bool) -> PyResult<()> {
-        let end = cells.own()?;
-        let mut shared = locked(&self.cells);
-        if Arc::get_mut(&mut shared).is_none() {
-            *shared = shared.try_clone().map_err(raise)?.into();
-        }
-        let grid = Arc::make_mut(&mut shared);
-        let size = grid.size();
-        let cells: Box<dyn Iterator<Item = Position>> = match &end {
-            OwnedEnd::Mask(mask) => {
-                Box::new(mask.size().positions().filter(|&cell| mask.is_open(cell)))
-            }
-            OwnedEnd::List(cells) => Box::new(cells.iter().copied()),
-            OwnedEnd::Box(region) => Box::new(region.positions()),
-        };
-        for cell in cells {
-            if !size.contains(cell) {
-                return Err(PyIndexError::new_err(format!(
-                    "{cell} is outside the grid of size {size}"
-                )));
-            }
-            grid.set_open(cell, is_open);
-        }
-        Ok(())
+    fn costs<'py>(&self, cells: Numbers<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
+        let grid = self.now();
+        let costs = cells
+            .as_slice()?
+            .as_chunks::<3>()
+            .0
+            .iter()
+            .map(|&cell| grid.cost(cell.into()).unwrap_or(f32::INFINITY));
+        Ok(PyArray1::from_vec(cells.py(), collect(costs).map_err(raise)?))
     }
 
-    /// Steps as an `int`, or a length as a `float`.
+    fn set_open(&self, cells: &Bound<PyAny>, is_open: bool) -> PyResult<()> {
+        let end = self.end(cells)?;
+        self.edit(|grid| grid.set_cells(end.cells(), is_open))
+    }
+
+    fn set_cost(&self, cells: &Bound<PyAny>, cost: f64) -> PyResult<()> {
+        let end = self.end(cells)?;
+        self.edit(|grid| grid.set_cost(end.cells(), cost))
+    }
+
     fn distance(
         &self,
-        py: Python,
-        start: GivenEnd,
-        end: GivenEnd,
+        start: &Bound<PyAny>,
+        end: &Bound<PyAny>,
         moves: GivenMoves,
     ) -> PyResult<Py<PyAny>> {
-        let (from, to) = (start.own()?, end.own()?);
-        let answer = self.answer(py, Question::between(from.cells(), to.cells(), false), &moves)?;
-        answer
-            .length()
-            .map_or_else(|| answer.steps().into_py_any(py), |length| length.into_py_any(py))
+        results::distance(start.py(), &self.between([start, end], false, &moves)?)
+    }
+
+    fn route<'py>(
+        &self,
+        start: &Bound<'py, PyAny>,
+        end: &Bound<PyAny>,
+        moves: GivenMoves,
+    ) -> PyResult<Option<RouteArray<'py>>> {
+        let answer = self.between([start, end], true, &moves)?;
+        answer.route().map(|route| results::route(start.py(), route, self.shape.len())).transpose()
     }
 
     /// Whether they are steps; and the distances, with infinity where there is no route.
     fn distances<'py>(
         &self,
-        starts: PyReadonlyArray1<'py, usize>,
-        ends: PyReadonlyArray1<usize>,
+        starts: Numbers<'py>,
+        ends: Numbers<'py>,
         moves: GivenMoves,
     ) -> PyResult<(bool, Bound<'py, PyArray1<f64>>)> {
-        let (py, grid, metric) = (starts.py(), self.now(), self.metric(&moves)?);
-        let (starts, ends) = (positions(&starts)?, positions(&ends)?);
-        let mut distances = collect(starts.iter().zip(&ends).map(|_| 0.0)).map_err(raise)?;
-        let question = |&nth: &usize| Question::between(starts[nth], ends[nth], false).by(metric);
-        let mut failure = None;
-        self.batches.together(py, |batch| {
-            batch.answer(&grid, 0..distances.len(), question, |answers| {
-                for (nth, answer) in answers {
-                    let Ok(answer) = answer.map_err(|error| failure = Some((nth, error))) else {
-                        return ControlFlow::Break(());
-                    };
-                    let steps = answer.steps().map_or(f64::INFINITY, |steps| steps as f64);
-                    distances[nth] = answer.length().unwrap_or(steps);
-                }
-                ControlFlow::Continue(())
-            });
-        })?;
-        match failure {
-            None => Ok((metric == Metric::Steps, PyArray1::from_vec(py, distances))),
-            Some((nth, error @ Error::BadQuestion(QuestionError::NoOpenCell(..)))) => {
-                Err(PyValueError::new_err(format!("pair {nth}: {error}")))
-            }
-            Some((_, error)) => Err(raise(error)),
-        }
+        let (py, metric) = (starts.py(), self.metric(&moves)?);
+        let figure = |answer: Answer| {
+            let steps = answer.steps().map_or(f64::INFINITY, |steps| steps as f64);
+            answer.length().or(answer.cost()).unwrap_or(steps)
+        };
+        Ok((
+            metric == Metric::Steps,
+            PyArray1::from_vec(py, self.pairs([starts, ends], (false, metric), figure)?),
+        ))
     }
 
-    /// Three numbers for each cell.
-    fn route<'py>(
+    fn routes<'py>(
         &self,
-        py: Python<'py>,
-        start: GivenEnd,
-        end: GivenEnd,
+        starts: Numbers<'py>,
+        ends: Numbers<'py>,
         moves: GivenMoves,
-    ) -> PyResult<Option<Bound<'py, PyArray1<usize>>>> {
-        let (from, to) = (start.own()?, end.own()?);
-        let answer = self.answer(py, Question::between(from.cells(), to.cells(), true), &moves)?;
-        let Some(route) = answer.route() else { return Ok(None) };
-        let cells =
-            py.detach(|| collect(route.positions().map(<[usize; 3]>::from))).map_err(raise)?;
-        Ok(Some(PyArray1::from_vec(py, cells.into_flattened())))
+    ) -> PyResult<Vec<Option<RouteArray<'py>>>> {
+        let py = starts.py();
+        let routes =
+            self.pairs([starts, ends], (true, self.metric(&moves)?), Answer::into_route)?;
+        routes
+            .into_iter()
+            .map(|route| {
+                route.map(|route| results::route(py, &route, self.shape.len())).transpose()
+            })
+            .collect()
     }
 
-    fn field(
-        &self,
-        py: Python,
-        start: GivenEnd,
-        moves: GivenMoves,
-        cut_off: f64,
-    ) -> PyResult<Values> {
-        let answer = self.answer(py, Question::field(start.own()?.cells(), cut_off), &moves)?;
-        Ok(py.detach(|| match answer {
-            Answer::Field(field) => Values::new(field.into_values(), "int32"),
-            Answer::LengthField(field) => Values::new(field.into_values(), "float32"),
-            _ => unreachable!("a field was asked for"),
+    fn field(&self, start: &Bound<PyAny>, moves: GivenMoves, cut_off: f64) -> PyResult<Values> {
+        let answer =
+            self.answer(start.py(), Question::field(self.end(start)?.cells(), cut_off), &moves)?;
+        Ok(start.py().detach(|| results::field(answer)))
+    }
+
+    fn nearest(&self, cells: Numbers, moves: GivenMoves) -> PyResult<(Values, Values)> {
+        let answer = self.answer(cells.py(), Question::nearest(&positions(&cells)?), &moves)?;
+        let Answer::Nearest(nearest) = answer else {
+            unreachable!("the nearest cells were asked for")
+        };
+        Ok(cells.py().detach(|| {
+            let (field, indices) = nearest.into_parts();
+            (results::field(field), Values::new(indices, "int32"))
         }))
     }
 
@@ -235,17 +286,25 @@ impl PyGrid {
         &self,
         py: Python<'py>,
         given: GivenMoves,
+        outline: Option<&Self>,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let (grid, options) = (&self.now(), given.options()?);
+        let (grid, options, outline) = (&self.now(), given.options(false)?, outline.map(Self::now));
         let moves = options.moves(&self.shape).map_err(raise)?;
         if let Some(message) = &self.unmatched
             && !grid.has_open_cell()
         {
             return Err(PyValueError::new_err(message.clone()));
         }
-        let jobs = Axis::of(grid).map(|axis| {
+        let cutout = &py
+            .detach(|| outline.map(|outline| Cutout::new(grid, &outline)).transpose())
+            .map_err(raise)?;
+        let jobs = Axis::of(cutout.as_ref().map_or(grid, Cutout::grid)).map(|axis| {
             (JOB_WEIGHT, move |solver: &mut Solver, outlet: &Outlet<_>| {
-                let _ = outlet.send(solver.measure_axis(grid, axis, moves), 0);
+                let measures = match cutout {
+                    Some(cutout) => solver.measure_cutout(cutout, axis, moves),
+                    None => solver.measure_axis(grid, axis, moves),
+                };
+                let _ = outlet.send(measures, 0);
             })
         });
         let mut all = Vec::new();
@@ -255,19 +314,9 @@ impl PyGrid {
                 ControlFlow::Continue(())
             });
         })?;
-        let rows = all.into_iter().map(|measures| {
-            let row = PyDict::new(py);
-            for (name, figure) in measures.map_err(raise)?.row(options.neighbours.unwrap_or(0)) {
-                match figure {
-                    Figure::Name(text) => row.set_item(name, text),
-                    Figure::Count(count) => row.set_item(name, count),
-                    Figure::Flag(flag) => row.set_item(name, flag),
-                    Figure::Number(number) => row.set_item(name, number),
-                    Figure::Spacing(sizes) => row.set_item(name, sizes),
-                }?;
-            }
-            Ok(row)
-        });
-        rows.collect()
+        let neighbours = options.neighbours.unwrap_or(0);
+        all.into_iter()
+            .map(|measures| results::row(py, measures.map_err(raise)?, neighbours))
+            .collect()
     }
 }

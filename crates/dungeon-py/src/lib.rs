@@ -3,6 +3,7 @@
 
 mod arguments;
 mod grid;
+mod results;
 mod signals;
 mod values;
 
@@ -30,9 +31,9 @@ fn solve(py: Python<'_>, text: &[u8]) -> PyResult<Vec<Option<u64>>> {
             let Some(dungeon) = dungeon? else { return Ok(answers) };
             answers.push(solver.distance(dungeon.grid(), dungeon.start(), dungeon.exit())?);
         }
-    });
+    })?;
     warn(py, &doubts)?;
-    answers
+    answers.map_err(raise)
 }
 
 fn warn(py: Python<'_>, doubts: &[String]) -> PyResult<()> {
@@ -52,6 +53,10 @@ fn raise(error: Error) -> PyErr {
         Error::BadVolume(VolumeError::TooManyCells { .. }) => {
             PyMemoryError::new_err(message + "; see Grid's max_cells")
         }
+        Error::BadVolume(VolumeError::BadCost(_)) => PyValueError::new_err(
+            message
+                + "; to make such cells rock, give a range of the open values, such as open='0..'",
+        ),
         _ => PyValueError::new_err(message),
     }
 }

@@ -55,7 +55,7 @@ impl Batches {
     fn lend<T: Send>(
         &self,
         py: Python,
-        work: impl FnOnce(&Batch, &Signals) -> Result<T, Error> + Send,
+        work: impl FnOnce(&Batch, &Signals) -> T + Send,
     ) -> PyResult<T> {
         let signals = Arc::new(Signals {
             caller: thread::current().id(),
@@ -68,13 +68,13 @@ impl Batches {
         batch.on_progress(move |_| watched.poll());
         let result = py.detach(|| work(&batch, &signals));
         locked(&self.0).push(batch);
-        locked(&signals.raised).take().map_or_else(|| result.map_err(raise), Err)
+        locked(&signals.raised).take().map_or_else(|| Ok(result), Err)
     }
 
     pub fn alone<T: Send>(
         &self,
         py: Python,
-        work: impl FnOnce(&mut Solver) -> Result<T, Error> + Send,
+        work: impl FnOnce(&mut Solver) -> T + Send,
     ) -> PyResult<T> {
         self.lend(py, |batch, _| batch.with_solver(work))
     }
@@ -99,6 +99,7 @@ impl Batches {
                 }
                 Ok(worker.map_err(|_| Error::OutOfMemory)?.join().expect("no panic in a search"))
             })
-        })
+        })?
+        .map_err(raise)
     }
 }

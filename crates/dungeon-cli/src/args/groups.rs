@@ -28,6 +28,10 @@ pub struct Reading {
     #[arg(long, value_name = "VALUES", allow_hyphen_values = true)]
     pub open: Option<OpenValues>,
 
+    /// The values are costs: a move costs its length times the mean of its two cells' values
+    #[arg(long)]
+    pub weighted: bool,
+
     /// Read a folder, or all the files named, as the slices of one volume
     #[arg(long, conflicts_with = "shape")]
     pub stack: bool,
@@ -64,7 +68,14 @@ pub struct Moving {
 
 impl Default for Reading {
     fn default() -> Self {
-        Self { open: None, stack: false, shape: None, dtype: None, max_cells: DEFAULT_MAX_CELLS }
+        Self {
+            open: None,
+            weighted: false,
+            stack: false,
+            shape: None,
+            dtype: None,
+            max_cells: DEFAULT_MAX_CELLS,
+        }
     }
 }
 

@@ -76,7 +76,7 @@ pub enum Command {
   dungeon show scan.tif --open 0 --from 0,:,: --to -1,:,: -o route.png")]
     Show(Show),
 
-    /// Write the steps or the length to every cell, as a NumPy array or a TIFF stack
+    /// Write the steps, the length or the cost to every cell, as a NumPy array or a TIFF stack
     #[command(
         after_help = "Example:\n  dungeon distances scan.tif --open 0 --from 0,:,: -o field.npy"
     )]
@@ -293,6 +293,7 @@ pub struct Distances {
 }
 
 #[derive(Args)]
+#[command(mut_arg("weighted", |flag| flag.hide(true)))]
 pub struct Measure {
     /// Volume files, or folders of them
     #[arg(value_name = "PATH", required = true)]
@@ -305,6 +306,10 @@ pub struct Measure {
     /// Print JSON Lines
     #[arg(long)]
     pub json: bool,
+
+    /// Measure only the cells that are not 0 in this volume; one level of it serves every level
+    #[arg(long, value_name = "FILE")]
+    pub within: Option<PathBuf>,
 
     /// Threads to use [default: one for each core]
     #[arg(short, long, value_name = "N")]

@@ -36,11 +36,12 @@ pub fn run(args: &Distances) -> Result<Status> {
     let field = search().map_err(|error| input.error(loaded.explain(error)))?;
     let unit =
         if args.moving.spacing.is_none() { loaded.volume().and_then(Volume::unit) } else { None };
+    let place = loaded.volume().map(|volume| volume.georeference().clone()).unwrap_or_default();
     atomic::write(&args.output, |output| match (&field, is_tiff) {
         (Answer::Field(field), false) => field.write_npy(output, flat),
-        (Answer::Field(field), true) => field.write_tiff(output, flat),
+        (Answer::Field(field), true) => field.write_tiff_at(output, flat, &place),
         (Answer::LengthField(field), false) => field.write_npy(output, flat),
-        (Answer::LengthField(field), true) => field.write_tiff_in(output, flat, unit),
+        (Answer::LengthField(field), true) => field.write_tiff_at(output, flat, &place, unit),
         _ => unreachable!("a field was asked for"),
     })?;
     Ok(Status::Success)

@@ -1,16 +1,17 @@
 //! `dungeon measure`: a job for each axis of each sample, and their rows into one table.
 
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail, ensure};
 use dungeon_core::batch::{JOB_WEIGHT, Outlet};
-use dungeon_core::{Axis, Markers, Measures, Moves, Size, Solver, VolumeReader};
+use dungeon_core::{Axis, Cutout, Markers, Measures, Moves, Size, Solver, VolumeReader};
 
 use crate::Status;
-use crate::args::Measure;
+use crate::args::{Measure, Reading};
 use crate::budget::{Budget, Ticket};
-use crate::input::{self, Below, Chosen, Input, Loaded, Loader};
+use crate::input::{self, Below, Chosen, Format, Input, Loaded, Loader, VolumeFormat};
 use crate::output::table::Table;
 use crate::output::{show_error, show_warning};
 use crate::problem::{Doubt, InputError, Warning};
@@ -24,8 +25,13 @@ const DEFAULT_NEIGHBOURS: u32 = 26;
 const BYTES_A_CELL: u64 = 5;
 
 struct Specimen {
-    loaded: Loaded,
+    cells: SampleCells,
     moves: Moves,
+}
+
+enum SampleCells {
+    Whole(Box<Loaded>),
+    Within(Cutout),
 }
 
 /// What the jobs for one sample share. It is dropped with the last of them.
@@ -42,7 +48,16 @@ enum Finding {
 }
 
 pub fn run(args: &Measure) -> Result<Status> {
-    let inputs = input::gather(&args.paths, &args.reading, Below::Volumes);
+    ensure!(!args.reading.weighted, "measures take no costs, so leave out --weighted");
+    let outline =
+        &args.within.as_deref().map(|path| read_outline(path, &args.reading)).transpose()?;
+    let mut inputs = input::gather(&args.paths, &args.reading, Below::Volumes);
+    // The outline may lie in the folder of the samples.
+    let own = args.within.as_ref().and_then(|path| path.canonicalize().ok());
+    let is_outline = |input: &Input| {
+        !args.paths.contains(&input.path) && own.is_some() && input.path.canonicalize().ok() == own
+    };
+    inputs.retain(|input| !input.as_ref().is_ok_and(is_outline));
     let (batch, budget) = (progress::batch(args.jobs), &Budget::of_machine());
     let jobs = inputs.iter().enumerate().flat_map(|(nth, input)| {
         // Jobs for one sample wait while it is read, so only the last few are divided.
@@ -53,7 +68,7 @@ pub fn run(args: &Measure) -> Result<Status> {
             let shared = Arc::clone(&shared);
             (JOB_WEIGHT, move |solver: &mut Solver, outlet: &Outlet<Finding>| {
                 // Sending may wait for an earlier job, so the memory is given back first.
-                for finding in measure(args, input, shared, nth_axis, solver) {
+                for finding in measure((args, outline.as_ref()), input, shared, nth_axis, solver) {
                     let _ = outlet.send(finding, size_of::<Measures>());
                 }
             })
@@ -92,7 +107,7 @@ pub fn run(args: &Measure) -> Result<Status> {
 
 /// Measures one of the sample's axes; or all, if there are samples enough for every thread.
 fn measure(
-    args: &Measure,
+    (args, outline): (&Measure, Option<&Loaded>),
     input: &Result<Input, InputError>,
     shared: Arc<Shared>,
     nth_axis: Option<usize>,
@@ -105,7 +120,7 @@ fn measure(
     };
     let (sample, doubts) = shared.reading.get_or_init(|| {
         let mut doubts = Vec::new();
-        let sample = read(args, input, Arc::clone(&shared.memory), &mut doubts);
+        let sample = read(args, outline, input, Arc::clone(&shared.memory), &mut doubts);
         (sample.map_err(|error| input.error(error)), doubts)
     });
     let mut findings = Vec::new();
@@ -115,10 +130,18 @@ fn measure(
         findings.extend(sample.as_ref().err().cloned().map(Finding::Error));
         progress::add_dungeons(1);
     }
-    let Ok(Specimen { loaded, moves }) = sample else { return findings };
-    for (nth, axis) in Axis::of(loaded.grid()).enumerate() {
+    let Ok(Specimen { cells, moves }) = sample else { return findings };
+    let grid = match cells {
+        SampleCells::Whole(loaded) => loaded.grid(),
+        SampleCells::Within(cutout) => cutout.grid(),
+    };
+    for (nth, axis) in Axis::of(grid).enumerate() {
         if nth_axis.is_none_or(|own| own == nth) {
-            findings.push(match solver.measure_axis(loaded.grid(), axis, *moves) {
+            let measures = match cells {
+                SampleCells::Whole(_) => solver.measure_axis(grid, axis, *moves),
+                SampleCells::Within(cutout) => solver.measure_cutout(cutout, axis, *moves),
+            };
+            findings.push(match measures {
                 Ok(measures) => Finding::Row(input.name(), Box::new(measures)),
                 Err(error) => Finding::Error(input.error(error)),
             });
@@ -127,8 +150,30 @@ fn measure(
     findings
 }
 
+/// A folder is a stack of slices, and raw values have the shape of the samples.
+fn read_outline(path: &Path, samples: &Reading) -> Result<Loaded> {
+    /// Any value but 0, in any type.
+    const INSIDE: &str = "..=-1e-7,1e-7..";
+    let is_raw = matches!(Format::of(path), Format::Text | Format::Volume(VolumeFormat::Raw))
+        && !path.is_dir();
+    let shape = if is_raw { samples.shape.clone() } else { None };
+    let mut reading =
+        Reading { stack: path.is_dir(), shape, max_cells: samples.max_cells, ..Reading::default() };
+    let input = input::gather_one(&[path.to_owned()], &reading)?;
+    reading.open = input.format.has_values().then(|| INSIDE.parse()).transpose()?;
+    let chosen = Loader::open_with(&input, &reading, VolumeReader::new())
+        .and_then(|loader| loader.choose(None, Markers::Neither, &mut show_warning));
+    let outline = chosen.map_err(|error| input.error(error))?.loaded;
+    ensure!(
+        outline.grid().has_open_cell(),
+        input.error(anyhow!("the outline holds no cell, since it is 0 everywhere"))
+    );
+    Ok(outline)
+}
+
 fn read(
     args: &Measure,
+    outline: Option<&Loaded>,
     input: &Input,
     memory: Arc<Ticket>,
     doubts: &mut Vec<String>,
@@ -157,9 +202,13 @@ fn read(
     if loaded.grid().size().cells() == 1 {
         doubts.push("it is a single cell, with no axis to cross".to_owned());
     }
-    let mut options = args.moving.options(input.format);
+    let mut options = args.moving.options(input.format, false);
     options.neighbours.get_or_insert(DEFAULT_NEIGHBOURS);
     let moves = options.moves(&<[usize; 3]>::from(loaded.grid().size()))?;
     let moves = args.moving.with_stated_spacing(moves, &loaded)?;
-    Ok(Specimen { loaded, moves })
+    let cells = match outline {
+        Some(outline) => SampleCells::Within(Cutout::new(loaded.grid(), outline.grid())?),
+        None => SampleCells::Whole(Box::new(loaded)),
+    };
+    Ok(Specimen { cells, moves })
 }

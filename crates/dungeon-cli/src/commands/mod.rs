@@ -57,9 +57,11 @@ fn explain(grid: &Grid, [from, to]: [Cells; 2], metric: Metric) -> Result<[Answe
     if answer.steps().is_some() {
         return Ok([answer, Answer::Trapped]);
     }
-    // The spacing changes nothing in what is reached, and might not fit a field.
+    // The spacing and the costs change nothing in what is reached, and might not fit a field.
     let metric = match metric {
-        Metric::Length(moves) => Metric::Length(moves.with_spacing([1.0; 3])?),
+        Metric::Length(moves) | Metric::Cost(moves) => {
+            Metric::Length(moves.with_spacing([1.0; 3])?)
+        }
         metric => metric,
     };
     Ok([answer, solver.answer(grid, &Question::field(from, f64::INFINITY).by(metric))?])

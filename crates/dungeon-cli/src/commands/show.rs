@@ -7,7 +7,7 @@ use super::{explain, load_one, refuse_overwriting};
 use crate::Status;
 use crate::args::Show;
 use crate::input::{self, Chosen, Format, Loaded};
-use crate::output::answer::length_line;
+use crate::output::answer::measured_line;
 use crate::output::atomic;
 use crate::output::picture::{Scene, png, svg, terminal};
 use crate::question::Place;
@@ -44,10 +44,10 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
     let grid = loaded.grid();
     let (size, width) = (grid.size(), terminal::width());
     // Steps need no spacing, so a stated one that cannot be used is no error here.
-    let moves = args.moving.options(format).moves(&<[usize; 3]>::from(size))?;
+    let moves = args.moving.options(format, false).moves(&<[usize; 3]>::from(size))?;
     let spacing = args.moving.with_stated_spacing(moves, loaded).unwrap_or(moves).spacing();
-    let title = |answer: &Answer| match (answer.length(), answer.steps(), loaded) {
-        (Some(length), ..) => format!("{subject}: {}", length_line(length)),
+    let title = |answer: &Answer| match (measured_line(answer), answer.steps(), loaded) {
+        (Some(line), ..) => format!("{subject}: {line}"),
         (None, Some(steps), Loaded::Volume(_)) => format!("{subject}: {}", counted(steps, "step")),
         (None, steps, _) => format!("{subject}: {}", judge_line(steps)),
     };

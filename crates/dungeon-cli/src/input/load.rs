@@ -59,8 +59,9 @@ impl<'a> Loader<'a> {
             Format::Volume(format) => {
                 let volume = volume::read(input, format, reading, reader).map_err(|error| match error.downcast_ref() {
                     Some(Error::BadVolume(VolumeError::OpenValuesNeeded(found))) => {
-                        anyhow!("say which values are open, such as `--open 0` or `--open 0..=89`; the file holds {found}")
+                        anyhow!("say which values are open, such as `--open 0` or `--open 0..=89`, or add --weighted if they are costs; the file holds {found}")
                     }
+                    Some(Error::BadVolume(VolumeError::BadCost(cause))) => anyhow!("{cause}; to make such cells rock, add a range of the open values, such as `--open 0..`"),
                     _ => error,
                 });
                 Grids::Volume(Some(Box::new(volume?)))
@@ -186,7 +187,9 @@ impl<'a> Loader<'a> {
 impl Format {
     /// Refuses flags that would be ignored.
     fn check(self, reading: &Reading) -> Result<()> {
-        if reading.open.is_some() && !self.has_values() {
+        if reading.weighted && !self.has_values() {
+            bail!("--weighted is for arrays and pictures; contest text and maps hold no costs");
+        } else if reading.open.is_some() && !self.has_values() {
             bail!(
                 "--open is for arrays and pictures; a map needs none, and a file of an unknown name is read as contest text, or with --shape as raw samples"
             );

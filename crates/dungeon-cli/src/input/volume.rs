@@ -18,7 +18,7 @@ pub fn read(
     progress::expect_long_work();
     let slices = &input.slices.paths;
     let folder = slices.first().unwrap_or(&input.path).parent().unwrap_or(".".as_ref());
-    let mut reader = reader.max_cells(reading.max_cells).folder(folder);
+    let mut reader = reader.max_cells(reading.max_cells).folder(folder).weighted(reading.weighted);
     if let Some(open) = &reading.open {
         reader = reader.open_values(open.clone());
     }
@@ -72,7 +72,7 @@ fn raw(input: &Input, reading: &Reading) -> Result<Raw> {
 
 /// For an array of which nothing is open: that, and its values if it can be read again.
 pub fn nothing_open(input: &Input, format: VolumeFormat, reading: &Reading) -> String {
-    let listing = Reading { open: None, shape: reading.shape.clone(), ..*reading };
+    let listing = Reading { open: None, weighted: false, shape: reading.shape.clone(), ..*reading };
     let again =
         input.can_be_read_again().then(|| read(input, format, &listing, VolumeReader::new()));
     let found = match again.and_then(Result::err).map(anyhow::Error::downcast) {
@@ -81,5 +81,7 @@ pub fn nothing_open(input: &Input, format: VolumeFormat, reading: &Reading) -> S
         }
         _ => String::new(),
     };
-    format!("it has no open cell, as --open matches nothing{found}")
+    let cause =
+        if reading.open.is_some() { "--open matches nothing" } else { "no cell has a finite cost" };
+    format!("it has no open cell, as {cause}{found}")
 }

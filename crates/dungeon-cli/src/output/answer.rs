@@ -14,6 +14,7 @@ const MOST_BYTES: usize = 320;
 pub struct Style {
     has_routes: bool,
     has_lengths: bool,
+    has_costs: bool,
     /// How each line of JSON begins, up to the number of the case.
     json_prefix: Option<String>,
 }
@@ -22,7 +23,7 @@ impl Style {
     pub fn new(file: &str, args: &Solve, has_lengths: bool) -> Self {
         let json_prefix =
             args.json.then(|| format!("{{\"file\":{},\"case\":", serde_json::Value::from(file)));
-        Self { has_routes: args.path, has_lengths, json_prefix }
+        Self { has_routes: args.path, has_lengths, has_costs: args.reading.weighted, json_prefix }
     }
 
     #[inline(always)]
@@ -37,8 +38,8 @@ impl Style {
         let route = if self.has_routes { answer.route() } else { None };
         let Some(prefix) = &self.json_prefix else {
             let text = outbox.room_for(MOST_BYTES)?;
-            match answer.length() {
-                Some(length) => text.extend((length_line(length) + "\n").bytes()),
+            match measured_line(answer) {
+                Some(line) => text.extend((line + "\n").bytes()),
                 None => push_judge_line(text, answer.steps()),
             }
             return route.map_or(Ok(()), |route| print_route(outbox, route, &TEXT));
@@ -56,6 +57,9 @@ impl Style {
                 push_float(text, b",\"published_length\":", query.published_length());
             }
         }
+        if self.has_costs {
+            push_float(text, b",\"cost\":", answer.cost());
+        }
         if let Some(route) = route {
             text.extend_from_slice(b",\"path\":[");
             return print_route(outbox, route, &JSON);
@@ -68,8 +72,14 @@ impl Style {
     }
 }
 
-pub fn length_line(length: f64) -> String {
-    format!("Length {}", decimal(length))
+/// For a length or a cost.
+#[inline(always)]
+pub fn measured_line(answer: &Answer) -> Option<String> {
+    match *answer {
+        Answer::Length(length, _) => Some(format!("Length {}", decimal(length))),
+        Answer::Cost(cost, _) => Some(format!("Cost {}", decimal(cost))),
+        _ => None,
+    }
 }
 
 /// Six decimals, and at any scale at least seven digits that count.

@@ -3,6 +3,7 @@
 mod check;
 #[cfg(unix)]
 mod class;
+mod costs;
 #[cfg(unix)]
 mod docs;
 #[cfg(unix)]

@@ -53,6 +53,22 @@ fn a_folder_goes_on_past_a_bad_file_and_is_the_same_on_any_threads() {
 }
 
 #[test]
+fn an_outline_leaves_out_the_cells_round_a_sample() {
+    let outline = "P2 3 4 9  9 9 9  9 9 9  0 0 0  0 0 0\n";
+    let sandbox = Sandbox::new()
+        .with("d/a.pgm", CHANNEL)
+        .with("d/core.pgm", outline)
+        .with("b.pgm", "P2 1 1 1 1");
+    let printed = sandbox.run("measure d --open 1 --within d/core.pgm --csv").success();
+    assert_eq!(
+        (printed.lines().count(), printed.matches(",0.5,true,0.5,").count()),
+        (3, 2),
+        "{printed}"
+    );
+    sandbox.run("measure d/a.pgm --open 1 --within b.pgm").ends(2, "the outline is of size 1x1x1");
+}
+
+#[test]
 fn a_name_stays_text_in_a_spreadsheet() {
     for name in ["=1+1,2.pgm", "+a,.pgm", "-a,.pgm", "@a,.pgm"] {
         let printed = Sandbox::new()

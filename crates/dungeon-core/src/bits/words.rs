@@ -37,6 +37,13 @@ impl Words {
     }
 
     fn allocate(count: usize) -> Result<Self, OutOfMemory> {
+        let words = Self::sparse(count)?;
+        words.expect_dense_use(count);
+        Ok(words)
+    }
+
+    /// For words of which few may be touched, so that each page should be small.
+    pub fn sparse(count: usize) -> Result<Self, OutOfMemory> {
         let bytes = count.checked_mul(size_of::<u64>()).ok_or(OutOfMemory)?;
         if bytes < MIN_MAPPED_BYTES {
             let mut words = Vec::new();
@@ -46,15 +53,28 @@ impl Words {
         }
         // Whole huge pages in length, so that the system aligns the start to one.
         let length = bytes.checked_next_multiple_of(HUGE_PAGE_BYTES).ok_or(OutOfMemory)?;
-        let map = MmapMut::map_anon(length).map_err(|_| OutOfMemory)?;
-        // Only advice: without huge pages the same memory is slower.
+        Ok(Self::Mapped(MmapMut::map_anon(length).map_err(|_| OutOfMemory)?))
+    }
+
+    /// Asks for huge pages for the first `count` words. Without them the same memory is slower.
+    #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
+    pub fn expect_dense_use(&self, count: usize) {
         #[cfg(target_os = "linux")]
-        let _ = map.advise_range(
-            memmap2::Advice::HugePage,
-            0,
-            length.min(bytes + HUGE_PAGE_BYTES - MIN_HUGE_TAIL_BYTES),
-        );
-        Ok(Self::Mapped(map))
+        if let Self::Mapped(map) = self {
+            let bytes = count * size_of::<u64>() + HUGE_PAGE_BYTES - MIN_HUGE_TAIL_BYTES;
+            let _ = map.advise_range(memmap2::Advice::HugePage, 0, map.len().min(bytes));
+        }
+    }
+
+    /// The first `count` halves of words.
+    #[inline(always)]
+    pub fn halves(&self, count: usize) -> &[u32] {
+        &bytemuck::cast_slice(self)[..count]
+    }
+
+    #[inline(always)]
+    pub fn halves_mut(&mut self, count: usize) -> &mut [u32] {
+        &mut bytemuck::cast_slice_mut(self)[..count]
     }
 
     /// The first `count` words. If there are fewer, all are replaced by zeros.
@@ -202,6 +222,16 @@ pub(crate) fn set_bits(words: &mut [u64], index: usize, bits: u64) {
         *next |= bits >> 1 >> (63 - shift);
     }
     words[word] |= bits << shift;
+}
+
+/// Clears them.
+#[inline(always)]
+pub(crate) fn clear_bits(words: &mut [u64], index: usize, bits: u64) {
+    let (word, shift) = (index / 64, index % 64);
+    if let Some(next) = words.get_mut(word + 1) {
+        *next &= !(bits >> 1 >> (63 - shift));
+    }
+    words[word] &= !(bits << shift);
 }
 
 /// A word with its lowest `count` bits set; all of them from 64 on.

@@ -59,6 +59,10 @@ pub enum VolumeError {
         limit: u64,
     },
 
+    /// An open cell has a value that is negative, or too large for a cost. The text names both.
+    #[error("{0}")]
+    BadCost(String),
+
     /// Nothing said which of its values are open. The text lists those that it holds.
     #[error("it is not known which values are open; the volume holds {0}")]
     OpenValuesNeeded(String),
@@ -92,9 +96,13 @@ pub enum QuestionError {
     #[error("the greatest distance must be a number from 0 up")]
     BadCutOff,
 
+    /// A cost that was given for a cell is negative, or too large.
+    #[error("a cost must be from 0 to 3.4e38, or NaN or infinity for rock")]
+    BadCost,
+
     /// A distance is too large or too small for the type that is to hold it.
     #[error(
-        "a distance is beyond the range of its type; for a length, give the spacing in another unit"
+        "a distance is beyond the range of its type; for a length or a cost, give the spacing in another unit"
     )]
     OutOfRange,
 }

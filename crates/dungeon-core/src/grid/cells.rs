@@ -1,8 +1,9 @@
 //! Sets of cells, as the ends of a route.
 
+use super::Layout;
 use crate::bits::words::ones;
 use crate::error::{QuestionError, does_not_fit};
-use crate::{End, Error, Grid, Position, Region};
+use crate::{End, Error, Grid, Position, Region, Size};
 
 /// One end of a route: a cell, a box, a list of either, or a mask. Its rock cells are passed over.
 ///
@@ -85,7 +86,7 @@ impl Cells<'_> {
     }
 
     /// Boxes that hold the whole set. Only those of a mask hold more.
-    fn regions(&self) -> impl Iterator<Item = Region> {
+    pub(crate) fn regions(&self) -> impl Iterator<Item = Region> {
         let (one, boxes, cells): (_, &[Region], &[Position]) = match self.0 {
             Set::Region(region) => (Some(region), &[], &[]),
             Set::Regions(boxes) => (None, boxes, &[]),
@@ -95,14 +96,21 @@ impl Cells<'_> {
         one.into_iter().chain(boxes.iter().copied()).chain(cells.iter().map(|&cell| cell.into()))
     }
 
-    /// As [`Grid::open_runs`], but none is empty. A cell may come more than once.
+    /// As [`Layout::runs`]. A cell may come more than once.
+    pub(crate) fn runs(&self, layout: Layout) -> impl Iterator<Item = (Position, u64)> {
+        self.regions().flat_map(move |region| layout.runs(region)).map(|(first, inside)| match self
+            .0
+        {
+            Set::Mask(mask) => (first, inside & mask.run_from(first)),
+            _ => (first, inside),
+        })
+    }
+
+    /// The same for the open cells. No run is empty.
     pub(crate) fn open_runs(&self, grid: &Grid) -> impl Iterator<Item = (Position, u64)> {
-        let runs = self.regions().flat_map(|region| grid.open_runs(region));
-        let masked = runs.map(|(first, open)| match self.0 {
-            Set::Mask(mask) => (first, open & mask.run_from(first)),
-            _ => (first, open),
-        });
-        masked.filter(|&(_, open)| open != 0)
+        let runs =
+            self.runs(*grid.layout()).map(|(first, inside)| (first, inside & grid.run_from(first)));
+        runs.filter(|&(_, open)| open != 0)
     }
 
     /// A cell may come more than once.
@@ -126,9 +134,7 @@ impl Cells<'_> {
         }
     }
 
-    #[cold]
-    fn check_set(&self, grid: &Grid, end: End) -> Result<(), Error> {
-        let size = grid.size();
+    pub(crate) fn check_inside(&self, size: Size, end: End) -> Result<(), Error> {
         if let Set::Mask(mask) = self.0
             && mask.size() != size
         {
@@ -140,6 +146,12 @@ impl Cells<'_> {
         if let Some(region) = self.regions().find(|region| !size.contains(region.last())) {
             return Err(QuestionError::Outside(end, region, size).into());
         }
+        Ok(())
+    }
+
+    #[cold]
+    fn check_set(&self, grid: &Grid, end: End) -> Result<(), Error> {
+        self.check_inside(grid.size(), end)?;
         match (self.open_runs(grid).next(), self.0) {
             (Some(_), _) => Ok(()),
             (None, Set::Region(region)) => Err(QuestionError::NoOpenCell(end, Some(region)).into()),

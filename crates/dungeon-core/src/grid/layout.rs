@@ -14,9 +14,9 @@
 //! So neither its memory nor its search depends much on which axis is which.
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::VECTOR_WORDS;
+use crate::bits::words::{VECTOR_WORDS, low_bits};
 use crate::geometry::Axes;
-use crate::{Position, Size};
+use crate::{Position, Region, Size};
 
 /// Narrower rows would waste over three quarters of a word each.
 const MIN_ALIGNED_COLUMNS: usize = 16;
@@ -157,6 +157,22 @@ impl Layout {
     #[inline]
     pub fn run_axis(&self) -> usize {
         self.axes.apply([0, 1, 2])[2]
+    }
+
+    /// The cells of `region`, which is in the grid, in runs of 64 along the stored rows. Each comes
+    /// with its first cell, which begins a word and may be outside the region.
+    pub fn runs(self, region: Region) -> impl Iterator<Item = (Position, u64)> {
+        let (first, last) = (self.stored(region.first()), self.stored(region.last()));
+        let in_words = |cell: Position| Position::new(cell.level(), cell.row(), cell.column() / 64);
+        Region::new(in_words(first), in_words(last)).positions().map(move |word| {
+            let column = word.column() * 64;
+            let cell = Position(self.axes.undo([word.level(), word.row(), column]));
+            (
+                cell,
+                low_bits(last.column() + 1 - column)
+                    & !low_bits(first.column().saturating_sub(column)),
+            )
+        })
     }
 
     /// What a change of coordinates adds to an index, wrapping.

@@ -3,7 +3,9 @@
 mod bricks;
 mod builder;
 mod cells;
+mod costs;
 mod dungeon;
+mod edit;
 mod layout;
 mod marks;
 mod plane;
@@ -16,6 +18,7 @@ pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickGroup, BrickLayout,
 pub use builder::GridBuilder;
 pub use cells::Cells;
 pub(crate) use cells::Set;
+pub(crate) use costs::Costs;
 pub use dungeon::Dungeon;
 pub(crate) use layout::{Layout, Locator};
 pub(crate) use marks::Marks;
@@ -27,10 +30,11 @@ pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
-use crate::bits::words::{Words, bit, bits_at, clear_bit, low_bits, set_bit};
+use crate::bits::words::{Words, bit, bits_at, clear_bit, set_bit};
 pub use crate::geometry::{End, Position, Region, Size};
 
-/// A block of open and rock cells, at about a bit each.
+/// A block of open and rock cells, at about a bit each. It may also have [a cost](Grid::from_costs)
+/// for each cell, which takes four bytes more.
 ///
 /// A grid knows nothing of starts and exits, and a search never changes it, so any number of
 /// queries and threads can share one.
@@ -49,6 +53,7 @@ pub use crate::geometry::{End, Position, Region, Size};
 pub struct Grid {
     layout: Layout,
     words: Words,
+    costs: Option<Box<Costs>>,
     /// 0 until it is asked for, and again after any change.
     edition: AtomicU64,
 }
@@ -56,7 +61,7 @@ pub struct Grid {
 impl Grid {
     #[inline]
     fn new(layout: Layout, words: Words) -> Self {
-        Self { layout, words, edition: AtomicU64::new(0) }
+        Self { layout, words, costs: None, edition: AtomicU64::new(0) }
     }
 
     /// Takes no memory.
@@ -77,7 +82,8 @@ impl Grid {
         self.size().contains(position) && bit(&self.words, self.layout.index(position))
     }
 
-    /// Makes one cell open or rock, in place. The next search sees it, on any solver.
+    /// Makes one cell open or rock, in place. The next search sees it, on any solver. On a grid
+    /// with costs, a cell that was rock then costs 1.
     ///
     /// # Panics
     /// If `position` is outside the grid.
@@ -86,6 +92,9 @@ impl Grid {
         let size = self.size();
         assert!(size.contains(position), "{position} is outside the grid of size {size}");
         let change = if open { set_bit } else { clear_bit };
+        if self.is_weighted() {
+            return self.set_cells(position, open).expect("a cell of the grid");
+        }
         let index = self.layout.index(position);
         change(self.words_mut(), index);
     }
@@ -97,7 +106,11 @@ impl Grid {
     pub fn try_clone(&self) -> Result<Self, Error> {
         let mut words = Words::zeroed(self.layout.words)?;
         words[..self.layout.words].copy_from_slice(self.words());
-        Ok(Self::new(self.layout, words))
+        let copy = Self::new(self.layout, words);
+        let Some(costs) = self.costs() else { return Ok(copy) };
+        let mut own = Costs::all_rock(self.size())?;
+        own.cells_mut().copy_from_slice(costs.cells());
+        Ok(copy.with_costs(own))
     }
 
     /// Makes rock of each cell that is rock in `mask`, which has the same size.
@@ -106,11 +119,26 @@ impl Grid {
         for (word, mask) in self.words_mut().iter_mut().zip(mask.words()) {
             *word &= mask;
         }
+        if let Some(costs) = &mut self.costs {
+            let cells = mask.size().positions().zip(costs.cells_mut());
+            for (_, cost) in cells.filter(|&(cell, _)| !mask.is_open(cell)) {
+                *cost = Costs::encode(f32::INFINITY);
+            }
+        }
     }
 
     /// Whether any cell is open.
     pub fn has_open_cell(&self) -> bool {
         self.words().iter().any(|&word| word != 0)
+    }
+
+    /// About how many cells are open, from a few of the words.
+    pub(crate) fn open_cells_roughly(&self) -> u64 {
+        const SAMPLES: usize = 2048;
+        // Odd, so as not to fall in step with the rows.
+        let stride = (self.layout.words / SAMPLES) | 1;
+        self.words().iter().step_by(stride).map(|word| u64::from(word.count_ones())).sum::<u64>()
+            * stride as u64
     }
 
     /// Counts the open cells.
@@ -150,20 +178,6 @@ impl Grid {
     pub(crate) fn run_from(&self, first: Position) -> u64 {
         bits_at(&self.words, self.layout.index(first))
     }
-
-    /// The open cells of `region`, which is in the grid, in runs of 64 along the stored rows.
-    /// Each comes with its first cell, which begins a word and may be outside the region.
-    pub(crate) fn open_runs(&self, region: Region) -> impl Iterator<Item = (Position, u64)> {
-        let (first, last) = (self.layout.stored(region.first()), self.layout.stored(region.last()));
-        let in_words = |cell: Position| Position::new(cell.level(), cell.row(), cell.column() / 64);
-        Region::new(in_words(first), in_words(last)).positions().map(move |word| {
-            let column = word.column() * 64;
-            let cell = Position(self.layout.axes.undo([word.level(), word.row(), column]));
-            let inside = low_bits(last.column() + 1 - column)
-                & !low_bits(first.column().saturating_sub(column));
-            (cell, self.run_from(cell) & inside)
-        })
-    }
 }
 
 impl Clone for Grid {
@@ -176,7 +190,9 @@ impl Clone for Grid {
 
 impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
-        self.size() == other.size() && self.words() == other.words()
+        self.size() == other.size()
+            && self.words() == other.words()
+            && self.costs().map(Costs::cells) == other.costs().map(Costs::cells)
     }
 }
 

@@ -38,8 +38,9 @@ impl CellRun {
 
 impl Runs {
     pub fn new(grid: &Grid) -> Result<Self, Error> {
-        let Grid { layout, words, .. } = grid.try_clone()?;
-        Ok(Self { layout, words })
+        let mut words = Words::zeroed(grid.layout.words)?;
+        words[..grid.layout.words].copy_from_slice(grid.words());
+        Ok(Self { layout: grid.layout, words })
     }
 
     /// For moves along up to `most_axes` at once.

@@ -154,7 +154,8 @@ impl<'a> Dijkstra<'a> {
         let locator = Locator::new(layout, record.weights());
         let mut batch_space =
             Settled { places: [0; BATCH], entries: [0; BATCH], steps: [0; BATCH] };
-        while let Some(Reverse(present)) = self.ring.waiting.pop()
+        while !record.is_complete()
+            && let Some(Reverse(present)) = self.ring.waiting.pop()
             && let Some(cost_left) = most_cost.checked_sub(u128::from(present) << COST_BITS)
         {
             self.ring.present = present;
@@ -170,9 +171,9 @@ impl<'a> Dijkstra<'a> {
                     surroundings.prefetch(simd, index_of(entry));
                 }
                 // The record's memory arrives while the steps are worked out.
-                let (memory, rule, mut count) = (record.memory(), self.rule, 0);
+                let (rule, mut count) = (self.rule, 0);
                 for (&place, &entry) in places.iter().zip(batch) {
-                    prefetch(simd, memory, place);
+                    record.prefetch(simd, place);
                     let onward =
                         rule.onward(Step::nth(entry as usize), surroundings.of(index_of(entry)));
                     entries[count % BATCH] = entry;
@@ -182,7 +183,8 @@ impl<'a> Dijkstra<'a> {
                 self.push_all(entries, steps, count)?;
                 let base = present as i64 as f64 * WIDTH as f64;
                 let length = |&entry: &u64| rule.unit.length(base + cost_of(entry) as i64 as f64);
-                record.add_all(&places[..batch.len()], batch.iter().map(length))?;
+                let arrivals = batch.iter().map(|&entry| Step::nth(entry as usize));
+                record.add_all(&places[..batch.len()], batch.iter().map(length), arrivals)?;
                 watcher.add(batch.len() as u64 * CELL_COST, batch.len() as u64)?;
             }
             until_purge = until_purge.saturating_sub(bucket.len());
@@ -224,7 +226,7 @@ impl<'a> Dijkstra<'a> {
         }
         let open = Surroundings::new(layout, grid.words());
         for cell in from.open_positions(grid) {
-            record.add(cell, 0.0)?;
+            record.add(cell, 0.0, Step::NONE)?;
             let index = layout.index(cell);
             let starts = Surroundings::new(layout, &self.settled).of(index);
             let unreached = open.of(index) & !starts;

@@ -3,6 +3,7 @@
 //! Costs are whole numbers of a small unit. So sums do not drift, equal routes tie exactly, and
 //! every processor finds the same one.
 
+mod arrivals;
 mod dijkstra;
 mod heuristic;
 mod neighbours;
@@ -10,6 +11,7 @@ mod race;
 mod record;
 mod rule;
 
+use arrivals::Arrivals;
 use dijkstra::Dijkstra;
 use fearless_simd::dispatch;
 use heuristic::{MOST_ESTIMATE, Weights};
@@ -23,7 +25,8 @@ use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
 use crate::effort::Effort;
 use crate::question::{Wanted, Watcher};
-use crate::{Answer, Cells, Connectivity, Error, Grid, LengthField, Moves, Question};
+use crate::tree::{nearest_starts, route_to};
+use crate::{Answer, Cells, Connectivity, Error, Grid, LengthField, Moves, Position, Question};
 
 /// No move costs more. All grids of up to 2²² cells then share a unit, and with it a rule.
 const MOST_COST: u64 = 1 << 40;
@@ -57,9 +60,34 @@ impl LengthEngine {
             )?;
             return Ok(Answer::LengthField(field));
         }
+        if *wanted == Wanted::Nearest {
+            let mut field = LengthField::unreached(grid.size(), moves)?;
+            let mut arrivals = Arrivals::new(grid.size(), &[])?;
+            let sink = &mut LengthSink::Arrivals(&mut arrivals, Some(&mut field));
+            self.spread(grid, &ends[0], moves, f64::INFINITY, sink, watcher)?;
+            let indices = nearest_starts(&mut arrivals, grid, &ends[0], watcher)?;
+            return Ok(Answer::nearest(Answer::LengthField(field), indices));
+        }
         let setting = Setting::new(grid.layout(), moves)?;
         let (rule, weights) = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
         self.searches.race(self.instruction_set, grid, ends, (rule, weights), watcher)
+    }
+
+    /// One search from `start`, and a route for each of `exits`.
+    pub fn answer_each(
+        &mut self,
+        grid: &Grid,
+        (start, exits): (Position, &[Position]),
+        moves: Moves,
+        watcher: &mut Watcher,
+    ) -> Result<Vec<Answer>, Error> {
+        let mut arrivals = Arrivals::new(grid.size(), exits)?;
+        let sink = &mut LengthSink::Arrivals(&mut arrivals, None);
+        self.spread(grid, &start.into(), moves, f64::INFINITY, sink, watcher)?;
+        let answer = |&exit: &Position| {
+            Ok(route_to(&mut arrivals, grid, exit, watcher)?.map_or(Answer::Trapped, Answer::Route))
+        };
+        exits.iter().map(answer).collect()
     }
 
     /// Gives `sink` the length of each cell within `cut_off`.

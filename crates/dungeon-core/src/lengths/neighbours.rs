@@ -163,10 +163,10 @@ impl<S: Simd> Expander for Neighbours<'_, '_, S> {
         }
         let cost = key - self.estimate.from(self.simd, cell);
         if let Some((record, most_cost)) = &mut self.record {
-            if u128::from(cost) > *most_cost {
+            if u128::from(cost) > *most_cost || record.is_complete() {
                 return Ok(Advance::Exhausted);
             }
-            record.add(cell, rule.unit.length(cost as f64))?;
+            record.add(cell, rule.unit.length(cost as f64), arrival)?;
         }
         let index = (0..3).map(|axis| cell.0[axis] * self.strides[axis]).sum();
         for step in ones(rule.onward(arrival, self.surroundings.of(index))).map(Step::nth) {

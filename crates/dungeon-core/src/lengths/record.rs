@@ -1,10 +1,16 @@
 //! What a search to every cell does with the lengths that it finds.
 
-use crate::LengthField;
-use crate::{Error, Position};
+use fearless_simd::Simd;
+
+use super::arrivals::Arrivals;
+use crate::bits::vectors::prefetch;
+use crate::geometry::step::Step;
+use crate::{Error, LengthField, Position};
 
 pub enum LengthSink<'a> {
     Field(&'a mut LengthField),
+    /// For routes, with or without a field.
+    Arrivals(&'a mut Arrivals, Option<&'a mut LengthField>),
     /// Sums up the cells of the first face along `axis`.
     Face {
         axis: usize,
@@ -27,23 +33,31 @@ impl LengthSink<'_> {
     pub fn weights(&self) -> [usize; 3] {
         match self {
             Self::Field(field) => field.size().strides(),
+            Self::Arrivals(arrivals, _) => arrivals.size.strides(),
             Self::Face { axis, .. } => [0, 1, 2].map(|other| usize::from(other == *axis)),
         }
     }
 
-    /// What a place is an index into, if anything.
     #[inline(always)]
-    pub fn memory(&self) -> &[u32] {
-        match self {
-            Self::Field(field) => field.cells(),
-            Self::Face { .. } => &[],
+    pub fn prefetch<S: Simd>(&self, simd: S, place: usize) {
+        if let Self::Field(field) | Self::Arrivals(_, Some(field)) = self {
+            prefetch(simd, field.cells(), place);
+        }
+        if let Self::Arrivals(arrivals, _) = self {
+            prefetch(simd, arrivals.bytes(), place);
         }
     }
 
+    /// Whether all the cells that are wanted are there.
     #[inline]
-    pub fn add(&mut self, cell: Position, length: f64) -> Result<(), Error> {
+    pub fn is_complete(&mut self) -> bool {
+        if let Self::Arrivals(arrivals, None) = self { arrivals.has_all_exits() } else { false }
+    }
+
+    #[inline]
+    pub fn add(&mut self, cell: Position, length: f64, arrival: Step) -> Result<(), Error> {
         let place = self.weights().iter().zip(cell.0).map(|(weight, at)| weight * at).sum();
-        self.add_all(&[place], std::iter::once(length))
+        self.add_all(&[place], std::iter::once(length), std::iter::once(arrival))
     }
 
     #[inline(always)]
@@ -51,10 +65,15 @@ impl LengthSink<'_> {
         &mut self,
         places: &[usize],
         lengths: impl Iterator<Item = f64>,
+        steps: impl Iterator<Item = Step>,
     ) -> Result<(), Error> {
         let cells = places.iter().copied().zip(lengths);
         match self {
             Self::Field(field) => return field.set_all(cells),
+            Self::Arrivals(arrivals, field) => {
+                arrivals.set_all(places.iter().copied().zip(steps));
+                return field.as_mut().map_or(Ok(()), |field| field.set_all(cells));
+            }
             Self::Face { tally, .. } => {
                 for (_, length) in cells.filter(|&(place, _)| place == 0) {
                     tally.add(length);

@@ -111,11 +111,11 @@ impl Setting {
 
     /// The cells that must be open for `step` from the cell at `from`.
     fn cells_under(self, from: [isize; 3], step: Step) -> u32 {
-        let parts = if self.moves.corners() == Corners::Avoid { 1..8 } else { 7..8 };
-        let corner = |part: isize| {
-            [0, 1, 2].map(|axis| from[axis] + (part >> axis & 1) * step.change()[axis])
-        };
-        parts.fold(self.bit_of(from), |cells, part| cells | self.bit_of(corner(part)))
+        let cells = self
+            .moves
+            .cells_under(step.change())
+            .map(|cell| [0, 1, 2].map(|axis| from[axis] + cell[axis]));
+        cells.fold(self.bit_of(from), |bits, cell| bits | self.bit_of(cell))
     }
 }
 

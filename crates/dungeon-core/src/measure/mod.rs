@@ -1,6 +1,9 @@
 //! Porosity, percolation and geodesic tortuosity.
 
+mod outline;
 mod spaces;
+
+pub use outline::Cutout;
 
 use crate::error::QuestionError;
 use crate::lengths::{LengthSink, RunningStats, Setting};
@@ -113,8 +116,31 @@ impl Solver {
         axis: Axis,
         moves: Moves,
     ) -> Result<Measures, Error> {
+        self.measure_among(grid, grid.size().cells(), axis, moves)
+    }
+
+    /// As [`Solver::measure_axis`], within an outline.
+    ///
+    /// # Errors
+    /// As for [`Solver::measure`].
+    pub fn measure_cutout(
+        &mut self,
+        cutout: &Cutout,
+        axis: Axis,
+        moves: Moves,
+    ) -> Result<Measures, Error> {
+        self.measure_among(&cutout.grid, cutout.cells, axis, moves)
+    }
+
+    fn measure_among(
+        &mut self,
+        grid: &Grid,
+        all_cells: u64,
+        axis: Axis,
+        moves: Moves,
+    ) -> Result<Measures, Error> {
         Setting::new(grid.layout(), moves)?;
-        let share = |cells: u64| cells as f64 / grid.size().cells() as f64;
+        let share = |cells: u64| cells as f64 / all_cells as f64;
         let faces = axis.faces(grid);
         let spanning = spaces::spanning_cells(grid, faces, moves, &mut self.watcher)?;
         let mut measures = Measures {

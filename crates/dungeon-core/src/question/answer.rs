@@ -1,6 +1,6 @@
 //! What a search found.
 
-use super::{Field, LengthField, Route};
+use super::{Field, LengthField, Nearest, Route};
 use crate::Position;
 
 /// The answer to a [`Question`](super::Question).
@@ -15,10 +15,14 @@ pub enum Answer {
     Route(Route),
     /// The least length, and a route of that length.
     Length(f64, Route),
+    /// The least cost, and a route of that cost.
+    Cost(f64, Route),
     /// The steps to each cell.
     Field(Field),
-    /// The length to each cell.
+    /// The length or the cost to each cell.
     LengthField(LengthField),
+    /// A field, and which start is the nearest to each cell.
+    Nearest(Box<Nearest>),
 }
 
 impl Answer {
@@ -34,15 +38,43 @@ impl Answer {
         if let Self::Length(length, _) = self { Some(*length) } else { None }
     }
 
+    /// The cost from the start to the exit, if one was asked for.
+    #[inline]
+    pub fn cost(&self) -> Option<f64> {
+        if let Self::Cost(cost, _) = self { Some(*cost) } else { None }
+    }
+
+    pub(crate) fn nearest(field: Self, indices: Field) -> Self {
+        Self::Nearest(Box::new(Nearest { field, indices }))
+    }
+
+    /// The same with the start and the exit swapped.
+    pub(crate) fn reversed(self) -> Self {
+        match self {
+            Self::Route(route) => Self::Route(route.reversed()),
+            Self::Length(length, route) => Self::Length(length, route.reversed()),
+            Self::Cost(cost, route) => Self::Cost(cost, route.reversed()),
+            other => other,
+        }
+    }
+
     /// The route, if there is one and it was traced.
     #[inline]
     pub fn route(&self) -> Option<&Route> {
-        if let Self::Route(route) | Self::Length(_, route) = self { Some(route) } else { None }
+        if let Self::Route(route) | Self::Length(_, route) | Self::Cost(_, route) = self {
+            Some(route)
+        } else {
+            None
+        }
     }
 
     /// The same, to keep.
     pub fn into_route(self) -> Option<Route> {
-        if let Self::Route(route) | Self::Length(_, route) = self { Some(route) } else { None }
+        if let Self::Route(route) | Self::Length(_, route) | Self::Cost(_, route) = self {
+            Some(route)
+        } else {
+            None
+        }
     }
 
     /// Whether this is a field that has a distance for `cell`.

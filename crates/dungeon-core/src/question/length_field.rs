@@ -10,7 +10,7 @@ use crate::{Error, Field, Moves, Position, Size};
 /// Stored bits differ from the float's by these, so that fresh memory is unreached.
 const UNREACHED: u32 = f32::INFINITY.to_bits();
 
-/// The length from a start to every cell of a grid, at four bytes a cell.
+/// The length or the cost from a start to every cell of a grid, at four bytes a cell.
 /// [`Solver::length_field`](crate::Solver::length_field) makes one.
 #[derive(Debug)]
 pub struct LengthField {
@@ -23,6 +23,16 @@ pub struct LengthField {
 impl LengthField {
     pub(crate) fn unreached(size: Size, moves: Moves) -> Result<Self, OutOfMemory> {
         Ok(Self { size, spacing: moves.spacing(), words: Field::unreached(size)?.words })
+    }
+
+    /// `words` has each value as [`LengthField::encode`] gives it.
+    pub(crate) fn from_words(size: Size, moves: Moves, words: Words) -> Self {
+        Self { size, spacing: moves.spacing(), words }
+    }
+
+    #[inline(always)]
+    pub(crate) fn encode(value: f32) -> u32 {
+        value.to_bits() ^ UNREACHED
     }
 
     /// In the memory of `field`, with each step `length` long.
@@ -90,7 +100,7 @@ impl LengthField {
 fn encode(length: f64) -> Result<u32, Error> {
     let single = length as f32;
     match single.is_normal() || length == 0.0 {
-        true => Ok(single.to_bits() ^ UNREACHED),
+        true => Ok(LengthField::encode(single)),
         false => Err(QuestionError::OutOfRange.into()),
     }
 }

@@ -4,6 +4,7 @@ mod answer;
 mod field;
 mod length_field;
 mod moves;
+mod nearest;
 mod options;
 mod progress;
 mod route;
@@ -13,13 +14,14 @@ pub use answer::Answer;
 pub use field::Field;
 pub use length_field::LengthField;
 pub use moves::{Connectivity, Corners, Metric, Moves};
+pub use nearest::Nearest;
 pub use options::MoveOptions;
 pub use progress::Progress;
 pub(crate) use progress::Watcher;
 pub use route::Route;
 pub use selection::Selection;
 
-use crate::{Cells, End, Error, Grid, QuestionError};
+use crate::{Cells, End, Error, Grid, Position, QuestionError};
 
 /// All that is asked of a grid, as one value for [`Solver::answer`](crate::Solver::answer).
 ///
@@ -46,6 +48,7 @@ pub(crate) enum Wanted {
     Distance,
     Route,
     Field { cut_off: f64 },
+    Nearest,
 }
 
 impl<'a> Question<'a> {
@@ -66,6 +69,12 @@ impl<'a> Question<'a> {
         Self { ends: [from.into(); 2], wanted: Wanted::Field { cut_off }, metric: Metric::Steps }
     }
 
+    /// For each cell, how far it is to the nearest of `cells`, and which of them that is. Of
+    /// several that are equally near, it is the same one every time.
+    pub fn nearest(cells: &'a [Position]) -> Self {
+        Self { ends: [cells.into(); 2], wanted: Wanted::Nearest, metric: Metric::Steps }
+    }
+
     /// The same question, measured by `metric` and not in steps.
     #[must_use]
     #[inline(always)]
@@ -78,7 +87,7 @@ impl<'a> Question<'a> {
         self.ends[0].check(grid, End::Start)?;
         match self.wanted {
             Wanted::Distance | Wanted::Route => self.ends[1].check(grid, End::Exit),
-            Wanted::Field { cut_off: 0.0.. } => Ok(()),
+            Wanted::Field { cut_off: 0.0.. } | Wanted::Nearest => Ok(()),
             Wanted::Field { .. } => Err(QuestionError::BadCutOff.into()),
         }
     }

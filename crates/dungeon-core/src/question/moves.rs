@@ -13,6 +13,9 @@ pub enum Metric {
     Steps,
     /// By the sum of the lengths of its moves.
     Length(Moves),
+    /// By the sum of the costs of its moves, on a grid [with costs](crate::Grid::from_costs). A move
+    /// costs its length times the mean of the costs of its two cells.
+    Cost(Moves),
 }
 
 /// Which neighbours a move may go to.
@@ -138,6 +141,12 @@ impl Moves {
 
     pub(crate) fn steps(self) -> impl Iterator<Item = Step> + Clone {
         (0..self.connectivity.neighbours() as usize).map(Step::nth)
+    }
+
+    /// The cells that must be open for a move by `change`, from the cell that it leaves.
+    pub(crate) fn cells_under(self, change: [isize; 3]) -> impl Iterator<Item = [isize; 3]> {
+        let parts = if self.corners == Corners::Avoid { 1..8 } else { 7..8 };
+        parts.map(move |part: isize| [0, 1, 2].map(|axis| (part >> axis & 1) * change[axis]))
     }
 
     /// In units of `unit`.

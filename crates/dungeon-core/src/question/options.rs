@@ -13,12 +13,14 @@ pub struct MoveOptions<'a> {
     pub corners: Corners,
     /// The size of a cell: one number, or one for each axis. On a 2D grid, two will do.
     pub spacing: Option<&'a [f64]>,
+    /// Whether the values of the grid are costs.
+    pub weighted: bool,
 }
 
 impl MoveOptions<'_> {
-    /// Diagonals or a spacing make the answer a length.
+    /// Diagonals or a spacing make the answer a length, unless it is a cost.
     pub fn gives_lengths(self) -> bool {
-        self.spacing.is_some() || self.neighbours.is_some_and(|count| count > 6)
+        !self.weighted && (self.spacing.is_some() || self.neighbours.is_some_and(|count| count > 6))
     }
 
     /// The metric for a grid of `shape`, which has the two or three sides that the user sees.
@@ -27,7 +29,11 @@ impl MoveOptions<'_> {
     /// As for [`MoveOptions::moves`].
     pub fn metric(self, shape: &[usize]) -> Result<Metric, Error> {
         let moves = self.moves(shape)?;
-        Ok(if self.gives_lengths() { Metric::Length(moves) } else { Metric::Steps })
+        Ok(match (self.weighted, self.gives_lengths()) {
+            (true, _) => Metric::Cost(moves),
+            (false, true) => Metric::Length(moves),
+            (false, false) => Metric::Steps,
+        })
     }
 
     /// The moves for a grid of `shape`, also if they are plain steps.

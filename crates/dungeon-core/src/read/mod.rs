@@ -8,7 +8,8 @@ pub use text::{Case, Markers, Reader, check};
 #[cfg(any(unix, windows))]
 pub use text::{Part, Parts};
 pub use volume::{
-    DataType, OpenValues, Queries, Query, Raw, RawPacker, Sample, Volume, VolumeReader,
+    DataType, Georeference, OpenValues, Queries, Query, Raw, RawPacker, Sample, Volume,
+    VolumeReader,
 };
 
 /// The most cells that a reader accepts unless told otherwise: 2³⁴, which takes about 2 GiB.

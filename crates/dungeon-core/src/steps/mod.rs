@@ -7,6 +7,7 @@ mod lanes;
 mod pocket;
 mod race;
 mod sweep;
+mod tree;
 mod wave;
 
 use byte_queue::ByteQueue;
@@ -16,12 +17,14 @@ use flood::Flood;
 use pocket::Pocket;
 pub use race::Methods;
 use race::Racers;
+use tree::StepTree;
 
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
 use crate::effort::{CELL_COST, SHORTEST_TURN};
 use crate::geometry::step::Step;
 use crate::question::{Wanted, Watcher};
+use crate::tree::{nearest_starts, route_to};
 use crate::{Answer, Cells, End, Error, Field, Grid, Position, Question, Route};
 
 pub struct StepEngine {
@@ -95,10 +98,17 @@ impl StepEngine {
         watcher: &mut Watcher,
     ) -> Result<Answer, Error> {
         let (ends, layout) = (&question.ends, grid.layout());
-        if let Wanted::Field { cut_off } = question.wanted {
-            return self.field(grid, ends[0], cut_off, watcher).map(Answer::Field);
-        }
-        let wants_route = question.wanted == Wanted::Route;
+        let wants_route = match question.wanted {
+            Wanted::Distance => false,
+            Wanted::Route => true,
+            Wanted::Field { cut_off } => {
+                return self.field(grid, ends[0], cut_off, &[], watcher).map(Answer::Field);
+            }
+            Wanted::Nearest => {
+                let (field, indices) = self.nearest(grid, ends[0], watcher)?;
+                return Ok(Answer::nearest(Answer::Field(field), indices));
+            }
+        };
         let cells = ends[0].single_cell().zip(ends[1].single_cell());
         // These end within milliseconds, so each reports once, before it begins.
         if let Some((start, exit)) = cells
@@ -160,16 +170,58 @@ impl StepEngine {
         outcome.answer(wants_route, |_| flood.trace(grid.layout(), start))
     }
 
+    /// The steps, and the number of the nearest start.
+    #[inline(never)]
+    pub fn nearest(
+        &mut self,
+        grid: &Grid,
+        starts: Cells,
+        watcher: &mut Watcher,
+    ) -> Result<(Field, Field), Error> {
+        let field = self.field(grid, starts, f64::INFINITY, &[], watcher)?;
+        let indices = nearest_starts(&mut StepTree::new(&field), grid, &starts, watcher)?;
+        Ok((field, indices))
+    }
+
+    /// One search from `start`, and an answer for each of `exits`.
+    pub fn answer_each(
+        &mut self,
+        grid: &Grid,
+        (start, exits): (Position, &[Position]),
+        wants_route: bool,
+        watcher: &mut Watcher,
+    ) -> Result<Vec<Answer>, Error> {
+        let field = self.field(grid, start.into(), f64::INFINITY, exits, watcher)?;
+        let answer = |&exit: &Position| {
+            Ok(match wants_route {
+                true => {
+                    route_to(&mut StepTree::new(&field), grid, exit, watcher)?.map(Answer::Route)
+                }
+                false => field.get(exit).map(Answer::Steps),
+            }
+            .unwrap_or(Answer::Trapped))
+        };
+        exits.iter().map(answer).collect()
+    }
+
+    /// From here on, the work of a route does not depend on earlier queries.
+    pub fn forget_rooms(&mut self) {
+        self.trapped_in = None;
+        self.pocket.forget();
+    }
+
+    /// If there are `exits`, it may stop once all are reached.
     pub fn field(
         &mut self,
         grid: &Grid,
         from: Cells,
         cut_off: f64,
+        exits: &[Position],
         watcher: &mut Watcher,
     ) -> Result<Field, Error> {
         let mut field = Field::unreached(grid.size())?;
         let query = self.query(grid, [from; 2], false);
-        self.racers.wave.fill(&query, &mut field, cut_off as u64, watcher)?;
+        self.racers.wave.fill(&query, &mut field, cut_off as u64, exits, watcher)?;
         Ok(field)
     }
 

@@ -48,7 +48,7 @@ impl Pocket {
         {
             return Ok(true);
         }
-        self.room = None;
+        self.forget();
         let [start, exit] = ends.map(|end| layout.index(end));
         let strides = [layout.level_stride / 64, layout.row_stride / 64, 1];
         self.begin()?;
@@ -81,6 +81,10 @@ impl Pocket {
         }
         self.room = Some((grid.edition(), layout.stored(ends[0])));
         Ok(true)
+    }
+
+    pub fn forget(&mut self) {
+        self.room = None;
     }
 
     fn holds(&self, middle: Position, cell: Position) -> bool {

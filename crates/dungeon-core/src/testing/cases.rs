@@ -5,7 +5,9 @@ use std::ops::Range;
 use fastrand::Rng;
 
 use super::OwnedCells;
-use crate::{Connectivity, Corners, Dungeon, Family, Generator, Moves, Position, Region, Size};
+use crate::{
+    Connectivity, Corners, Dungeon, Family, Generator, Grid, Moves, Position, Region, Size,
+};
 
 /// How many of `all` seeded cases to run: a tenth, or with `DUNGEON_THOROUGH` set, as in CI, all.
 pub fn rounds(all: usize) -> usize {
@@ -34,6 +36,27 @@ impl Dice {
         let family = if self.0.bool() { Family::Random } else { self.pick(Family::ALL) };
         let rock = Some(self.0.u8(..most_rock));
         Generator::new(self.0.u64(..)).dungeon(family, size, rock).expect("a small dungeon")
+    }
+
+    /// The same cells with costs: even, noisy, over a wide range, with plains of 0, or with cheap roads.
+    pub fn weigh(&mut self, grid: &Grid) -> Grid {
+        let kind = self.0.u8(..6);
+        let cost = |cell: Position| match kind {
+            _ if !grid.is_open(cell) => f64::INFINITY,
+            0 => 1.0,
+            1 => self.0.u8(1..).into(),
+            2 => 10f64.powf(15.0 * self.0.f64() - 6.0),
+            3 => self.pick(&[0.0, 0.0, 1.0, 1e9]),
+            4 => (cell.0.iter().map(|at| at / 9).sum::<usize>() % 3) as f64,
+            _ => {
+                if cell.row() % 4 == 1 || self.0.u8(..20) == 0 {
+                    1e-6
+                } else {
+                    1e3
+                }
+            }
+        };
+        Grid::from_costs(grid.size(), cost).expect("a small grid")
     }
 
     pub fn cell(&mut self, size: Size) -> Position {

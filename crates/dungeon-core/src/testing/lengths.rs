@@ -36,7 +36,7 @@ impl OwnedCells {
         }
     }
 
-    fn positions(&self) -> Vec<Position> {
+    pub fn positions(&self) -> Vec<Position> {
         match self {
             Self::Boxes(boxes) => boxes.iter().flat_map(|region| region.positions()).collect(),
             Self::List(cells) => cells.clone(),
@@ -47,7 +47,7 @@ impl OwnedCells {
     }
 }
 
-/// `None` if the move is not allowed.
+/// Or on a grid with costs, what it costs. `None` if the move is not allowed.
 fn move_length(grid: &Grid, from: Position, to: Position, moves: Moves) -> Option<f64> {
     let gaps = [0, 1, 2].map(|axis| from.0[axis].abs_diff(to.0[axis]));
     let most_axes =
@@ -59,10 +59,14 @@ fn move_length(grid: &Grid, from: Position, to: Position, moves: Moves) -> Optio
         && (moves.corners() == Corners::Cut || is_clear());
     is_allowed.then(|| {
         (0..3).map(|axis| (gaps[axis] as f64 * moves.spacing()[axis]).powi(2)).sum::<f64>().sqrt()
+            * [from, to]
+                .map(|cell| f64::from(grid.cost(cell).unwrap_or(0.0)) / 2.0)
+                .into_iter()
+                .sum::<f64>()
     })
 }
 
-/// From every open cell of `starts`: lengths in reading order, with infinity for unreached.
+/// From every open cell of `starts`: lengths, or costs if the grid has any, in reading order, with infinity for unreached.
 pub fn naive_lengths(grid: &Grid, starts: &[Position], moves: Moves) -> Vec<f64> {
     let size = grid.size();
     let mut lengths = vec![f64::INFINITY; size.cells() as usize];
@@ -92,14 +96,34 @@ pub fn naive_lengths(grid: &Grid, starts: &[Position], moves: Moves) -> Vec<f64>
     lengths
 }
 
-fn is_near(got: Option<f64>, expected: f64) -> bool {
+pub fn is_near(got: Option<f64>, expected: f64) -> bool {
     got.map_or(expected.is_infinite(), |got| {
         expected.is_finite() && (got - expected).abs() <= TOLERANCE * expected
     })
 }
 
-/// Asserts the naive length both ways, a legal route of it, and the field with and without a
-/// limit. Also the same in steps, for which the naive lengths on six neighbours serve.
+/// Asserts that `answer` is a legal route between the ends, and that it and its figure are `expected`.
+pub fn assert_route_exact(
+    grid: &Grid,
+    answer: &Answer,
+    [from, to]: [Cells; 2],
+    moves: Moves,
+    expected: f64,
+) {
+    let figure = answer.length().or(answer.cost()).or(answer.steps().map(|steps| steps as f64));
+    assert!(is_near(figure, expected), "{figure:?} for {expected} with {moves:?}");
+    let Some(route) = answer.route() else { return assert!(expected.is_infinite()) };
+    assert!(
+        from.contains(route.start()) && to.contains(route.exit()) && grid.is_open(route.start())
+    );
+    assert_eq!(route.positions().last(), Some(route.exit()));
+    let legs = route.positions().zip(route.positions().skip(1));
+    let sum = legs.map(|(from, to)| move_length(grid, from, to, moves).expect("a legal move"));
+    assert!(is_near(Some(sum.sum()), expected));
+}
+
+/// Asserts the naive length or cost both ways, a legal route of it, and the field with and without a
+/// limit. Without costs, also the same in steps, for which the naive lengths on six neighbours serve.
 pub fn assert_lengths_exact(
     solver: &mut Solver,
     grid: &Grid,
@@ -111,27 +135,15 @@ pub fn assert_lengths_exact(
         let exits = ends[1].positions().into_iter();
         exits.map(|cell| lengths[grid.size().ordinal(cell)]).fold(f64::INFINITY, f64::min)
     };
+    let metric = if grid.is_weighted() { Metric::Cost(moves) } else { Metric::Length(moves) };
     let lengths = naive_lengths(grid, &ends[0].positions(), moves);
     let expected = nearest(&lengths);
     for (from, to) in [(from, to), (to, from)] {
-        let route = solver.length_route(grid, from, to, moves).expect("valid ends");
-        let length = route.as_ref().map(|route| route.length(moves));
-        assert!(is_near(length, expected), "{length:?} for {expected} with {moves:?}");
-        if let Some(route) = route {
-            assert!(
-                from.contains(route.start())
-                    && to.contains(route.exit())
-                    && grid.is_open(route.start())
-            );
-            assert_eq!(route.positions().last(), Some(route.exit()));
-            let legs = route.positions().zip(route.positions().skip(1));
-            let sum =
-                legs.map(|(from, to)| move_length(grid, from, to, moves).expect("a legal move"));
-            assert!(is_near(Some(sum.sum()), expected));
-        }
+        let answer = solver.answer(grid, &Question::between(from, to, true).by(metric));
+        assert_route_exact(grid, &answer.expect("valid ends"), [from, to], moves, expected);
     }
     for limit in [f64::INFINITY, expected / 2.0] {
-        let question = Question::field(from, limit).by(Metric::Length(moves));
+        let question = Question::field(from, limit).by(metric);
         let Ok(Answer::LengthField(field)) = solver.answer(grid, &question) else { panic!() };
         for (got, &expected) in field.iter().zip(&lengths) {
             let is_right = match got {
@@ -142,6 +154,9 @@ pub fn assert_lengths_exact(
             };
             assert!(is_right, "{got:?} for {expected} within {limit} with {moves:?}");
         }
+    }
+    if grid.is_weighted() {
+        return;
     }
 
     let steps = naive_lengths(grid, &ends[0].positions(), Moves::new());

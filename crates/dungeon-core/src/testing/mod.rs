@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 use std::io::{self, Read, Seek, Write};
 
 pub use cases::{Dice, each_round, rounds};
-pub use lengths::{OwnedCells, assert_lengths_exact, naive_lengths};
+pub use lengths::{OwnedCells, assert_lengths_exact, assert_route_exact, is_near, naive_lengths};
 
 use crate::bits::vectors::InstructionSet;
 pub use crate::effort::CELL_COST;
@@ -41,6 +41,7 @@ pub fn solver_with(instruction_set: InstructionSet) -> Solver {
     let mut solver = Solver::new();
     solver.steps.instruction_set = instruction_set;
     solver.lengths.instruction_set = instruction_set;
+    solver.costs.instruction_set = instruction_set;
     solver
 }
 
@@ -49,6 +50,13 @@ pub fn solver_of(methods: Methods) -> Solver {
     let mut solver = Solver::new();
     solver.steps.methods = methods;
     solver.lengths.searches.only_jumps = methods == Methods::Jumps;
+    solver
+}
+
+/// A search by cost then changes its method every few cells, and uses all its threads at once.
+pub fn with_short_turns(mut solver: Solver, threads: usize) -> Solver {
+    solver.costs.has_short_turns = true;
+    solver.set_threads(std::num::NonZero::new(threads));
     solver
 }
 

@@ -224,5 +224,20 @@ def write_pictures(page: NDArray[np.uint8]) -> None:
     Image.fromarray(page).save(HERE / "refuse-animated.png", save_all=True, append_images=[Image.fromarray(page // 2)])
 
 
+def write_maps() -> None:
+    """Rasters of costs on a map, with pixels that are square and that are not."""
+    costs = np.array([[2, 3, 4], [5, -9999, 6]], "i2")
+    for name, height in [("geo", 30.000001), ("geo-oblong", 45)]:
+        tags = [
+            (33550, "d", 3, (30, height, 0)),
+            (33922, "d", 6, (0, 0, 0, 500_000, 4_100_000, 0)),
+            (34735, "H", 12, (1, 1, 0, 2, 1024, 0, 1, 1, 3072, 0, 1, 32633)),
+            (34737, "s", 0, "WGS 84|"),
+            (42113, "s", 0, "-9999"),
+        ]
+        tifffile.imwrite(HERE / f"special-{name}.tif", costs, byteorder=">", extratags=tags)
+
+
 if __name__ == "__main__":
     main()
+    write_maps()

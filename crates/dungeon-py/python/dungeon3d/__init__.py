@@ -23,18 +23,19 @@ def distance(
     end: End,
     *,
     open: Open = None,
+    weighted: bool = False,
     connectivity: int = 6,
     corners: Corners = "cut",
     spacing: Spacing = None,
 ) -> int | float | None:
-    """The fewest steps from `start` to `end`, or with diagonals or a spacing the least length.
+    """The fewest steps from `start` to `end`, or the least length or cost.
 
     None if there is no route. See `Grid` for the arguments.
 
     >>> distance(np.ones((4, 4, 4), bool), (0, 0, 0), (-1, -1, -1))
     9
     """
-    return Grid(array, open=open).distance(start, end, connectivity=connectivity, corners=corners, spacing=spacing)
+    return Grid(array, open=open, weighted=weighted).distance(start, end, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def route(
@@ -43,6 +44,7 @@ def route(
     end: End,
     *,
     open: Open = None,
+    weighted: bool = False,
     connectivity: int = 6,
     corners: Corners = "cut",
     spacing: Spacing = None,
@@ -54,7 +56,7 @@ def route(
     >>> route(np.array([[0, 0], [7, 0]]), (0, 0), np.s_[-1, :], open=0).tolist()
     [[0, 0], [0, 1], [1, 1]]
     """
-    return Grid(array, open=open).route(start, end, connectivity=connectivity, corners=corners, spacing=spacing)
+    return Grid(array, open=open, weighted=weighted).route(start, end, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def distance_field(
@@ -62,6 +64,7 @@ def distance_field(
     start: End,
     *,
     open: Open = None,
+    weighted: bool = False,
     max_distance: float | None = None,
     connectivity: int = 6,
     corners: Corners = "cut",
@@ -69,19 +72,20 @@ def distance_field(
 ) -> NDArray[Any]:
     """The distance from `start` to every cell, or to those within `max_distance`.
 
-    Steps are int32, with -1 for unreached; lengths are float32, with infinity. See `Grid` for the
-    arguments.
+    Steps are int32, with -1 for unreached; lengths and costs are float32, with infinity. See `Grid`
+    for the arguments.
 
     >>> distance_field(np.array([[True, True, False]]), (0, 0), spacing=0.5).tolist()
     [[0.0, 0.5, inf]]
     """
-    return Grid(array, open=open).distance_field(start, max_distance=max_distance, connectivity=connectivity, corners=corners, spacing=spacing)
+    return Grid(array, open=open, weighted=weighted).distance_field(start, max_distance=max_distance, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def measure(
     array: Array,
     *,
     open: Open = None,
+    within: Array = None,
     connectivity: int = 26,
     corners: Corners = "cut",
     spacing: Spacing = None,
@@ -91,7 +95,7 @@ def measure(
     >>> [row["tortuosity_mean"] for row in measure(np.zeros((3, 3, 3)), open=0)]
     [1.0, 1.0, 1.0]
     """
-    return Grid(array, open=open).measure(connectivity=connectivity, corners=corners, spacing=spacing)
+    return Grid(array, open=open).measure(within=within, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def solve(text: str | bytes) -> list[int | None]:

@@ -17,8 +17,9 @@ Spacing: TypeAlias = float | Sequence[float] | NDArray[Any] | None
 Corners: TypeAlias = Literal["cut", "avoid"]
 Shape: TypeAlias = tuple[int, ...]
 Moves: TypeAlias = tuple[int, str, Sequence[float] | None]
-NativeEnd: TypeAlias = _native.Grid | NDArray[np.uintp] | tuple[Sequence[int], Sequence[int]]
+NativeEnd: TypeAlias = _native.Grid | NDArray[np.uintp] | tuple[int, ...] | tuple[list[int], list[int]]
 
+INTEGERS = frozenset([int, np.int64, np.int32, np.uint64, np.uint32])
 ONE_INDEX = "a tuple is one index; give several cells as a list or an (n, ndim) array"
 
 
@@ -35,6 +36,9 @@ def moves(connectivity: int, corners: Corners, spacing: Spacing) -> Moves:
 
 
 def end(shape: Shape, given: End) -> NativeEnd:
+    # One cell is the usual end, and the native part checks that much sooner.
+    if type(given) is tuple and INTEGERS.issuperset(map(type, given)):
+        return given
     if isinstance(given, tuple) and not any(np.ndim(part) for part in given):
         return _of_index(shape, given)
     if isinstance(given, tuple):
@@ -46,10 +50,23 @@ def end(shape: Shape, given: End) -> NativeEnd:
     array = as_array(given)
     if np.dtype(array.dtype).kind != "b":
         return cells(shape, array)
-    mask = pack(array, None, max_cells=2**63) if len(array.shape) >= len(shape) else None
+    mask = pack(array, None) if len(array.shape) >= len(shape) else None
     if mask is None or tuple(mask.shape) != shape:
         raise ValueError(f"a mask of shape {tuple(array.shape)} does not fit the grid's {shape}")
     return mask
+
+
+def pairs(shape: Shape, starts: Any, ends: Any) -> tuple[NDArray[np.uintp], NDArray[np.uintp]]:
+    one, other = (cells(shape, given).reshape(-1, 3) for given in (starts, ends))
+    if len(one) != len(other) and 1 not in (len(one), len(other)):
+        raise ValueError(f"{len(one)} starts do not pair with {len(other)} ends")
+    paired = np.broadcast_arrays(one, other)
+    return paired[0].flatten(), paired[1].flatten()
+
+
+def outline(given: Any) -> _native.Grid | None:
+    """Any value but 0 is inside."""
+    return None if given is None else pack(as_array(given), "..=-1e-7,1e-7..")
 
 
 def _is_by_axis(given: tuple[Any, ...]) -> bool:

@@ -37,7 +37,7 @@ def _in_memory(array: Array) -> NDArray[Any]:
     return array if np.ma.isMaskedArray(array) else np.asarray(array)
 
 
-def pack(array: Array, open: Open, max_cells: int) -> _native.Grid:
+def pack(array: Array, open: Open, weighted: bool = False, max_cells: int = 2**63) -> _native.Grid:
     shape = tuple(array.shape)
     # A file's slices may be scaled to another type than the one that it stores.
     dtype = _in_memory(array[(slice(0, 1),) * len(shape)]).dtype
@@ -45,18 +45,18 @@ def pack(array: Array, open: Open, max_cells: int) -> _native.Grid:
         raise TypeError(f"expected an array of bool, integers or floats of up to 64 bits, not {dtype}")
     if len(shape) < 2 or 0 in shape:
         raise ValueError(f"expected a 2D or 3D array that has cells, not one of shape {shape}")
-    if open is None and dtype.kind != "b":
+    if open is None and dtype.kind != "b" and not weighted:
         raise ValueError(
             f"say which values of this {dtype} array are open, such as open=0 or open='1..': "
-            "0 is pore space to some and background to others"
+            "0 is pore space to some and background to others. If the values are costs, give weighted=True"
         )
     if isinstance(array, np.ndarray):
         strides = [abs(stride) for stride, side in zip(array.strides, shape) if side > 1]
         is_fortran = len(strides) > 1 and strides[0] < strides[-1]
     else:
         is_fortran = getattr(array, "order", None) == "F" and not hasattr(array, "chunks")
-    values = "true" if open is None else _as_text(open)
-    return _native.Grid(shape, dtype.str, is_fortran, values, max_cells, _slabs(array, dtype, is_fortran))
+    values = _as_text(open) if open is not None else "-inf.." if weighted else "true"
+    return _native.Grid(shape, dtype.str, is_fortran, values, weighted, max_cells, _slabs(array, dtype, is_fortran))
 
 
 def _as_text(open: Open) -> str:

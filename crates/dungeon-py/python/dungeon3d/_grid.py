@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _arguments
+from . import _arguments, _native
 from ._arguments import Corners, End, Spacing
 from ._arrays import DEFAULT_MAX_CELLS, Array, Open, adopt, as_array, pack
 
@@ -21,7 +21,9 @@ class Grid:
             a Zarr or h5py array, which is read slab by slab. Masked cells are rock, as are NaN
             and infinity.
         open: The values that can be walked: one, a list, or a range such as "0..=89". A bool
-            array needs none.
+            array needs none, and nor do costs.
+        weighted: Whether the values are costs. A move then costs its length times the mean of its two
+            cells' values. Zero is a cost like any other, and a negative one is an error.
         max_cells: More cells than this are refused.
 
     The methods share these arguments:
@@ -31,7 +33,8 @@ class Grid:
         corners: With "cut" a diagonal needs only its ends open, and with "avoid" its whole box.
         spacing: The size of a cell: one number, or one for each axis.
 
-    With diagonals or a spacing, an answer is a length, as a float. Otherwise it is a count of steps.
+    With costs, an answer is a cost; and else with diagonals or a spacing, a length. Both are floats.
+    Otherwise it is a count of steps. A grid can be copied, and pickled for other processes.
 
     >>> grid = Grid(np.array([[0, 9, 0], [0, 0, 0]]), open=0)
     >>> grid.distance((0, 0), (0, -1))
@@ -41,8 +44,8 @@ class Grid:
     2
     """
 
-    def __init__(self, array: Array, *, open: Open = None, max_cells: int = DEFAULT_MAX_CELLS) -> None:
-        self._cells = pack(as_array(array), open, min(max(operator.index(max_cells), 0), 2**63))
+    def __init__(self, array: Array, *, open: Open = None, weighted: bool = False, max_cells: int = DEFAULT_MAX_CELLS) -> None:
+        self._cells = pack(as_array(array), open, bool(weighted), min(max(operator.index(max_cells), 0), 2**63))
         self._shape = tuple(self._cells.shape)
 
     def __copy__(self) -> "Grid":
@@ -50,6 +53,16 @@ class Grid:
         other = object.__new__(type(self))
         other.__dict__.update(self.__dict__, _cells=self._cells.copy())
         return other
+
+    def __getstate__(self) -> dict[str, Any]:
+        """The cells go as the library's packed bytes, which have a format version and a checksum."""
+        return {name: value for name, value in self.__dict__.items() if name != "_shape"} | {"_cells": self._cells.to_bytes()}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if not isinstance(state, dict) or not isinstance(state.get("_cells"), bytes):
+            raise ValueError("the bytes of this grid are damaged")  # noqa: TRY004
+        cells = _native.Grid.from_bytes(state["_cells"])
+        self.__dict__.update(state, _cells=cells, _shape=tuple(cells.shape))
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -59,19 +72,32 @@ class Grid:
     def __repr__(self) -> str:
         return f"<dungeon3d.Grid of shape {self._shape}>"
 
-    def __getitem__(self, cell: tuple[int, ...]) -> bool:
-        """Whether one cell is open."""
-        if not isinstance(cell, tuple) or not all(isinstance(at, numbers.Integral) for at in cell):
-            raise TypeError(f"a Grid is read one cell at a time, by a tuple of integers, not {cell!r}")
-        box = _arguments.end(self._shape, cell)
-        assert isinstance(box, tuple)
-        return self._cells.is_open(box[0])
+    def __getitem__(self, cells: Any) -> Any:
+        """Whether a cell is open; or with costs, its cost, which is infinity for rock.
 
-    def __setitem__(self, cells: End, is_open: bool) -> None:
-        """Opens or closes cells in place. A search that is running does not see it."""
-        if not isinstance(is_open, (bool, np.bool_)):
-            raise TypeError(f"a cell is set to True for open or False for rock, not {is_open!r}")
-        self._cells.set_open(_arguments.end(self._shape, cells), bool(is_open))
+        An `(n, ndim)` array of cells, or what `np.nonzero` gives, has an array of n for an answer.
+
+        >>> Grid([[True, False]])[[(0, 0), (0, 1)]].tolist()
+        [True, False]
+        """
+        if isinstance(cells, tuple) and all(isinstance(at, numbers.Integral) and not isinstance(at, bool) for at in cells):
+            cost = self._cells.cost(cells)
+            return cost if self._cells.weighted else cost < math.inf
+        if np.asarray(cells).dtype.kind not in "iuf":
+            raise TypeError(f"a Grid is read by a tuple of integers or an (n, ndim) array of them, not {cells!r}")
+        costs = self._cells.costs(_arguments.cells(self._shape, cells))
+        return costs if self._cells.weighted else np.isfinite(costs)
+
+    def __setitem__(self, cells: End, value: bool | float) -> None:
+        """Opens or closes cells in place, or gives them a cost. A search that is running does not see it."""
+        is_flag = isinstance(value, (bool, np.bool_))
+        if is_flag and not (value and self._cells.weighted):
+            self._cells.set_open(_arguments.end(self._shape, cells), bool(value))
+        elif self._cells.weighted and not is_flag and isinstance(value, numbers.Real):
+            self._cells.set_cost(_arguments.end(self._shape, cells), float(value))
+        else:
+            wanted = "a number for its cost" if self._cells.weighted else "True for open"
+            raise TypeError(f"a cell is set to {wanted} or False for rock, not {value!r}")
 
     def distance(
         self,
@@ -82,7 +108,7 @@ class Grid:
         corners: Corners = "cut",
         spacing: Spacing = None,
     ) -> int | float | None:
-        """The fewest steps or the least length from `start` to `end`; None if there is no route.
+        """The fewest steps, or the least length or cost, from `start` to `end`; None if there is no route.
 
         >>> Grid(np.ones((2, 2), bool)).distance((0, 0), (1, 1), connectivity=8, spacing=(3, 4))
         5.0
@@ -99,23 +125,19 @@ class Grid:
         corners: Corners = "cut",
         spacing: Spacing = None,
     ) -> NDArray[Any]:
-        """`distance` for many pairs of cells, on every core.
+        """`distance` for many pairs of cells, on every core. Pairs that share an end may share a search.
 
         Args:
             starts, ends: Each an `(n, ndim)` array, what `np.nonzero` gives, or one cell for all the pairs.
 
         Returns:
-            n steps as int64, with -1 for no route; or n lengths as float64, with infinity.
+            n steps as int64, with -1 for no route; or n lengths or costs as float64, with infinity.
 
         >>> Grid([[True, True, False, True]]).distances((0, 0), [(0, 1), (0, 3)]).tolist()
         [1, -1]
         """
         moves = _arguments.moves(connectivity, corners, spacing)
-        one, other = (_arguments.cells(self._shape, given).reshape(-1, 3) for given in (starts, ends))
-        if len(one) != len(other) and 1 not in (len(one), len(other)):
-            raise ValueError(f"{len(one)} starts do not pair with {len(other)} ends")
-        pairs = np.broadcast_arrays(one, other)
-        are_steps, found = self._cells.distances(pairs[0].flatten(), pairs[1].flatten(), moves)
+        are_steps, found = self._cells.distances(*_arguments.pairs(self._shape, starts, ends), moves)
         return np.where(np.isinf(found), -1, found).astype(np.int64) if are_steps else found
 
     def route(
@@ -133,10 +155,45 @@ class Grid:
         [[0, 0], [1, 1], [2, 2]]
         """
         moves = _arguments.moves(connectivity, corners, spacing)
-        found = self._cells.route(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves)
-        if found is None:
-            return None
-        return np.ascontiguousarray(found.view(np.intp).reshape(-1, 3)[:, 3 - len(self._shape) :])
+        return self._cells.route(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves)
+
+    def routes(
+        self,
+        starts: Any,
+        ends: Any,
+        *,
+        connectivity: int = 6,
+        corners: Corners = "cut",
+        spacing: Spacing = None,
+    ) -> list[NDArray[np.intp] | None]:
+        """`route` for many pairs of cells, which are given as for `distances`.
+
+        >>> [route if route is None else len(route) for route in Grid([[True, True, False, True]]).routes((0, 0), [(0, 1), (0, 3)])]
+        [2, None]
+        """
+        moves = _arguments.moves(connectivity, corners, spacing)
+        return self._cells.routes(*_arguments.pairs(self._shape, starts, ends), moves)
+
+    def nearest(
+        self,
+        cells: Any,
+        *,
+        connectivity: int = 6,
+        corners: Corners = "cut",
+        spacing: Spacing = None,
+    ) -> tuple[NDArray[Any], NDArray[np.int32]]:
+        """For each cell of the grid, the nearest of an `(n, ndim)` array of `cells`.
+
+        Returns:
+            The field of the distances, as from `distance_field`; and which of `cells` that is, as int32
+            with -1 for rock and unreached cells. A tie goes the same way every time.
+
+        >>> Grid(np.ones((1, 4), bool)).nearest([(0, 3), (0, 0)])[1].tolist()
+        [[1, 1, 0, 0]]
+        """
+        moves = _arguments.moves(connectivity, corners, spacing)
+        field, index = self._cells.nearest(_arguments.cells(self._shape, cells), moves)
+        return adopt(field, self._shape), adopt(index, self._shape)
 
     def distance_field(
         self,
@@ -151,7 +208,7 @@ class Grid:
 
         Returns:
             In the grid's shape: steps as int32, with -1 for rock and unreached cells; or lengths
-            as float32, with infinity.
+            or costs as float32, with infinity.
 
         >>> Grid(np.ones((1, 4), bool)).distance_field((0, 0), max_distance=2).tolist()
         [[0, 1, 2, -1]]
@@ -164,11 +221,16 @@ class Grid:
     def measure(
         self,
         *,
+        within: Array = None,
         connectivity: int = 26,
         corners: Corners = "cut",
         spacing: Spacing = None,
     ) -> list[dict[str, Any]]:
         """Porosity, percolation and geodesic tortuosity, for each axis longer than one cell.
+
+        Args:
+            within: An array that is not 0 inside the sample. Other cells are neither open nor counted.
+                One level of it serves every level.
 
         Returns:
             A dict for each axis, with `axis`, `connectivity`, `corners`, `spacing`, `porosity`,
@@ -178,4 +240,4 @@ class Grid:
         >>> [(row["axis"], row["shortest"]) for row in Grid([[True] * 4, [False] * 4]).measure()]
         [('row', None), ('column', 3.0)]
         """
-        return self._cells.measure(_arguments.moves(connectivity, corners, spacing))
+        return self._cells.measure(_arguments.moves(connectivity, corners, spacing), _arguments.outline(within))

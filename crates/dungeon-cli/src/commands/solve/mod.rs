@@ -105,7 +105,7 @@ impl<'a> Task<'a> {
             style: Style::new(
                 &input.name(),
                 args,
-                args.moving.options(input.format).gives_lengths(),
+                args.moving.options(input.format, args.reading.weighted).gives_lengths(),
             ),
             is_plain: args.ends.required_markers() == Markers::Both
                 && args.moving.connectivity.is_none()

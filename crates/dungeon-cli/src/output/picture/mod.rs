@@ -3,11 +3,13 @@
 mod canvas;
 pub mod png;
 mod projection;
+mod shading;
 pub mod svg;
 pub mod terminal;
 
 use std::collections::HashMap;
 
+use canvas::Colour;
 use dungeon_core::{Answer, Cells, Grid, Position, Size};
 
 /// What a drawing of every level shows in one cell.
@@ -46,6 +48,8 @@ pub struct Scene {
     steps: Option<u64>,
     /// In reading order.
     marks: Vec<Glyph>,
+    /// On a grid with costs, in the same order: a colour for each cell.
+    shades: Vec<Colour>,
     /// The route's first move, which the start's own mark hides.
     first_move: Option<Move>,
 }
@@ -73,6 +77,7 @@ impl Scene {
             size: grid.size(),
             steps: answer.steps(),
             marks: grid.size().positions().map(mark).collect(),
+            shades: shading::of_cells(grid),
             first_move: route.and_then(|route| moves.get(&route.start())).copied(),
         }
     }

@@ -26,7 +26,7 @@ const START: Colour = [30, 190, 70];
 const EXIT: Colour = [235, 40, 40];
 
 /// More memory than the largest picture takes to draw.
-pub const MOST_BYTES: usize = 48 << 20;
+pub const MOST_BYTES: usize = 64 << 20;
 
 /// `ends` are drawn if there is no route.
 pub fn draw(
@@ -87,7 +87,11 @@ pub fn draw(
         left += panel_width(&view);
     }
     let mut left = MARGIN;
-    let shading = if views.len() == 1 { "dark: rock" } else { "lighter: more open" };
+    let shading = match (grid.is_weighted(), views.len()) {
+        (true, _) => "lighter: cheaper",
+        (false, 1) => "dark: rock",
+        (false, _) => "lighter: more open",
+    };
     for (meaning, colour) in [("start", START), ("route", ROUTE), ("exit", EXIT), (shading, INK)] {
         left = canvas.text([left, top + tallest + LINE / 2], meaning, colour) + MARGIN;
     }

@@ -3,6 +3,7 @@
 use dungeon_core::Grid;
 
 use super::canvas::Colour;
+use super::shading;
 
 /// Any side gets at least this many pixels.
 const SHORTEST: usize = 6;
@@ -52,9 +53,11 @@ impl Scale {
 struct Behind {
     cells: u64,
     open: u64,
+    /// Of the open ones.
+    costs: f64,
 }
 
-/// For each view, a colour for each bin, by the share of open cells behind it.
+/// For each view, a colour for each bin, by the mean cost or the share of open cells behind it.
 pub fn project(grid: &Grid, scale: &Scale, views: &[View]) -> Vec<Vec<Colour>> {
     let empty =
         |&[down, across]: &View| vec![Behind::default(); scale.bins[down] * scale.bins[across]];
@@ -62,17 +65,23 @@ pub fn project(grid: &Grid, scale: &Scale, views: &[View]) -> Vec<Vec<Colour>> {
     for (level, level_bin) in scale.binned(0) {
         for (row, row_bin) in scale.binned(1) {
             for (column, column_bin) in scale.binned(2) {
-                let (is_open, bin) =
-                    (grid.is_open([level, row, column].into()), [level_bin, row_bin, column_bin]);
+                let (cost, bin) =
+                    (grid.cost([level, row, column].into()), [level_bin, row_bin, column_bin]);
                 for (sums, &[down, across]) in sums.iter_mut().zip(views) {
                     let behind = &mut sums[bin[down] * scale.bins[across] + bin[across]];
                     behind.cells += 1;
-                    behind.open += u64::from(is_open);
+                    behind.open += u64::from(cost.is_some());
+                    behind.costs += f64::from(cost.unwrap_or(0.0));
                 }
             }
         }
     }
-    sums.iter().map(|sums| greys(sums)).collect()
+    let mean =
+        |behind: &Behind| (behind.open > 0).then(|| (behind.costs / behind.open as f64) as f32);
+    let colours = |sums: &Vec<Behind>| {
+        if grid.is_weighted() { shading::of_costs(sums.iter().map(mean)) } else { greys(sums) }
+    };
+    sums.iter().map(colours).collect()
 }
 
 fn greys(sums: &[Behind]) -> Vec<Colour> {

@@ -77,15 +77,23 @@ fn draw_level(scene: &Scene, level: usize, [cell_width, cell_height]: [usize; 2]
     for row in 0..scene.size.rows() {
         let mut left = 0;
         let plain_run = |a: &Glyph, b: &Glyph| {
-            a == b && matches!(a, Glyph::Rock | Glyph::Open | Glyph::Reached)
+            a == b
+                && (*a == Glyph::Rock
+                    || scene.shades.is_empty() && matches!(a, Glyph::Open | Glyph::Reached))
         };
         for run in scene.row(level, row).chunk_by(plain_run) {
-            group = group.add(draw_cells(
-                run[0],
-                left,
-                row * cell_height,
-                [run.len() * cell_width, cell_height],
-            ));
+            let nth = (level * scene.size.rows() + row) * scene.size.columns() + left / cell_width;
+            let (top, sides) = (row * cell_height, [run.len() * cell_width, cell_height]);
+            group = match (run[0], scene.shades.get(nth)) {
+                (Glyph::Open, Some([red, green, blue])) => group.add(rectangle(
+                    left,
+                    top,
+                    cell_width,
+                    cell_height,
+                    &format!("rgb({red},{green},{blue})"),
+                )),
+                (mark, _) => group.add(draw_cells(mark, left, top, sides)),
+            };
             left += run.len() * cell_width;
         }
     }

@@ -1,10 +1,12 @@
 //! Voxel volumes and game maps, packed into bits while they are read.
 
 mod array;
+pub mod georeference;
 mod moving_ai;
 #[cfg(feature = "npy")]
 pub mod npy;
 mod open_values;
+pub mod packed;
 #[cfg(feature = "pictures")]
 mod picture;
 mod raw;
@@ -19,6 +21,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 pub use array::Sample;
+pub use georeference::Georeference;
 pub use moving_ai::{Queries, Query};
 pub use open_values::OpenValues;
 pub use raw::{DataType, Raw, RawPacker};
@@ -45,6 +48,7 @@ use crate::{DEFAULT_MAX_CELLS, Error, Grid, Size};
 pub struct VolumeReader {
     max_cells: u64,
     open: Option<OpenValues>,
+    is_weighted: bool,
     folder: Option<PathBuf>,
     on_size: Option<Arc<dyn Fn(Size) + Send + Sync>>,
 }
@@ -52,7 +56,13 @@ pub struct VolumeReader {
 impl VolumeReader {
     /// A reader with the default limit, and no open values yet.
     pub fn new() -> Self {
-        Self { max_cells: DEFAULT_MAX_CELLS, open: None, folder: None, on_size: None }
+        Self {
+            max_cells: DEFAULT_MAX_CELLS,
+            open: None,
+            is_weighted: false,
+            folder: None,
+            on_size: None,
+        }
     }
 
     /// Refuses a file with more cells. The default is [`DEFAULT_MAX_CELLS`].
@@ -68,6 +78,18 @@ impl VolumeReader {
     pub fn open_values(mut self, open: OpenValues) -> Self {
         self.open = Some(open);
         self
+    }
+
+    /// Says whether the values of an array or picture are [costs](Grid::from_costs). If so, all are
+    /// open unless [open values](Self::open_values) are named. A negative one that is open is an error.
+    #[must_use]
+    pub fn weighted(mut self, is_weighted: bool) -> Self {
+        self.is_weighted = is_weighted;
+        self
+    }
+
+    fn open_or_all(&self) -> Option<OpenValues> {
+        self.open.clone().or_else(|| self.is_weighted.then(|| "-inf..".parse().expect("a range")))
     }
 
     /// Names the folder of the file. An OME-TIFF may keep its description in another file there.
@@ -115,6 +137,7 @@ pub struct Volume {
     flat: bool,
     warnings: Vec<String>,
     voxel_size: VoxelSize,
+    georeference: Georeference,
     /// Two of its values, if it has several and none is open.
     unmatched: Option<String>,
 }
@@ -122,7 +145,14 @@ pub struct Volume {
 impl Volume {
     /// For a file that holds only cells.
     fn bare(grid: Grid, flat: bool) -> Self {
-        Self { grid, flat, warnings: Vec::new(), voxel_size: VoxelSize::default(), unmatched: None }
+        Self {
+            grid,
+            flat,
+            warnings: Vec::new(),
+            voxel_size: VoxelSize::default(),
+            georeference: Georeference::default(),
+            unmatched: None,
+        }
     }
 
     /// The cells.
@@ -139,7 +169,8 @@ impl Volume {
     /// and OME state one. A size in inches or pixels is for printing, and does not count.
     ///
     /// # Errors
-    /// It states only part of the size, or it cannot be read.
+    /// It states only part of the size, or that cannot be read; or it is a GeoTIFF whose pixels are
+    /// not square.
     pub fn spacing(&self) -> Result<Option<[f64; 3]>, Error> {
         self.voxel_size.spacing(self.grid.size())
     }
@@ -147,6 +178,11 @@ impl Volume {
     /// ImageJ's name for the unit of that size, if it is a known one.
     pub fn unit(&self) -> Option<&'static str> {
         self.voxel_size.unit
+    }
+
+    /// Where it lies on the map, for a field that is written as a TIFF.
+    pub fn georeference(&self) -> &Georeference {
+        &self.georeference
     }
 
     /// Tells a sample that is all rock from open values that were given wrongly.

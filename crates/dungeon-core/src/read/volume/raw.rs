@@ -150,10 +150,13 @@ impl VolumeReader {
     pub fn pack_raw(&self, raw: Raw) -> Result<RawPacker, Error> {
         self.check_size(raw.size)?;
         let open = self
-            .open
-            .as_ref()
+            .open_or_all()
             .ok_or_else(|| bad_volume("it is not known which values are open"))?;
-        Ok(RawPacker { packer: Packer::new(raw.array(), open)?, raw, bytes: 0 })
+        Ok(RawPacker {
+            packer: Packer::new(raw.array(), raw.is_flat, &open, self.is_weighted)?,
+            raw,
+            bytes: 0,
+        })
     }
 }
 
@@ -198,7 +201,7 @@ impl RawPacker {
     /// Samples are missing, or memory is refused.
     pub fn finish(self) -> Result<Volume, Error> {
         self.raw.check_length(self.bytes)?;
-        self.packer.finish(self.raw.is_flat, Notes::default())
+        self.packer.finish(Notes::default())
     }
 }
 

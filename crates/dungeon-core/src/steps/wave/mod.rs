@@ -36,7 +36,7 @@ use crate::effort::{BRICK_COST, CELL_COST, Effort, Turn};
 use crate::error::QuestionError;
 use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout};
 use crate::question::Watcher;
-use crate::{End, Error};
+use crate::{End, Error, Position};
 
 /// The front from the exit is owed one part in this many of the other's work. In open space that
 /// gains nearly as much as an equal share would, and in a maze it wastes less.
@@ -167,12 +167,14 @@ impl Wave {
         trace::trace(query, &layout, planes, layout.position(meeting.index), steps)
     }
 
-    /// Goes from the start to every cell within `most_steps`. The query's exit is not looked at.
+    /// Goes from the start to every cell within `most_steps`; or if there are `exits`, until all are
+    /// reached. The query's own exit is not looked at.
     pub fn fill(
         &mut self,
         query: &StepQuery,
         field: &mut Field,
         most_steps: u64,
+        mut exits: &[Position],
         watcher: &mut Watcher,
     ) -> Result<(), Error> {
         let places = Places::new(&self.begin(query, &[End::Start])?, field.size());
@@ -185,6 +187,14 @@ impl Wave {
             self.take_turn(query, End::Start, work, Some(record))?;
             if most_steps.min(self.sides[0].distance.saturating_sub(1)) > Field::MAX_DISTANCE {
                 return Err(QuestionError::OutOfRange.into());
+            }
+            while let [exit, others @ ..] = exits
+                && field.get(*exit).is_some()
+            {
+                if others.is_empty() {
+                    return Ok(());
+                }
+                exits = others;
             }
         }
         Ok(())

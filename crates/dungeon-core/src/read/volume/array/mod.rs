@@ -12,6 +12,7 @@ mod file;
 mod grey;
 mod packer;
 mod sample;
+mod weigher;
 
 pub(super) use file::{PIECE_BYTES, Seekable, ended_early};
 pub(super) use grey::{Colours, Greys, Pixel};
@@ -19,7 +20,7 @@ pub use sample::Sample;
 pub(super) use sample::{Patterns, SampleType, Storage};
 
 use super::voxel_size::VoxelSize;
-use super::{Volume, VolumeReader};
+use super::{Georeference, Volume, VolumeReader};
 use crate::error::{VolumeError, bad_volume};
 use crate::geometry::Axes;
 use crate::{Error, Grid, Position, Size};
@@ -50,6 +51,7 @@ impl Array {
 pub struct Notes {
     pub warnings: Vec<String>,
     pub voxel_size: VoxelSize,
+    pub georeference: Georeference,
     pub greys: Greys,
 }
 
@@ -119,16 +121,16 @@ impl VolumeReader {
         let size = Size(array.axes.undo(array.size.0));
         self.check_size(size)?;
         self.announce(size);
-        let Some(open) = &self.open else {
+        let Some(open) = &self.open_or_all() else {
             let mut census = Census::new(array);
             decoder.decode(&mut census, &mut notes)?;
             notes.greys.check_alpha()?;
             return Err(VolumeError::OpenValuesNeeded(census.describe()).into());
         };
-        let mut packer = Packer::new(array, open)?;
+        let mut packer = Packer::new(array, decoder.is_flat(), open, self.is_weighted)?;
         decoder.decode(&mut packer, &mut notes)?;
         notes.warnings.extend(notes.greys.check_alpha()?);
-        packer.finish(decoder.is_flat(), notes)
+        packer.finish(notes)
     }
 
     pub(super) fn check_size(&self, size: Size) -> Result<(), Error> {

@@ -3,6 +3,7 @@
 use fearless_simd::{Simd, dispatch};
 
 use super::sample::Patterns;
+use super::weigher::Weigher;
 use super::{Array, Notes, RowSink, Storage};
 use crate::bits::vectors::{Block, InstructionSet};
 use crate::grid::GridWriter;
@@ -14,6 +15,8 @@ const BATCH: usize = 2048;
 
 pub struct Packer {
     grid: GridWriter,
+    weigher: Option<Weigher>,
+    is_flat: bool,
     storage: Storage,
     open: Vec<Patterns>,
     nodata: Vec<Patterns>,
@@ -23,8 +26,15 @@ pub struct Packer {
 }
 
 impl Packer {
-    pub fn new(array: Array, open: &OpenValues) -> Result<Self, Error> {
+    pub fn new(
+        array: Array,
+        is_flat: bool,
+        open: &OpenValues,
+        is_weighted: bool,
+    ) -> Result<Self, Error> {
         Ok(Self {
+            weigher: is_weighted.then(|| Weigher::new(array, is_flat)).transpose()?,
+            is_flat,
             grid: GridWriter::with_axes(array.size, array.axes)?,
             storage: array.storage,
             open: open.0.iter().flat_map(|span| array.storage.sample.patterns(span)).collect(),
@@ -35,8 +45,11 @@ impl Packer {
     }
 
     /// Every cell must have been added.
-    pub fn finish(self, flat: bool, notes: Notes) -> Result<Volume, Error> {
-        let grid = self.grid.finish()?;
+    pub fn finish(self, notes: Notes) -> Result<Volume, Error> {
+        let mut grid = self.grid.finish()?;
+        if let Some(weigher) = self.weigher {
+            grid = grid.with_costs(weigher.finish()?);
+        }
         let value = |pattern| self.storage.sample.value(pattern);
         let unmatched = match self.examples[..] {
             [one, other] if !grid.has_open_cell() => {
@@ -44,8 +57,8 @@ impl Packer {
             }
             _ => None,
         };
-        let Notes { warnings, voxel_size, .. } = notes;
-        Ok(Volume { grid, flat, warnings, voxel_size, unmatched })
+        let Notes { warnings, voxel_size, georeference, .. } = notes;
+        Ok(Volume { grid, flat: self.is_flat, warnings, voxel_size, georeference, unmatched })
     }
 
     /// `hidden` is empty, or has a byte for each value that is 1 to make it rock.
@@ -61,20 +74,24 @@ impl Packer {
             let count = batch.len() / width;
             let (mut open, mut rock) = ([0; BATCH / 64], [0; BATCH / 64]);
             dispatch!(self.instruction_set, simd => {
-                for (all, bits) in [(&self.open, &mut open), (&self.nodata, &mut rock)] {
-                    for &patterns in all {
-                        flag_matches(batch, self.storage, patterns, &mut flags);
-                        add_flags(simd, bits, &flags, count);
-                    }
-                }
-                if let Some(hidden) = hidden.next() {
-                    flags[..count].copy_from_slice(hidden);
-                    add_flags(simd, &mut rock, &flags, count);
-                }
-                for (open, rock) in open.iter_mut().zip(rock) {
-                    *open &= !rock;
-                }
-            });
+                            for (all, bits) in [(&self.open, &mut open), (&self.nodata, &mut rock)] {
+                                for &patterns in all {
+                                    flag_matches(batch, self.storage, patterns, &mut flags);
+                                    add_flags(simd, bits, &flags, count);
+                                }
+                            }
+                            if let Some(hidden) = hidden.next() {
+                                flags[..count].copy_from_slice(hidden);
+                                add_flags(simd, &mut rock, &flags, count);
+                            }
+                            for (open, rock) in open.iter_mut().zip(rock) {
+                                *open &= !rock;
+                            }
+                            match &mut self.weigher {
+             Some(weigher) => weigher.add(first, batch, &open),
+             None => Ok(()),
+            }
+                        })?;
             if self.examples.len() < 2 {
                 self.find_examples(batch);
             }

@@ -5,6 +5,7 @@ use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use crate::Error;
 use crate::error::bad_volume;
 use crate::read::volume::array::{Seekable, ended_early};
+use crate::read::volume::georeference::{GeoTag, Georeference};
 
 /// For a tag, and for a strip or tile that cannot be streamed.
 pub const MOST_WHOLE_BYTES: usize = 128 << 20;
@@ -39,6 +40,13 @@ pub enum Tag {
     JpegTables = 347,
     /// SGI's, for several levels in one page.
     ImageDepth = 32997,
+    /// GeoTIFF's.
+    ModelPixelScale = 33550,
+    ModelTiepoint = 33922,
+    ModelTransformation = 34264,
+    GeoKeyDirectory = 34735,
+    GeoDoubleParams = 34736,
+    GeoAsciiParams = 34737,
     GdalNodata = 42113,
 }
 
@@ -193,6 +201,36 @@ impl<'a> TiffFile<'a> {
             (Some(DOUBLE), 8) => Some(f64::from_bits(self.integer(&bytes))),
             _ => None,
         })
+    }
+
+    pub fn georeference(&mut self) -> Georeference {
+        use Tag::*;
+        let mut tags = Vec::new();
+        for tag in [
+            ModelPixelScale,
+            ModelTiepoint,
+            ModelTransformation,
+            GeoKeyDirectory,
+            GeoDoubleParams,
+            GeoAsciiParams,
+        ] {
+            // They are no part of the cells, so one that is damaged is left out.
+            if let Some(entry @ Entry { kind: ASCII | SHORT | DOUBLE, .. }) =
+                self.entries_of(tag).last()
+                && let Ok(mut bytes) = self.bytes_of(entry)
+            {
+                if self.is_big_endian {
+                    bytes.chunks_mut(entry.value_bytes()).for_each(<[u8]>::reverse);
+                }
+                tags.push(GeoTag {
+                    number: entry.tag,
+                    kind: entry.kind,
+                    count: entry.count,
+                    bytes,
+                });
+            }
+        }
+        Georeference { tags }
     }
 
     /// The first two texts of a tag. Where a user and a writer each have a description, it stands

@@ -146,8 +146,12 @@ impl Decoder for Tiff<'_> {
             }
             unpacker.read_page(&mut self.file, &chunks, level, sink)?;
         }
+        self.file.select(directories[levels[0]])?;
+        notes.georeference = self.file.georeference();
+        let is_stated = self.voxel_size != VoxelSize::default();
+        notes.voxel_size = if is_stated { None } else { notes.georeference.objection() }
+            .unwrap_or(self.voxel_size);
         notes.warnings.extend(self.pages.warning.take().into_iter().chain(self.warning.take()));
-        notes.voxel_size = self.voxel_size;
         Ok(())
     }
 }

@@ -1,0 +1,205 @@
+//! The engine for a cost in each cell.
+//!
+//! Two methods lower the same totals, so either can go on where the other stopped. The queue begins.
+//! A long search then goes by tiles, on every core, for as long as they reach a cell for less work
+//! than the queue would. If they do not, the queue gets ever longer turns.
+
+mod goal;
+mod queue;
+mod tariff;
+mod tiles;
+mod totals;
+mod tree;
+
+use std::num::NonZero;
+
+use goal::Goal;
+use queue::{CellQueue, work_of_a_cell};
+use tariff::Tariff;
+use tiles::Tiles;
+use totals::{CUT_OFF_SLACK, TotalsMemory};
+use tree::CostTree;
+
+use crate::bits::vectors::InstructionSet;
+use crate::bits::words::try_push;
+use crate::error::QuestionError;
+use crate::grid::Marks;
+use crate::question::{Wanted, Watcher};
+use crate::tree::{nearest_starts, route_to};
+use crate::{Answer, Cells, Error, Grid, LengthField, Moves, Position, Question};
+
+/// The queue's first turn takes this many cells, in about the time that the first few tiles take.
+const FIRST_CELLS: u64 = 1024;
+
+/// After tiles that did not pay, the queue's turn has this many times their work, and twice its last.
+const QUEUE_SHARE: u64 = 16;
+
+pub struct CostEngine {
+    pub instruction_set: InstructionSet,
+    pub threads: Option<NonZero<usize>>,
+    /// Tests make the turns short, so that small grids meet both methods.
+    pub has_short_turns: bool,
+    memory: TotalsMemory,
+    queue: CellQueue,
+    marks: Marks,
+}
+
+impl CostEngine {
+    /// `question` was checked.
+    pub fn answer(
+        &mut self,
+        grid: &Grid,
+        question: &Question,
+        moves: Moves,
+        watcher: &mut Watcher,
+    ) -> Result<Answer, Error> {
+        let (tariff, [from, to]) = (&Tariff::new(grid, moves)?, &question.ends);
+        let bound = match question.wanted {
+            Wanted::Distance | Wanted::Route => return self.between(tariff, [from, to], watcher),
+            Wanted::Field { cut_off } => cut_off / tariff.unit * CUT_OFF_SLACK,
+            Wanted::Nearest => f64::INFINITY,
+        };
+        self.search(tariff, from, &Goal::Within(bound), watcher)?;
+        let mut indices = None;
+        if question.wanted == Wanted::Nearest {
+            let mut tree = CostTree::new(tariff, self.memory.totals(), &mut self.marks, from);
+            indices = Some(nearest_starts(&mut tree, grid, from, watcher)?);
+        }
+        let words = self.memory.take_field(tariff.unit, bound, self.threads)?;
+        let field = Answer::LengthField(LengthField::from_words(grid.size(), moves, words));
+        Ok(match indices {
+            Some(indices) => Answer::nearest(field, indices),
+            None => field,
+        })
+    }
+
+    fn between(
+        &mut self,
+        tariff: &Tariff,
+        [from, to]: [&Cells; 2],
+        watcher: &mut Watcher,
+    ) -> Result<Answer, Error> {
+        let (grid, mut exits) = (tariff.grid, Vec::new());
+        to.open_positions(grid)
+            .try_for_each(|exit| try_push(&mut exits, grid.size().ordinal(exit)))?;
+        self.search(tariff, from, &Goal::AnyOf(exits), watcher)?;
+        let mut tree = CostTree::new(tariff, self.memory.totals(), &mut self.marks, from);
+        let exit = to.open_positions(grid).min_by_key(|&exit| tree.total(exit).to_bits());
+        let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), watcher);
+        self.memory.end();
+        answer
+    }
+
+    /// One search from `start`, and an answer for each of `exits`.
+    pub fn answer_each(
+        &mut self,
+        grid: &Grid,
+        (start, exits): (Position, &[Position]),
+        moves: Moves,
+        watcher: &mut Watcher,
+    ) -> Result<Vec<Answer>, Error> {
+        let (tariff, from) = (&Tariff::new(grid, moves)?, &start.into());
+        let goal = Goal::AllOf(exits.iter().map(|&exit| grid.size().ordinal(exit)).collect());
+        self.search(tariff, from, &goal, watcher)?;
+        let mut tree = CostTree::new(tariff, self.memory.totals(), &mut self.marks, from);
+        let answers =
+            exits.iter().map(|&exit| answer_for(&mut tree, tariff, exit, watcher)).collect();
+        self.memory.end();
+        answers
+    }
+
+    /// Afterwards, every total up to the goal's bound is the least.
+    fn search(
+        &mut self,
+        tariff: &Tariff,
+        from: &Cells,
+        goal: &Goal,
+        watcher: &mut Watcher,
+    ) -> Result<(), Error> {
+        let (grid, size) = (tariff.grid, tariff.size());
+        let first_cells = if self.has_short_turns { 3 } else { FIRST_CELLS };
+        self.memory.begin(size)?;
+        self.queue.begin(size);
+        if matches!(goal, Goal::Within(f64::INFINITY)) {
+            self.memory.expect_dense_use();
+        }
+        if from.open_positions(grid).nth(first_cells as usize).is_none() {
+            // Without its list, the memory is not used again. So an error leaves nothing behind.
+            let mut touched = self.memory.touched.take().expect("a search has begun");
+            let mut totals = self.memory.totals();
+            for start in from.open_positions(grid) {
+                try_push(&mut touched, size.ordinal(start))?;
+                totals.set(size.ordinal(start), 0.0);
+                self.queue.push(start, 0.0)?;
+            }
+            if self.queue.advance(
+                tariff,
+                (totals, Some(&mut touched)),
+                goal,
+                first_cells,
+                watcher,
+            )? {
+                self.memory.touched = Some(touched);
+                return Ok(());
+            }
+        }
+        let mut tiles =
+            Tiles::new(self.instruction_set, tariff, self.threads, self.has_short_turns)?;
+        if self.memory.touched.take().is_some() {
+            let mut totals = self.memory.totals();
+            for start in from.open_positions(grid) {
+                totals.set(size.ordinal(start), 0.0);
+                tiles.wake_round(start, 0.0)?;
+            }
+        }
+        let mut queue_cells = first_cells;
+        loop {
+            self.queue.drain().try_for_each(|(cell, total)| tiles.wake_round(cell, total))?;
+            let before = watcher.work();
+            if tiles.advance(&mut self.memory, goal, watcher)? {
+                return Ok(());
+            }
+            tiles.hand_over(&self.memory.totals(), &mut self.queue)?;
+            let owed = (watcher.work() - before) * QUEUE_SHARE / work_of_a_cell(tariff);
+            queue_cells = (2 * queue_cells).max(if self.has_short_turns { 0 } else { owed });
+            if queue_cells > size.cells() / tiles::DENSE_SHARE {
+                self.memory.expect_dense_use();
+            }
+            if self.queue.advance(
+                tariff,
+                (self.memory.totals(), None),
+                goal,
+                queue_cells,
+                watcher,
+            )? {
+                return Ok(());
+            }
+        }
+    }
+}
+
+fn answer_for(
+    tree: &mut CostTree,
+    tariff: &Tariff,
+    exit: Position,
+    watcher: &mut Watcher,
+) -> Result<Answer, Error> {
+    match (route_to(tree, tariff.grid, exit, watcher)?, tree.total(exit) * tariff.unit) {
+        (None, _) => Ok(Answer::Trapped),
+        (Some(_), f64::INFINITY) => Err(QuestionError::OutOfRange.into()),
+        (Some(route), cost) => Ok(Answer::Cost(cost, route)),
+    }
+}
+
+impl Default for CostEngine {
+    fn default() -> Self {
+        Self {
+            instruction_set: InstructionSet::new(),
+            threads: None,
+            has_short_turns: false,
+            memory: TotalsMemory::default(),
+            queue: CellQueue::default(),
+            marks: Marks::default(),
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The tiles that wait for a visit, the one with the lowest offer first.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use super::tiling::Faces;
+use crate::bits::OutOfMemory;
+
+#[derive(Default)]
+pub struct Agenda {
+    /// The bits of an offer, and the tile. Only an entry that matches the tile's status counts.
+    heap: BinaryHeap<Reverse<(u64, usize)>>,
+    statuses: Vec<TileStatus>,
+    pub running: usize,
+}
+
+#[derive(Clone, Copy, Default)]
+struct TileStatus {
+    key: u64,
+    /// Where offers came from since its last visit began; 0 if it is not waiting.
+    faces: Faces,
+    is_running: bool,
+}
+
+impl Agenda {
+    pub fn new(tiles: usize) -> Result<Self, OutOfMemory> {
+        let mut agenda = Self::default();
+        agenda.statuses.try_reserve_exact(tiles)?;
+        agenda.statuses.resize(tiles, TileStatus::default());
+        Ok(agenda)
+    }
+
+    pub fn len(&self) -> usize {
+        self.heap.len()
+    }
+
+    pub fn wake(&mut self, tile: usize, faces: Faces, offer: f64) -> Result<(), OutOfMemory> {
+        let status = &mut self.statuses[tile];
+        if status.faces == 0 || offer.to_bits() < status.key {
+            status.key = offer.to_bits();
+            self.heap.try_reserve(1)?;
+            self.heap.push(Reverse((status.key, tile)));
+        }
+        status.faces |= faces;
+        Ok(())
+    }
+
+    /// The next tile that is not being visited, unless its offer is above `bound`.
+    pub fn begin_visit(&mut self, bound: f64) -> Option<(usize, Faces)> {
+        while let Some(&Reverse((key, tile))) = self.heap.peek()
+            && f64::from_bits(key) <= bound
+        {
+            self.heap.pop();
+            let status = &mut self.statuses[tile];
+            if status.faces != 0 && status.key == key && !status.is_running {
+                status.is_running = true;
+                self.running += 1;
+                return Some((tile, std::mem::take(&mut status.faces)));
+            }
+        }
+        None
+    }
+
+    pub fn end_visit(&mut self, tile: usize) -> Result<(), OutOfMemory> {
+        let status = &mut self.statuses[tile];
+        status.is_running = false;
+        self.running -= 1;
+        // It was woken meanwhile, and its entry may have been passed over.
+        if status.faces != 0 {
+            self.heap.try_reserve(1)?;
+            self.heap.push(Reverse((status.key, tile)));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,261 @@
+//! A search by tiles, on every core (the two scales of Chacon and Vladimirsky, arXiv 1110.6220).
+//!
+//! A visit copies a tile out with its borders, sweeps it until nothing changes, and wakes each
+//! neighbour to which it has a better offer. Taken in the order of their offers, most tiles are
+//! visited two or three times.
+
+mod agenda;
+mod copy;
+mod offers;
+mod relax;
+mod shared;
+mod sweeper;
+mod tile;
+mod tiling;
+
+use std::num::NonZero;
+use std::sync::{Condvar, Mutex, MutexGuard};
+use std::thread;
+
+use agenda::Agenda;
+use fearless_simd::dispatch;
+use shared::SharedTotals;
+use tile::{Tile, Visit};
+use tiling::{ALL, CUBE_SIDE, SQUARE_SIDE, Tiling};
+
+use super::goal::Goal;
+use super::queue::{CellQueue, work_of_a_cell};
+use super::tariff::Tariff;
+use super::totals::{Totals, TotalsMemory};
+use crate::bits::OutOfMemory;
+use crate::bits::vectors::InstructionSet;
+use crate::effort::Effort;
+use crate::question::Watcher;
+use crate::{Error, Position, Region, threads};
+
+/// A search that has reached one in this many cells will touch most pages of its memory.
+pub const DENSE_SHARE: u64 = 256;
+
+/// One thread is faster until there has been this much work.
+const SOLO_WORK: u64 = 100_000;
+
+/// The tiles may take this much more work than the queue would, and this more for each that waits
+/// when they begin. The first visits reach few new cells.
+const FIRST_CREDIT: u64 = 200_000;
+const CREDIT_A_TILE: u64 = 10_000;
+
+/// The bound is found after a visit for every so many cells that this takes.
+const CELLS_A_VISIT: u64 = 64;
+
+pub struct Tiles<'a> {
+    instruction_set: InstructionSet,
+    tariff: &'a Tariff<'a>,
+    tiling: Tiling,
+    threads: usize,
+    has_short_turns: bool,
+    agenda: Agenda,
+}
+
+/// One turn, as all its threads see it.
+struct Crew<'a> {
+    tiles: &'a Tiles<'a>,
+    totals: SharedTotals<'a>,
+    goal: &'a Goal,
+    state: Mutex<CrewState>,
+    changed: Condvar,
+}
+
+struct CrewState {
+    agenda: Agenda,
+    effort: Effort,
+    /// The most work, less what the reached cells add to that.
+    credit: u64,
+    visits: u64,
+    bound: f64,
+    idle: usize,
+    /// Once it is set, no visit begins. It says whether the search has ended.
+    outcome: Option<Result<bool, Error>>,
+}
+
+impl<'a> Tiles<'a> {
+    pub fn new(
+        instruction_set: InstructionSet,
+        tariff: &'a Tariff,
+        threads: Option<NonZero<usize>>,
+        has_short_turns: bool,
+    ) -> Result<Self, OutOfMemory> {
+        let (tiling, threads) = (Tiling::new(tariff), threads::count(threads));
+        let agenda = Agenda::new(tiling.counts.cells() as usize)?;
+        Ok(Self { instruction_set, tariff, tiling, threads, has_short_turns, agenda })
+    }
+
+    /// `cell` has a total that it has not offered yet.
+    pub fn wake_round(&mut self, cell: Position, total: f64) -> Result<(), OutOfMemory> {
+        let (Tiling { size, sides, counts, .. }, cell) =
+            (self.tiling, self.tiling.own_cell(cell).0);
+        let first = [0, 1, 2].map(|axis| cell[axis].saturating_sub(1) / sides[axis]);
+        let last = [0, 1, 2].map(|axis| (cell[axis] + 1).min(size.0[axis] - 1) / sides[axis]);
+        let mut tiles = Region::new(first.into(), last.into()).positions();
+        tiles.try_for_each(|tile| self.agenda.wake(counts.ordinal(tile), ALL, total))
+    }
+
+    /// Queues the cells that the waiting tiles had offers from.
+    pub fn hand_over(&mut self, totals: &Totals, queue: &mut CellQueue) -> Result<(), OutOfMemory> {
+        let tiling = self.tiling;
+        while let Some((tile, faces)) = self.agenda.begin_visit(f64::INFINITY) {
+            self.agenda.end_visit(tile)?;
+            let ranges = [0, 1, 2].map(|axis| tiling.with_borders(tiling.first_cell(tile), axis));
+            let whole =
+                [ranges.clone().map(|range| range.start), ranges.map(|range| range.end - 1)];
+            let border = |face: usize| {
+                let mut corners = whole;
+                corners[1 - face % 2][face / 2] = whole[face % 2][face / 2];
+                corners
+            };
+            let borders = (0..6).filter(|face| faces != ALL && faces >> face & 1 != 0).map(border);
+            for [first, last] in borders.chain((faces == ALL).then_some(whole)) {
+                for cell in Region::new(first.into(), last.into()).positions() {
+                    let total = totals.get(tiling.size.ordinal(cell));
+                    if total.is_finite() {
+                        queue.push(tiling.grid_cell(cell), total)?;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Goes on for as long as that pays, and says whether the search has ended.
+    pub fn advance(
+        &mut self,
+        memory: &mut TotalsMemory,
+        goal: &Goal,
+        watcher: &mut Watcher,
+    ) -> Result<bool, Error> {
+        let credit = if self.has_short_turns {
+            0
+        } else {
+            FIRST_CREDIT + CREDIT_A_TILE * self.agenda.len() as u64
+        };
+        let agenda = std::mem::take(&mut self.agenda);
+        let mut state = CrewState {
+            agenda,
+            effort: Effort::default(),
+            credit,
+            visits: 0,
+            bound: f64::INFINITY,
+            idle: 0,
+            outcome: None,
+        };
+        for pause in [Some(self.tiling.size.cells() / DENSE_SHARE), None] {
+            let totals = SharedTotals::new(memory.totals(), self.tiling)?;
+            state.bound = goal.bound(|ordinal| totals.get(ordinal));
+            let crew = Crew {
+                tiles: self,
+                totals,
+                goal,
+                state: Mutex::new(state),
+                changed: Condvar::new(),
+            };
+            crew.lead(pause.unwrap_or(u64::MAX), watcher);
+            state = crew.state.into_inner().expect("no panic in a search");
+            if state.outcome.is_some() {
+                break;
+            }
+            memory.expect_dense_use();
+        }
+        self.agenda = state.agenda;
+        state.outcome.expect("the last stretch has no pause")
+    }
+}
+
+impl Crew<'_> {
+    fn lock(&self) -> MutexGuard<'_, CrewState> {
+        self.state.lock().expect("no panic in a search")
+    }
+
+    /// Works until there is an outcome, or `pause` cells are reached. Only this thread tells the watcher.
+    fn lead(&self, pause: u64, watcher: &mut Watcher) {
+        let solo_work = if self.tiles.has_short_turns { 0 } else { SOLO_WORK };
+        let (mut told, mut helpers) = (self.lock().effort, 0);
+        thread::scope(|scope| {
+            self.work(pause, &mut |effort, waiting| {
+                while effort.work >= solo_work && helpers + 1 < self.tiles.threads.min(waiting) {
+                    helpers += 1;
+                    // A thread that cannot be had only means more work for the others.
+                    let _ = thread::Builder::new()
+                        .spawn_scoped(scope, move || self.work(pause, &mut |_, _| Ok(())));
+                }
+                effort.tell(&mut told, watcher)
+            });
+        });
+    }
+
+    fn work(&self, pause: u64, on_visit: &mut dyn FnMut(Effort, usize) -> Result<(), Error>) {
+        let result = match self.tiles.tiling.is_flat() {
+            true => self.visit_all::<SQUARE_SIDE>(pause, on_visit),
+            false => self.visit_all::<CUBE_SIDE>(pause, on_visit),
+        };
+        if let Err(error) = result {
+            self.lock().outcome = Some(Err(error));
+        }
+        self.changed.notify_all();
+    }
+
+    fn visit_all<const SIDE: usize>(
+        &self,
+        pause: u64,
+        on_visit: &mut dyn FnMut(Effort, usize) -> Result<(), Error>,
+    ) -> Result<(), Error> {
+        let Tiles { instruction_set, tariff, tiling, threads, has_short_turns, .. } = self.tiles;
+        // The queue has one thread. But where it is nearly as fast, the tiles mostly wait for one another.
+        let worth_of_a_cell = if *has_short_turns {
+            0
+        } else {
+            work_of_a_cell(tariff) * (1 + (*threads).min(4) as u64) / 2
+        };
+        let (mut tile, mut visit) = (Tile::<SIDE>::new(*tiling)?, Visit::default());
+        let mut state = self.lock();
+        while state.outcome.is_none() && state.effort.cells < pause {
+            let bound = state.bound;
+            let Some((number, faces)) = state.agenda.begin_visit(bound) else {
+                if state.agenda.running == 0 {
+                    state.outcome = Some(Ok(true));
+                } else {
+                    state.idle += 1;
+                    state = self.changed.wait(state).expect("no panic in a search");
+                    state.idle -= 1;
+                }
+                continue;
+            };
+            state.visits += 1;
+            let finds_bound = state.visits.is_multiple_of(1 + self.goal.cells() / CELLS_A_VISIT);
+            let (effort, waiting) = (state.effort, state.agenda.len());
+            drop(state);
+            on_visit(effort, waiting)?;
+            dispatch!(*instruction_set, simd => tile.visit(simd, tariff.costs, &self.totals, (number, faces), &mut visit));
+            let bound = if finds_bound {
+                self.goal.bound(|ordinal| self.totals.get(ordinal))
+            } else {
+                bound
+            };
+
+            state = self.lock();
+            state.bound = state.bound.min(bound);
+            state.effort = state.effort.plus(visit.effort);
+            state.agenda.end_visit(number)?;
+            for &(neighbour, faces, offer) in &visit.wakes {
+                state.agenda.wake(neighbour, faces, offer)?;
+            }
+            if state.effort.work > state.credit + state.effort.cells * worth_of_a_cell
+                && (!has_short_turns || state.visits > 2)
+            {
+                state.outcome.get_or_insert(Ok(false));
+            }
+            if state.idle > 0 && state.agenda.len() > 1 {
+                self.changed.notify_one();
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,204 @@
+//! Sweeps over one tile.
+//!
+//! The tile is swept each way along each axis, a sheet of cells at a time, until nothing changes.
+//! The sweeps along the rows use a turned copy, whose rows are the columns. A sweep takes only the
+//! rows next to one that changed since it last ran, so rock and settled parts cost nothing.
+//!
+//! Places count from the lower border, which is 0. The tile's own cells are 1 to its side.
+
+use fearless_simd::prelude::*;
+
+use super::relax::{LANES, SweepMoves, relax_row};
+use super::tiling::{ALL, CUBE_SIDE, Faces, Tiling};
+use crate::Position;
+use crate::bits::words::{low_bits, ones};
+
+/// The work of each row that is offered to.
+const RELAX_COST: u64 = 10;
+
+/// For each level, a bit for each row of the plain copy, and for each of the turned one.
+pub type RowSets = [[u64; CUBE_SIDE + 2]; 2];
+pub const NO_ROWS: RowSets = [[0; CUBE_SIDE + 2]; 2];
+pub const PLAIN: usize = 0;
+pub const TURNED: usize = 1;
+
+/// A tile during a visit.
+pub struct Sweeper<'a, S, const SIDE: usize> {
+    pub simd: S,
+    pub tiling: &'a Tiling,
+    pub moves: &'a [SweepMoves; 3],
+    pub totals: [&'a mut [f64]; 2],
+    pub costs: [&'a mut [f64]; 2],
+    pub first: Position,
+    /// Rows with an open cell of the tile's own columns; and those that changed in this visit.
+    pub open: RowSets,
+    pub changed: RowSets,
+    pub work: u64,
+}
+
+/// Each row's own cells begin a cache line.
+pub const fn row_stride(side: usize) -> usize {
+    side + LANES
+}
+
+pub const fn level_stride(side: usize) -> usize {
+    (side + 2) * row_stride(side)
+}
+
+impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
+    const OWN_ROWS: u64 = ((1 << SIDE) - 1) << 1;
+
+    /// Where place 1 of a row is.
+    #[inline(always)]
+    pub fn at(level: usize, row: usize) -> usize {
+        LANES + level * level_stride(SIDE) + row * row_stride(SIDE)
+    }
+
+    #[inline(always)]
+    pub fn depth(&self) -> usize {
+        self.tiling.sides[0]
+    }
+
+    #[inline(always)]
+    pub fn settle(&mut self, faces: Faces) {
+        // For each sweep, the rows that it has yet to take offers from. It begins at the face of its number.
+        let mut pending = [[0; CUBE_SIDE + 2]; 6];
+        for (face, pending) in
+            pending.iter_mut().enumerate().filter(|(face, _)| faces >> face & 1 != 0)
+        {
+            match (faces == ALL, face) {
+                (true, _) => *pending = [!0; CUBE_SIDE + 2],
+                (_, 0 | 1) => pending[face * (self.depth() + 1)] = !0,
+                _ => *pending = [1 << (face % 2 * (SIDE + 1)); CUBE_SIDE + 2],
+            }
+        }
+        // The rows of each copy that the other one lacks.
+        let (mut unshared, mut present) = (NO_ROWS, PLAIN);
+        let mut due = faces & 0x3f;
+        let faces = if self.tiling.is_flat() { 2..6 } else { 0..6 };
+        due &= (low_bits(6) & !low_bits(faces.start)) as u8;
+        while due != 0 {
+            for face in faces.clone() {
+                if due >> face & 1 == 0 {
+                    continue;
+                }
+                let copy = usize::from(face >= 4);
+                if copy != present {
+                    self.share(present, std::mem::take(&mut unshared[present]));
+                    present = copy;
+                }
+                let fallen = self.sweep(face, std::mem::take(&mut pending[face]));
+                due &= !(1 << face);
+                if fallen[PLAIN] == NO_ROWS[PLAIN] {
+                    continue;
+                }
+                add_rows(&mut unshared[copy], &fallen[copy]);
+                for copy in [PLAIN, TURNED] {
+                    add_rows(&mut self.changed[copy], &fallen[copy]);
+                }
+                for other in faces.clone().filter(|&other| other != face) {
+                    add_rows(&mut pending[other], &fallen[usize::from(other >= 4)]);
+                    due |= 1 << other;
+                }
+            }
+        }
+        self.share(present, unshared[present]);
+    }
+
+    /// Writes these rows of one copy into the other.
+    #[inline(always)]
+    fn share(&mut self, copy: usize, rows: [u64; CUBE_SIDE + 2]) {
+        let [from, to] = self.totals.get_disjoint_mut([copy, 1 - copy]).expect("two copies");
+        for (level, rows) in rows.into_iter().enumerate() {
+            for row in ones(rows) {
+                let column =
+                    &mut to[Self::at(level, 1) + row - 1..][..(SIDE - 1) * row_stride(SIDE) + 1];
+                for (nth, &total) in from[Self::at(level, row)..][..SIDE].iter().enumerate() {
+                    column[nth * row_stride(SIDE)] = total;
+                }
+            }
+        }
+    }
+
+    /// The rows of a sheet across `axis`, out of a set for each level. On the levels' axis they are
+    /// counted by their row, and on the others by their level.
+    #[inline(always)]
+    pub fn rows_of_sheet(&self, axis: usize, sheet: usize, rows: &[u64; CUBE_SIDE + 2]) -> u64 {
+        if axis == 0 {
+            return rows[sheet];
+        } else if SIDE != CUBE_SIDE {
+            return (rows[1] >> sheet & 1) << 1;
+        }
+        let mut found = 0;
+        for (level, rows) in rows.iter().enumerate() {
+            found |= (rows >> sheet & 1) << level;
+        }
+        found
+    }
+
+    /// Offers to the rows of `sheet` that are next to `sources`, which are rows of the sheet `before`.
+    /// Gives `fell` the level and row of each that changed, and its cells that did. Returns those rows.
+    #[inline(always)]
+    pub fn relax_sheet(
+        &mut self,
+        axis: usize,
+        [before, sheet]: [usize; 2],
+        sources: u64,
+        mut fell: impl FnMut(usize, usize, u64),
+    ) -> u64 {
+        let (copy, moves) = (usize::from(axis == 2), &self.moves[axis]);
+        let near =
+            if moves.aside.is_some() { sources | sources << 1 | sources >> 1 } else { sources };
+        let own = if axis == 0 { Self::OWN_ROWS } else { low_bits(self.depth()) << 1 };
+        let targets = near & own & self.rows_of_sheet(axis, sheet, &self.open[copy]);
+        let place = |sheet: usize, nth: usize| if axis == 0 { (sheet, nth) } else { (nth, sheet) };
+        let mut fallen = 0;
+        for nth in ones(targets) {
+            let ((source_level, source_row), (level, row)) =
+                (place(before, nth), place(sheet, nth));
+            let values = (&mut *self.totals[copy], &*self.costs[copy]);
+            let cells = relax_row::<S, SIDE>(
+                self.simd,
+                moves,
+                values,
+                Self::at(source_level, source_row),
+                Self::at(level, row),
+            );
+            fell(level, row, cells);
+            fallen |= u64::from(cells != 0) << nth;
+        }
+        self.work += u64::from(targets.count_ones()) * RELAX_COST;
+        fallen
+    }
+
+    /// From one face to the opposite one. Returns the rows that changed.
+    #[inline(always)]
+    fn sweep(&mut self, face: usize, pending: [u64; CUBE_SIDE + 2]) -> RowSets {
+        let (axis, copy) = (face / 2, usize::from(face >= 4));
+        let (length, mut fallen, mut carried) = (self.tiling.sides[axis], NO_ROWS, 0);
+        for nth in 0..length {
+            let sheets = if face.is_multiple_of(2) {
+                [nth, nth + 1]
+            } else {
+                [length + 1 - nth, length - nth]
+            };
+            let sources = carried | self.rows_of_sheet(axis, sheets[0], &pending);
+            carried = if sources == 0 {
+                0
+            } else {
+                self.relax_sheet(axis, sheets, sources, |level, row, cells| {
+                    fallen[copy][level] |= u64::from(cells != 0) << row;
+                    fallen[1 - copy][level] |= cells << 1;
+                })
+            };
+        }
+        fallen
+    }
+}
+
+#[inline(always)]
+fn add_rows(rows: &mut [u64; CUBE_SIDE + 2], more: &[u64; CUBE_SIDE + 2]) {
+    for (rows, more) in rows.iter_mut().zip(more) {
+        *rows |= more;
+    }
+}

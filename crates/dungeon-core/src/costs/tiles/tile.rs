@@ -1,0 +1,88 @@
+//! One visit to a tile.
+
+use fearless_simd::prelude::*;
+
+use super::relax::{LANES, SweepMoves};
+use super::shared::SharedTotals;
+use super::sweeper::{NO_ROWS, Sweeper, level_stride, row_stride};
+use super::tiling::{Faces, Tiling};
+use crate::bits::OutOfMemory;
+use crate::bits::words::Words;
+use crate::effort::Effort;
+
+/// The work of a visit, beside that of its rows.
+const VISIT_COST: u64 = 300;
+
+#[derive(Default)]
+pub struct Visit {
+    /// With the cells that were reached for the first time.
+    pub effort: Effort,
+    /// A neighbour, its border that this tile lies behind, and the lowest offer to it.
+    pub wakes: Vec<(usize, Faces, f64)>,
+}
+
+pub struct Tile<const SIDE: usize> {
+    tiling: Tiling,
+    /// By axis.
+    moves: [SweepMoves; 3],
+    /// The totals and the costs, of the plain copy and of the turned one.
+    memory: Words,
+}
+
+impl<const SIDE: usize> Tile<SIDE> {
+    pub fn new(tiling: Tiling) -> Result<Self, OutOfMemory> {
+        let moves = [0, 1, 2].map(|axis| {
+            let (along, aside) = (if axis == 2 { 1 } else { 2 }, if axis == 0 { 1 } else { 0 });
+            let half = |others: usize| tiling.halves[1 << axis | others];
+            SweepMoves {
+                straight: half(0).unwrap_or(1.0),
+                along: half(1 << along),
+                aside: half(1 << aside),
+                both: half(1 << along | 1 << aside),
+                avoids_corners: tiling.avoids_corners,
+                row_stride: if axis == 0 { row_stride(SIDE) } else { level_stride(SIDE) },
+            }
+        });
+        let mut memory = Words::zeroed(4 * Self::length(&tiling) + LANES)?;
+        memory.fill(f64::INFINITY.to_bits());
+        Ok(Self { tiling, moves, memory })
+    }
+
+    fn length(tiling: &Tiling) -> usize {
+        (tiling.sides[0] + 2) * level_stride(SIDE) + 2 * LANES
+    }
+
+    #[inline(always)]
+    pub fn visit<S: Simd>(
+        &mut self,
+        simd: S,
+        costs: &[u32],
+        shared: &SharedTotals,
+        (number, faces): (usize, Faces),
+        visit: &mut Visit,
+    ) {
+        let (tiling, length) = (&self.tiling, Self::length(&self.tiling));
+        let mut parts =
+            bytemuck::cast_slice_mut::<_, f64>(self.memory.lines_mut()).chunks_exact_mut(length);
+        let mut pair = || [(); 2].map(|()| parts.next().expect("four parts"));
+        let (totals, first) = (pair(), tiling.first_cell(number));
+        let mut sweeper = Sweeper::<S, SIDE> {
+            simd,
+            tiling,
+            moves: &self.moves,
+            totals,
+            costs: pair(),
+            first,
+            open: NO_ROWS,
+            changed: NO_ROWS,
+            work: VISIT_COST,
+        };
+        sweeper.copy_in(costs, shared);
+        sweeper.settle(faces);
+        let cells = sweeper.copy_out(shared);
+        visit.wakes.clear();
+        sweeper.offer_over_faces(number, &mut visit.wakes);
+        sweeper.offer_over_edges(number, &mut visit.wakes);
+        visit.effort = Effort { work: sweeper.work, cells };
+    }
+}

@@ -1,0 +1,72 @@
+//! How a grid is cut into tiles.
+
+use std::ops::Range;
+
+use crate::costs::tariff::Tariff;
+use crate::{Position, Size};
+
+/// The side of a tile: of a cube, and of a square on a flat grid. With its borders and a turned copy
+/// it stays in the second-level cache.
+pub const CUBE_SIDE: usize = 16;
+pub const SQUARE_SIDE: usize = 32;
+
+/// Bit `2 * axis` is for the border below a tile on that axis, and the next bit for that above.
+pub type Faces = u8;
+
+/// Also cells inside the tile may have changed.
+pub const ALL: Faces = 0x7f;
+
+#[derive(Clone, Copy)]
+pub struct Tiling {
+    /// That of the grid, with the axes of one cell moved to the front. No ordinal changes by that.
+    pub size: Size,
+    /// For each of those axes, the grid's.
+    axes: [usize; 3],
+    pub sides: [usize; 3],
+    pub counts: Size,
+    /// As [`Tariff::halves`], on these axes.
+    pub halves: [Option<f64>; 8],
+    pub avoids_corners: bool,
+}
+
+impl Tiling {
+    pub fn new(tariff: &Tariff) -> Self {
+        let mut axes = [0, 1, 2];
+        axes.sort_by_key(|&axis| tariff.size().0[axis] > 1);
+        let size = Size(axes.map(|axis| tariff.size().0[axis]));
+        let sides = match size.levels() {
+            1 => [1, SQUARE_SIDE, SQUARE_SIDE],
+            levels => [levels.min(CUBE_SIDE), CUBE_SIDE, CUBE_SIDE],
+        };
+        let counts = Size([0, 1, 2].map(|axis| size.0[axis].div_ceil(sides[axis])));
+        let halves = std::array::from_fn(|along| {
+            tariff.halves[(0..3).fold(0, |own, nth| own | (along >> nth & 1) << axes[nth])]
+        });
+        Self { size, axes, sides, counts, halves, avoids_corners: tariff.avoids_corners }
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.size.levels() == 1
+    }
+
+    pub fn own_cell(&self, cell: Position) -> Position {
+        Position(self.axes.map(|axis| cell.0[axis]))
+    }
+
+    pub fn grid_cell(&self, own: Position) -> Position {
+        let mut cell = [0; 3];
+        (0..3).for_each(|nth| cell[self.axes[nth]] = own.0[nth]);
+        Position(cell)
+    }
+
+    pub fn first_cell(&self, tile: usize) -> Position {
+        let place = self.counts.advanced(Position([0; 3]), tile);
+        Position([0, 1, 2].map(|axis| place.0[axis] * self.sides[axis]))
+    }
+
+    /// Along one axis, the cells of the tile that begins at `first` and of its borders.
+    #[inline(always)]
+    pub fn with_borders(&self, first: Position, axis: usize) -> Range<usize> {
+        first.0[axis].saturating_sub(1)..self.size.0[axis].min(first.0[axis] + self.sides[axis] + 1)
+    }
+}

@@ -1,0 +1,139 @@
+//! The least cost so far from the start to each cell.
+//!
+//! A total is an `f64`, so that a long route does not drift. Its two halves are kept apart: the high
+//! ones then become the field of `f32` in place, and a search needs no memory for its result.
+
+use std::num::NonZero;
+use std::ops::ControlFlow;
+
+use crate::bits::OutOfMemory;
+use crate::bits::words::Words;
+use crate::error::QuestionError;
+use crate::threads::{self, JOB_WEIGHT, Outlet};
+use crate::{Error, LengthField, Size};
+
+/// Stored bits differ from the float's by these, so that fresh memory is unreached.
+const UNREACHED: u64 = f64::INFINITY.to_bits();
+
+/// Rounding must not shut out a cell that is right on the cut-off.
+pub const CUT_OFF_SLACK: f64 = 1.0 + 1e-7;
+
+#[derive(Default)]
+pub struct TotalsMemory {
+    high: Words,
+    low: Words,
+    count: usize,
+    /// The cells that are not zero, while they are few; else `None`.
+    pub touched: Option<Vec<usize>>,
+}
+
+/// Of some cells that follow one another in reading order.
+pub struct Totals<'a> {
+    pub high: &'a mut [u32],
+    pub low: &'a mut [u32],
+}
+
+#[inline(always)]
+pub fn decode(high: u32, low: u32) -> f64 {
+    f64::from_bits((u64::from(high) << 32 | u64::from(low)) ^ UNREACHED)
+}
+
+#[inline(always)]
+pub fn encode(total: f64) -> (u32, u32) {
+    let bits = total.to_bits() ^ UNREACHED;
+    ((bits >> 32) as u32, bits as u32)
+}
+
+impl Totals<'_> {
+    #[inline(always)]
+    pub fn get(&self, ordinal: usize) -> f64 {
+        decode(self.high[ordinal], self.low[ordinal])
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, ordinal: usize, total: f64) {
+        (self.high[ordinal], self.low[ordinal]) = encode(total);
+    }
+}
+
+impl TotalsMemory {
+    /// Makes every cell unreached. After a short search that takes no new memory.
+    pub fn begin(&mut self, size: Size) -> Result<(), OutOfMemory> {
+        let count = size.cells() as usize;
+        match self.touched.take() {
+            Some(mut touched) if self.count == count => {
+                let mut totals = self.totals();
+                touched.drain(..).for_each(|ordinal| totals.set(ordinal, f64::INFINITY));
+                self.touched = Some(touched);
+            }
+            _ => {
+                // Freed first, so that old and new are never held together.
+                *self = Self::default();
+                let [high, low] = [(); 2].map(|()| Words::sparse(count.div_ceil(2)));
+                *self = Self { high: high?, low: low?, count, touched: Some(Vec::new()) };
+            }
+        }
+        Ok(())
+    }
+
+    /// After a long search, gives its memory back.
+    pub fn end(&mut self) {
+        if self.touched.is_none() {
+            *self = Self::default();
+        }
+    }
+
+    pub fn expect_dense_use(&self) {
+        self.high.expect_dense_use(self.count / 2);
+        self.low.expect_dense_use(self.count / 2);
+    }
+
+    #[inline(always)]
+    pub fn totals(&mut self) -> Totals<'_> {
+        Totals { high: self.high.halves_mut(self.count), low: self.low.halves_mut(self.count) }
+    }
+
+    /// Each total times `unit`, as a [`LengthField`] stores it. Those above `bound` are unreached.
+    pub fn take_field(
+        &mut self,
+        unit: f64,
+        bound: f64,
+        threads: Option<NonZero<usize>>,
+    ) -> Result<Words, Error> {
+        let Self { mut high, low, count, .. } = std::mem::take(self);
+        let shares = high
+            .halves_mut(count)
+            .chunks_mut(JOB_WEIGHT as usize)
+            .zip(low.halves(count).chunks(JOB_WEIGHT as usize));
+        let jobs = shares.map(|(high, low)| {
+            (high.len() as u64, move |outlet: &Outlet<bool>| {
+                _ = outlet.send(narrow(high, low, unit, bound), 0)
+            })
+        });
+        let mut all_fit = true;
+        threads::run(threads, jobs, |fits| {
+            all_fit &= fits;
+            ControlFlow::Continue(())
+        });
+        if all_fit { Ok(high) } else { Err(QuestionError::OutOfRange.into()) }
+    }
+}
+
+/// Says whether every value fits an `f32`.
+fn narrow(high: &mut [u32], low: &[u32], unit: f64, bound: f64) -> bool {
+    /// Where this many cells are all unreached, their memory is left alone.
+    const PIECE: usize = 64;
+    let (bound, mut overflows) = (bound.min(f64::MAX), false);
+    for (high, low) in high.chunks_mut(PIECE).zip(low.chunks(PIECE)) {
+        if high.iter().fold(0, |any, &half| any | half) == 0 {
+            continue;
+        }
+        for (high, &low) in high.iter_mut().zip(low) {
+            let total = decode(*high, low);
+            let value = if total <= bound { (total * unit) as f32 } else { f32::INFINITY };
+            overflows |= (total <= bound) & (value == f32::INFINITY);
+            *high = LengthField::encode(value);
+        }
+    }
+    !overflows
+}

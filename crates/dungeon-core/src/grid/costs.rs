@@ -1,0 +1,127 @@
+//! A cost for each open cell.
+
+use super::Grid;
+use crate::bits::OutOfMemory;
+use crate::bits::words::Words;
+use crate::error::QuestionError;
+use crate::geometry::Axes;
+use crate::{Error, GridBuilder, Position, Size};
+
+/// Stored bits differ from the float's by these, so that fresh memory is rock.
+const ROCK: u32 = f32::INFINITY.to_bits();
+
+/// Cells are turned in squares of this side, whose rows stay in the cache.
+const TURNED_SIDE: usize = 32;
+
+/// An `f32` for each cell in reading order, with infinity for rock.
+#[derive(Debug)]
+pub(crate) struct Costs {
+    words: Words,
+    count: usize,
+}
+
+impl Costs {
+    pub fn all_rock(size: Size) -> Result<Self, OutOfMemory> {
+        let count = usize::try_from(size.cells()).map_err(|_| OutOfMemory)?;
+        Ok(Self { words: Words::zeroed(count.div_ceil(2))?, count })
+    }
+
+    #[inline(always)]
+    pub fn cells(&self) -> &[u32] {
+        self.words.halves(self.count)
+    }
+
+    #[inline(always)]
+    pub fn cells_mut(&mut self) -> &mut [u32] {
+        self.words.halves_mut(self.count)
+    }
+
+    #[inline(always)]
+    pub fn encode(cost: f32) -> u32 {
+        // -0 is 0.
+        cost.abs().to_bits() ^ ROCK
+    }
+
+    #[inline(always)]
+    pub fn decode(cell: u32) -> f32 {
+        f32::from_bits(cell ^ ROCK)
+    }
+
+    /// A cost as it is stored. NaN and infinity are rock.
+    pub fn checked(cost: f64) -> Result<u32, Error> {
+        match cost {
+            _ if !cost.is_finite() => Ok(Self::encode(f32::INFINITY)),
+            0.0.. if (cost as f32).is_finite() => Ok(Self::encode(cost as f32)),
+            _ => Err(QuestionError::BadCost.into()),
+        }
+    }
+
+    /// In reading order, if these came in the order `axes` with these `sides`.
+    pub fn turned(self, sides: Size, axes: Axes) -> Result<Self, OutOfMemory> {
+        if axes == Axes::READING_ORDER {
+            return Ok(self);
+        }
+        let (size, strides) = (Size(axes.undo(sides.0)), axes.undo(sides.strides()));
+        let mut turned = Self::all_rock(size)?;
+        let (old, new) = (self.cells(), turned.cells_mut());
+        for block in Size(size.0.map(|side| side.div_ceil(TURNED_SIDE))).positions() {
+            let [levels, rows, columns] = [0, 1, 2].map(|axis| {
+                block.0[axis] * TURNED_SIDE..size.0[axis].min((block.0[axis] + 1) * TURNED_SIDE)
+            });
+            for (level, row) in levels.flat_map(|level| rows.clone().map(move |row| (level, row))) {
+                let (from, to) = (
+                    level * strides[0] + row * strides[1],
+                    size.ordinal(Position::new(level, row, 0)),
+                );
+                for column in columns.clone() {
+                    new[to + column] = old[from + column * strides[2]];
+                }
+            }
+        }
+        Ok(turned)
+    }
+}
+
+impl Grid {
+    /// A grid with a cost for each cell, for [`Metric::Cost`](crate::Metric::Cost). It asks `cost`
+    /// about every cell in reading order. NaN and infinity are rock, and 0 is a cost like any other.
+    ///
+    /// ```
+    /// use dungeon_core::{Grid, Moves, Position, Size, Solver};
+    ///
+    /// let grid = Grid::from_costs(Size::new(1, 1, 3), |cell| [1.0, 3.0, 9.0][cell.column()])?;
+    /// let (from, to) = (Position::new(0, 0, 0), Position::new(0, 0, 2));
+    /// assert_eq!(Solver::new().cost(&grid, from, to, Moves::new())?, Some(2.0 + 6.0));
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// A cost is negative or too large for an `f32`, a side is 0, or memory is refused.
+    pub fn from_costs(size: Size, mut cost: impl FnMut(Position) -> f64) -> Result<Self, Error> {
+        let mut grid = GridBuilder::all_rock(size)?.build().with_costs(Costs::all_rock(size)?);
+        size.positions().try_for_each(|cell| grid.set_cost(cell, cost(cell)))?;
+        Ok(grid)
+    }
+
+    /// Whether it has a cost for each cell.
+    pub fn is_weighted(&self) -> bool {
+        self.costs.is_some()
+    }
+
+    /// `None` for rock. Without costs, an open cell costs 1.
+    #[inline]
+    pub fn cost(&self, position: Position) -> Option<f32> {
+        let stored = |costs: &Costs| Costs::decode(costs.cells()[self.size().ordinal(position)]);
+        self.is_open(position).then(|| self.costs().map_or(1.0, stored))
+    }
+
+    #[inline]
+    pub(crate) fn costs(&self) -> Option<&Costs> {
+        self.costs.as_deref()
+    }
+
+    /// Just the open cells have a finite cost.
+    pub(crate) fn with_costs(self, costs: Costs) -> Self {
+        Self { costs: Some(Box::new(costs)), ..self }
+    }
+}

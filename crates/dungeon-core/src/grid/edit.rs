@@ -1,0 +1,68 @@
+//! Changing many cells at once, a word at a time.
+
+use super::costs::Costs;
+use super::{Cells, Grid};
+use crate::bits::words::{clear_bits, ones, set_bits};
+use crate::error::does_not_fit;
+use crate::{End, Error};
+
+impl Grid {
+    /// Makes a box, a list or a mask of cells open or rock. On a grid with costs, a cell that was
+    /// rock then costs 1.
+    ///
+    /// # Errors
+    /// Some of the cells are outside the grid. Then nothing is changed.
+    pub fn set_cells<'a>(&mut self, cells: impl Into<Cells<'a>>, open: bool) -> Result<(), Error> {
+        let rock = Costs::encode(f32::INFINITY);
+        let change = |old: u32| {
+            if !open {
+                rock
+            } else if old == rock {
+                Costs::encode(1.0)
+            } else {
+                old
+            }
+        };
+        self.edit(&cells.into(), open, change)
+    }
+
+    /// Gives those cells a cost, which opens them. NaN and infinity make them rock.
+    ///
+    /// # Errors
+    /// The grid has no costs, `cost` is negative or too large for an `f32`, or some of the cells
+    /// are outside the grid. Then nothing is changed.
+    pub fn set_cost<'a>(&mut self, cells: impl Into<Cells<'a>>, cost: f64) -> Result<(), Error> {
+        if !self.is_weighted() {
+            return Err(does_not_fit("this grid has no costs"));
+        }
+        let stored = Costs::checked(cost)?;
+        self.edit(&cells.into(), cost.is_finite(), |_| stored)
+    }
+
+    fn edit(
+        &mut self,
+        cells: &Cells,
+        open: bool,
+        new_cost: impl Fn(u32) -> u32,
+    ) -> Result<(), Error> {
+        let layout = self.layout;
+        cells.check_inside(layout.size, End::Start)?;
+        let (change, stride) =
+            (if open { set_bits } else { clear_bits }, layout.size.strides()[layout.run_axis()]);
+        self.words_mut();
+        cells.runs(layout).for_each(|(first, bits)| {
+            change(&mut self.words, layout.index(first), bits);
+            if let Some(costs) = &mut self.costs {
+                let costs = &mut costs.cells_mut()[layout.size.ordinal(first)..];
+                match (bits, stride) {
+                    (u64::MAX, 1) => {
+                        costs[..64].iter_mut().for_each(|cost| *cost = new_cost(*cost))
+                    }
+                    _ => ones(bits)
+                        .for_each(|nth| costs[nth * stride] = new_cost(costs[nth * stride])),
+                }
+            }
+        });
+        Ok(())
+    }
+}

@@ -1,0 +1,55 @@
+//! A sample that is not a box.
+
+use crate::error::does_not_fit;
+use crate::{Cells, Error, Grid, Position, Region, Size};
+
+/// The part of a grid that lies within an outline, such as a cylinder of rock.
+///
+/// Cells outside are neither open nor counted. The faces of an axis are the first and the last
+/// slices that hold any of the sample.
+#[derive(Debug)]
+pub struct Cutout {
+    /// The least box round the outline.
+    pub(super) grid: Grid,
+    pub(super) cells: u64,
+}
+
+impl Cutout {
+    /// The open cells of `outline` are the sample. An outline of one level serves every level.
+    ///
+    /// # Errors
+    /// The outline is empty or of another size, or memory is refused.
+    pub fn new(grid: &Grid, outline: &Grid) -> Result<Self, Error> {
+        let (size, own) = (grid.size(), outline.size());
+        if own != size && own != Size::new(1, size.rows(), size.columns()) {
+            return Err(does_not_fit(format!(
+                "the outline is of size {own}, but the sample is of size {size}; expected that, or one level of it"
+            )));
+        }
+        let (axis, mut bounds) = (outline.layout().run_axis(), None::<Region>);
+        for (first, inside) in Cells::from(own.region()).open_runs(outline) {
+            for nth in [inside.trailing_zeros(), inside.ilog2()] {
+                let mut cell = first;
+                cell.0[axis] += nth as usize;
+                bounds = Some(bounds.map_or(cell.into(), |bounds| bounds.with(cell)));
+            }
+        }
+        let bounds = bounds.ok_or_else(|| does_not_fit("the outline holds no cell"))?;
+        let (first, mut last, copies) =
+            (bounds.first().0, bounds.last().0, size.levels() / own.levels());
+        last[0] += copies - 1;
+        let is_open = |cell: Position| {
+            let [level, row, column] = [0, 1, 2].map(|axis| first[axis] + cell.0[axis]);
+            grid.is_open([level, row, column].into())
+                & outline.is_open([level.min(own.levels() - 1), row, column].into())
+        };
+        let grid =
+            Grid::from_fn(Size([0, 1, 2].map(|axis| last[axis] + 1 - first[axis])), is_open)?;
+        Ok(Self { grid, cells: outline.open_cells() * copies as u64 })
+    }
+
+    /// The open cells within the outline, in the least box round it.
+    pub fn grid(&self) -> &Grid {
+        &self.grid
+    }
+}

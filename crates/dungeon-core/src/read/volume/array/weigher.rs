@@ -1,0 +1,103 @@
+//! From stored values to a cost for each cell.
+
+use half::f16;
+
+use super::{Array, SampleType, Storage};
+use crate::bits::words::bit;
+use crate::error::VolumeError;
+use crate::grid::Costs;
+use crate::{Error, Position};
+
+pub struct Weigher {
+    array: Array,
+    is_flat: bool,
+    /// In the order in which the values come.
+    costs: Costs,
+}
+
+impl Weigher {
+    pub fn new(array: Array, is_flat: bool) -> Result<Self, Error> {
+        Ok(Self { array, is_flat, costs: Costs::all_rock(array.size)? })
+    }
+
+    /// `bytes` are the values from `first` on, and `open` has a bit for each.
+    #[inline(always)]
+    pub fn add(&mut self, first: Position, bytes: &[u8], open: &[u64]) -> Result<(), Error> {
+        let Array { size, storage, axes, .. } = self.array;
+        let width = storage.sample.bytes();
+        let cells = &mut self.costs.cells_mut()[size.ordinal(first)..][..bytes.len() / width];
+        let mut is_wrong = false;
+        for ((cells, bytes), &open) in cells.chunks_mut(64).zip(bytes.chunks(64 * width)).zip(open)
+        {
+            let mut values = [0.0; 64];
+            as_floats(bytes, storage, &mut values);
+            for (nth, (cell, value)) in cells.iter_mut().zip(values).enumerate() {
+                let is_open = open >> nth & 1 != 0;
+                is_wrong |= is_open & !is_cost(value);
+                *cell = Costs::encode(if is_open { value } else { f32::INFINITY });
+            }
+        }
+        if !is_wrong {
+            return Ok(());
+        }
+        let (nth, stored) = (bytes.chunks(width).enumerate())
+            .find(|&(nth, stored)| bit(open, nth) && !is_cost(as_float(stored, storage)))
+            .expect("a wrong value was seen");
+        let (cell, value) = (
+            Position(axes.undo(size.advanced(first, nth).0)),
+            storage.sample.value(storage.pattern(stored)),
+        );
+        let cell = if self.is_flat { format!("{cell:#}") } else { cell.to_string() };
+        Err(VolumeError::BadCost(match as_float(stored, storage) {
+            ..0.0 => format!("cell {cell} has the negative cost {value}"),
+            _ => format!("cell {cell} has a cost of over 3.4e38"),
+        })
+        .into())
+    }
+
+    pub fn finish(self) -> Result<Costs, Error> {
+        Ok(self.costs.turned(self.array.size, self.array.axes)?)
+    }
+}
+
+#[inline(always)]
+fn is_cost(value: f32) -> bool {
+    (0.0..f32::INFINITY).contains(&value)
+}
+
+fn as_float(stored: &[u8], storage: Storage) -> f32 {
+    let mut values = [0.0; 64];
+    as_floats(stored, storage, &mut values);
+    values[0]
+}
+
+#[inline(always)]
+fn as_floats(bytes: &[u8], storage: Storage, values: &mut [f32; 64]) {
+    macro_rules! read_as {
+        ($type:ty) => {
+            read_as!($type, |number| number as f32)
+        };
+        ($type:ty, $convert:expr) => {
+            for (value, &stored) in values.iter_mut().zip(bytes.as_chunks().0) {
+                *value = $convert(match storage.big_endian {
+                    true => <$type>::from_be_bytes(stored),
+                    false => <$type>::from_le_bytes(stored),
+                });
+            }
+        };
+    }
+    match storage.sample {
+        SampleType::Bool => read_as!(u8, |byte: u8| f32::from(byte.min(1))),
+        SampleType::U8 => read_as!(u8),
+        SampleType::U16 => read_as!(u16),
+        SampleType::U32 => read_as!(u32),
+        SampleType::U64 => read_as!(u64),
+        SampleType::I8 => read_as!(i8),
+        SampleType::I16 => read_as!(i16),
+        SampleType::I32 => read_as!(i32),
+        SampleType::I64 => read_as!(i64),
+        SampleType::F16 => read_as!(f16, f16::to_f32),
+        SampleType::F32 => read_as!(u32, f32::from_bits),
+        SampleType::F64 => read_as!(f64),
+    }
+}

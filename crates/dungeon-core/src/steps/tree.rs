@@ -1,0 +1,41 @@
+//! Routes through a field of steps.
+
+use crate::geometry::step::Step;
+use crate::tree::Tree;
+use crate::{Error, Field, Position};
+
+pub struct StepTree<'a> {
+    /// Each distance plus 1, or 0.
+    cells: &'a [u32],
+    sides: [usize; 3],
+    strides: [usize; 3],
+}
+
+impl<'a> StepTree<'a> {
+    pub fn new(field: &'a Field) -> Self {
+        Self { cells: field.cells(), sides: field.size().0, strides: field.size().strides() }
+    }
+}
+
+impl Tree for StepTree<'_> {
+    #[inline(always)]
+    fn is_reached(&self, ordinal: usize) -> bool {
+        self.cells[ordinal] != 0
+    }
+
+    #[inline(always)]
+    fn back(&mut self, cell: Position, ordinal: usize, likely: Step) -> Result<Step, Error> {
+        let nearer = self.cells[ordinal] - 1;
+        let leads_back = |step: Step| {
+            let (axis, sign) = (step.axis(), step.sign());
+            cell.0[axis].wrapping_add_signed(sign) < self.sides[axis]
+                && self.cells[ordinal.wrapping_add_signed(sign * self.strides[axis] as isize)]
+                    == nearer
+        };
+        Ok(match nearer {
+            0 => Step::NONE,
+            _ if likely != Step::NONE && leads_back(likely) => likely,
+            _ => Step::ALL.into_iter().find(|&step| leads_back(step)).expect("a nearer neighbour"),
+        })
+    }
+}

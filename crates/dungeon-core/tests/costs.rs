@@ -1,0 +1,162 @@
+//! Costs for each cell, against the naive Dijkstra.
+
+use std::io::Cursor;
+use std::ops::ControlFlow;
+
+use dungeon_core::testing::{
+    Dice, assert_lengths_exact, damage, each_round, instruction_sets, refusal, solver_with,
+    with_short_turns,
+};
+use dungeon_core::{
+    Answer, Connectivity, Error, Grid, Metric, Moves, Position, Question, QuestionError, Raw, Size,
+    Solver, VolumeReader,
+};
+
+const ALL: Moves = Moves::new().with_connectivity(Connectivity::Corners);
+
+/// Within one tile, and with whole and part tiles on each axis.
+fn weighted(dice: &mut Dice) -> (Grid, [Position; 2]) {
+    let shapes = [
+        [1..9, 1..9, 2..12],
+        [1..2, 2..100, 30..100],
+        [31..70, 1..2, 31..70],
+        [31..70, 31..70, 1..2],
+        [2..5, 15..40, 15..40],
+        [15..35, 15..20, 15..35],
+        [30..50, 2..20, 2..5],
+    ];
+    let most_rock = dice.pick(&[1, 30, 80]);
+    let dungeon = dice.dungeon(&shapes, most_rock);
+    (dice.weigh(dungeon.grid()), [dungeon.start(), dungeon.exit()])
+}
+
+#[test]
+fn every_rule_and_kind_of_end_is_exact_on_reused_solvers() {
+    let mut solvers = [Solver::new(), with_short_turns(Solver::new(), 3)];
+    for mut dice in each_round(500) {
+        let ((grid, ends), moves) = (weighted(&mut dice), dice.moves());
+        let ends = ends.map(|cell| dice.end(cell, grid.size()));
+        for solver in &mut solvers {
+            assert_lengths_exact(solver, &grid, ends.each_ref(), moves);
+        }
+    }
+}
+
+#[test]
+fn every_instruction_set_and_number_of_threads_gives_the_same_route_and_field() {
+    for mut dice in each_round(200) {
+        let ((grid, [from, to]), metric) = (weighted(&mut dice), Metric::Cost(dice.moves()));
+        let answers = |set, threads| {
+            let mut solver = with_short_turns(solver_with(set), threads);
+            let field = solver.answer(&grid, &Question::field(from, f64::INFINITY).by(metric));
+            let Ok(Answer::LengthField(field)) = field else { panic!("{field:?}") };
+            let answer =
+                solver.answer(&grid, &Question::between(from, to, true).by(metric)).unwrap();
+            (answer.cost(), answer.into_route(), field.into_values().to_vec())
+        };
+        let expected = answers(instruction_sets()[0], 1);
+        for (threads, set) in (1..).zip(instruction_sets()) {
+            assert!(answers(set, threads + 1) == expected, "{set:?}");
+        }
+    }
+}
+
+#[test]
+fn a_long_cheap_route_after_a_dear_cell_does_not_drift() {
+    const MOVES: usize = 2_000_000;
+    let line =
+        Grid::from_costs(
+            Size::new(1, 1, MOVES + 1),
+            |cell| if cell.column() == 0 { 1e3 } else { 1e-6 },
+        );
+    let cost =
+        Solver::new().cost(&line.unwrap(), Position::new(0, 0, 0), Position::new(0, 0, MOVES), ALL);
+    assert!((cost.unwrap().unwrap() / 502.0 - 1.0).abs() < 1e-8);
+}
+
+#[test]
+fn a_short_route_costs_what_it_comes_near_and_a_long_search_can_be_cancelled() {
+    for cost in [0.0, 1.0] {
+        let grid = Grid::from_costs(Size::new(100, 100, 100), |_| cost).unwrap();
+        let mut solver = Solver::new();
+        solver.on_progress(|_| ControlFlow::Break(()));
+        let cell = |at: usize| Position::new(at, at, at);
+        let mut between = |to| solver.cost(&grid, cell(40), cell(to), ALL);
+        assert!((between(42).unwrap().unwrap() - cost * 12f64.sqrt()).abs() < 1e-7);
+        assert!(matches!(between(99), Err(Error::Cancelled)));
+        assert_eq!(between(40).unwrap(), Some(0.0));
+    }
+}
+
+#[test]
+fn a_changed_cost_counts_in_the_next_search_and_a_wrong_one_changes_nothing() {
+    let mut grid = Grid::from_costs(Size::new(1, 1, 3), |_| 1.0).unwrap();
+    let ([from, middle, to], mut solver) =
+        ([0, 1, 2].map(|at| Position::new(0, 0, at)), Solver::new());
+    for (cost, total) in [(9.0, Some(10.0)), (f64::NAN, None), (0.0, Some(1.0))] {
+        grid.set_cost(middle, cost).unwrap();
+        for wrong in [-1.0, 1e300] {
+            assert_eq!(refusal(grid.set_cost(middle, wrong)), QuestionError::BadCost);
+        }
+        assert_eq!(solver.cost(&grid, from, to, ALL).unwrap(), total);
+    }
+    let plain = Grid::from_fn(grid.size(), |_| true).unwrap();
+    assert!(refusal(solver.cost(&plain, from, to, ALL)).to_string().contains("no costs"));
+}
+
+#[test]
+fn values_become_costs_in_either_order_and_a_negative_one_is_named() {
+    let (reader, raw) =
+        (VolumeReader::new().weighted(true), Raw::new(&[2, 3], ">i2".parse().unwrap()).unwrap());
+    let bytes = [5i16, 0, 7, -3, 2, 300].map(i16::to_be_bytes);
+    for (raw, cell, costs) in [
+        (raw, "(1,0)", [5, 0, 7, -1, 2, 300]),
+        (raw.in_fortran_order(), "(1,1)", [5, 7, 2, 0, -1, 300]),
+    ] {
+        let error = damage(reader.read_raw(bytes.as_flattened(), raw));
+        assert_eq!(error.to_string(), format!("cell {cell} has the negative cost -3"));
+        let grid = reader
+            .clone()
+            .open_values("0..".parse().unwrap())
+            .read_raw(bytes.as_flattened(), raw)
+            .unwrap()
+            .into_grid();
+        assert!(
+            grid.size()
+                .positions()
+                .map(|cell| grid.cost(cell).map_or(-1, |cost| cost as i32))
+                .eq(costs)
+        );
+    }
+    let grid =
+        reader.read_samples(Size::new(1, 1, 4), &[f64::NAN, f64::NEG_INFINITY, -0.0, 0.5]).unwrap();
+    assert!(grid.size().positions().map(|cell| grid.cost(cell)).eq([
+        None,
+        None,
+        Some(0.0),
+        Some(0.5)
+    ]));
+}
+
+#[test]
+fn nodata_is_rock_and_a_field_keeps_its_place_on_the_map() {
+    let read =
+        |bytes: &[u8]| VolumeReader::new().weighted(true).read_tiff(Cursor::new(bytes)).unwrap();
+    let volume = read(include_bytes!("volumes/special-geo.tif"));
+    let (grid, from) = (volume.grid(), Position::new(0, 0, 0));
+    assert_eq!(
+        (grid.cost(from), grid.open_cells(), volume.spacing().unwrap()),
+        (Some(2.0), 5, None)
+    );
+    let question = Question::field(from, f64::INFINITY).by(Metric::Cost(ALL));
+    let (Ok(Answer::LengthField(field)), mut file) =
+        (Solver::new().answer(grid, &question), Vec::new())
+    else {
+        panic!()
+    };
+    field.write_tiff_at(&mut file, true, volume.georeference(), None).unwrap();
+    assert_eq!(read(&file).georeference(), volume.georeference());
+    assert_ne!(volume.georeference(), &Default::default());
+    let oblong = read(include_bytes!("volumes/special-geo-oblong.tif"));
+    assert!(damage(oblong.spacing()).to_string().contains("not square"));
+}

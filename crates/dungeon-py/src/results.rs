@@ -1,0 +1,58 @@
+//! Answers, as Python takes them.
+
+use dungeon_core::{Answer, Figure, Measures, Route};
+use numpy::ndarray::Array2;
+use numpy::{IntoPyArray, PyArray2};
+use pyo3::IntoPyObjectExt;
+use pyo3::exceptions::PyMemoryError;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::values::Values;
+
+/// Steps as an `int`, a length or a cost as a `float`, or `None`.
+pub fn distance(py: Python, answer: &Answer) -> PyResult<Py<PyAny>> {
+    match answer.length().or(answer.cost()) {
+        Some(figure) => figure.into_py_any(py),
+        None => answer.steps().into_py_any(py),
+    }
+}
+
+/// A row for each cell, with its last `axes` coordinates.
+pub fn route<'py>(
+    py: Python<'py>,
+    route: &Route,
+    axes: usize,
+) -> PyResult<Bound<'py, PyArray2<isize>>> {
+    let (cells, mut numbers) = (route.positions(), Vec::new());
+    let shape = [cells.len(), axes];
+    numbers
+        .try_reserve_exact(cells.len() * axes)
+        .map_err(|_| PyMemoryError::new_err("out of memory"))?;
+    for cell in cells {
+        numbers.extend(<[usize; 3]>::from(cell)[3 - axes..].iter().map(|&at| at as isize));
+    }
+    Ok(Array2::from_shape_vec(shape, numbers).expect("a number for each place").into_pyarray(py))
+}
+
+pub fn field(answer: Answer) -> Values {
+    match answer {
+        Answer::Field(field) => Values::new(field.into_values(), "int32"),
+        Answer::LengthField(field) => Values::new(field.into_values(), "float32"),
+        _ => unreachable!("a field was asked for"),
+    }
+}
+
+pub fn row(py: Python<'_>, measures: Measures, neighbours: u32) -> PyResult<Bound<'_, PyDict>> {
+    let row = PyDict::new(py);
+    for (name, figure) in measures.row(neighbours) {
+        match figure {
+            Figure::Name(text) => row.set_item(name, text),
+            Figure::Count(count) => row.set_item(name, count),
+            Figure::Flag(flag) => row.set_item(name, flag),
+            Figure::Number(number) => row.set_item(name, number),
+            Figure::Spacing(sizes) => row.set_item(name, sizes),
+        }?;
+    }
+    Ok(row)
+}
