@@ -14,7 +14,7 @@ mod tree;
 use std::num::NonZero;
 
 use goal::Goal;
-use queue::{CellQueue, work_of_a_cell};
+use queue::CellQueue;
 use tariff::Tariff;
 use tiles::Tiles;
 use totals::{CUT_OFF_SLACK, TotalsMemory};
@@ -23,7 +23,6 @@ use tree::CostTree;
 use crate::bits::vectors::InstructionSet;
 use crate::bits::words::try_push;
 use crate::error::QuestionError;
-use crate::grid::Marks;
 use crate::question::{Wanted, Watcher};
 use crate::tree::{nearest_starts, route_to};
 use crate::{Answer, Cells, Error, Grid, LengthField, Moves, Position, Question};
@@ -41,7 +40,6 @@ pub struct CostEngine {
     pub has_short_turns: bool,
     memory: TotalsMemory,
     queue: CellQueue,
-    marks: Marks,
 }
 
 impl CostEngine {
@@ -62,7 +60,7 @@ impl CostEngine {
         self.search(tariff, from, &Goal::Within(bound), watcher)?;
         let mut indices = None;
         if question.wanted == Wanted::Nearest {
-            let mut tree = CostTree::new(tariff, self.memory.totals(), &mut self.marks, from);
+            let mut tree = CostTree::new(tariff, self.memory.totals(), from);
             indices = Some(nearest_starts(&mut tree, grid, from, watcher)?);
         }
         let words = self.memory.take_field(tariff.unit, bound, self.threads)?;
@@ -83,7 +81,7 @@ impl CostEngine {
         to.open_positions(grid)
             .try_for_each(|exit| try_push(&mut exits, grid.size().ordinal(exit)))?;
         self.search(tariff, from, &Goal::AnyOf(exits), watcher)?;
-        let mut tree = CostTree::new(tariff, self.memory.totals(), &mut self.marks, from);
+        let mut tree = CostTree::new(tariff, self.memory.totals(), from);
         let exit = to.open_positions(grid).min_by_key(|&exit| tree.total(exit).to_bits());
         let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), watcher);
         self.memory.end();
@@ -101,7 +99,7 @@ impl CostEngine {
         let (tariff, from) = (&Tariff::new(grid, moves)?, &start.into());
         let goal = Goal::AllOf(exits.iter().map(|&exit| grid.size().ordinal(exit)).collect());
         self.search(tariff, from, &goal, watcher)?;
-        let mut tree = CostTree::new(tariff, self.memory.totals(), &mut self.marks, from);
+        let mut tree = CostTree::new(tariff, self.memory.totals(), from);
         let answers =
             exits.iter().map(|&exit| answer_for(&mut tree, tariff, exit, watcher)).collect();
         self.memory.end();
@@ -119,7 +117,7 @@ impl CostEngine {
         let (grid, size) = (tariff.grid, tariff.size());
         let first_cells = if self.has_short_turns { 3 } else { FIRST_CELLS };
         self.memory.begin(size)?;
-        self.queue.begin(size);
+        self.queue.begin(tariff);
         if matches!(goal, Goal::Within(f64::INFINITY)) {
             self.memory.expect_dense_use();
         }
@@ -156,11 +154,11 @@ impl CostEngine {
         loop {
             self.queue.drain().try_for_each(|(cell, total)| tiles.wake_round(cell, total))?;
             let before = watcher.work();
-            if tiles.advance(&mut self.memory, goal, watcher)? {
+            if tiles.advance(&mut self.memory, goal, self.queue.work_of_a_cell, watcher)? {
                 return Ok(());
             }
             tiles.hand_over(&self.memory.totals(), &mut self.queue)?;
-            let owed = (watcher.work() - before) * QUEUE_SHARE / work_of_a_cell(tariff);
+            let owed = (watcher.work() - before) * QUEUE_SHARE / self.queue.work_of_a_cell;
             queue_cells = (2 * queue_cells).max(if self.has_short_turns { 0 } else { owed });
             if queue_cells > size.cells() / tiles::DENSE_SHARE {
                 self.memory.expect_dense_use();
@@ -199,7 +197,6 @@ impl Default for CostEngine {
             has_short_turns: false,
             memory: TotalsMemory::default(),
             queue: CellQueue::default(),
-            marks: Marks::default(),
         }
     }
 }

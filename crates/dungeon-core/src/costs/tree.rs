@@ -8,8 +8,8 @@ use std::collections::VecDeque;
 use super::tariff::{Tariff, Way, offer};
 use super::totals::Totals;
 use crate::bits::OutOfMemory;
+use crate::bits::words::Words;
 use crate::geometry::step::Step;
-use crate::grid::Marks;
 use crate::tree::Tree;
 use crate::{Cells, Error, Position};
 
@@ -20,19 +20,14 @@ const KNOWN: u8 = 1 << 7;
 pub struct CostTree<'a> {
     tariff: &'a Tariff<'a>,
     totals: Totals<'a>,
-    marks: &'a mut Marks,
-    /// Until they are marked.
-    starts: Option<&'a Cells<'a>>,
+    starts: &'a Cells<'a>,
+    /// A byte for each cell, once a plain has been met.
+    marks: Option<Words>,
 }
 
 impl<'a> CostTree<'a> {
-    pub fn new(
-        tariff: &'a Tariff,
-        totals: Totals<'a>,
-        marks: &'a mut Marks,
-        starts: &'a Cells,
-    ) -> Self {
-        Self { tariff, totals, marks, starts: Some(starts) }
+    pub fn new(tariff: &'a Tariff, totals: Totals<'a>, starts: &'a Cells) -> Self {
+        Self { tariff, totals, starts, marks: None }
     }
 
     pub fn total(&self, cell: Position) -> f64 {
@@ -55,54 +50,79 @@ impl<'a> CostTree<'a> {
         self.tariff.ways_from(cell, likely).find(is_lower).map(|way| way.step)
     }
 
-    /// Searches breadth-first for the way off the plain, and gives each cell that it saw its step.
     #[cold]
     fn cross_plain(&mut self, first: Position) -> Result<Step, Error> {
-        let (tariff, size) = (self.tariff, self.tariff.size());
-        if let Some(starts) = self.starts.take() {
-            self.marks.begin(size)?;
-            for start in starts.open_positions(tariff.grid) {
-                *self.marks.at(start)? = KNOWN | Step::NONE.ordinal() as u8;
+        let size = self.tariff.size();
+        let mut words = match self.marks.take() {
+            Some(words) => words,
+            None => {
+                let mut words = Words::sparse(size.cells().div_ceil(8) as usize)?;
+                let marks: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
+                for start in self.starts.open_positions(self.tariff.grid) {
+                    marks[size.ordinal(start)] = KNOWN | Step::NONE.ordinal() as u8;
+                }
+                words
             }
+        };
+        let marks = bytemuck::cast_slice_mut(&mut words);
+        if marks[size.ordinal(first)] & KNOWN == 0 {
+            let way_off = self.find_way_off(first, marks)?;
+            self.mark_ways_to(way_off, marks)?;
         }
-        if self.marks.get(first) & KNOWN != 0 {
-            return Ok(Step::nth(self.marks.get(first).into()));
-        }
-        let mut queue = VecDeque::new();
-        let mut cell = first;
-        while self.marks.get(cell) & KNOWN == 0
-            && self.downhill(cell, size.ordinal(cell), Step::NONE).is_none()
-        {
-            *self.marks.at(cell)? = SEEN;
-            for way in tariff.ways_from(cell, Step::NONE) {
-                let next = cell.moved(way.step);
-                if self.marks.get(next) != SEEN && self.source(size.ordinal(cell), way).is_some() {
+        let step = Step::nth(marks[size.ordinal(first)].into());
+        self.marks = Some(words);
+        Ok(step)
+    }
+
+    /// Breadth-first, to a cell that is known or has a step downhill. Those before it are left `SEEN`.
+    fn find_way_off(&self, first: Position, marks: &mut [u8]) -> Result<Position, OutOfMemory> {
+        let (size, mut queue, mut cell) = (self.tariff.size(), VecDeque::new(), first);
+        loop {
+            let ordinal = size.ordinal(cell);
+            // Nothing lies below 0.
+            let may_fall = self.totals.get(ordinal) > 0.0;
+            if marks[ordinal] & KNOWN != 0
+                || may_fall && self.downhill(cell, ordinal, Step::NONE).is_some()
+            {
+                break;
+            }
+            marks[ordinal] = SEEN;
+            for way in self.tariff.ways_from(cell, Step::NONE) {
+                let mark = &mut marks[ordinal.wrapping_add(way.offset)];
+                if *mark != SEEN && self.source(ordinal, way).is_some() {
                     // A known cell keeps its mark.
-                    let mark = self.marks.at(next)?;
                     *mark = (*mark).max(SEEN);
-                    enqueue(&mut queue, next)?;
+                    enqueue(&mut queue, cell.moved(way.step))?;
                 }
             }
             cell = queue.pop_front().expect("a way off the plain");
         }
         // Those that were not looked at may have a way of their own.
-        for unseen in queue.drain(..).chain([cell]) {
-            let mark = self.marks.at(unseen)?;
+        for unseen in queue.into_iter().chain([cell]) {
+            let mark = &mut marks[size.ordinal(unseen)];
             *mark = if *mark == SEEN { 0 } else { *mark };
         }
-        enqueue(&mut queue, cell)?;
+        Ok(cell)
+    }
+
+    /// Gives each `SEEN` cell its step towards `way_off`.
+    fn mark_ways_to(&self, way_off: Position, marks: &mut [u8]) -> Result<(), OutOfMemory> {
+        let mut queue = VecDeque::from([way_off]);
         while let Some(cell) = queue.pop_front() {
-            for way in tariff.ways_from(cell, Step::NONE) {
-                let (next, back) =
-                    (cell.moved(way.step), Way { offset: way.offset.wrapping_neg(), ..*way });
-                if self.marks.get(next) == SEEN && self.source(size.ordinal(next), &back).is_some()
+            let ordinal = self.tariff.size().ordinal(cell);
+            for way in self.tariff.ways_from(cell, Step::NONE) {
+                let next = ordinal.wrapping_add(way.offset);
+                if marks[next] == SEEN
+                    && self
+                        .source(next, &Way { offset: way.offset.wrapping_neg(), ..*way })
+                        .is_some()
                 {
-                    *self.marks.at(next)? = KNOWN | way.step.reversed().ordinal() as u8;
-                    enqueue(&mut queue, next)?;
+                    marks[next] = KNOWN | way.step.reversed().ordinal() as u8;
+                    enqueue(&mut queue, cell.moved(way.step))?;
                 }
             }
         }
-        Ok(Step::nth(self.marks.get(first).into()))
+        Ok(())
     }
 }
 

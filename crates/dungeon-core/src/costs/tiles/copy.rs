@@ -3,17 +3,23 @@
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
-use super::relax::LANES;
+use super::relax::{LANES, transpose};
 use super::shared::SharedTotals;
 use super::sweeper::{PLAIN, Sweeper, TURNED, level_stride, row_stride};
+use super::tiling::SQUARE_SIDE;
 use crate::Position;
 use crate::bits::vectors::prefetch;
 use crate::bits::words::ones;
-use crate::costs::totals::{decode, encode};
+use crate::costs::totals::{Totals, decode, encode};
 use crate::grid::Costs;
 
 /// The work of each row that is copied in.
 const COPY_COST: u64 = 25;
+
+const HALVES_A_LINE: usize = 16;
+
+/// On a flat grid, the costs of a row are asked for this early.
+const ROWS_AHEAD: usize = 8;
 
 impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
     /// The levels that are copied. On a flat grid, the two borders stay rock.
@@ -26,85 +32,133 @@ impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
         }
     }
 
+    /// Waiting for memory takes much of a visit. So the costs are copied a level ahead of the totals,
+    /// and only the totals of rows with an open cell are fetched: those of rock are never looked at.
     #[inline(always)]
     pub fn copy_in(&mut self, costs: &[u32], shared: &SharedTotals) {
-        let (size, first) = (self.tiling.size, self.first);
-        let columns = self.tiling.with_borders(first, 2);
-        let (skipped, band) = (usize::from(first.column() == 0), first.row() / SIDE);
-        for level in self.levels() {
-            let in_grid = (first.level() + level).wrapping_sub(1);
-            // The lower border, the tile's own rows and the upper border lie in three pieces.
-            for (rows, band) in
-                [(0..1, band.wrapping_sub(1)), (1..SIDE + 1, band), (SIDE + 1..SIDE + 2, band + 1)]
-            {
-                let exists = in_grid < size.levels() && band < self.tiling.counts.rows();
-                let piece = exists.then(|| shared.read(in_grid, band));
-                for row in rows {
-                    let at = Self::at(level, row) - 1;
-                    let (totals, own_costs) = (
-                        &mut self.totals[PLAIN][at..][..SIDE + 2],
-                        &mut self.costs[PLAIN][at..][..SIDE + 2],
-                    );
-                    let grid_row = (first.row() + row).wrapping_sub(1);
-                    let is_there = piece.is_some() && grid_row < size.rows();
-                    if !is_there || columns.len() < SIDE + 2 {
-                        totals.fill(f64::INFINITY);
-                        own_costs.fill(f64::INFINITY);
-                    }
-                    let (Some(piece), true) = (&piece, is_there) else { continue };
-                    let (ordinal, in_piece) = (
-                        size.ordinal(Position::new(in_grid, grid_row, columns.start)),
-                        grid_row % SIDE * size.columns() + columns.start,
-                    );
-                    let (costs, high, low) =
-                        (&costs[ordinal..], &piece.high[in_piece..], &piece.low[in_piece..]);
-                    // The same row of the next level, which lies as far on in all three.
-                    for halves in [costs, high, low] {
-                        let ahead =
-                            if size.levels() > 1 { size.strides()[0] } else { 8 * size.columns() };
-                        prefetch(self.simd, halves, ahead);
-                        prefetch(self.simd, halves, ahead + SIDE + 1);
-                    }
-                    match columns.len() {
-                        count if count == SIDE + 2 => {
-                            copy_row(totals, own_costs, [costs, high, low], SIDE + 2)
-                        }
-                        count => copy_row(
-                            &mut totals[skipped..],
-                            &mut own_costs[skipped..],
-                            [costs, high, low],
-                            count,
-                        ),
-                    }
-                }
+        let (levels, mut rows_before) = (self.levels(), 0);
+        for level in levels.start..=levels.end {
+            let rows = if level < levels.end { self.copy_costs(level, costs) } else { 0 };
+            self.for_rows(level, rows, shared, |tile, _, piece, at| {
+                prefetch_row::<S, SIDE>(tile.simd, piece.high, at);
+                prefetch_row::<S, SIDE>(tile.simd, piece.low, at);
+            });
+            if rows_before != 0 {
+                self.copy_totals(level - 1, rows_before, shared);
             }
-            self.turn_level(level);
+            rows_before = rows;
         }
-        self.work += (self.levels().len() * (SIDE + 2)) as u64 * COPY_COST;
+        self.work += (levels.len() * (SIDE + 2)) as u64 * COPY_COST;
     }
 
-    /// Makes the turned copy of a level, and notes its open rows.
+    /// Notes the open rows of both copies. Returns those of the plain one, with its borders counted.
     #[inline(always)]
-    fn turn_level(&mut self, level: usize) {
-        let first = Self::at(level, 0) - 1;
-        for [plain, turned] in [&mut self.totals, &mut self.costs] {
-            let (plain, turned) =
-                (&plain[first..][..level_stride(SIDE)], &mut turned[first..][..level_stride(SIDE)]);
-            for row in 0..SIDE + 2 {
-                for column in 0..SIDE + 2 {
-                    turned[column * row_stride(SIDE) + row] =
-                        plain[row * row_stride(SIDE) + column];
+    fn copy_costs(&mut self, level: usize, costs: &[u32]) -> u64 {
+        let (size, first) = (self.tiling.size, self.first);
+        let (columns, skipped) =
+            (self.tiling.with_borders(first, 2), usize::from(first.column() == 0));
+        let ahead = if size.levels() > 1 { size.strides()[0] } else { ROWS_AHEAD * size.columns() };
+        let (grid_level, mut rows, mut open_columns) =
+            ((first.level() + level).wrapping_sub(1), 0, 0);
+        for row in 0..SIDE + 2 {
+            let own = &mut self.costs[PLAIN][Self::at(level, row) - 1..][..SIDE + 2];
+            let grid_row = (first.row() + row).wrapping_sub(1);
+            if grid_level >= size.levels() || grid_row >= size.rows() {
+                own.fill(f64::INFINITY);
+                continue;
+            }
+            let ordinal = size.ordinal(Position::new(grid_level, grid_row, columns.start));
+            prefetch_row::<S, SIDE>(self.simd, costs, ordinal + ahead);
+            let mut padded = [Costs::encode(f32::INFINITY); SQUARE_SIDE + 2];
+            let stored = if columns.len() == SIDE + 2 {
+                &costs[ordinal..][..SIDE + 2]
+            } else {
+                padded[skipped..][..columns.len()]
+                    .copy_from_slice(&costs[ordinal..][..columns.len()]);
+                &padded[..SIDE + 2]
+            };
+            let mut open = 0;
+            for nth in (1..SIDE).step_by(LANES) {
+                let values =
+                    f64x8::from_fn(self.simd, |lane| Costs::decode(stored[nth + lane]).into());
+                values.store_slice(&mut own[nth..][..LANES]);
+                open |= values.simd_lt(f64::INFINITY).to_bitmask() << nth;
+            }
+            for border in [0, SIDE + 1] {
+                own[border] = Costs::decode(stored[border]).into();
+                open |= u64::from(own[border] < f64::INFINITY) << border;
+            }
+            self.open[PLAIN][level] |= u64::from(open & Self::OWN_ROWS != 0) << row;
+            rows |= u64::from(open != 0) << row;
+            open_columns |= if (1..=SIDE).contains(&row) { open } else { 0 };
+        }
+        self.open[TURNED][level] = open_columns;
+        Self::turn(self.simd, &mut self.costs, level);
+        rows
+    }
+
+    #[inline(always)]
+    fn copy_totals(&mut self, level: usize, rows: u64, shared: &SharedTotals) {
+        let count = self.tiling.with_borders(self.first, 2).len();
+        let skipped = usize::from(self.first.column() == 0);
+        self.for_rows(
+            level,
+            rows,
+            shared,
+            #[inline(always)]
+            |tile, row, piece, at| {
+                let totals = &mut tile.totals[PLAIN][Self::at(level, row) - 1 + skipped..];
+                let (high, low) = (&piece.high[at..], &piece.low[at..]);
+                if count == SIDE + 2 {
+                    load_row(&mut totals[..1], high, low);
+                    load_row(&mut totals[1..=SIDE], &high[1..], &low[1..]);
+                    load_row(&mut totals[SIDE + 1..][..1], &high[SIDE + 1..], &low[SIDE + 1..]);
+                } else {
+                    load_row(&mut totals[..count], high, low);
+                }
+            },
+        );
+        Self::turn(self.simd, &mut self.totals, level);
+    }
+
+    /// Gives `each` one of the `rows`, the piece that has it, and its first cell there.
+    #[inline(always)]
+    fn for_rows(
+        &mut self,
+        level: usize,
+        rows: u64,
+        shared: &SharedTotals,
+        mut each: impl FnMut(&mut Self, usize, &Totals, usize),
+    ) {
+        let (first, columns) = (self.first, self.tiling.size.columns());
+        // The lower border, the tile's own rows and the upper border lie in three pieces.
+        for (nth, part) in [1, Self::OWN_ROWS, 2 << SIDE].into_iter().enumerate() {
+            if rows & part != 0 {
+                let piece = shared.read(first.level() + level - 1, first.row() / SIDE + nth - 1);
+                for row in ones(rows & part) {
+                    let at = (row + SIDE - 1) % SIDE * columns + first.column().saturating_sub(1);
+                    each(self, row, &piece, at);
                 }
             }
         }
-        for copy in [PLAIN, TURNED] {
-            for row in 0..SIDE + 2 {
-                let mut cheapest = f64x8::splat(self.simd, f64::INFINITY);
-                for costs in self.costs[copy][Self::at(level, row)..][..SIDE].chunks_exact(LANES) {
-                    cheapest = cheapest.min(f64x8::from_slice(self.simd, costs));
-                }
-                self.open[copy][level] |=
-                    u64::from(cheapest.simd_lt(f64::INFINITY).any_true()) << row;
+    }
+
+    /// Makes the turned copy of a level.
+    #[inline(always)]
+    fn turn(simd: S, [plain, turned]: &mut [&mut [f64]; 2], level: usize) {
+        let (first, stride) = (Self::at(level, 0) - 1, row_stride(SIDE));
+        let plain = &plain[first..][..level_stride(SIDE)];
+        let turned = &mut turned[first..][..level_stride(SIDE)];
+        for row in (1..SIDE).step_by(LANES) {
+            for column in (1..SIDE).step_by(LANES) {
+                let to = &mut turned[column * stride + row..];
+                transpose(simd, &plain[row * stride + column..], to, stride);
+            }
+        }
+        for border in [0, SIDE + 1] {
+            for nth in 0..SIDE + 2 {
+                turned[border * stride + nth] = plain[nth * stride + border];
+                turned[nth * stride + border] = plain[border * stride + nth];
             }
         }
     }
@@ -135,18 +189,19 @@ impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
     }
 }
 
+/// The cache lines of a row with its borders.
 #[inline(always)]
-fn copy_row(
-    totals: &mut [f64],
-    costs: &mut [f64],
-    [stored_costs, high, low]: [&[u32]; 3],
-    count: usize,
-) {
-    for (cost, &stored) in costs[..count].iter_mut().zip(&stored_costs[..count]) {
-        *cost = Costs::decode(stored).into();
+fn prefetch_row<S: Simd, const SIDE: usize>(simd: S, halves: &[u32], first: usize) {
+    for nth in 0..SIDE / HALVES_A_LINE + 1 {
+        prefetch(simd, halves, first + nth * HALVES_A_LINE);
     }
-    for ((total, &high), &low) in totals[..count].iter_mut().zip(&high[..count]).zip(&low[..count])
-    {
+    prefetch(simd, halves, first + SIDE + 1);
+}
+
+#[inline(always)]
+fn load_row(totals: &mut [f64], high: &[u32], low: &[u32]) {
+    let count = totals.len();
+    for ((total, &high), &low) in totals.iter_mut().zip(&high[..count]).zip(&low[..count]) {
         *total = decode(high, low);
     }
 }

@@ -24,7 +24,7 @@ use tile::{Tile, Visit};
 use tiling::{ALL, CUBE_SIDE, SQUARE_SIDE, Tiling};
 
 use super::goal::Goal;
-use super::queue::{CellQueue, work_of_a_cell};
+use super::queue::CellQueue;
 use super::tariff::Tariff;
 use super::totals::{Totals, TotalsMemory};
 use crate::bits::OutOfMemory;
@@ -68,8 +68,9 @@ struct Crew<'a> {
 struct CrewState {
     agenda: Agenda,
     effort: Effort,
-    /// The most work, less what the reached cells add to that.
+    /// The most work, and what each reached cell adds to that.
     credit: u64,
+    worth_of_a_cell: u64,
     visits: u64,
     bound: f64,
     idle: usize,
@@ -130,18 +131,19 @@ impl<'a> Tiles<'a> {
         &mut self,
         memory: &mut TotalsMemory,
         goal: &Goal,
+        queue_work_of_a_cell: u64,
         watcher: &mut Watcher,
     ) -> Result<bool, Error> {
-        let credit = if self.has_short_turns {
-            0
-        } else {
-            FIRST_CREDIT + CREDIT_A_TILE * self.agenda.len() as u64
-        };
+        // The queue has one thread. But where it is nearly as fast, the tiles mostly wait for one another.
+        let worth = queue_work_of_a_cell * (1 + self.threads.min(4) as u64) / 2;
+        let credit = FIRST_CREDIT + CREDIT_A_TILE * self.agenda.len() as u64;
+        let (credit, worth_of_a_cell) = if self.has_short_turns { (0, 0) } else { (credit, worth) };
         let agenda = std::mem::take(&mut self.agenda);
         let mut state = CrewState {
             agenda,
             effort: Effort::default(),
             credit,
+            worth_of_a_cell,
             visits: 0,
             bound: f64::INFINITY,
             idle: 0,
@@ -207,13 +209,7 @@ impl Crew<'_> {
         pause: u64,
         on_visit: &mut dyn FnMut(Effort, usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let Tiles { instruction_set, tariff, tiling, threads, has_short_turns, .. } = self.tiles;
-        // The queue has one thread. But where it is nearly as fast, the tiles mostly wait for one another.
-        let worth_of_a_cell = if *has_short_turns {
-            0
-        } else {
-            work_of_a_cell(tariff) * (1 + (*threads).min(4) as u64) / 2
-        };
+        let Tiles { instruction_set, tariff, tiling, has_short_turns, .. } = self.tiles;
         let (mut tile, mut visit) = (Tile::<SIDE>::new(*tiling)?, Visit::default());
         let mut state = self.lock();
         while state.outcome.is_none() && state.effort.cells < pause {
@@ -247,7 +243,7 @@ impl Crew<'_> {
             for &(neighbour, faces, offer) in &visit.wakes {
                 state.agenda.wake(neighbour, faces, offer)?;
             }
-            if state.effort.work > state.credit + state.effort.cells * worth_of_a_cell
+            if state.effort.work > state.credit + state.effort.cells * state.worth_of_a_cell
                 && (!has_short_turns || state.visits > 2)
             {
                 state.outcome.get_or_insert(Ok(false));

@@ -1,9 +1,9 @@
-//! Offers to one row of a tile, from the sheet of cells before it.
+//! Offers from one row of a tile to the next sheet of cells.
 //!
 //! ```text
-//! sheet before    d e d       A cell takes the least of up to nine offers. Moves of one length
-//!                 b a b       share the cell's own half of their cost, so that is added once,
-//!                 d e d       to the least of what they bring.
+//! next sheet    d e d       A cell makes up to nine offers. Moves of one length share the half of
+//!               b a b       their cost that the cell at their end adds. So that is added once, to
+//!               d e d       the lesser of what the two cells beside it bring.
 //! ```
 
 use fearless_simd::f64x8;
@@ -26,68 +26,74 @@ pub struct SweepMoves {
     pub row_stride: usize,
 }
 
-/// Lowers the `SIDE` totals from `target` on, by the row at `source` and those beside it. Returns a
-/// bit for each that fell.
+/// The totals and the costs of a row: from the cell before each, from itself, and from the one after.
+type Shifted<S> = [(f64x8<S>, f64x8<S>); 3];
+
+/// Offers from the row at `source` to the one at `target` and the two beside that, where `wanted` has
+/// a bit for them. Returns for each of the three a bit for every total that fell.
 #[inline(always)]
-pub fn relax_row<S: Simd, const SIDE: usize>(
+pub fn relax_row<S: Simd, const SIDE: usize, const AVOIDS_CORNERS: bool>(
     simd: S,
     moves: &SweepMoves,
     (totals, costs): (&mut [f64], &[f64]),
-    source: usize,
-    target: usize,
-) -> u64 {
-    let mut lowest = [f64x8::splat(simd, 0.0); SQUARE_SIDE / LANES];
-    let reach = if moves.aside.is_some() { moves.row_stride } else { 0 };
-    // Three rows, each with a cell more at both ends.
-    let (first, second, third) = (source - reach - 1, source - 1, source + reach - 1);
-    let from_totals =
-        [&totals[first..][..SIDE + 2], &totals[second..][..SIDE + 2], &totals[third..][..SIDE + 2]];
-    let from_costs =
-        [&costs[first..][..SIDE + 2], &costs[second..][..SIDE + 2], &costs[third..][..SIDE + 2]];
-    let own_costs = &costs[target..][..SIDE];
-    for (nth, lowest) in lowest.iter_mut().enumerate().take(SIDE / LANES) {
-        let at = nth * LANES;
-        let own = load(simd, own_costs, at);
-        macro_rules! brings {
-            ($half:expr, $row:literal, $shift:literal) => {{
-                let brought = load(simd, from_costs[$row], at + $shift)
-                    .mul_add($half, load(simd, from_totals[$row], at + $shift));
-                match moves.avoids_corners && ($row, $shift) != (1, 1) {
-                    true => unless_blocked(
-                        simd,
-                        brought,
-                        costs,
-                        [source + at, target + at],
-                        [($row - 1) * reach as isize, $shift - 1],
-                    ),
-                    false => brought,
-                }
-            }};
-        }
-        *lowest = own.mul_add(moves.straight, brings!(moves.straight, 1, 1));
-        if let Some(half) = moves.along {
-            *lowest = lowest.min(own.mul_add(half, brings!(half, 1, 0).min(brings!(half, 1, 2))));
-        }
-        if let Some(half) = moves.aside {
-            *lowest = lowest.min(own.mul_add(half, brings!(half, 0, 1).min(brings!(half, 2, 1))));
-        }
-        if let Some(half) = moves.both {
-            let (before, after) = (
-                brings!(half, 0, 0).min(brings!(half, 0, 2)),
-                brings!(half, 2, 0).min(brings!(half, 2, 2)),
-            );
-            *lowest = lowest.min(own.mul_add(half, before.min(after)));
+    [source, target]: [usize; 2],
+    wanted: u64,
+) -> [u64; 3] {
+    let zero = f64x8::splat(simd, 0.0);
+    let mut row = [[(zero, zero); 3]; SQUARE_SIDE / LANES];
+    let from_totals = &totals[source - LANES..][..SIDE + 2 * LANES];
+    let from_costs = &costs[source - 1..][..SIDE + 2];
+    for (at, shifted) in (0..SIDE).step_by(LANES).zip(&mut row) {
+        // A load across two recent stores would stall, so the totals are shifted in registers.
+        let own = load(simd, from_totals, at + LANES);
+        let before = load(simd, from_totals, at).slide::<{ LANES - 1 }>(own);
+        let after = own.slide::<1>(load(simd, from_totals, at + 2 * LANES));
+        for (shift, total) in [before, own, after].into_iter().enumerate() {
+            shifted[shift] = (total, load(simd, from_costs, at + shift));
         }
     }
-    let mut fallen = 0;
-    for (nth, (own, lowest)) in
-        totals[target..][..SIDE].chunks_exact_mut(LANES).zip(lowest).enumerate()
+    let mut fallen = [0; 3];
+    macro_rules! offer_to {
+        ($nth:literal, $half:expr, $half_along:expr) => {
+            if wanted >> $nth & 1 != 0 {
+                let aside = ($nth - 1) * moves.row_stride as isize;
+                let [beside, own] = [source, target].map(|row| row.wrapping_add_signed(aside));
+                let (own_totals, own_costs) = (&mut totals[own..][..SIDE], &costs[own..][..SIDE]);
+                for (at, &(mut shifted)) in (0..SIDE).step_by(LANES).zip(&row) {
+                    if AVOIDS_CORNERS {
+                        let rows = [source + at, beside + at, target + at, own + at];
+                        shut_out_corners(simd, &mut shifted, costs, rows);
+                    }
+                    let offered =
+                        least_offer(shifted, load(simd, own_costs, at), $half, $half_along);
+                    let old = load(simd, own_totals, at);
+                    fallen[$nth as usize] |= offered.simd_lt(old).to_bitmask() << at;
+                    offered.min(old).store_slice(&mut own_totals[at..][..LANES]);
+                }
+            }
+        };
+    }
+    offer_to!(1, moves.straight, moves.along);
+    if SIDE != SQUARE_SIDE
+        && let Some(half) = moves.aside
     {
-        let old = load(simd, own, 0);
-        fallen |= lowest.simd_lt(old).to_bitmask() << (nth * LANES);
-        lowest.min(old).store_slice(own);
+        offer_to!(0, half, moves.both);
+        offer_to!(2, half, moves.both);
     }
     fallen
+}
+
+#[inline(always)]
+fn least_offer<S: Simd>(
+    [before, own, after]: Shifted<S>,
+    cost: f64x8<S>,
+    half: f64,
+    half_along: Option<f64>,
+) -> f64x8<S> {
+    let offered = cost.mul_add(half, own.1.mul_add(half, own.0));
+    let Some(half) = half_along else { return offered };
+    let brought = before.1.mul_add(half, before.0).min(after.1.mul_add(half, after.0));
+    offered.min(cost.mul_add(half, brought))
 }
 
 #[inline(always)]
@@ -95,22 +101,38 @@ fn load<S: Simd>(simd: S, values: &[f64], at: usize) -> f64x8<S> {
     f64x8::from_slice(simd, &values[at..at + LANES])
 }
 
-/// Infinity where there is rock in the box of a move. That has its corners in both `sheets`, at
-/// either or both of the `offsets`.
+/// Makes a total infinite where there is rock in the box of its move, which lies in these `rows`.
 #[inline(always)]
-fn unless_blocked<S: Simd>(
-    simd: S,
-    brought: f64x8<S>,
-    costs: &[f64],
-    sheets: [usize; 2],
-    [aside, along]: [isize; 2],
-) -> f64x8<S> {
+fn shut_out_corners<S: Simd>(simd: S, shifted: &mut Shifted<S>, costs: &[f64], rows: [usize; 4]) {
     let rock = f64x8::splat(simd, f64::INFINITY);
-    let mut dearest = f64x8::splat(simd, 0.0);
-    for sheet in sheets {
-        for offset in [0, aside, along, aside + along] {
-            dearest = dearest.max(load(simd, costs, sheet.wrapping_add_signed(offset)));
+    let mut dearest = [f64x8::splat(simd, 0.0); 3];
+    for row in rows {
+        for (shift, dearest) in dearest.iter_mut().enumerate() {
+            *dearest = dearest.max(load(simd, costs, row + shift - 1));
         }
     }
-    dearest.simd_eq(rock).select(rock, brought)
+    for (shift, (total, _)) in shifted.iter_mut().enumerate() {
+        *total = dearest[shift].max(dearest[1]).simd_eq(rock).select(rock, *total);
+    }
+}
+
+/// Writes a square of `LANES` rows, which are `stride` apart, as the columns of another.
+#[inline(always)]
+pub fn transpose<S: Simd>(simd: S, from: &[f64], to: &mut [f64], stride: usize) {
+    let span = (LANES - 1) * stride + LANES;
+    let (from, to) = (&from[..span], &mut to[..span]);
+    let mut rows = [f64x8::splat(simd, 0.0); LANES];
+    for (nth, row) in rows.iter_mut().enumerate() {
+        *row = load(simd, from, nth * stride);
+    }
+    // Three perfect shuffles.
+    for _ in 0..LANES.ilog2() {
+        let old = rows;
+        for nth in 0..LANES / 2 {
+            (rows[2 * nth], rows[2 * nth + 1]) = old[nth].interleave(old[nth + LANES / 2]);
+        }
+    }
+    for (nth, row) in rows.into_iter().enumerate() {
+        row.store_slice(&mut to[nth * stride..][..LANES]);
+    }
 }

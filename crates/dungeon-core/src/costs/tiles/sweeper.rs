@@ -2,18 +2,18 @@
 //!
 //! The tile is swept each way along each axis, a sheet of cells at a time, until nothing changes.
 //! The sweeps along the rows use a turned copy, whose rows are the columns. A sweep takes only the
-//! rows next to one that changed since it last ran, so rock and settled parts cost nothing.
+//! rows that changed since it last ran, so rock and settled parts cost nothing.
 //!
 //! Places count from the lower border, which is 0. The tile's own cells are 1 to its side.
 
 use fearless_simd::prelude::*;
 
-use super::relax::{LANES, SweepMoves, relax_row};
+use super::relax::{LANES, SweepMoves, relax_row, transpose};
 use super::tiling::{ALL, CUBE_SIDE, Faces, Tiling};
 use crate::Position;
 use crate::bits::words::{low_bits, ones};
 
-/// The work of each row that is offered to.
+/// The work of each row that makes offers.
 const RELAX_COST: u64 = 10;
 
 /// For each level, a bit for each row of the plain copy, and for each of the turned one.
@@ -46,7 +46,7 @@ pub const fn level_stride(side: usize) -> usize {
 }
 
 impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
-    const OWN_ROWS: u64 = ((1 << SIDE) - 1) << 1;
+    pub const OWN_ROWS: u64 = ((1 << SIDE) - 1) << 1;
 
     /// Where place 1 of a row is.
     #[inline(always)]
@@ -72,7 +72,7 @@ impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
                 _ => *pending = [1 << (face % 2 * (SIDE + 1)); CUBE_SIDE + 2],
             }
         }
-        // The rows of each copy that the other one lacks.
+        // What the present copy has and the other one lacks.
         let (mut unshared, mut present) = (NO_ROWS, PLAIN);
         let mut due = faces & 0x3f;
         let faces = if self.tiling.is_flat() { 2..6 } else { 0..6 };
@@ -84,7 +84,7 @@ impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
                 }
                 let copy = usize::from(face >= 4);
                 if copy != present {
-                    self.share(present, std::mem::take(&mut unshared[present]));
+                    self.share(present, &std::mem::take(&mut unshared));
                     present = copy;
                 }
                 let fallen = self.sweep(face, std::mem::take(&mut pending[face]));
@@ -92,8 +92,8 @@ impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
                 if fallen[PLAIN] == NO_ROWS[PLAIN] {
                     continue;
                 }
-                add_rows(&mut unshared[copy], &fallen[copy]);
                 for copy in [PLAIN, TURNED] {
+                    add_rows(&mut unshared[copy], &fallen[copy]);
                     add_rows(&mut self.changed[copy], &fallen[copy]);
                 }
                 for other in faces.clone().filter(|&other| other != face) {
@@ -102,19 +102,23 @@ impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
                 }
             }
         }
-        self.share(present, unshared[present]);
+        self.share(present, &unshared);
     }
 
-    /// Writes these rows of one copy into the other.
+    /// Writes what changed in one copy into the other, in squares.
     #[inline(always)]
-    fn share(&mut self, copy: usize, rows: [u64; CUBE_SIDE + 2]) {
+    fn share(&mut self, copy: usize, changed: &RowSets) {
         let [from, to] = self.totals.get_disjoint_mut([copy, 1 - copy]).expect("two copies");
-        for (level, rows) in rows.into_iter().enumerate() {
-            for row in ones(rows) {
-                let column =
-                    &mut to[Self::at(level, 1) + row - 1..][..(SIDE - 1) * row_stride(SIDE) + 1];
-                for (nth, &total) in from[Self::at(level, row)..][..SIDE].iter().enumerate() {
-                    column[nth * row_stride(SIDE)] = total;
+        for level in 1..=self.tiling.sides[0] {
+            let squares = |copy: usize| {
+                let rows = changed[copy][level];
+                (1..SIDE).step_by(LANES).filter(move |first| rows >> first & low_bits(LANES) != 0)
+            };
+            for row in squares(copy) {
+                for column in squares(1 - copy) {
+                    let from = &from[Self::at(level, row) + column - 1..];
+                    let to = &mut to[Self::at(level, column) + row - 1..];
+                    transpose(self.simd, from, to, row_stride(SIDE));
                 }
             }
         }
@@ -136,8 +140,8 @@ impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
         found
     }
 
-    /// Offers to the rows of `sheet` that are next to `sources`, which are rows of the sheet `before`.
-    /// Gives `fell` the level and row of each that changed, and its cells that did. Returns those rows.
+    /// Offers from the `sources`, which are rows of the sheet `before`, to `sheet`. Gives `fell` the
+    /// level and row of each that changed, and its cells that did. Returns those rows.
     #[inline(always)]
     pub fn relax_sheet(
         &mut self,
@@ -147,28 +151,34 @@ impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
         mut fell: impl FnMut(usize, usize, u64),
     ) -> u64 {
         let (copy, moves) = (usize::from(axis == 2), &self.moves[axis]);
-        let near =
-            if moves.aside.is_some() { sources | sources << 1 | sources >> 1 } else { sources };
         let own = if axis == 0 { Self::OWN_ROWS } else { low_bits(self.depth()) << 1 };
-        let targets = near & own & self.rows_of_sheet(axis, sheet, &self.open[copy]);
+        let targets = own & self.rows_of_sheet(axis, sheet, &self.open[copy]);
+        let near = if moves.aside.is_some() { targets << 1 | targets >> 1 } else { 0 };
+        let sources = sources & (targets | near);
         let place = |sheet: usize, nth: usize| if axis == 0 { (sheet, nth) } else { (nth, sheet) };
-        let mut fallen = 0;
-        for nth in ones(targets) {
-            let ((source_level, source_row), (level, row)) =
-                (place(before, nth), place(sheet, nth));
+        let first_rows =
+            [before, sheet].map(|sheet| Self::at(place(sheet, 0).0, place(sheet, 0).1));
+        // Both count from the row before the lower border.
+        let (mut fallen, mut cells) = (0, [0; CUBE_SIDE + 4]);
+        for nth in ones(sources) {
             let values = (&mut *self.totals[copy], &*self.costs[copy]);
-            let cells = relax_row::<S, SIDE>(
-                self.simd,
-                moves,
-                values,
-                Self::at(source_level, source_row),
-                Self::at(level, row),
-            );
-            fell(level, row, cells);
-            fallen |= u64::from(cells != 0) << nth;
+            let (rows, wanted) =
+                (first_rows.map(|first| first + nth * moves.row_stride), targets << 1 >> nth);
+            let lowered = match moves.avoids_corners {
+                true => relax_row::<S, SIDE, true>(self.simd, moves, values, rows, wanted),
+                false => relax_row::<S, SIDE, false>(self.simd, moves, values, rows, wanted),
+            };
+            for (aside, lowered) in lowered.into_iter().enumerate() {
+                cells[nth + aside] |= lowered as u32;
+                fallen |= u64::from(lowered != 0) << (nth + aside);
+            }
         }
-        self.work += u64::from(targets.count_ones()) * RELAX_COST;
-        fallen
+        for nth in ones(fallen >> 1) {
+            let (level, row) = place(sheet, nth);
+            fell(level, row, cells[nth + 1].into());
+        }
+        self.work += u64::from(sources.count_ones()) * RELAX_COST;
+        fallen >> 1
     }
 
     /// From one face to the opposite one. Returns the rows that changed.
@@ -187,7 +197,7 @@ impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
                 0
             } else {
                 self.relax_sheet(axis, sheets, sources, |level, row, cells| {
-                    fallen[copy][level] |= u64::from(cells != 0) << row;
+                    fallen[copy][level] |= 1 << row;
                     fallen[1 - copy][level] |= cells << 1;
                 })
             };

@@ -74,24 +74,23 @@ impl Packer {
             let count = batch.len() / width;
             let (mut open, mut rock) = ([0; BATCH / 64], [0; BATCH / 64]);
             dispatch!(self.instruction_set, simd => {
-                            for (all, bits) in [(&self.open, &mut open), (&self.nodata, &mut rock)] {
-                                for &patterns in all {
-                                    flag_matches(batch, self.storage, patterns, &mut flags);
-                                    add_flags(simd, bits, &flags, count);
-                                }
-                            }
-                            if let Some(hidden) = hidden.next() {
-                                flags[..count].copy_from_slice(hidden);
-                                add_flags(simd, &mut rock, &flags, count);
-                            }
-                            for (open, rock) in open.iter_mut().zip(rock) {
-                                *open &= !rock;
-                            }
-                            match &mut self.weigher {
-             Some(weigher) => weigher.add(first, batch, &open),
-             None => Ok(()),
+                for (all, bits) in [(&self.open, &mut open), (&self.nodata, &mut rock)] {
+                    for &patterns in all {
+                        flag_matches(batch, self.storage, patterns, &mut flags);
+                        add_flags(simd, bits, &flags, count);
+                    }
+                }
+                if let Some(hidden) = hidden.next() {
+                    flags[..count].copy_from_slice(hidden);
+                    add_flags(simd, &mut rock, &flags, count);
+                }
+                for (open, rock) in open.iter_mut().zip(rock) {
+                    *open &= !rock;
+                }
+            });
+            if let Some(weigher) = &mut self.weigher {
+                dispatch!(self.instruction_set, simd => weigher.add(simd, first, batch, &open))?;
             }
-                        })?;
             if self.examples.len() < 2 {
                 self.find_examples(batch);
             }

@@ -1,5 +1,7 @@
 //! From stored values to a cost for each cell.
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, mask32x16};
 use half::f16;
 
 use super::{Array, SampleType, Storage};
@@ -22,19 +24,34 @@ impl Weigher {
 
     /// `bytes` are the values from `first` on, and `open` has a bit for each.
     #[inline(always)]
-    pub fn add(&mut self, first: Position, bytes: &[u8], open: &[u64]) -> Result<(), Error> {
+    pub fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        first: Position,
+        bytes: &[u8],
+        open: &[u64],
+    ) -> Result<(), Error> {
         let Array { size, storage, axes, .. } = self.array;
         let width = storage.sample.bytes();
         let cells = &mut self.costs.cells_mut()[size.ordinal(first)..][..bytes.len() / width];
         let mut is_wrong = false;
         for ((cells, bytes), &open) in cells.chunks_mut(64).zip(bytes.chunks(64 * width)).zip(open)
         {
-            let mut values = [0.0; 64];
+            let (mut values, mut stored) = ([0.0; 64], [0; 64]);
             as_floats(bytes, storage, &mut values);
-            for (nth, (cell, value)) in cells.iter_mut().zip(values).enumerate() {
-                let is_open = open >> nth & 1 != 0;
-                is_wrong |= is_open & !is_cost(value);
-                *cell = Costs::encode(if is_open { value } else { f32::INFINITY });
+            for nth in (0..64).step_by(16) {
+                let values = f32x16::from_slice(simd, &values[nth..][..16]);
+                let is_open = mask32x16::from_bitmask(simd, open >> nth);
+                is_wrong |=
+                    (is_open & !(values.simd_ge(0.0) & values.simd_lt(f32::INFINITY))).any_true();
+                let costs = is_open.select(values, f32x16::splat(simd, f32::INFINITY));
+                for (stored, &cost) in stored[nth..].iter_mut().zip(costs.as_slice()) {
+                    *stored = Costs::encode(cost);
+                }
+            }
+            match cells.len() {
+                64 => cells.copy_from_slice(&stored),
+                count => cells.copy_from_slice(&stored[..count]),
             }
         }
         if !is_wrong {
@@ -60,7 +77,6 @@ impl Weigher {
     }
 }
 
-#[inline(always)]
 fn is_cost(value: f32) -> bool {
     (0.0..f32::INFINITY).contains(&value)
 }
