@@ -30,6 +30,7 @@ mod write;
 mod solver;
 
 mod group;
+mod nearest;
 
 pub mod batch;
 pub mod generate;

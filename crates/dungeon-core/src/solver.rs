@@ -73,9 +73,9 @@ impl Solver {
         self.watcher = Watcher::new(Box::new(report));
     }
 
-    /// The most threads for one search by cost; by default, one for each core. It changes no answer.
+    /// The most threads for one search by cost or for the nearest cells; by default, one for each core. It changes no answer.
     pub fn set_threads(&mut self, threads: Option<NonZero<usize>>) {
-        self.costs.threads = threads;
+        (self.steps.threads, self.costs.threads) = (threads, threads);
     }
 
     /// Answers any question. The other methods are short ways to call this one.

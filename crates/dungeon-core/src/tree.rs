@@ -1,18 +1,23 @@
-//! What follows from a finished search to many cells: a route to each, and which start it leads to.
+//! The routes that follow from a finished search to many cells.
 
-use crate::bits::words::{ones, try_push};
+use crate::bits::words::try_push;
 use crate::effort::CELL_COST;
 use crate::geometry::step::Step;
 use crate::question::Watcher;
-use crate::{Cells, Error, Field, Grid, Position, Route};
+use crate::{Error, Grid, Position, Route};
 
 /// The shortest routes from the starts to every reached cell. `ordinal` is that of `cell`.
-pub trait Tree {
+pub trait Tree: Sync {
     fn is_reached(&self, ordinal: usize) -> bool;
 
     /// The first step of a shortest route from a reached cell back to a start; at one, `Step::NONE`.
-    /// `likely` is taken if it will do.
-    fn back(&mut self, cell: Position, ordinal: usize, likely: Step) -> Result<Step, Error>;
+    /// `likely` is taken if it will do. `None` if the neighbours alone do not show the step.
+    fn back(&self, cell: Position, ordinal: usize, likely: Step) -> Option<Step>;
+
+    /// The step for a cell of which `back` says nothing.
+    fn search_back(&mut self, _: Position) -> Result<Step, Error> {
+        unreachable!("every cell has a step back")
+    }
 }
 
 /// The route from a start to `last`, if that is reached.
@@ -28,7 +33,8 @@ pub fn route_to(
     }
     let (mut cell, mut step, mut steps) = (last, Step::NONE, Vec::new());
     loop {
-        step = tree.back(cell, size.ordinal(cell), step)?;
+        step =
+            tree.back(cell, size.ordinal(cell), step).map_or_else(|| tree.search_back(cell), Ok)?;
         if step == Step::NONE {
             return Ok(Some(Route::new(last, cell, steps).reversed()));
         }
@@ -36,46 +42,4 @@ pub fn route_to(
         cell = cell.moved(step);
         watcher.add(CELL_COST, 0)?;
     }
-}
-
-/// For each reached cell, the number of the start that its route leads back to.
-pub fn nearest_starts(
-    tree: &mut impl Tree,
-    grid: &Grid,
-    starts: &Cells,
-    watcher: &mut Watcher,
-) -> Result<Field, Error> {
-    let size = grid.size();
-    let mut field = Field::unreached(size)?;
-    let (labels, mut trail, mut step) = (field.cells_mut(), Vec::new(), Step::NONE);
-    for (label, start) in (1..).zip(starts.regions().map(|start| start.first())) {
-        if grid.is_open(start) && labels[size.ordinal(start)] == 0 {
-            labels[size.ordinal(start)] = label;
-        }
-    }
-    // Each cell follows its route until that meets a labelled cell, which is mostly the next.
-    for (first, open) in Cells::from(size.region()).open_runs(grid) {
-        for nth in ones(open) {
-            let mut cell = first;
-            cell.0[grid.layout().run_axis()] += nth;
-            let own = size.ordinal(cell);
-            if labels[own] != 0 || !tree.is_reached(own) {
-                continue;
-            }
-            step = tree.back(cell, own, step)?;
-            cell = cell.moved(step);
-            let mut onward = step;
-            while labels[size.ordinal(cell)] == 0 {
-                try_push(&mut trail, size.ordinal(cell))?;
-                onward = tree.back(cell, size.ordinal(cell), onward)?;
-                cell = cell.moved(onward);
-            }
-            labels[own] = labels[size.ordinal(cell)];
-            for ordinal in trail.drain(..) {
-                labels[ordinal] = labels[own];
-            }
-        }
-        watcher.add(u64::from(open.count_ones()) * CELL_COST, 0)?;
-    }
-    Ok(field)
 }

@@ -23,8 +23,9 @@ use tree::CostTree;
 use crate::bits::vectors::InstructionSet;
 use crate::bits::words::try_push;
 use crate::error::QuestionError;
+use crate::nearest::nearest_starts;
 use crate::question::{Wanted, Watcher};
-use crate::tree::{nearest_starts, route_to};
+use crate::tree::route_to;
 use crate::{Answer, Cells, Error, Grid, LengthField, Moves, Position, Question};
 
 /// The queue's first turn takes this many cells, in about the time that the first few tiles take.
@@ -61,7 +62,7 @@ impl CostEngine {
         let mut indices = None;
         if question.wanted == Wanted::Nearest {
             let mut tree = CostTree::new(tariff, self.memory.totals(), from);
-            indices = Some(nearest_starts(&mut tree, grid, from, watcher)?);
+            indices = Some(nearest_starts(&mut tree, grid, from, self.threads, watcher)?);
         }
         let words = self.memory.take_field(tariff.unit, bound, self.threads)?;
         let field = Answer::LengthField(LengthField::from_words(grid.size(), moves, words));

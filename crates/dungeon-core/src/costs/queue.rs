@@ -186,7 +186,7 @@ impl CellQueue {
                 taken += 1;
                 length.taken += 1;
                 work += CELL_COST;
-                for way in tariff.ways_from(cell, Step::NONE) {
+                for way in tariff.ways_from(cell) {
                     work += NEIGHBOUR_COST;
                     let next = ordinal.wrapping_add(way.offset);
                     let offered = offer(total, way.half, cost, tariff.cost(next));

@@ -75,9 +75,7 @@ impl<'a> Tariff<'a> {
             let needs = moves
                 .cells_under(change)
                 .fold(0, |bits, cell| bits | Surroundings::bit_of(axes, cell));
-            let offset = (0..3)
-                .map(|axis| change[axis] * size.strides()[axis] as isize)
-                .sum::<isize>() as usize;
+            let offset = size.offset(step);
             let bit = Surroundings::bit_of(axes, change);
             tariff.ways[bit.ilog2() as usize] = Way { step, offset, half, needs };
             tariff.all_ways |= bit;
@@ -99,14 +97,23 @@ impl<'a> Tariff<'a> {
         Costs::decode(self.costs[ordinal]).into()
     }
 
-    /// The moves that can be made from `cell`, with `first` before the others.
+    /// Every move of the rule, whatever is in its way.
     #[inline(always)]
-    pub fn ways_from(&self, cell: Position, first: Step) -> impl Iterator<Item = &Way> {
+    pub fn ways(&self) -> impl Iterator<Item = &Way> {
+        ones(self.all_ways.into()).map(|bit| &self.ways[bit % 32])
+    }
+
+    #[inline(always)]
+    pub fn way(&self, step: Step) -> Option<&Way> {
+        self.bits[step.ordinal()].checked_ilog2().map(|bit| &self.ways[bit as usize])
+    }
+
+    /// The moves that can be made from `cell`.
+    #[inline(always)]
+    pub fn ways_from(&self, cell: Position) -> impl Iterator<Item = &Way> {
         let open = self.surroundings.of(self.grid.layout().index(cell));
-        let (ways, first) = (open & self.all_ways, self.bits[first.ordinal()]);
-        // The low half of the word has the first way, and the high half all the others.
-        let in_order = u64::from(ways & first) | u64::from(ways & !first) << 32;
-        ones(in_order).map(|bit| &self.ways[bit % 32]).filter(move |way| way.needs & !open == 0)
+        let ways = ones((open & self.all_ways).into()).map(|bit| &self.ways[bit % 32]);
+        ways.filter(move |way| way.needs & !open == 0)
     }
 }
 

@@ -47,7 +47,19 @@ impl<'a> CostTree<'a> {
     fn downhill(&self, cell: Position, ordinal: usize, likely: Step) -> Option<Step> {
         let own = self.totals.get(ordinal);
         let is_lower = |way: &&Way| self.source(ordinal, way).is_some_and(|total| total < own);
-        self.tariff.ways_from(cell, likely).find(is_lower).map(|way| way.step)
+        let Tariff { grid, avoids_corners, .. } = self.tariff;
+        let is_inner = |axis: usize| {
+            let side = grid.size().0[axis];
+            side == 1 || (1..side - 1).contains(&cell.0[axis])
+        };
+        // Rock has no total, so away from the edge it need not be looked up.
+        let way = if !avoids_corners && (0..3).all(is_inner) {
+            self.tariff.way(likely).filter(is_lower).or_else(|| self.tariff.ways().find(is_lower))
+        } else {
+            let ways = || self.tariff.ways_from(cell);
+            ways().find(|way| way.step == likely && is_lower(way)).or_else(|| ways().find(is_lower))
+        };
+        way.map(|way| way.step)
     }
 
     #[cold]
@@ -79,15 +91,11 @@ impl<'a> CostTree<'a> {
         let (size, mut queue, mut cell) = (self.tariff.size(), VecDeque::new(), first);
         loop {
             let ordinal = size.ordinal(cell);
-            // Nothing lies below 0.
-            let may_fall = self.totals.get(ordinal) > 0.0;
-            if marks[ordinal] & KNOWN != 0
-                || may_fall && self.downhill(cell, ordinal, Step::NONE).is_some()
-            {
+            if marks[ordinal] & KNOWN != 0 || self.back(cell, ordinal, Step::NONE).is_some() {
                 break;
             }
             marks[ordinal] = SEEN;
-            for way in self.tariff.ways_from(cell, Step::NONE) {
+            for way in self.tariff.ways_from(cell) {
                 let mark = &mut marks[ordinal.wrapping_add(way.offset)];
                 if *mark != SEEN && self.source(ordinal, way).is_some() {
                     // A known cell keeps its mark.
@@ -110,7 +118,7 @@ impl<'a> CostTree<'a> {
         let mut queue = VecDeque::from([way_off]);
         while let Some(cell) = queue.pop_front() {
             let ordinal = self.tariff.size().ordinal(cell);
-            for way in self.tariff.ways_from(cell, Step::NONE) {
+            for way in self.tariff.ways_from(cell) {
                 let next = ordinal.wrapping_add(way.offset);
                 if marks[next] == SEEN
                     && self
@@ -139,10 +147,12 @@ impl Tree for CostTree<'_> {
     }
 
     #[inline(always)]
-    fn back(&mut self, cell: Position, ordinal: usize, likely: Step) -> Result<Step, Error> {
-        match self.downhill(cell, ordinal, likely) {
-            Some(step) => Ok(step),
-            None => self.cross_plain(cell),
-        }
+    fn back(&self, cell: Position, ordinal: usize, likely: Step) -> Option<Step> {
+        // Nothing lies below 0.
+        if self.totals.get(ordinal) > 0.0 { self.downhill(cell, ordinal, likely) } else { None }
+    }
+
+    fn search_back(&mut self, cell: Position) -> Result<Step, Error> {
+        self.cross_plain(cell)
     }
 }

@@ -133,6 +133,12 @@ impl Size {
         Position::new(level, row % self.rows(), column % self.columns())
     }
 
+    /// What `step` adds to an ordinal, wrapping.
+    pub(crate) fn offset(self, step: Step) -> usize {
+        (0..3).map(|axis| step.change()[axis] * self.strides()[axis] as isize).sum::<isize>()
+            as usize
+    }
+
     /// What a step up each axis adds to an ordinal.
     pub(crate) fn strides(self) -> [usize; 3] {
         [self.rows() * self.columns(), self.columns(), 1]

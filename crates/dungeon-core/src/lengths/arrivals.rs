@@ -4,7 +4,7 @@ use crate::bits::OutOfMemory;
 use crate::bits::words::Words;
 use crate::geometry::step::Step;
 use crate::tree::Tree;
-use crate::{Error, Position, Size};
+use crate::{Position, Size};
 
 pub struct Arrivals {
     pub size: Size,
@@ -51,8 +51,8 @@ impl Tree for Arrivals {
     }
 
     #[inline(always)]
-    fn back(&mut self, _: Position, ordinal: usize, _: Step) -> Result<Step, Error> {
+    fn back(&self, _: Position, ordinal: usize, _: Step) -> Option<Step> {
         let arrival = Step::nth(usize::from(self.bytes()[ordinal] - 1));
-        Ok(if arrival == Step::NONE { arrival } else { arrival.reversed() })
+        Some(if arrival == Step::NONE { arrival } else { arrival.reversed() })
     }
 }

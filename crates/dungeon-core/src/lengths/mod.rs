@@ -11,6 +11,8 @@ mod race;
 mod record;
 mod rule;
 
+use std::num::NonZero;
+
 use arrivals::Arrivals;
 use dijkstra::Dijkstra;
 use fearless_simd::dispatch;
@@ -24,8 +26,9 @@ use crate::astar::Advance;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
 use crate::effort::Effort;
+use crate::nearest::nearest_starts;
 use crate::question::{Wanted, Watcher};
-use crate::tree::{nearest_starts, route_to};
+use crate::tree::route_to;
 use crate::{Answer, Cells, Connectivity, Error, Grid, LengthField, Moves, Position, Question};
 
 /// No move costs more. All grids of up to 2²² cells then share a unit, and with it a rule.
@@ -65,7 +68,8 @@ impl LengthEngine {
             let mut arrivals = Arrivals::new(grid.size(), &[])?;
             let sink = &mut LengthSink::Arrivals(&mut arrivals, Some(&mut field));
             self.spread(grid, &ends[0], moves, f64::INFINITY, sink, watcher)?;
-            let indices = nearest_starts(&mut arrivals, grid, &ends[0], watcher)?;
+            // The steps are known already, which leaves little to share.
+            let indices = nearest_starts(&mut arrivals, grid, &ends[0], NonZero::new(1), watcher)?;
             return Ok(Answer::nearest(Answer::LengthField(field), indices));
         }
         let setting = Setting::new(grid.layout(), moves)?;

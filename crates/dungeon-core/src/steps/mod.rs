@@ -10,6 +10,8 @@ mod sweep;
 mod tree;
 mod wave;
 
+use std::num::NonZero;
+
 use byte_queue::ByteQueue;
 use depth_first::depth_first;
 use fearless_simd::dispatch;
@@ -23,12 +25,15 @@ use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
 use crate::effort::{CELL_COST, SHORTEST_TURN};
 use crate::geometry::step::Step;
+use crate::nearest::nearest_starts;
 use crate::question::{Wanted, Watcher};
-use crate::tree::{nearest_starts, route_to};
+use crate::tree::route_to;
 use crate::{Answer, Cells, End, Error, Field, Grid, Position, Question, Route};
 
 pub struct StepEngine {
     pub instruction_set: InstructionSet,
+    /// For labelling the nearest starts.
+    pub threads: Option<NonZero<usize>>,
     pub methods: Methods,
     /// What answered the last query.
     pub strategy: Strategy,
@@ -179,7 +184,8 @@ impl StepEngine {
         watcher: &mut Watcher,
     ) -> Result<(Field, Field), Error> {
         let field = self.field(grid, starts, f64::INFINITY, &[], watcher)?;
-        let indices = nearest_starts(&mut StepTree::new(&field), grid, &starts, watcher)?;
+        let indices =
+            nearest_starts(&mut StepTree::new(&field), grid, &starts, self.threads, watcher)?;
         Ok((field, indices))
     }
 
@@ -248,6 +254,7 @@ impl Default for StepEngine {
     fn default() -> Self {
         Self {
             instruction_set: InstructionSet::new(),
+            threads: None,
             methods: Methods::default(),
             strategy: Strategy::Flood,
             trail: Vec::new(),

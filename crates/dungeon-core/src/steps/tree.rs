@@ -2,7 +2,7 @@
 
 use crate::geometry::step::Step;
 use crate::tree::Tree;
-use crate::{Error, Field, Position};
+use crate::{Field, Position};
 
 pub struct StepTree<'a> {
     /// Each distance plus 1, or 0.
@@ -24,7 +24,7 @@ impl Tree for StepTree<'_> {
     }
 
     #[inline(always)]
-    fn back(&mut self, cell: Position, ordinal: usize, likely: Step) -> Result<Step, Error> {
+    fn back(&self, cell: Position, ordinal: usize, likely: Step) -> Option<Step> {
         let nearer = self.cells[ordinal] - 1;
         let leads_back = |step: Step| {
             let (axis, sign) = (step.axis(), step.sign());
@@ -32,10 +32,11 @@ impl Tree for StepTree<'_> {
                 && self.cells[ordinal.wrapping_add_signed(sign * self.strides[axis] as isize)]
                     == nearer
         };
-        Ok(match nearer {
-            0 => Step::NONE,
-            _ if likely != Step::NONE && leads_back(likely) => likely,
-            _ => Step::ALL.into_iter().find(|&step| leads_back(step)).expect("a nearer neighbour"),
-        })
+        match nearer {
+            0 => Some(Step::NONE),
+            _ if likely != Step::NONE && leads_back(likely) => Some(likely),
+            // Along the row first, which is nearest in memory.
+            _ => Step::ALL.into_iter().rfind(|&step| leads_back(step)),
+        }
     }
 }

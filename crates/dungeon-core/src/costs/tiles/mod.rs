@@ -34,7 +34,7 @@ use crate::question::Watcher;
 use crate::{Error, Position, Region, threads};
 
 /// A search that has reached one in this many cells will touch most pages of its memory.
-pub const DENSE_SHARE: u64 = 256;
+pub const DENSE_SHARE: u64 = 2048;
 
 /// One thread is faster until there has been this much work.
 const SOLO_WORK: u64 = 100_000;
