@@ -9,7 +9,6 @@ field starts from every open cell of level 0.
 
 import argparse
 import sys
-import time
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -20,20 +19,10 @@ import dungeon3d
 import numpy as np
 import tifffile
 from numpy.typing import NDArray
+from timing import timed
 
 # The peer sums in float32.
 TOLERANCE = 1e-4
-
-
-def timed(work: Callable[[], Any], runs: int) -> tuple[float, Any]:
-    """The best seconds, and the last result."""
-    seconds = []
-    for _ in range(runs):
-        result = None
-        began = time.perf_counter()
-        result = work()
-        seconds.append(time.perf_counter() - began)
-    return min(seconds), result
 
 
 def length(route: NDArray[Any]) -> float:

@@ -1,40 +1,10 @@
 """Against SciPy, on seeded arrays."""
 
-import itertools
-
 import dungeon3d
 import numpy as np
 import pytest
-from scipy import ndimage, sparse
-from scipy.sparse.csgraph import dijkstra
-
-
-def scipy_field(mask, starts, connectivity, corners, spacing):
-    most_axes = {4: 1, 6: 1, 8: 2, 18: 2, 26: 3}[connectivity]
-    padded, numbers = np.pad(mask, 1), np.pad(np.arange(mask.size).reshape(mask.shape), 1)
-
-    def moved(array, move):
-        return array[tuple(slice(1 + by, 1 + by + side) for by, side in zip(move, mask.shape))]
-
-    edges = []
-    for move in itertools.product((-1, 0, 1), repeat=mask.ndim):
-        if 0 < np.count_nonzero(move) <= most_axes:
-            needed = itertools.product(*[(0, by) for by in move]) if corners == "avoid" else [move]
-            allowed = mask & np.all([moved(padded, cell) for cell in needed], axis=0)
-            length = np.linalg.norm(np.multiply(move, spacing or 1))
-            edges.append([np.flatnonzero(allowed), moved(numbers, move)[allowed], np.full(allowed.sum(), length)])
-    tails, heads, lengths = map(np.concatenate, zip(*edges))
-    graph = sparse.csr_matrix((lengths, (tails, heads)), (mask.size, mask.size))
-    return dijkstra(graph, indices=np.flatnonzero(starts & mask), min_only=True).reshape(mask.shape)
-
-
-RULES = [
-    (shape, {"connectivity": connectivity, "corners": corners, "spacing": spacing})
-    for shape, counts, uneven in [((9, 12, 20), (6, 18, 26), (3, 0.66, 0.7)), ((30, 70), (4, 8), (0.5, 2))]
-    for connectivity in counts
-    for corners in ("cut", "avoid")
-    for spacing in (None, uneven)
-]
+from oracle import RULES, scipy_field
+from scipy import ndimage
 
 
 @pytest.mark.parametrize("seed", range(3))
@@ -96,6 +66,20 @@ def test_measures(connectivity, most_axes):
             "tortuosity_mean": pytest.approx(ratios.mean()),
             "tortuosity_std": pytest.approx(ratios.std(), abs=1e-6),
         }
+
+
+def test_an_outline_leaves_out_the_cells_round_a_sample():
+    core = np.random.default_rng(2).random((12, 9, 14)) < 0.5
+    inside = np.pad(np.ones(core.shape, bool), [(2, 1), (3, 0), (1, 4)])
+    scan = np.ones(inside.shape, bool)
+    scan[inside] = core.ravel()
+    assert dungeon3d.measure(scan, within=inside) == dungeon3d.measure(core)
+    disc = np.hypot(*np.mgrid[-4:5, -7:7]) < 4
+    rows = dungeon3d.measure(core, within=disc * 255)
+    assert rows == dungeon3d.Grid(core).measure(within=np.broadcast_to(disc, core.shape))
+    assert rows[0]["porosity"] == pytest.approx(core[:, disc].mean())
+    with pytest.raises(ValueError, match="outline"):
+        dungeon3d.measure(core, within=disc.T)
 
 
 def test_contest_text():

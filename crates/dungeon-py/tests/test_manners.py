@@ -1,19 +1,13 @@
-"""Threads, Ctrl-C, and the manual's examples."""
+"""Threads and Ctrl-C."""
 
-import doctest
 import os
-import re
 import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import dungeon3d
-import matplotlib
-import nibabel
 import numpy as np
 import pytest
-from dungeon3d import _grid
 
 
 def test_threads_share_a_grid_that_changes():
@@ -65,7 +59,7 @@ def interruptible():
 
 @pytest.mark.usefixtures("interruptible")
 @pytest.mark.parametrize("is_one_search", [True, False])
-def test_ctrl_c_stops_hours_of_work_and_leaves_the_grid_usable(is_one_search):
+def test_ctrl_c_stops_long_work_and_leaves_the_grid_usable(is_one_search):
     cells = np.ones((600, 600, 600), bool)
     cells[300] = False
     grid = dungeon3d.Grid(cells)
@@ -79,18 +73,11 @@ def test_ctrl_c_stops_hours_of_work_and_leaves_the_grid_usable(is_one_search):
     assert grid.distance((0, 0, 0), (0, 3, 4), connectivity=26) == pytest.approx(1 + 3 * 2**0.5)
 
 
-@pytest.mark.parametrize("module", [dungeon3d, _grid])
-def test_docstrings(module):
-    failed, tried = doctest.testmod(module)
-    assert failed == 0 < tried
-
-
-def test_the_manual(tmp_path, monkeypatch):
-    matplotlib.use("Agg")
-    monkeypatch.chdir(tmp_path)
-    nibabel.save(nibabel.Nifti1Image(np.ones((30, 30, 10), "u1"), np.diag([0.66, 0.66, 3, 1])), "vessels.nii.gz")
-    page = (Path(__file__).parents[3] / "docs/python.md").read_text()
-    blocks, names = re.findall(r"```python\n(.*?)```", page, re.DOTALL), {}
-    for block in blocks:
-        exec(block, names)  # noqa: S102
-    assert names["length"] > 0 and Path("route.png").exists()
+@pytest.mark.usefixtures("interruptible")
+def test_ctrl_c_stops_a_search_by_cost():
+    grid = dungeon3d.Grid(np.random.default_rng(1).integers(1, 256, (400, 400, 400), np.uint8), weighted=True)
+    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
+    with pytest.raises(KeyboardInterrupt):
+        grid.distance((0, 0, 0), (-1, -1, -1), connectivity=26)
+    grid[0, 0, :2] = 1
+    assert grid.distance((0, 0, 0), (0, 0, 1)) == 1

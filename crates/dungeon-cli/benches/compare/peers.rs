@@ -191,3 +191,30 @@ impl Peer {
         Ok(output.flush()?)
     }
 }
+
+/// The length between two cells of a flat grid with diagonals, by the `pathfinding` crate's A*.
+pub fn octile_astar(grid: &Grid, [start, exit]: [Position; 2]) -> Option<f64> {
+    const STRAIGHT: usize = 1 << 24;
+    const DIAGONAL: usize = (std::f64::consts::SQRT_2 * STRAIGHT as f64) as usize;
+    let octile = |one: Position, other: Position| {
+        let (rows, columns) =
+            (one.row().abs_diff(other.row()), one.column().abs_diff(other.column()));
+        rows.min(columns) * DIAGONAL + rows.abs_diff(columns) * STRAIGHT
+    };
+    let neighbours = |&cell: &Position| {
+        let near = move |nth: usize| {
+            let [row, column] =
+                [cell.row() + nth / 3, cell.column() + nth % 3].map(|at| at.wrapping_sub(1));
+            Position::new(0, row, column)
+        };
+        let open = (0..9).map(near).filter(move |&next| next != cell && grid.is_open(next));
+        open.map(move |next| (next, octile(cell, next)))
+    };
+    let found = pathfinding::prelude::astar(
+        &start,
+        neighbours,
+        |&cell| octile(cell, exit),
+        |&cell| cell == exit,
+    );
+    found.map(|(_, length)| length as f64 / STRAIGHT as f64)
+}

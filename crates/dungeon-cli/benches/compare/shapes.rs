@@ -3,10 +3,10 @@
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
-use dungeon_core::{Family, Generator, Grid, Position, Region, Size, Solver};
+use dungeon_core::{Connectivity, Family, Generator, Grid, Moves, Position, Region, Size, Solver};
 
 use crate::best;
-use crate::peers::ByteGrid;
+use crate::peers::{ByteGrid, octile_astar};
 
 #[derive(Clone, Copy)]
 enum Landscape {
@@ -16,6 +16,8 @@ enum Landscape {
     Rock(Family, u8),
     /// Scattered rock round a sealed room of this side.
     Room(usize),
+    /// A flat house of rooms of this side, with a door in most walls.
+    House(usize),
 }
 
 #[derive(Clone, Copy)]
@@ -28,12 +30,14 @@ enum Asked {
     Field,
     /// This many pairs of cells; with a room, from inside it to outside.
     Pairs(usize),
+    /// The same on a flat grid with diagonals, where the peer is plain A*.
+    Lengths(usize),
 }
 
 const CUBE: Size = Size::new(301, 301, 301);
 const SMALL_MAP: Size = Size::new(1, 512, 512);
 
-const SHAPES: [(&str, Size, Landscape, Asked); 16] = [
+const SHAPES: [(&str, Size, Landscape, Asked); 20] = [
     ("wide-maze", Size::new(1, 5201, 5201), Landscape::Maze(8), Asked::Corners),
     ("halls", CUBE, Landscape::Maze(8), Asked::Corners),
     ("tall-maze", Size::new(1, 209_001, 129), Landscape::Maze(1), Asked::Corners),
@@ -47,6 +51,10 @@ const SHAPES: [(&str, Size, Landscape, Asked); 16] = [
     ("cave-queries", CUBE, Landscape::Rock(Family::Caves, 70), Asked::Pairs(20)),
     ("hall-queries", SMALL_MAP, Landscape::Maze(32), Asked::Pairs(500)),
     ("corridor-queries", SMALL_MAP, Landscape::Maze(2), Asked::Pairs(500)),
+    ("house-queries", SMALL_MAP, Landscape::House(16), Asked::Pairs(500)),
+    ("house-lengths", SMALL_MAP, Landscape::House(16), Asked::Lengths(200)),
+    ("hall-lengths", SMALL_MAP, Landscape::Maze(32), Asked::Lengths(50)),
+    ("rubble-lengths", SMALL_MAP, Landscape::Rock(Family::Random, 25), Asked::Lengths(200)),
     ("room-queries", Size::new(1, 1501, 1501), Landscape::Room(100), Asked::Pairs(3000)),
     ("closet-queries", Size::new(1, 1501, 1501), Landscape::Room(30), Asked::Pairs(3000)),
     ("vault-queries", Size::new(129, 129, 129), Landscape::Room(8), Asked::Pairs(3000)),
@@ -57,7 +65,7 @@ pub fn names() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn compare(is_wanted: &dyn Fn(&str) -> bool, seed: u64, runs: usize) -> Result<()> {
-    println!("\n| Shape | Size | Queue | Library |\n|---|---|--:|--:|");
+    println!("\n| Shape | Size | Queue or A* | Library |\n|---|---|--:|--:|");
     for (name, size, terrain, question) in SHAPES.into_iter().filter(|(name, ..)| is_wanted(name)) {
         let grid = terrain.build(size, seed)?;
         let bytes = ByteGrid::from_grid(&grid);
@@ -85,6 +93,18 @@ impl Landscape {
                     maze.is_open(<[usize; 3]>::from(cell).map(narrow).into())
                 })?
             }
+            Self::House(side) => Grid::from_fn(size, |cell| {
+                let [row, column] = [cell.row(), cell.column()];
+                let mut dice =
+                    fastrand::Rng::with_seed(seed ^ ((row / side) << 16 | (column / side)) as u64);
+                // A door that falls outside its wall leaves the wall shut.
+                let doors = [(); 2].map(|()| dice.usize(1..side + side / 4));
+                match [row % side, column % side] {
+                    [0, along] => along == doors[0],
+                    [along, 0] => along == doors[1],
+                    _ => true,
+                }
+            })?,
             Self::Room(side) => {
                 let outside = made(Family::Random, size, Some(30))?.into_grid();
                 Grid::from_fn(size, |cell| match cell.level().max(cell.row()).max(cell.column()) {
@@ -112,7 +132,9 @@ impl Asked {
             _ => [0..usize::MAX, 0..usize::MAX],
         };
         match self {
-            Self::Pairs(count) => (0..count).map(|_| ranges.clone().map(&mut open_cell)).collect(),
+            Self::Pairs(count) | Self::Lengths(count) => {
+                (0..count).map(|_| ranges.clone().map(&mut open_cell)).collect()
+            }
             Self::Corners => {
                 let open = || grid.size().positions().filter(|&cell| grid.is_open(cell));
                 open().next().zip(open().last()).map(Into::into).into_iter().collect()
@@ -138,6 +160,19 @@ impl Asked {
                 let (ours, field) = timed(|| solver.distance_field(grid, level(0)));
                 let at = |cell| u64::from(expected[bytes.index(cell) as usize]).checked_sub(1);
                 ([theirs, ours], field?.iter().eq(grid.size().positions().map(at)))
+            }
+            Self::Lengths(_) => {
+                let plain = |&ends: &[Position; 2]| octile_astar(grid, ends);
+                let (theirs, expected) = timed(|| pairs.iter().map(plain).collect::<Vec<_>>());
+                let moves = Moves::new().with_connectivity(Connectivity::Edges);
+                let search =
+                    |&[start, exit]: &[Position; 2]| solver.length(grid, start, exit, moves);
+                let (ours, lengths) =
+                    timed(|| pairs.iter().map(search).collect::<Result<Vec<_>, _>>());
+                let differs = |(ours, theirs): (&Option<f64>, Option<f64>)| {
+                    (ours.unwrap_or(-1.0) - theirs.unwrap_or(-1.0)).abs() > 1e-3
+                };
+                ([theirs, ours], !lengths?.iter().zip(expected).any(differs))
             }
             Self::Corners | Self::Pairs(_) => {
                 let queue = |&[start, exit]: &[Position; 2]| {

@@ -44,46 +44,26 @@ impl<'a> CostTree<'a> {
     }
 
     #[inline(always)]
-    fn downhill(&self, cell: Position, ordinal: usize, likely: Step) -> Option<Step> {
-        let own = self.totals.get(ordinal);
-        let is_lower = |way: &&Way| self.source(ordinal, way).is_some_and(|total| total < own);
-        let Tariff { grid, avoids_corners, .. } = self.tariff;
-        let is_inner = |axis: usize| {
-            let side = grid.size().0[axis];
-            side == 1 || (1..side - 1).contains(&cell.0[axis])
-        };
-        // Rock has no total, so away from the edge it need not be looked up.
-        let way = if !avoids_corners && (0..3).all(is_inner) {
-            self.tariff.way(likely).filter(is_lower).or_else(|| self.tariff.ways().find(is_lower))
-        } else {
-            let ways = || self.tariff.ways_from(cell);
-            ways().find(|way| way.step == likely && is_lower(way)).or_else(|| ways().find(is_lower))
-        };
-        way.map(|way| way.step)
+    fn leads_down(&self, ordinal: usize, way: &Way) -> bool {
+        matches!(self.source(ordinal, way), Some(total) if total < self.totals.get(ordinal))
     }
 
-    #[cold]
-    fn cross_plain(&mut self, first: Position) -> Result<Step, Error> {
-        let size = self.tariff.size();
-        let mut words = match self.marks.take() {
-            Some(words) => words,
-            None => {
-                let mut words = Words::sparse(size.cells().div_ceil(8) as usize)?;
-                let marks: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
-                for start in self.starts.open_positions(self.tariff.grid) {
-                    marks[size.ordinal(start)] = KNOWN | Step::NONE.ordinal() as u8;
-                }
-                words
+    #[inline(always)]
+    fn downhill(&self, cell: Position, ordinal: usize, likely: Step) -> Option<Step> {
+        let (tariff, sides) = (self.tariff, self.tariff.size().0);
+        let is_inner =
+            |axis: usize| sides[axis] == 1 || (1..sides[axis] - 1).contains(&cell.0[axis]);
+        // Rock has no total, so away from the edge it need not be looked up.
+        if !tariff.avoids_corners && is_inner(0) && is_inner(1) && is_inner(2) {
+            if let Some(way) = tariff.way(likely)
+                && self.leads_down(ordinal, way)
+            {
+                return Some(likely);
             }
-        };
-        let marks = bytemuck::cast_slice_mut(&mut words);
-        if marks[size.ordinal(first)] & KNOWN == 0 {
-            let way_off = self.find_way_off(first, marks)?;
-            self.mark_ways_to(way_off, marks)?;
+            return tariff.ways().find(|way| self.leads_down(ordinal, way)).map(|way| way.step);
         }
-        let step = Step::nth(marks[size.ordinal(first)].into());
-        self.marks = Some(words);
-        Ok(step)
+        let ways = tariff.ways_from(cell).filter(|way| self.leads_down(ordinal, way));
+        ways.map(|way| way.step).min_by_key(|&step| step != likely)
     }
 
     /// Breadth-first, to a cell that is known or has a step downhill. Those before it are left `SEEN`.
@@ -152,7 +132,27 @@ impl Tree for CostTree<'_> {
         if self.totals.get(ordinal) > 0.0 { self.downhill(cell, ordinal, likely) } else { None }
     }
 
-    fn search_back(&mut self, cell: Position) -> Result<Step, Error> {
-        self.cross_plain(cell)
+    #[cold]
+    fn search_back(&mut self, first: Position) -> Result<Step, Error> {
+        let size = self.tariff.size();
+        let mut words = match self.marks.take() {
+            Some(words) => words,
+            None => {
+                let mut words = Words::sparse(size.cells().div_ceil(8) as usize)?;
+                let marks: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
+                for start in self.starts.open_positions(self.tariff.grid) {
+                    marks[size.ordinal(start)] = KNOWN | Step::NONE.ordinal() as u8;
+                }
+                words
+            }
+        };
+        let marks = bytemuck::cast_slice_mut(&mut words);
+        if marks[size.ordinal(first)] & KNOWN == 0 {
+            let way_off = self.find_way_off(first, marks)?;
+            self.mark_ways_to(way_off, marks)?;
+        }
+        let step = Step::nth(marks[size.ordinal(first)].into());
+        self.marks = Some(words);
+        Ok(step)
     }
 }

@@ -235,7 +235,7 @@ def write_maps() -> None:
             (34737, "s", 0, "WGS 84|"),
             (42113, "s", 0, "-9999"),
         ]
-        tifffile.imwrite(HERE / f"special-{name}.tif", costs, byteorder=">", extratags=tags)
+        tifffile.imwrite(HERE / f"special-{name}.tif", costs, byteorder=">", extratags=[(*tag, False) for tag in tags])
 
 
 if __name__ == "__main__":

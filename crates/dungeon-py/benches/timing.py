@@ -1,0 +1,16 @@
+"""What the benchmarks share."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+
+def timed(work: Callable[[], Any], runs: int) -> tuple[float, Any]:
+    """The best seconds, and the last result."""
+    seconds = []
+    for _ in range(runs):
+        result = None
+        began = time.perf_counter()
+        result = work()
+        seconds.append(time.perf_counter() - began)
+    return min(seconds), result
