@@ -95,8 +95,28 @@ impl Outcome {
 }
 
 impl StepEngine {
-    /// `question` was checked.
+    /// `question` was checked. On a tiny grid, a call would cost as much as the search.
+    #[inline(always)]
     pub fn answer(
+        &mut self,
+        grid: &Grid,
+        question: &Question,
+        watcher: &mut Watcher,
+    ) -> Result<Answer, Error> {
+        if let (Some(start), Some(exit)) =
+            (question.ends[0].single_cell(), question.ends[1].single_cell())
+            && matches!(question.wanted, Wanted::Distance | Wanted::Route)
+            && self.methods == Methods::All
+            && Flood::suits(grid.layout())
+        {
+            watcher.add(grid.size().cells(), grid.size().cells())?;
+            return Ok(self.flood(grid, start, exit, question.wanted == Wanted::Route)?);
+        }
+        self.search(grid, question, watcher)
+    }
+
+    #[inline(never)]
+    fn search(
         &mut self,
         grid: &Grid,
         question: &Question,
@@ -119,10 +139,6 @@ impl StepEngine {
         if let Some((start, exit)) = cells
             && self.methods == Methods::All
         {
-            if Flood::suits(layout) {
-                watcher.add(grid.size().cells(), grid.size().cells())?;
-                return Ok(self.flood(grid, start, exit, wants_route)?);
-            }
             let steps = start.manhattan(exit);
             watcher.add(steps * CELL_COST, steps)?;
             if dispatch!(self.instruction_set, _ => depth_first(grid, start, exit, &mut self.trail))?
