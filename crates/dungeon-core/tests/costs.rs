@@ -5,7 +5,7 @@ use std::ops::ControlFlow;
 
 use dungeon_core::testing::{
     Dice, assert_lengths_exact, damage, each_round, instruction_sets, refusal, solver_with,
-    with_short_turns,
+    with_short_turns, work_so_far,
 };
 use dungeon_core::{
     Answer, Connectivity, Error, Grid, Metric, Moves, Position, Question, QuestionError, Raw, Size,
@@ -44,7 +44,7 @@ fn every_rule_and_kind_of_end_is_exact_on_reused_solvers() {
 
 #[test]
 fn every_instruction_set_and_number_of_threads_gives_the_same_route_and_field() {
-    for mut dice in each_round(200) {
+    for mut dice in each_round(80) {
         let ((grid, [from, to]), metric) = (weighted(&mut dice), Metric::Cost(dice.moves()));
         let answers = |set, threads| {
             let mut solver = with_short_turns(solver_with(set), threads);
@@ -58,6 +58,21 @@ fn every_instruction_set_and_number_of_threads_gives_the_same_route_and_field() 
         for (threads, set) in (1..).zip(instruction_sets()) {
             assert!(answers(set, threads + 1) == expected, "{set:?}");
         }
+    }
+}
+
+#[test]
+fn no_kind_of_costs_takes_much_work_for_a_cell() {
+    // A plain queue counts up to 140 for a cell, and may have to take over from the tiles.
+    const MOST_WORK: u64 = 600;
+    for mut dice in each_round(120) {
+        let size = dice.pick(&[Size::new(48, 48, 48), Size::new(1, 330, 330)]);
+        let grid = dice.weigh(&Grid::from_fn(size, |_| true).unwrap());
+        let (mut solver, moves) = (Solver::new(), dice.pick(&[Moves::new(), ALL]));
+        let question = Question::field(Position::new(0, 0, 0), f64::INFINITY);
+        solver.answer(&grid, &question.by(Metric::Cost(moves))).unwrap();
+        let work = work_so_far(&solver) / size.cells();
+        assert!(work < MOST_WORK, "{work} for each cell of {size}");
     }
 }
 

@@ -1,11 +1,41 @@
 //! How far a search must go.
 
-/// The cells are given by their ordinals.
+use crate::bits::OutOfMemory;
+use crate::bits::words::{ones, try_push};
+use crate::{Cells, Grid};
+
 pub enum Goal {
     /// To every cell with at most this total.
     Within(f64),
-    AnyOf(Vec<usize>),
+    AnyOf(Exits),
+    /// By their ordinals.
     AllOf(Vec<usize>),
+}
+
+/// Open cells, up to 64 in a run.
+pub struct Exits {
+    /// The first ordinal of each, and a bit for each cell from there on.
+    runs: Vec<(usize, u64)>,
+    stride: usize,
+    count: u64,
+}
+
+impl Exits {
+    pub fn new(grid: &Grid, cells: &Cells) -> Result<Self, OutOfMemory> {
+        let stride = grid.size().strides()[grid.layout().run_axis()];
+        let mut exits = Self { runs: Vec::new(), stride, count: 0 };
+        for (first, open) in cells.open_runs(grid) {
+            try_push(&mut exits.runs, (grid.size().ordinal(first), open))?;
+            exits.count += u64::from(open.count_ones());
+        }
+        Ok(exits)
+    }
+
+    fn ordinals(&self) -> impl Iterator<Item = usize> {
+        self.runs
+            .iter()
+            .flat_map(move |&(first, open)| ones(open).map(move |nth| first + nth * self.stride))
+    }
 }
 
 impl Goal {
@@ -14,9 +44,7 @@ impl Goal {
     pub fn bound(&self, total: impl Fn(usize) -> f64) -> f64 {
         match self {
             Self::Within(bound) => *bound,
-            Self::AnyOf(cells) => {
-                cells.iter().map(|&cell| total(cell)).fold(f64::INFINITY, f64::min)
-            }
+            Self::AnyOf(exits) => exits.ordinals().map(total).fold(f64::INFINITY, f64::min),
             Self::AllOf(cells) => cells.iter().map(|&cell| total(cell)).fold(0.0, f64::max),
         }
     }
@@ -25,7 +53,8 @@ impl Goal {
     pub fn cells(&self) -> u64 {
         match self {
             Self::Within(_) => 0,
-            Self::AnyOf(cells) | Self::AllOf(cells) => cells.len() as u64,
+            Self::AnyOf(exits) => exits.count,
+            Self::AllOf(cells) => cells.len() as u64,
         }
     }
 }

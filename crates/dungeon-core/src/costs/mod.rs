@@ -4,6 +4,7 @@
 //! A long search then goes by tiles, on every core, for as long as they reach a cell for less work
 //! than the queue would. If they do not, the queue gets ever longer turns.
 
+mod frontier;
 mod goal;
 mod queue;
 mod tariff;
@@ -13,7 +14,8 @@ mod tree;
 
 use std::num::NonZero;
 
-use goal::Goal;
+use frontier::LEAST_HEAP;
+use goal::{Exits, Goal};
 use queue::CellQueue;
 use tariff::Tariff;
 use tiles::Tiles;
@@ -40,7 +42,6 @@ pub struct CostEngine {
     /// Tests make the turns short, so that small grids meet both methods.
     pub has_short_turns: bool,
     memory: TotalsMemory,
-    queue: CellQueue,
 }
 
 impl CostEngine {
@@ -78,10 +79,8 @@ impl CostEngine {
         [from, to]: [&Cells; 2],
         watcher: &mut Watcher,
     ) -> Result<Answer, Error> {
-        let (grid, mut exits) = (tariff.grid, Vec::new());
-        to.open_positions(grid)
-            .try_for_each(|exit| try_push(&mut exits, grid.size().ordinal(exit)))?;
-        self.search(tariff, from, &Goal::AnyOf(exits), watcher)?;
+        let grid = tariff.grid;
+        self.search(tariff, from, &Goal::AnyOf(Exits::new(grid, to)?), watcher)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), from);
         let exit = to.open_positions(grid).min_by_key(|&exit| tree.total(exit).to_bits());
         let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), watcher);
@@ -116,9 +115,10 @@ impl CostEngine {
         watcher: &mut Watcher,
     ) -> Result<(), Error> {
         let (grid, size) = (tariff.grid, tariff.size());
-        let first_cells = if self.has_short_turns { 3 } else { FIRST_CELLS };
+        let (first_cells, least_heap) =
+            if self.has_short_turns { (3, 1) } else { (FIRST_CELLS, LEAST_HEAP) };
         self.memory.begin(size)?;
-        self.queue.begin(tariff);
+        let mut queue = CellQueue::new(tariff, least_heap);
         if matches!(goal, Goal::Within(f64::INFINITY)) {
             self.memory.expect_dense_use();
         }
@@ -129,15 +129,9 @@ impl CostEngine {
             for start in from.open_positions(grid) {
                 try_push(&mut touched, size.ordinal(start))?;
                 totals.set(size.ordinal(start), 0.0);
-                self.queue.push(start, 0.0)?;
+                queue.frontier.push(start, 0.0)?;
             }
-            if self.queue.advance(
-                tariff,
-                (totals, Some(&mut touched)),
-                goal,
-                first_cells,
-                watcher,
-            )? {
+            if queue.advance(tariff, (totals, Some(&mut touched)), goal, first_cells, watcher)? {
                 self.memory.touched = Some(touched);
                 return Ok(());
             }
@@ -153,24 +147,20 @@ impl CostEngine {
         }
         let mut queue_cells = first_cells;
         loop {
-            self.queue.drain().try_for_each(|(cell, total)| tiles.wake_round(cell, total))?;
+            queue
+                .frontier
+                .drain(&self.memory.totals(), |cell, total| tiles.wake_round(cell, total))?;
             let before = watcher.work();
-            if tiles.advance(&mut self.memory, goal, self.queue.work_of_a_cell, watcher)? {
+            if tiles.advance(&mut self.memory, goal, queue.work_of_a_cell, watcher)? {
                 return Ok(());
             }
-            tiles.hand_over(&self.memory.totals(), &mut self.queue)?;
-            let owed = (watcher.work() - before) * QUEUE_SHARE / self.queue.work_of_a_cell;
+            tiles.hand_over(&self.memory.totals(), &mut queue.frontier)?;
+            let owed = (watcher.work() - before) * QUEUE_SHARE / queue.work_of_a_cell;
             queue_cells = (2 * queue_cells).max(if self.has_short_turns { 0 } else { owed });
             if queue_cells > size.cells() / tiles::DENSE_SHARE {
                 self.memory.expect_dense_use();
             }
-            if self.queue.advance(
-                tariff,
-                (self.memory.totals(), None),
-                goal,
-                queue_cells,
-                watcher,
-            )? {
+            if queue.advance(tariff, (self.memory.totals(), None), goal, queue_cells, watcher)? {
                 return Ok(());
             }
         }
@@ -197,7 +187,6 @@ impl Default for CostEngine {
             threads: None,
             has_short_turns: false,
             memory: TotalsMemory::default(),
-            queue: CellQueue::default(),
         }
     }
 }

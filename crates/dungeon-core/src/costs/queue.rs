@@ -3,18 +3,16 @@
 //! In corridors the strict order buys nothing. So a cell from the heap starts a short run, which goes
 //! breadth-first. Runs get longer for as long as few cells have to be taken twice.
 
-use std::cmp::Ordering;
-use std::collections::{BinaryHeap, VecDeque};
+use std::collections::VecDeque;
 
+use super::frontier::Frontier;
 use super::goal::Goal;
 use super::tariff::{Tariff, offer};
 use super::totals::Totals;
 use crate::bits::OutOfMemory;
 use crate::bits::words::try_push;
-use crate::geometry::packing::Packing;
-use crate::geometry::step::Step;
 use crate::question::Watcher;
-use crate::{Error, Position, Size};
+use crate::{Error, Position};
 
 /// The work of a cell, and what each of its open neighbours and each level of the heap add.
 const CELL_COST: u64 = 8;
@@ -24,123 +22,77 @@ const HEAP_LEVEL_COST: u64 = 3;
 /// The bound is looked at after this many cells, or after as many as that takes.
 const CELLS_A_LOOK: u64 = 8;
 
-/// The horizon lies at this many times the lowest total, when it is set.
-const HORIZON_FACTOR: f64 = 4.0;
-
-/// When one in this many cells comes within the horizon at once, the tiles should have a try.
+/// When one in this many cells comes within the horizon at once, the tiles get one extra try.
 const WIDE_FRONT_SHARE: u64 = 16;
 
-/// The cells whose totals have fallen since they were last offered to their neighbours.
-#[derive(Default)]
 pub struct CellQueue {
-    packing: Packing,
-    heap: BinaryHeap<QueuedCell>,
-    /// The cells of the present run. In this order, a plain of cost 0 is crossed breadth-first too.
-    run: VecDeque<QueuedCell>,
-    /// Those above the horizon. Kept out of the heap, dear ground does not slow the search of a road.
-    far: Vec<QueuedCell>,
-    horizon: f64,
+    pub frontier: Frontier,
     /// In its last turn.
     pub work_of_a_cell: u64,
+    has_met_wide_front: bool,
 }
 
-/// The lowest total is the greatest, and the cell does not count.
-#[derive(Clone, Copy, Eq)]
-struct QueuedCell {
-    /// The bits of a total are in its order.
-    total: u64,
-    cell: u64,
-}
-
-impl Ord for QueuedCell {
-    fn cmp(&self, other: &Self) -> Ordering {
-        other.total.cmp(&self.total)
-    }
-}
-
-impl PartialOrd for QueuedCell {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for QueuedCell {
-    fn eq(&self, other: &Self) -> bool {
-        self.total == other.total
-    }
-}
-
-/// How far a run may go, in cells as dear as its first.
+/// The cells that follow one from the heap.
 #[derive(Default)]
-struct RunLength {
-    cells: u32,
+struct Run {
+    cells: VecDeque<(Position, f64)>,
+    /// A cell joins if its total is at most `end`, while there is `room`. One with the total of the
+    /// `first` always does, so that a plain of cost 0 is crossed breadth-first.
+    first: f64,
+    end: f64,
+    room: u32,
+    /// In cells as dear as its first.
+    length: u32,
     /// Since the length last changed.
     taken: u64,
     reached: u64,
 }
 
-impl RunLength {
+impl Run {
     /// Longer runs save no more time.
-    const MOST: u32 = 16;
+    const LONGEST: u32 = 16;
     /// Enough cells to tell a trend from chance.
     const SAMPLE: u64 = 256;
+    /// A corridor has about this many cells for each of its length.
+    const WIDTH: u32 = 2;
 
+    #[inline(always)]
+    fn begin(&mut self, total: f64, cost: f64, bound: f64) {
+        self.first = total;
+        self.end = bound.min(total + f64::from(self.length) * cost);
+        self.room = self.length * Self::WIDTH;
+    }
+
+    #[inline(always)]
     fn adapt(&mut self) {
         if self.taken >= Self::SAMPLE {
             let wastes_little = 4 * self.taken <= 5 * self.reached;
-            let cells = if wastes_little { Self::MOST.min(self.cells + 1) } else { self.cells / 2 };
-            *self = Self { cells, taken: 0, reached: 0 };
+            self.length =
+                if wastes_little { Self::LONGEST.min(self.length + 1) } else { self.length / 2 };
+            (self.taken, self.reached) = (0, 0);
         }
+    }
+
+    #[inline(always)]
+    fn admits(&mut self, cell: Position, total: f64) -> Result<bool, OutOfMemory> {
+        let joins = total == self.first || total <= self.end && self.room > 0;
+        if joins {
+            self.room = self.room.saturating_sub(1);
+            self.cells.try_reserve(1)?;
+            self.cells.push_back((cell, total));
+        }
+        Ok(joins)
     }
 }
 
 impl CellQueue {
-    pub fn begin(&mut self, tariff: &Tariff) {
-        self.packing = Packing::new(tariff.size());
-        self.work_of_a_cell = most_work_of_a_cell(tariff);
-        self.heap.clear();
-        self.run.clear();
-        self.far.clear();
-        self.horizon = 0.0;
+    pub fn new(tariff: &Tariff, least_heap: usize) -> Self {
+        let frontier = Frontier::new(tariff.size(), least_heap);
+        Self { frontier, work_of_a_cell: most_work_of_a_cell(tariff), has_met_wide_front: false }
     }
 
-    #[inline(always)]
-    fn entry(&self, cell: Position, total: f64) -> QueuedCell {
-        QueuedCell { total: total.to_bits(), cell: self.packing.pack(cell, Step::NONE) }
-    }
-
-    #[inline(always)]
-    pub fn push(&mut self, cell: Position, total: f64) -> Result<(), OutOfMemory> {
-        let entry = self.entry(cell, total);
-        if total > self.horizon {
-            return try_push(&mut self.far, entry);
-        }
-        self.heap.try_reserve(1)?;
-        self.heap.push(entry);
-        Ok(())
-    }
-
-    /// Fills the empty heap from the far cells, and drops those that have been queued again.
-    #[cold]
-    fn widen_horizon(&mut self, size: Size, totals: &Totals) -> Result<(), OutOfMemory> {
-        let packing = self.packing;
-        let total_of = |entry: &QueuedCell| totals.get(size.ordinal(packing.unpack(entry.cell).0));
-        self.far.retain(|entry| total_of(entry).to_bits() == entry.total);
-        let lowest = self.far.iter().map(|entry| entry.total).min().unwrap_or(0);
-        self.horizon = f64::from_bits(lowest) * HORIZON_FACTOR;
-        self.heap.try_reserve(self.far.len())?;
-        self.heap.extend(self.far.extract_if(.., |entry| entry.total <= self.horizon.to_bits()));
-        Ok(())
-    }
-
-    /// Each cell with its total when it was queued.
-    pub fn drain(&mut self) -> impl Iterator<Item = (Position, f64)> {
-        let entries = self.heap.drain().chain(self.run.drain(..)).chain(self.far.drain(..));
-        entries.map(|entry| (self.packing.unpack(entry.cell).0, f64::from_bits(entry.total)))
-    }
-
-    /// Takes about `most_cells` or fewer, and says whether the search has ended. While there is a list of the
-    /// `touched` cells, the search is still in its first turn, and it ends as soon as it can.
+    /// Takes about `most_cells` or fewer, and says whether the search has ended. While there is a list of
+    /// the `touched` cells, the search is still in its first turn, and it ends as soon as it can.
     pub fn advance(
         &mut self,
         tariff: &Tariff,
@@ -151,26 +103,24 @@ impl CellQueue {
     ) -> Result<bool, Error> {
         let (size, cells_a_look) = (tariff.size(), CELLS_A_LOOK.max(goal.cells()));
         let is_in_a_hurry = touched.is_some() && goal.cells() > 0;
-        let (looks, work_before) = (most_cells.div_ceil(cells_a_look), watcher.work());
-        let (mut taken, mut length, mut run_end) = (0, RunLength::default(), 0.0);
-        for _ in 0..looks {
+        let (mut run, mut taken, work_before) = (Run::default(), 0, watcher.work());
+        for _ in 0..most_cells.div_ceil(cells_a_look) {
             let (bound, mut work) = (goal.bound(|ordinal| totals.get(ordinal)), 0);
             for _ in 0..cells_a_look.min(most_cells) {
-                let begins_run = self.run.is_empty();
-                let Some(entry) = self.run.pop_front().or_else(|| self.heap.pop()) else {
-                    if self.far.is_empty() {
+                let begins_run = run.cells.is_empty();
+                let Some((cell, total)) = run.cells.pop_front().or_else(|| self.frontier.pop())
+                else {
+                    let front = self.frontier.widen_horizon(&totals)? as u64;
+                    if front == 0 {
                         return Ok(true);
                     }
-                    self.widen_horizon(size, &totals)?;
-                    let is_wide = self.heap.len() as u64 > size.cells() / WIDE_FRONT_SHARE;
-                    if is_wide && taken > 0 && touched.is_none() {
+                    let is_wide = front > size.cells() / WIDE_FRONT_SHARE && touched.is_none();
+                    if is_wide && !std::mem::replace(&mut self.has_met_wide_front, true) {
                         self.work_of_a_cell = most_work_of_a_cell(tariff);
                         return Ok(false);
                     }
                     continue;
                 };
-                let (cell, total) =
-                    (self.packing.unpack(entry.cell).0, f64::from_bits(entry.total));
                 if begins_run && total > bound || is_in_a_hurry && total == bound {
                     return Ok(true);
                 }
@@ -180,11 +130,14 @@ impl CellQueue {
                 }
                 let cost = tariff.cost(ordinal);
                 if begins_run {
-                    run_end = bound.min(total + f64::from(length.cells) * cost);
-                    work += u64::from((self.heap.len() + 1).ilog2()) * HEAP_LEVEL_COST;
+                    if touched.is_none() {
+                        run.adapt();
+                    }
+                    run.begin(total, cost, bound);
+                    work += u64::from(self.frontier.heap_levels()) * HEAP_LEVEL_COST;
                 }
                 taken += 1;
-                length.taken += 1;
+                run.taken += 1;
                 work += CELL_COST;
                 for way in tariff.ways_from(cell) {
                     work += NEIGHBOUR_COST;
@@ -194,24 +147,19 @@ impl CellQueue {
                     if offered >= old {
                         continue;
                     }
-                    length.reached += u64::from(old == f64::INFINITY);
+                    run.reached += u64::from(old == f64::INFINITY);
                     if let Some(touched) = &mut touched {
                         try_push(touched, next)?;
                     }
                     totals.set(next, offered);
-                    if offered <= run_end {
-                        self.run.try_reserve(1).map_err(OutOfMemory::from)?;
-                        self.run.push_back(self.entry(cell.moved(way.step), offered));
-                    } else {
-                        self.push(cell.moved(way.step), offered)?;
+                    if !run.admits(cell.moved(way.step), offered)? {
+                        self.frontier.push(cell.moved(way.step), offered)?;
                     }
                 }
             }
             watcher.add(work, cells_a_look)?;
-            if touched.is_none() {
-                length.adapt();
-            }
         }
+        run.cells.into_iter().try_for_each(|(cell, total)| self.frontier.push(cell, total))?;
         self.work_of_a_cell = ((watcher.work() - work_before) / taken.max(1)).max(CELL_COST);
         Ok(false)
     }

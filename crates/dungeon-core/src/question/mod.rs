@@ -4,17 +4,15 @@ mod answer;
 mod field;
 mod length_field;
 mod moves;
-mod nearest;
 mod options;
 mod progress;
 mod route;
 mod selection;
 
-pub use answer::Answer;
+pub use answer::{Answer, Nearest};
 pub use field::Field;
 pub use length_field::LengthField;
 pub use moves::{Connectivity, Corners, Metric, Moves};
-pub use nearest::Nearest;
 pub use options::MoveOptions;
 pub use progress::Progress;
 pub(crate) use progress::Watcher;

@@ -307,3 +307,8 @@ pub fn damage<T: std::fmt::Debug>(result: Result<T, crate::Error>) -> crate::Vol
     let Err(crate::Error::BadVolume(error)) = result else { panic!("{result:?}") };
     error
 }
+
+/// The work that `solver` has counted since it was made.
+pub fn work_so_far(solver: &Solver) -> u64 {
+    solver.watcher.work()
+}

@@ -134,9 +134,11 @@ impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
         // The lower border, the tile's own rows and the upper border lie in three pieces.
         for (nth, part) in [1, Self::OWN_ROWS, 2 << SIDE].into_iter().enumerate() {
             if rows & part != 0 {
-                let piece = shared.read(first.level() + level - 1, first.row() / SIDE + nth - 1);
+                let (piece, top) =
+                    shared.read(first.level() + level - 1, first.row() / SIDE + nth - 1);
                 for row in ones(rows & part) {
-                    let at = (row + SIDE - 1) % SIDE * columns + first.column().saturating_sub(1);
+                    let at =
+                        top + (row + SIDE - 1) % SIDE * columns + first.column().saturating_sub(1);
                     each(self, row, &piece, at);
                 }
             }
@@ -171,11 +173,12 @@ impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
         for (level, rows) in
             self.changed[PLAIN].into_iter().enumerate().filter(|&(_, rows)| rows != 0)
         {
-            let piece = &mut *shared.write(first.level() + level - 1, first.row() / SIDE);
+            let (mut guard, top) = shared.write(first.level() + level - 1, first.row() / SIDE);
+            let piece = &mut *guard;
             for row in ones(rows) {
                 let (totals, at) = (
                     &self.totals[PLAIN][Self::at(level, row)..],
-                    (row - 1) * columns + first.column(),
+                    top + (row - 1) * columns + first.column(),
                 );
                 let (high, low) = (&mut piece.high[at..], &mut piece.low[at..]);
                 reached += if count == SIDE {

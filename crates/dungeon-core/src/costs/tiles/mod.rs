@@ -23,8 +23,8 @@ use shared::SharedTotals;
 use tile::{Tile, Visit};
 use tiling::{ALL, CUBE_SIDE, SQUARE_SIDE, Tiling};
 
+use super::frontier::Frontier;
 use super::goal::Goal;
-use super::queue::CellQueue;
 use super::tariff::Tariff;
 use super::totals::{Totals, TotalsMemory};
 use crate::bits::OutOfMemory;
@@ -101,7 +101,11 @@ impl<'a> Tiles<'a> {
     }
 
     /// Queues the cells that the waiting tiles had offers from.
-    pub fn hand_over(&mut self, totals: &Totals, queue: &mut CellQueue) -> Result<(), OutOfMemory> {
+    pub fn hand_over(
+        &mut self,
+        totals: &Totals,
+        frontier: &mut Frontier,
+    ) -> Result<(), OutOfMemory> {
         let tiling = self.tiling;
         while let Some((tile, faces)) = self.agenda.begin_visit(f64::INFINITY) {
             self.agenda.end_visit(tile)?;
@@ -118,7 +122,7 @@ impl<'a> Tiles<'a> {
                 for cell in Region::new(first.into(), last.into()).positions() {
                     let total = totals.get(tiling.size.ordinal(cell));
                     if total.is_finite() {
-                        queue.push(tiling.grid_cell(cell), total)?;
+                        frontier.push(tiling.grid_cell(cell), total)?;
                     }
                 }
             }
