@@ -45,7 +45,12 @@ impl Goal {
         match self {
             Self::Within(bound) => *bound,
             Self::AnyOf(exits) => exits.ordinals().map(total).fold(f64::INFINITY, f64::min),
-            Self::AllOf(cells) => cells.iter().map(|&cell| total(cell)).fold(0.0, f64::max),
+            // Stopping at the first unreached cell leaves the memory of the others untouched.
+            Self::AllOf(cells) => {
+                let farther =
+                    |most: f64, &cell| Some(most.max(total(cell))).filter(|most| most.is_finite());
+                cells.iter().try_fold(0.0, farther).unwrap_or(f64::INFINITY)
+            }
         }
     }
 

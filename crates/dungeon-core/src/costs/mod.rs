@@ -119,7 +119,7 @@ impl CostEngine {
             if self.has_short_turns { (3, 1) } else { (FIRST_CELLS, LEAST_HEAP) };
         self.memory.begin(size)?;
         let mut queue = CellQueue::new(tariff, least_heap);
-        if matches!(goal, Goal::Within(f64::INFINITY)) {
+        if matches!(goal, Goal::Within(f64::INFINITY)) || goal.cells() > FIRST_CELLS {
             self.memory.expect_dense_use();
         }
         if from.open_positions(grid).nth(first_cells as usize).is_none() {

@@ -1,5 +1,8 @@
 //! The totals, in pieces that threads can read and write side by side.
 
+use std::hint::black_box;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::tiling::{CUBE_SIDE, Tiling};
@@ -8,10 +11,26 @@ use crate::costs::totals::Totals;
 
 /// A piece is the rows of one level that lie in one row of tiles, or several whole levels if they are tiny.
 pub struct SharedTotals<'a> {
-    pieces: Vec<RwLock<Totals<'a>>>,
+    pieces: Vec<Piece<'a>>,
     tiling: Tiling,
     /// A piece has 2 to this power levels.
     depth_power: u32,
+}
+
+struct Piece<'a> {
+    totals: RwLock<Totals<'a>>,
+    is_touched: AtomicBool,
+}
+
+impl Piece<'_> {
+    /// Fresh memory that is read before it is written costs two page faults, and may lose its huge page.
+    #[cold]
+    fn touch(&self) {
+        let totals = &mut *self.totals.write().expect("no panic in a search");
+        totals.high[0] |= black_box(0);
+        totals.low[0] |= black_box(0);
+        self.is_touched.store(true, Relaxed);
+    }
 }
 
 impl<'a> SharedTotals<'a> {
@@ -32,17 +51,16 @@ impl<'a> SharedTotals<'a> {
         pieces.try_reserve_exact(
             tiling.size.levels().div_ceil(1 << depth_power) * tiling.counts.rows(),
         )?;
-        pieces.extend(
-            cut(totals.high)
-                .zip(cut(totals.low))
-                .map(|(high, low)| RwLock::new(Totals { high, low })),
-        );
+        pieces.extend(cut(totals.high).zip(cut(totals.low)).map(|(high, low)| Piece {
+            totals: RwLock::new(Totals { high, low }),
+            is_touched: AtomicBool::new(false),
+        }));
         Ok(Self { pieces, tiling, depth_power })
     }
 
     /// The piece with the rows of `level` in `band`, which counts the rows of tiles; and where they begin in it.
     #[inline(always)]
-    fn piece(&self, level: usize, band: usize) -> (&RwLock<Totals<'a>>, usize) {
+    fn piece(&self, level: usize, band: usize) -> (&Piece<'a>, usize) {
         let (nth, within) = (level >> self.depth_power, level & ((1 << self.depth_power) - 1));
         (
             &self.pieces[nth * self.tiling.counts.rows() + band],
@@ -53,19 +71,22 @@ impl<'a> SharedTotals<'a> {
     #[inline(always)]
     pub fn read(&self, level: usize, band: usize) -> (RwLockReadGuard<'_, Totals<'a>>, usize) {
         let (piece, first) = self.piece(level, band);
-        (piece.read().expect("no panic in a search"), first)
+        if !piece.is_touched.load(Relaxed) {
+            piece.touch();
+        }
+        (piece.totals.read().expect("no panic in a search"), first)
     }
 
     #[inline(always)]
     pub fn write(&self, level: usize, band: usize) -> (RwLockWriteGuard<'_, Totals<'a>>, usize) {
         let (piece, first) = self.piece(level, band);
-        (piece.write().expect("no panic in a search"), first)
+        (piece.totals.write().expect("no panic in a search"), first)
     }
 
     pub fn get(&self, ordinal: usize) -> f64 {
         let (level, band) =
             (self.tiling.size.strides()[0], self.tiling.sides[1] * self.tiling.size.columns());
-        let (piece, first) = self.read(ordinal / level, ordinal % level / band);
-        piece.get(first + ordinal % level % band)
+        let (piece, first) = self.piece(ordinal / level, ordinal % level / band);
+        piece.totals.read().expect("no panic in a search").get(first + ordinal % level % band)
     }
 }
