@@ -9,7 +9,7 @@ It exits with 1 if a goal is missed. The package's tests check the answers.
 import math
 import sys
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import dijkstra3d
@@ -17,7 +17,7 @@ import dungeon3d
 import numpy as np
 import tcod
 from numpy.typing import NDArray
-from scipy import ndimage
+from scipy import ndimage, sparse
 from timing import timed
 
 Work = Callable[[], Any]
@@ -33,14 +33,27 @@ def blurred(shape: tuple[int, ...], radius: float) -> NDArray[np.float32]:
     return np.asarray((values - values.min()) / np.ptp(values))
 
 
+@cache
 def pores() -> tuple[NDArray[np.float32], NDArray[np.intp]]:
     """Costs for a centreline where a quarter of the cells are open, and the cells of the largest space."""
-    values = blurred((256, 256, 256), 3)
+    values = blurred((400, 400, 400), 3)
     is_open = values < np.quantile(values, 0.25)
     labels = ndimage.label(is_open)[0]
     with np.errstate(divide="ignore"):
         costs = ndimage.distance_transform_edt(is_open) ** -2.0
     return costs.astype(np.float32), np.argwhere(labels == np.bincount(labels[is_open]).argmax())
+
+
+def maze(rooms: int) -> NDArray[np.float32]:
+    """Corridors along a random spanning tree of a square of rooms."""
+    side = 2 * rooms - 1
+    numbers = np.arange(side * side).reshape(side, side)[::2, ::2]
+    tails, heads = np.append(numbers[:-1], numbers[:, :-1]), np.append(numbers[1:], numbers[:, 1:])
+    doors = sparse.coo_matrix((1 + random.random(len(tails)), (tails, heads)), (side * side,) * 2)
+    tails, heads = sparse.csgraph.minimum_spanning_tree(doors).nonzero()
+    cells, values = np.concatenate([tails, heads, (tails + heads) // 2]), np.full((side, side), np.inf, np.float32)
+    values.flat[cells] = 1 + random.random(len(cells))
+    return values
 
 
 def against_dijkstra3d(name: str, values: NDArray[Any], goals: tuple[float, float], ends: Any = None) -> Contests:
@@ -58,12 +71,8 @@ def costs() -> Contests:
     yield from against_dijkstra3d("Noise, 200³", random.integers(1, 256, (200, 200, 200), np.uint8), (4, 2.5))
     yield from against_dijkstra3d("Nine decades, 160³", np.exp(random.uniform(-7, 14, (160, 160, 160))).astype(np.float32), (4, 1))
     values, cells = pores()
-    yield from against_dijkstra3d("Pores, 256³", values, (4, 3), cells[[0, -1]])
-    # Each room is joined to the one above it or to the one on its left.
-    maze, goes_up = np.full((2001, 2001), np.inf, np.float32), random.random((1000, 1000)) < 0.5
-    maze[::2, ::2] = maze[0] = maze[:, 0] = 1
-    maze[1::2, 2::2][goes_up] = maze[2::2, 1::2][~goes_up] = 2
-    yield from against_dijkstra3d("Maze, 2001²", maze, (1, 1))
+    yield from against_dijkstra3d("Pores, 400³", values, (4, 3), cells[[0, -1]])
+    yield from against_dijkstra3d("Maze, 2001²", maze(1001), (1, 1))
 
 
 def many() -> Contests:

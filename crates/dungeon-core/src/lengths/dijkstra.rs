@@ -172,8 +172,14 @@ impl<'a> Dijkstra<'a> {
                 }
                 // The record's memory arrives while the steps are worked out.
                 let (rule, mut count) = (self.rule, 0);
+                let (field, arrivals) = record.memory();
                 for (&place, &entry) in places.iter().zip(batch) {
-                    record.prefetch(simd, place);
+                    if let Some(field) = field {
+                        prefetch(simd, field, place);
+                    }
+                    if let Some(arrivals) = arrivals {
+                        prefetch(simd, arrivals, place);
+                    }
                     let onward =
                         rule.onward(Step::nth(entry as usize), surroundings.of(index_of(entry)));
                     entries[count % BATCH] = entry;

@@ -1,9 +1,6 @@
 //! What a search to every cell does with the lengths that it finds.
 
-use fearless_simd::Simd;
-
 use super::arrivals::Arrivals;
-use crate::bits::vectors::prefetch;
 use crate::geometry::step::Step;
 use crate::{Error, LengthField, Position};
 
@@ -38,13 +35,15 @@ impl LengthSink<'_> {
         }
     }
 
+    /// What it writes to, by place: the field and the arrivals.
     #[inline(always)]
-    pub fn prefetch<S: Simd>(&self, simd: S, place: usize) {
-        if let Self::Field(field) | Self::Arrivals(_, Some(field)) = self {
-            prefetch(simd, field.cells(), place);
-        }
-        if let Self::Arrivals(arrivals, _) = self {
-            prefetch(simd, arrivals.bytes(), place);
+    pub fn memory(&self) -> (Option<&[u32]>, Option<&[u8]>) {
+        match self {
+            Self::Field(field) => (Some(field.cells()), None),
+            Self::Arrivals(arrivals, field) => {
+                (field.as_ref().map(|field| field.cells()), Some(arrivals.bytes()))
+            }
+            Self::Face { .. } => (None, None),
         }
     }
 
