@@ -53,7 +53,7 @@ fn raise(error: Error) -> PyErr {
         Error::BadVolume(VolumeError::TooManyCells { .. }) => {
             PyMemoryError::new_err(message + "; see Grid's max_cells")
         }
-        Error::BadVolume(VolumeError::BadCost(_)) => PyValueError::new_err(
+        Error::BadVolume(VolumeError::NegativeCost(_)) => PyValueError::new_err(
             message
                 + "; to make such cells rock, give a range of the open values, such as open='0..'",
         ),

@@ -51,3 +51,16 @@ def test_errors_name_the_way_out():
     assert dungeon3d.distance([[1, 1], [-2, 1]], (0, 0), (1, 1), weighted=True, open="0..") == 2
     with pytest.raises(ValueError, match="weighted=True"):
         dungeon3d.Grid(np.ones((2, 2)))
+
+
+@pytest.mark.parametrize("scale", [1e-50, 1e-44, 1e50])
+def test_costs_and_fields_that_do_not_fit_a_float32_are_errors(scale):
+    ones = np.ones((1, 3))
+    with pytest.raises(ValueError, match="scale the costs"):
+        dungeon3d.Grid(ones * scale, weighted=True)
+    with pytest.raises(ValueError, match="negative cost"):
+        dungeon3d.Grid(ones * -scale, weighted=True)
+    with pytest.raises(ValueError, match="a cost must be"):
+        dungeon3d.Grid(ones, weighted=True)[0, 0] = scale
+    with pytest.raises(ValueError, match="another unit"):
+        dungeon3d.distance_field(ones, (0, 0), weighted=True, spacing=scale)

@@ -103,3 +103,9 @@ def test_other_processes_give_the_same_answers():
     _, _, grid, cells = seeded((9, 12, 20), True)
     found = joblib.Parallel(2)(joblib.delayed(grid.distances)(cell, cells) for cell in cells[:2])
     assert np.array_equal(found, [grid.distances(cell, cells) for cell in cells[:2]])
+
+
+@pytest.mark.parametrize(("cells", "message"), [([], "at least one"), (np.ones((2, 2), bool), "argwhere"), (np.s_[0, :], "slice"), ([(0, 0, 0)], "2 coordinates")])
+def test_nearest_says_what_is_wrong_with_its_cells(cells, message):
+    with pytest.raises((TypeError, ValueError), match=message):
+        dungeon3d.Grid(np.ones((2, 2), bool)).nearest(cells)

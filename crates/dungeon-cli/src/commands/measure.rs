@@ -150,7 +150,7 @@ fn measure(
     findings
 }
 
-/// A folder is a stack of slices, and raw values have the shape of the samples.
+/// A folder is a stack of slices, and raw values have the shape of the samples. They are bytes.
 fn read_outline(path: &Path, samples: &Reading) -> Result<Loaded> {
     /// Any value but 0, in any type.
     const INSIDE: &str = "..=-1e-7,1e-7..";
@@ -163,7 +163,11 @@ fn read_outline(path: &Path, samples: &Reading) -> Result<Loaded> {
     reading.open = input.format.has_values().then(|| INSIDE.parse()).transpose()?;
     let chosen = Loader::open_with(&input, &reading, VolumeReader::new())
         .and_then(|loader| loader.choose(None, Markers::Neither, &mut show_warning));
-    let outline = chosen.map_err(|error| input.error(error))?.loaded;
+    let note = |error: anyhow::Error| match is_raw && samples.dtype.is_some() {
+        true => error.context("a raw outline has one byte for each cell, whatever --dtype says"),
+        false => error,
+    };
+    let outline = chosen.map_err(|error| input.error(note(error)))?.loaded;
     ensure!(
         outline.grid().has_open_cell(),
         input.error(anyhow!("the outline holds no cell, since it is 0 everywhere"))

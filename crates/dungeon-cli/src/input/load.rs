@@ -57,13 +57,7 @@ impl<'a> Loader<'a> {
                 Grids::Text(Box::new(reader.interactive(input.is_terminal())))
             }
             Format::Volume(format) => {
-                let volume = volume::read(input, format, reading, reader).map_err(|error| match error.downcast_ref() {
-                    Some(Error::BadVolume(VolumeError::OpenValuesNeeded(found))) => {
-                        anyhow!("say which values are open, such as `--open 0` or `--open 0..=89`, or add --weighted if they are costs; the file holds {found}")
-                    }
-                    Some(Error::BadVolume(VolumeError::BadCost(cause))) => anyhow!("{cause}; to make such cells rock, add a range of the open values, such as `--open 0..`"),
-                    _ => error,
-                });
+                let volume = volume::read(input, format, reading, reader).map_err(with_way_out);
                 Grids::Volume(Some(Box::new(volume?)))
             }
         };
@@ -243,5 +237,19 @@ impl Loaded {
     #[inline(always)]
     pub fn is_flat(&self) -> bool {
         matches!(self, Self::Volume(volume) if volume.is_flat())
+    }
+}
+
+/// Names the flag that settles it.
+fn with_way_out(error: anyhow::Error) -> anyhow::Error {
+    match error.downcast_ref() {
+        Some(Error::BadVolume(VolumeError::OpenValuesNeeded(found))) => anyhow!(
+            "say which values are open, such as `--open 0` or `--open 0..=89`, \
+             or add --weighted for a route over costs; the file holds {found}"
+        ),
+        Some(Error::BadVolume(VolumeError::NegativeCost(cause))) => anyhow!(
+            "{cause}; to make such cells rock, add a range of the open values, such as `--open 0..`"
+        ),
+        _ => error,
     }
 }

@@ -123,7 +123,7 @@ impl TotalsMemory {
 fn narrow(high: &mut [u32], low: &[u32], unit: f64, bound: f64) -> bool {
     /// Where this many cells are all unreached, their memory is left alone.
     const PIECE: usize = 64;
-    let (bound, mut overflows) = (bound.min(f64::MAX), false);
+    let (bound, mut all_fit) = (bound.min(f64::MAX), true);
     for (high, low) in high.chunks_mut(PIECE).zip(low.chunks(PIECE)) {
         if high.iter().fold(0, |any, &half| any | half) == 0 {
             continue;
@@ -131,9 +131,10 @@ fn narrow(high: &mut [u32], low: &[u32], unit: f64, bound: f64) -> bool {
         for (high, &low) in high.iter_mut().zip(low) {
             let total = decode(*high, low);
             let value = if total <= bound { (total * unit) as f32 } else { f32::INFINITY };
-            overflows |= (total <= bound) & (value == f32::INFINITY);
+            let is_normal = (f32::MIN_POSITIVE..f32::INFINITY).contains(&value);
+            all_fit &= (total > bound) | (total == 0.0) | is_normal;
             *high = LengthField::encode(value);
         }
     }
-    !overflows
+    all_fit
 }

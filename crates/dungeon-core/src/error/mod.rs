@@ -59,9 +59,15 @@ pub enum VolumeError {
         limit: u64,
     },
 
-    /// An open cell has a value that is negative, or too large for a cost. The text names both.
+    /// An open cell has a value that is negative. The text names both.
     #[error("{0}")]
-    BadCost(String),
+    NegativeCost(String),
+
+    /// This open cell has a value that is too large for an `f32`, or too small and not 0.
+    #[error(
+        "the cost of cell {0} is not 0 or from 1.2e-38 to 3.4e38; scale the costs, or clip them"
+    )]
+    CostOutOfRange(String),
 
     /// Nothing said which of its values are open. The text lists those that it holds.
     #[error("it is not known which values are open; the volume holds {0}")]
@@ -96,8 +102,8 @@ pub enum QuestionError {
     #[error("the greatest distance must be a number from 0 up")]
     BadCutOff,
 
-    /// A cost that was given for a cell is negative, or too large.
-    #[error("a cost must be from 0 to 3.4e38, or NaN or infinity for rock")]
+    /// A cost that was given for a cell is negative, too large, or too small and not 0.
+    #[error("a cost must be 0 or from 1.2e-38 to 3.4e38, or NaN or infinity for rock")]
     BadCost,
 
     /// A distance is too large or too small for the type that is to hold it.

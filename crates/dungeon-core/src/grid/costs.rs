@@ -51,7 +51,7 @@ impl Costs {
     pub fn checked(cost: f64) -> Result<u32, Error> {
         match cost {
             _ if !cost.is_finite() => Ok(Self::encode(f32::INFINITY)),
-            0.0.. if (cost as f32).is_finite() => Ok(Self::encode(cost as f32)),
+            0.0.. if cost == 0.0 || (cost as f32).is_normal() => Ok(Self::encode(cost as f32)),
             _ => Err(QuestionError::BadCost.into()),
         }
     }
@@ -96,7 +96,7 @@ impl Grid {
     /// ```
     ///
     /// # Errors
-    /// A cost is negative or too large for an `f32`, a side is 0, or memory is refused.
+    /// A cost is negative or does not fit an `f32`, a side is 0, or memory is refused.
     pub fn from_costs(size: Size, mut cost: impl FnMut(Position) -> f64) -> Result<Self, Error> {
         let mut grid = GridBuilder::all_rock(size)?.build().with_costs(Costs::all_rock(size)?);
         size.positions().try_for_each(|cell| grid.set_cost(cell, cost(cell)))?;

@@ -20,7 +20,7 @@ Moves: TypeAlias = tuple[int, str, Sequence[float] | None]
 NativeEnd: TypeAlias = _native.Grid | NDArray[np.uintp] | tuple[int, ...] | tuple[list[int], list[int]]
 
 INTEGERS = frozenset([int, np.int64, np.int32, np.uint64, np.uint32])
-ONE_INDEX = "a tuple is one index; give several cells as a list or an (n, ndim) array"
+ONE_INDEX = "a tuple is one index; give several cells as a list of tuples, or as an (n, ndim) array"
 
 
 def moves(connectivity: int, corners: Corners, spacing: Spacing) -> Moves:
@@ -85,10 +85,13 @@ def cells(shape: Shape, given: Any) -> NDArray[np.uintp]:
     array = np.asarray(given)
     if array.size == 0:
         return np.zeros(0, np.uintp)
+    if array.dtype.kind == "b":
+        raise TypeError("expected cells, not a mask; np.argwhere(mask) gives its cells")
     if array.dtype.kind not in "iu":
-        raise TypeError(f"expected an index tuple, an (n, ndim) array of integers or a bool mask, not values of {array.dtype}")
+        found = repr(given) if array.ndim == 0 or isinstance(given, tuple) else f"values of {array.dtype}"
+        raise TypeError(f"expected cells, as a list of tuples or an (n, ndim) array of integers, not {found:.80}")
     if array.ndim not in (1, 2) or array.shape[-1] != len(shape):
-        raise ValueError(f"expected cells of shape (n, {len(shape)}) or a bool mask, not integers of shape {array.shape}")
+        raise ValueError(f"a cell of this grid has {len(shape)} coordinates: expected shape (n, {len(shape)}), not {array.shape}")
     array, sides = array.reshape(-1, len(shape)), np.array(shape)
     is_outside = ((array >= sides) | (array < -sides)).any(axis=1)
     if is_outside.any():

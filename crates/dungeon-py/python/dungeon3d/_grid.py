@@ -192,7 +192,10 @@ class Grid:
         [[1, 1, 0, 0]]
         """
         moves = _arguments.moves(connectivity, corners, spacing)
-        field, index = self._cells.nearest(_arguments.cells(self._shape, cells), moves)
+        starts = _arguments.cells(self._shape, cells)
+        if starts.size == 0:
+            raise ValueError("nearest needs at least one cell")
+        field, index = self._cells.nearest(starts, moves)
         return adopt(field, self._shape), adopt(index, self._shape)
 
     def distance_field(
@@ -226,7 +229,7 @@ class Grid:
         corners: Corners = "cut",
         spacing: Spacing = None,
     ) -> list[dict[str, Any]]:
-        """Porosity, percolation and geodesic tortuosity, for each axis longer than one cell.
+        """Porosity, percolation and geodesic tortuosity, for each axis longer than one cell. Costs do not count.
 
         Args:
             within: An array that is not 0 inside the sample. Other cells are neither open nor counted.

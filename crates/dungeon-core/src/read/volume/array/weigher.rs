@@ -65,11 +65,10 @@ impl Weigher {
             storage.sample.value(storage.pattern(stored)),
         );
         let cell = if self.is_flat { format!("{cell:#}") } else { cell.to_string() };
-        Err(VolumeError::BadCost(match as_float(stored, storage) {
-            ..0.0 => format!("cell {cell} has the negative cost {value}"),
-            _ => format!("cell {cell} has a cost of over 3.4e38"),
-        })
-        .into())
+        Err(Error::BadVolume(match as_float(stored, storage).is_sign_negative() {
+            true => VolumeError::NegativeCost(format!("cell {cell} has the negative cost {value}")),
+            false => VolumeError::CostOutOfRange(cell),
+        }))
     }
 
     pub fn finish(self) -> Result<Costs, Error> {
@@ -79,6 +78,13 @@ impl Weigher {
 
 fn is_cost(value: f32) -> bool {
     (0.0..f32::INFINITY).contains(&value)
+}
+
+/// A value that would lose its digits, or become 0, is made one that is no cost.
+#[inline(always)]
+fn narrowed(value: f64) -> f32 {
+    let is_too_small = (value != 0.0) & (value.abs() < f32::MIN_POSITIVE.into());
+    (if is_too_small { value * f64::INFINITY } else { value }) as f32
 }
 
 fn as_float(stored: &[u8], storage: Storage) -> f32 {
@@ -114,6 +120,6 @@ fn as_floats(bytes: &[u8], storage: Storage, values: &mut [f32; 64]) {
         SampleType::I64 => read_as!(i64),
         SampleType::F16 => read_as!(f16, f16::to_f32),
         SampleType::F32 => read_as!(u32, f32::from_bits),
-        SampleType::F64 => read_as!(f64),
+        SampleType::F64 => read_as!(f64, narrowed),
     }
 }
