@@ -9,7 +9,7 @@ use crate::bits::vectors::InstructionSet;
 use crate::effort::{Effort, Turn, VISIT_COST};
 use crate::grid::Plane;
 use crate::question::Watcher;
-use crate::{Answer, Cells, Error, Grid};
+use crate::{Answer, Cells, End, Error, Grid};
 
 /// The search from the exit is owed one part in this many of the other's work. So an exit that is
 /// walled in is found to be so at a bounded multiple of its space. Short queries end before it begins.
@@ -64,7 +64,7 @@ impl Searches {
             let jumps = if self.jumps.can_go_on() { query.as_ref() } else { None };
             let cells_go_first = is_near && by_cells.work < NEAR_WORK;
             let favours_jumps =
-                self.only_jumps || !(cells_go_first || self.jumps.is_among_rubble());
+                self.only_jumps || !(cells_go_first || self.jumps.is_among_rubble(End::Start));
             let [favourite, other] =
                 if favours_jumps { [by_jumps, by_cells] } else { [by_cells, by_jumps] };
             let turn = Turn::between(

@@ -16,6 +16,9 @@ use crate::{Answer, End, Error, Position};
 /// The method that is not favoured is owed one part in this many of the other's work.
 const METHOD_SHARE: u64 = 32;
 
+/// The same where the jump points are favoured, but would be slow to find that the exit is walled in.
+const RUBBLE_EXIT_SHARE: u64 = 2;
+
 /// The same for the sweep that is behind.
 const SWEEP_SHARE: u64 = 6;
 
@@ -94,8 +97,7 @@ impl Racers {
             sweeps.plus(wave).plus(jumps).tell(&mut told, watcher)?;
             if let Some(query) = &jump_query
                 && self.jumps.can_go_on()
-                && let Some(work) =
-                    jump_turn(jumps, self.jumps.is_among_rubble(), [sweeps, wave], methods)
+                && let Some(work) = jump_turn(jumps, &self.jumps, [sweeps, wave], methods)
             {
                 match self.jumps.advance(query, work)? {
                     Some(answer) => return Ok((answer, Strategy::Jumps)),
@@ -156,19 +158,21 @@ fn jump_query<'a>(query: &StepQuery<'a>) -> Option<JumpQuery<'a>> {
 /// The work for the jump points, if it is their turn and not that of the other two methods.
 fn jump_turn(
     jumps: Effort,
-    is_among_rubble: bool,
+    search: &JumpSearch,
     [sweeps, wave]: [Effort; 2],
     methods: Methods,
 ) -> Option<u64> {
-    let is_favourite =
-        !is_among_rubble && jumps.is_cheaper_than(sweeps) && jumps.is_cheaper_than(JUMP_BAR);
+    let is_favourite = !search.is_among_rubble(End::Start)
+        && jumps.is_cheaper_than(sweeps)
+        && jumps.is_cheaper_than(JUMP_BAR);
     let others = sweeps.work + wave.work;
     let [favourite, other] = if is_favourite { [jumps.work, others] } else { [others, jumps.work] };
-    let turn = Turn::between(
-        favourite,
-        other,
-        favourite / if is_favourite { METHOD_SHARE } else { JUMP_SHARE },
-    );
+    let share = match is_favourite {
+        true if search.is_among_rubble(End::Exit) => RUBBLE_EXIT_SHARE,
+        true => METHOD_SHARE,
+        false => JUMP_SHARE,
+    };
+    let turn = Turn::between(favourite, other, favourite / share);
     (methods == Methods::Jumps || turn.is_favourite == is_favourite).then_some(turn.work)
 }
 

@@ -12,7 +12,7 @@ use super::Advance;
 use crate::bits::vectors::InstructionSet;
 use crate::effort::{Effort, Turn};
 use crate::grid::Plane;
-use crate::{Answer, Error, Grid, Position};
+use crate::{Answer, End, Error, Grid, Position};
 
 /// The search from the exit is there to find that it is walled in. It is owed one part in this many
 /// of the other's work, less a head start within which most queries end.
@@ -90,9 +90,10 @@ impl JumpSearch {
         self.sides[0].effort.plus(self.sides[1].effort)
     }
 
-    /// There each jump point leads to several others close by, and other methods are faster.
-    pub fn is_among_rubble(&self) -> bool {
-        let side = &self.sides[0];
+    /// Of the search from this end. There each jump point leads to several others close by, and
+    /// other methods are faster.
+    pub fn is_among_rubble(&self, end: End) -> bool {
+        let side = &self.sides[end as usize];
         side.forks.saturating_sub(SPARE_FORKS) * CELLS_A_FORK > side.effort.cells
     }
 
