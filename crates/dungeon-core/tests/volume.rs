@@ -302,6 +302,24 @@ fn cells_with_no_value_are_rock() {
 }
 
 #[test]
+fn a_mask_holds_for_costs_slices_and_the_list_of_values() {
+    let file = bytes("special-mask-costs.tif");
+    let flat = Size::new(1, 18, 67);
+    let values: Vec<f32> =
+        flat.positions().map(|cell| if is_open(cell) { 3.0 } else { f32::NAN }).collect();
+    let weighted = VolumeReader::new().weighted(true);
+    let expected = weighted.read_samples(flat, &values).unwrap();
+    assert_eq!(weighted.read_tiff(Cursor::new(&file)).unwrap().grid(), &expected);
+
+    let stack = opening("..=3").read_slices(2, |_| Ok(Cursor::new(&file))).unwrap();
+    let twice = |cell: Position| is_open(Position::new(0, cell.row(), cell.column()));
+    assert_eq!(stack.grid(), &Grid::from_fn(Size::new(2, 18, 67), twice).unwrap());
+
+    let listed = VolumeReader::new().read_tiff(Cursor::new(&file)).unwrap_err().to_string();
+    assert!(listed.contains("and nodata") && !listed.contains("-9999"), "{listed}");
+}
+
+#[test]
 fn a_flipped_bit_in_deflate_never_changes_a_cell() {
     for name in ["deflate.tif", "tiles.tif", "rgb-planes.tif", "flat.png"] {
         let (whole, expected) = (bytes(name), read(name, "100").unwrap());

@@ -113,20 +113,6 @@ impl Grid {
         Ok(copy.with_costs(own))
     }
 
-    /// Makes rock of each cell that is rock in `mask`, which has the same size.
-    #[cfg(feature = "tiff")]
-    pub(crate) fn keep_only(&mut self, mask: &Self) {
-        for (word, mask) in self.words_mut().iter_mut().zip(mask.words()) {
-            *word &= mask;
-        }
-        if let Some(costs) = &mut self.costs {
-            let cells = mask.size().positions().zip(costs.cells_mut());
-            for (_, cost) in cells.filter(|&(cell, _)| !mask.is_open(cell)) {
-                *cost = Costs::encode(f32::INFINITY);
-            }
-        }
-    }
-
     /// Whether any cell is open.
     pub fn has_open_cell(&self) -> bool {
         self.words().iter().any(|&word| word != 0)

@@ -129,6 +129,9 @@ def write_odd_tags(grey: NDArray[np.uint8]) -> None:
     with tifffile.TiffWriter(HERE / "special-mask.tif") as writer:
         writer.write(np.full_like(page, 100), metadata=None, compression="zlib")
         writer.write(~is_rock, subfiletype=4, photometric="mask", metadata=None)
+    with tifffile.TiffWriter(HERE / "special-mask-costs.tif") as writer:
+        writer.write(np.where(is_rock, -9999, 3).astype("i2"), tile=(16, 32), metadata=None, compression="zlib")
+        writer.write(~is_rock, subfiletype=4, photometric="mask", metadata=None)
 
     write("flat-packbits-predictor", page, compression="packbits", predictor=True)
     path = write("flat-left-over-predictor", page, compression="lzw", predictor=True)

@@ -127,8 +127,8 @@ struct OnLevel<'a> {
 }
 
 impl RowSink for OnLevel<'_> {
-    fn add(&mut self, first: Position, bytes: &[u8]) -> Result<(), Error> {
-        self.sink.add(Position::new(self.level, first.row(), first.column()), bytes)
+    fn add_masked(&mut self, first: Position, bytes: &[u8], hidden: &[u8]) -> Result<(), Error> {
+        self.sink.add_masked(Position::new(self.level, first.row(), first.column()), bytes, hidden)
     }
 
     fn add_missing(&mut self, first: Position, count: usize) -> Result<(), Error> {

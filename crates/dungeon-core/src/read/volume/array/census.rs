@@ -92,12 +92,14 @@ impl Census {
 }
 
 impl RowSink for Census {
-    fn add(&mut self, _: Position, bytes: &[u8]) -> Result<(), Error> {
+    fn add_masked(&mut self, _: Position, bytes: &[u8], hidden: &[u8]) -> Result<(), Error> {
         let sample = self.storage.sample;
         self.total += (bytes.len() / sample.bytes()) as u64;
-        for stored in bytes.chunks_exact(sample.bytes()) {
+        for (nth, stored) in bytes.chunks_exact(sample.bytes()).enumerate() {
             let pattern = self.storage.pattern(stored);
-            if self.nodata.iter().any(|nodata| nodata.contains(pattern, sample)) {
+            if hidden.get(nth) == Some(&1)
+                || self.nodata.iter().any(|nodata| nodata.contains(pattern, sample))
+            {
                 self.missing += 1;
                 continue;
             }

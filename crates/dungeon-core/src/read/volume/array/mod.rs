@@ -58,7 +58,12 @@ pub struct Notes {
 /// Takes the values of an array.
 pub trait RowSink {
     /// `bytes` are the values from `first` on, in reading order.
-    fn add(&mut self, first: Position, bytes: &[u8]) -> Result<(), Error>;
+    fn add(&mut self, first: Position, bytes: &[u8]) -> Result<(), Error> {
+        self.add_masked(first, bytes, &[])
+    }
+
+    /// `hidden` is empty, or has a byte for each value that is 1 to make it rock.
+    fn add_masked(&mut self, first: Position, bytes: &[u8], hidden: &[u8]) -> Result<(), Error>;
 
     /// `count` cells of one row have no value, and so are rock.
     fn add_missing(&mut self, first: Position, count: usize) -> Result<(), Error>;

@@ -61,8 +61,20 @@ impl Packer {
         Ok(Volume { grid, flat: self.is_flat, warnings, voxel_size, georeference, unmatched })
     }
 
-    /// `hidden` is empty, or has a byte for each value that is 1 to make it rock.
-    pub fn add_masked(
+    fn find_examples(&mut self, batch: &[u8]) {
+        let width = self.storage.sample.bytes();
+        let is_uniform = batch[width..] == batch[..batch.len() - width];
+        for stored in batch.chunks(width).take(if is_uniform { 1 } else { BATCH }) {
+            let pattern = self.storage.pattern(stored);
+            if self.examples.len() < 2 && !self.examples.contains(&pattern) {
+                self.examples.push(pattern);
+            }
+        }
+    }
+}
+
+impl RowSink for Packer {
+    fn add_masked(
         &mut self,
         mut first: Position,
         bytes: &[u8],
@@ -98,23 +110,6 @@ impl Packer {
             first = self.grid.size().advanced(first, count);
         }
         Ok(())
-    }
-
-    fn find_examples(&mut self, batch: &[u8]) {
-        let width = self.storage.sample.bytes();
-        let is_uniform = batch[width..] == batch[..batch.len() - width];
-        for stored in batch.chunks(width).take(if is_uniform { 1 } else { BATCH }) {
-            let pattern = self.storage.pattern(stored);
-            if self.examples.len() < 2 && !self.examples.contains(&pattern) {
-                self.examples.push(pattern);
-            }
-        }
-    }
-}
-
-impl RowSink for Packer {
-    fn add(&mut self, first: Position, bytes: &[u8]) -> Result<(), Error> {
-        self.add_masked(first, bytes, &[])
     }
 
     fn add_missing(&mut self, first: Position, count: usize) -> Result<(), Error> {

@@ -20,15 +20,15 @@ use std::io::{Read, Seek};
 use claim::Claim;
 use description::{Description, Meaning};
 use directory::TiffFile;
-use page::Chunks;
+use page::{Chunks, Page};
 use pages::Pages;
 use rows::Unpacker;
 
-use super::array::{Array, Decoder, Notes, RowSink, SampleType, Seekable, Storage};
+use super::array::{Array, Decoder, Notes, Packer, RowSink, SampleType, Seekable, Storage};
 use super::voxel_size::VoxelSize;
 use super::{Volume, VolumeReader};
 use crate::error::bad_volume;
-use crate::{Error, Size};
+use crate::{Error, Grid, Size};
 
 impl VolumeReader {
     /// Reads a stack of pages of 1, 2, 4, 8, 16, 32 or 64 bits, plain or compressed, in strips or
@@ -38,14 +38,7 @@ impl VolumeReader {
     /// the index. Only ImageJ's offset for signed 16-bit values is taken off. Cells that GDAL marks
     /// as having no value are rock.
     pub fn read_tiff(&self, mut input: impl Read + Seek) -> Result<Volume, Error> {
-        let mut tiff = Tiff::open(self, &mut input, None)?;
-        let mut volume = self.read_array(&mut tiff)?;
-        if let Some(mut mask) = tiff.into_mask()? {
-            let valid = "1..".parse().expect("a range");
-            let reader = Self::new().max_cells(self.max_cells).open_values(valid);
-            volume.grid.keep_only(&reader.read_array(&mut mask)?.grid);
-        }
-        Ok(volume)
+        self.read_array(&mut Tiff::open(self, &mut input, None)?)
     }
 }
 
@@ -97,24 +90,30 @@ impl<'a> Tiff<'a> {
                 "the description promises {levels} pages, but the file has {count}; for a file a slice, read them as a stack"
             )));
         }
+        if !pages.masks.is_empty() && pages.masks.len() != levels {
+            return Err(directory::not_read("masks that do not match its pages"));
+        }
         if let Some(order) = claim.order {
             pages.levels = order;
         }
         let is_flat = levels == 1 && !claim.has_level_axis;
         Ok(Self { file, pages, levels, is_flat, values, voxel_size, warning: claim.warning })
     }
+}
 
-    /// The same file as a stack of its masks, if it has any.
-    fn into_mask(mut self) -> Result<Option<Self>, Error> {
-        let Some(&(_, page)) = self.pages.masks.first() else { return Ok(None) };
-        let masks = &self.pages.masks;
-        if masks.len() != self.levels || masks.iter().any(|&(_, other)| other != page) {
-            return Err(directory::not_read("masks that do not match its pages"));
-        }
-        self.pages.levels = masks.iter().map(|&(nth, _)| nth).collect();
-        self.pages.page = page;
-        Ok(Some(Self { values: Meaning::default(), ..self }))
-    }
+/// A level whose open cells are those that have a value.
+fn read_mask(file: &mut TiffFile, page: Page) -> Result<Grid, Error> {
+    let array = Array::new(Size::new(1, page.rows, page.columns), Storage::native(page.sample));
+    let mut packer = Packer::new(array, true, &"1..".parse().expect("a range"), false)?;
+    let (chunks, mut notes) = (Chunks::selected(file, page)?, Notes::default());
+    Unpacker::new(page, &Meaning::default(), &mut notes.greys).read_page(
+        file,
+        &chunks,
+        None,
+        0,
+        &mut packer,
+    )?;
+    Ok(packer.finish(notes)?.grid)
 }
 
 impl Decoder for Tiff<'_> {
@@ -131,7 +130,7 @@ impl Decoder for Tiff<'_> {
     }
 
     fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error> {
-        let Pages { directories, page, levels, .. } = &self.pages;
+        let Pages { directories, page, levels, masks, .. } = &self.pages;
         sink.set_nodata(self.values.nodata.as_deref().unwrap_or_default());
         let mut unpacker = Unpacker::new(*page, &self.values, &mut notes.greys);
         for level in 0..self.levels {
@@ -139,12 +138,17 @@ impl Decoder for Tiff<'_> {
                 Some(&nth) => (nth, 0),
                 None => (levels[0], level as u64),
             };
+            let mut mask = None;
+            if let Some(&(nth, page)) = masks.get(level) {
+                self.file.select(directories[nth])?;
+                mask = Some(read_mask(&mut self.file, page)?);
+            }
             self.file.select(directories[nth])?;
             let mut chunks = Chunks::selected(&mut self.file, *page)?;
             for offset in &mut chunks.offsets {
                 *offset = offset.saturating_add(pages_before.saturating_mul(page.bytes()));
             }
-            unpacker.read_page(&mut self.file, &chunks, level, sink)?;
+            unpacker.read_page(&mut self.file, &chunks, mask, level, sink)?;
         }
         self.file.select(directories[levels[0]])?;
         notes.georeference = self.file.georeference();

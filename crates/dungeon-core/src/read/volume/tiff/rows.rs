@@ -8,7 +8,7 @@ use super::directory::{MOST_WHOLE_BYTES, TiffFile, too_large};
 use super::page::{Chunks, Page, Predictor};
 use crate::bits::words::Words;
 use crate::read::volume::array::{Greys, PIECE_BYTES, RowSink, SampleType};
-use crate::{Error, Position, Size};
+use crate::{Error, Grid, Position, Size};
 
 pub struct Unpacker<'a> {
     page: Page,
@@ -17,6 +17,9 @@ pub struct Unpacker<'a> {
     block: Words,
     spare: Words,
     greys: &'a mut Greys,
+    /// Open where the page has a value; and for the values on their way, 1 where it has none.
+    mask: Option<Grid>,
+    hidden: Vec<u8>,
 }
 
 fn bytes_of(words: &mut Words, length: usize) -> Result<&mut [u8], Error> {
@@ -30,16 +33,19 @@ impl<'a> Unpacker<'a> {
             SampleType::F64 => 1f64.to_ne_bytes().into(),
             sample => vec![u8::MAX; sample.bytes()],
         };
-        Self { page, values, block: Words::default(), spare: Words::default(), greys }
+        let (block, spare) = Default::default();
+        Self { page, values, block, spare, greys, mask: None, hidden: Vec::new() }
     }
 
     pub fn read_page(
         &mut self,
         file: &mut TiffFile,
         chunks: &Chunks,
+        mask: Option<Grid>,
         level: usize,
         sink: &mut dyn RowSink,
     ) -> Result<(), Error> {
+        self.mask = mask;
         let page = self.page;
         let row_bytes = page.row_bytes(chunks.columns);
         // A tile may overhang its page by any amount, so `max_cells` does not bound it.
@@ -138,10 +144,27 @@ impl<'a> Unpacker<'a> {
             };
             let values = &values[..pixels * page.pixel.bytes()];
             self.greys.extract(page.pixel, values, |before, greys| {
-                sink.add(size.advanced(start, before), greys)
+                let first = size.advanced(start, before);
+                if let Some(mask) = &self.mask {
+                    self.hidden.resize(greys.len() / page.sample.bytes(), 0);
+                    flag_rock(mask, first, &mut self.hidden);
+                }
+                sink.add_masked(first, greys, &self.hidden)
             })?;
         }
         Ok(())
+    }
+}
+
+/// Sets a flag to 1 for each rock of a flat grid from the row and column of `first` on.
+fn flag_rock(mask: &Grid, first: Position, flags: &mut [u8]) {
+    let columns = mask.size().columns();
+    let cells = (first.row()..).flat_map(|row| {
+        let left = if row == first.row() { first.column() } else { 0 };
+        (left..columns).map(move |column| Position::new(0, row, column))
+    });
+    for (flag, cell) in flags.iter_mut().zip(cells) {
+        *flag = u8::from(!mask.is_open(cell));
     }
 }
 
