@@ -147,6 +147,20 @@ fn a_jpeg_strip_without_its_end_is_not_made_up() {
 }
 
 #[test]
+fn a_pgm_or_its_kin_gives_the_stored_values() {
+    let files: [&[u8]; 4] = [
+        b"P5 2 1 9\n\x03\x09",
+        b"P3 2 1 9 3 3 3 9 9 9",
+        b"P7\nWIDTH 2\nHEIGHT 1\nDEPTH 1\nMAXVAL 9\nTUPLTYPE GRAYSCALE\nENDHDR\n\x03\x09",
+        b"P7\nWIDTH 2\nHEIGHT 1\nDEPTH 1\nMAXVAL 999\nTUPLTYPE GRAYSCALE\nENDHDR\n\0\x03\0\x09",
+    ];
+    for file in files {
+        let volume = opening("3").read_picture(Cursor::new(file)).unwrap();
+        assert_eq!(volume.grid().open_cells(), 1, "{}", file.escape_ascii());
+    }
+}
+
+#[test]
 fn a_pgm_may_end_in_space_or_a_comment_but_not_in_more_values() {
     for (ending, is_read) in [("", true), (" \r\n\n", true), ("\n# done\n", true), (" 1\n", false)]
     {

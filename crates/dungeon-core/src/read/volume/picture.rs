@@ -4,7 +4,9 @@ use std::io::{BufRead, BufReader, Cursor, Read, Seek, SeekFrom};
 
 use image::codecs::bmp::BmpDecoder;
 use image::codecs::png::PngDecoder;
-use image::codecs::pnm::PnmDecoder;
+use image::codecs::pnm::{
+    ArbitraryHeader, GraymapHeader, PixmapHeader, PnmDecoder, PnmHeader, PnmSubtype,
+};
 use image::{ImageDecoder, ImageError, ImageFormat};
 
 use super::array::{
@@ -105,15 +107,26 @@ fn decoder<'a>(
 fn unscaled<'a>(
     decoder: PnmDecoder<impl Read + 'a>,
 ) -> Result<(Box<dyn ImageDecoder + 'a>, Option<u32>), Error> {
-    if decoder.header().as_graymap().is_none() && decoder.header().as_pixmap().is_none() {
-        return Ok((Box::new(decoder), None));
-    }
-    let (values, header) = decoder.into_inner();
-    let (magic, ceiling) = (header.subtype().magic_constant(), header.maximal_sample());
-    let full = if ceiling > u8::MAX.into() { u16::MAX } else { u8::MAX.into() };
-    let text = format!("{} {} {} {full}\n", magic.escape_ascii(), header.width(), header.height());
+    let ceiling = decoder.header().maximal_sample();
+    let full = if ceiling > u8::MAX.into() { u16::MAX } else { u8::MAX.into() }.into();
+    let (width, height) = (decoder.header().width(), decoder.header().height());
+    let header: PnmHeader = match (decoder.subtype(), decoder.header().as_arbitrary()) {
+        (PnmSubtype::Graymap(encoding), _) => {
+            GraymapHeader { encoding, height, width, maxwhite: full }.into()
+        }
+        (PnmSubtype::Pixmap(encoding), _) => {
+            PixmapHeader { encoding, height, width, maxval: full }.into()
+        }
+        (_, Some(header)) if ceiling > 1 => {
+            ArbitraryHeader { maxval: full, ..header.clone() }.into()
+        }
+        // Black and white.
+        _ => return Ok((Box::new(decoder), None)),
+    };
+    let (mut text, values) = (Vec::new(), decoder.into_inner().0);
+    header.write(&mut text)?;
     let decoder = PnmDecoder::new(Cursor::new(text).chain(values)).map_err(explain)?;
-    Ok((Box::new(decoder), (ceiling < full.into()).then_some(ceiling)))
+    Ok((Box::new(decoder), (ceiling < full).then_some(ceiling)))
 }
 
 /// A PGM may hold several pictures in a row, and nothing marks the end of one.
