@@ -42,7 +42,10 @@ impl Style {
                 Some(line) => text.extend((line + "\n").bytes()),
                 None => push_judge_line(text, answer.steps()),
             }
-            return route.map_or(Ok(()), |route| print_route(outbox, route, &TEXT));
+            if let Some(route) = route {
+                print_route(outbox, route, &TEXT)?;
+            }
+            return Ok(());
         };
         let text = outbox.room_for(prefix.len() + MOST_BYTES)?;
         text.extend_from_slice(prefix.as_bytes());

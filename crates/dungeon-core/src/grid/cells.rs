@@ -150,7 +150,7 @@ impl Cells<'_> {
     }
 
     #[cold]
-    fn check_set(&self, grid: &Grid, end: End) -> Result<(), Error> {
+    fn check_set(self, grid: &Grid, end: End) -> Result<(), Error> {
         self.check_inside(grid.size(), end)?;
         match (self.open_runs(grid).next(), self.0) {
             (Some(_), _) => Ok(()),

@@ -112,14 +112,15 @@ impl StepEngine {
             watcher.add(grid.size().cells(), grid.size().cells())?;
             return Ok(self.flood(grid, start, exit, question.wanted == Wanted::Route)?);
         }
-        self.search(grid, question, watcher)
+        // By value, so that only this path builds the question in memory.
+        self.search(grid, *question, watcher)
     }
 
     #[inline(never)]
     fn search(
         &mut self,
         grid: &Grid,
-        question: &Question,
+        question: Question,
         watcher: &mut Watcher,
     ) -> Result<Answer, Error> {
         let (ends, layout) = (&question.ends, grid.layout());

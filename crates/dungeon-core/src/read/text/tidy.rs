@@ -192,21 +192,13 @@ impl Lines<'_> {
         while done < most {
             // Most blocks are whole and plain, and this loop has nothing else to think of.
             if let Some(words) = cursor.words_of_rows(most - done) {
-                let (span, mut taken) = (!0 >> (64 - pattern.lines * pitch), 0);
-                let row_mask = low_bits(pitch - self.line_end);
-                while let Some(words) = words[taken..].first_chunk_mut::<MOST_WORDS_A_BLOCK>() {
-                    let block = Block::load(simd, &self.window[at..]);
-                    let mut open = block.equal(b'.') & pattern.cells;
-                    if !(block.same_as(rock) | open) & span != 0 {
-                        break;
-                    }
-                    for word in words {
-                        *word = open & row_mask;
-                        open = open >> 1 >> (pitch - 1);
-                    }
-                    taken += pattern.lines;
-                    at += pattern.lines * pitch;
-                }
+                let text = &self.window[at..];
+                let taken = match pattern.lines {
+                    1 => self.plain_blocks::<S, 1>(simd, text, words),
+                    2 => self.plain_blocks::<S, 2>(simd, text, words),
+                    _ => self.plain_blocks::<S, MOST_WORDS_A_BLOCK>(simd, text, words),
+                };
+                at += taken * pitch;
                 cursor.skip(taken);
                 done += taken;
                 if done == most {
@@ -231,6 +223,31 @@ impl Lines<'_> {
             at += count * pitch;
         }
         done
+    }
+
+    /// Fills a word from each row of `text`, in blocks of `LINES` rows, until one holds more than
+    /// rock and open cells. Returns the number of rows.
+    #[inline(always)]
+    fn plain_blocks<S: Simd, const LINES: usize>(
+        &self,
+        simd: S,
+        text: &[u8],
+        words: &mut [u64],
+    ) -> usize {
+        let (pitch, pattern) = (self.pitch, &PATTERNS[self.line_end - 1][self.pitch]);
+        let (rock, cells) = (Block::load(simd, &pattern.text), pattern.cells);
+        let (span, row_mask) = (low_bits(LINES * pitch), low_bits(pitch - self.line_end));
+        let mut taken = 0;
+        for words in words.as_chunks_mut::<LINES>().0 {
+            let block = Block::load(simd, &text[taken * pitch..]);
+            let open = block.equal(b'.') & cells;
+            if !(block.same_as(rock) | open) & span != 0 {
+                break;
+            }
+            *words = std::array::from_fn(|nth| open >> (nth * pitch) & row_mask);
+            taken += LINES;
+        }
+        taken
     }
 
     /// Reads up to `most` rows of one level, a word to a block. Returns their number.
