@@ -90,6 +90,20 @@ fn a_long_cheap_route_after_a_dear_cell_does_not_drift() {
 }
 
 #[test]
+fn a_route_across_a_plain_of_cost_0_makes_no_needless_move() {
+    let size = Size::new(1, 200, 200);
+    let cell = |row, column| Position::new(0, row, column);
+    let question = Question::between(cell(0, 0), cell(150, 0), true).by(Metric::Cost(Moves::new()));
+    // The way round the wall leads away from the start.
+    for (wall, steps) in [(0, 150), (199, 150 + 2 * 199)] {
+        let is_wall = |cell: Position| cell.row() == 100 && cell.column() < wall;
+        let grid = Grid::from_costs(size, |cell| if is_wall(cell) { f64::NAN } else { 0.0 });
+        let answer = Solver::new().answer(&grid.unwrap(), &question).unwrap();
+        assert_eq!((answer.cost(), answer.route().unwrap().steps()), (Some(0.0), steps));
+    }
+}
+
+#[test]
 fn a_short_route_costs_what_it_comes_near_and_a_long_search_can_be_cancelled() {
     for cost in [0.0, 1.0] {
         let grid = Grid::from_costs(Size::new(100, 100, 100), |_| cost).unwrap();

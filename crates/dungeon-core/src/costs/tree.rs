@@ -3,7 +3,8 @@
 //! A route goes back to a neighbour whose offer is exactly the cell's total. Where moves cost
 //! nothing, such neighbours lead round in circles, so the way off that plain is searched for.
 
-use std::collections::VecDeque;
+use std::cmp::Reverse;
+use std::collections::{BinaryHeap, VecDeque};
 
 use super::tariff::{Tariff, Way, offer};
 use super::totals::Totals;
@@ -17,17 +18,28 @@ use crate::{Cells, Error, Position};
 const SEEN: u8 = 1 << 6;
 const KNOWN: u8 = 1 << 7;
 
+/// A search for the way off that has seen one in this many cells is not helped by its target. It
+/// goes on breadth-first, which takes under half the time for a cell.
+const AIMED_SHARE: u64 = 32;
+
 pub struct CostTree<'a> {
     tariff: &'a Tariff<'a>,
     totals: Totals<'a>,
     starts: &'a Cells<'a>,
-    /// A byte for each cell, once a plain has been met.
-    marks: Option<Words>,
+    /// Once a plain has been met.
+    plains: Option<Plains>,
+}
+
+struct Plains {
+    /// A byte for each cell.
+    marks: Words,
+    /// The start that is nearest to where the first was met. The way off mostly lies towards it.
+    target: Position,
 }
 
 impl<'a> CostTree<'a> {
     pub fn new(tariff: &'a Tariff, totals: Totals<'a>, starts: &'a Cells) -> Self {
-        Self { tariff, totals, starts, marks: None }
+        Self { tariff, totals, starts, plains: None }
     }
 
     pub fn total(&self, cell: Position) -> f64 {
@@ -66,9 +78,49 @@ impl<'a> CostTree<'a> {
         ways.map(|way| way.step).min_by_key(|&step| step != likely)
     }
 
-    /// Breadth-first, to a cell that is known or has a step downhill. Those before it are left `SEEN`.
-    fn find_way_off(&self, first: Position, marks: &mut [u8]) -> Result<Position, OutOfMemory> {
-        let (size, mut queue, mut cell) = (self.tariff.size(), VecDeque::new(), first);
+    fn meet_plains(&self, first: Position) -> Result<Plains, OutOfMemory> {
+        let size = self.tariff.size();
+        let mut words = Words::sparse(size.cells().div_ceil(8) as usize)?;
+        let marks: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
+        for start in self.starts.open_positions(self.tariff.grid) {
+            marks[size.ordinal(start)] = KNOWN | Step::NONE.ordinal() as u8;
+        }
+        let starts = self.starts.open_positions(self.tariff.grid);
+        let target = starts.min_by_key(|&start| start.manhattan(first)).expect("an open start");
+        Ok(Plains { marks: words, target })
+    }
+
+    /// Makes `cell`, which lies on a plain, `KNOWN`.
+    fn find_step(
+        &self,
+        cell: Position,
+        target: Position,
+        marks: &mut [u8],
+    ) -> Result<(), OutOfMemory> {
+        let ordinal = self.tariff.size().ordinal(cell);
+        let to_known = self.tariff.ways_from(cell).find(|way| {
+            marks[ordinal.wrapping_add(way.offset)] & KNOWN != 0
+                && self.source(ordinal, way).is_some()
+        });
+        if let Some(way) = to_known {
+            marks[ordinal] = KNOWN | way.step.ordinal() as u8;
+            return Ok(());
+        }
+        let way_off = self.find_way_off(cell, target, marks)?;
+        self.mark_ways_to(way_off, marks)
+    }
+
+    /// Best-first towards `target`, to a cell that is known or has a step downhill. Those before it
+    /// are left `SEEN`.
+    fn find_way_off(
+        &self,
+        first: Position,
+        target: Position,
+        marks: &mut [u8],
+    ) -> Result<Position, OutOfMemory> {
+        let (size, mut heap, mut cell) = (self.tariff.size(), BinaryHeap::new(), first);
+        let (mut queue, mut heap_room) = (VecDeque::new(), size.cells() / AIMED_SHARE);
+        let cell_of = |Reverse((_, cell))| Position(cell);
         loop {
             let ordinal = size.ordinal(cell);
             if marks[ordinal] & KNOWN != 0 || self.back(cell, ordinal, Step::NONE).is_some() {
@@ -80,13 +132,21 @@ impl<'a> CostTree<'a> {
                 if *mark != SEEN && self.source(ordinal, way).is_some() {
                     // A known cell keeps its mark.
                     *mark = (*mark).max(SEEN);
-                    enqueue(&mut queue, cell.moved(way.step))?;
+                    let next = cell.moved(way.step);
+                    if heap_room == 0 {
+                        enqueue(&mut queue, next)?;
+                        continue;
+                    }
+                    heap_room -= 1;
+                    heap.try_reserve(1)?;
+                    heap.push(Reverse((squared_distance(next, target), next.0)));
                 }
             }
-            cell = queue.pop_front().expect("a way off the plain");
+            cell =
+                heap.pop().map(cell_of).or_else(|| queue.pop_front()).expect("a way off the plain");
         }
         // Those that were not looked at may have a way of their own.
-        for unseen in queue.into_iter().chain([cell]) {
+        for unseen in heap.into_iter().map(cell_of).chain(queue).chain([cell]) {
             let mark = &mut marks[size.ordinal(unseen)];
             *mark = if *mark == SEEN { 0 } else { *mark };
         }
@@ -120,6 +180,11 @@ fn enqueue(queue: &mut VecDeque<Position>, cell: Position) -> Result<(), OutOfMe
     Ok(())
 }
 
+fn squared_distance(one: Position, other: Position) -> u64 {
+    let squares = (0..3).map(|axis| (one.0[axis].abs_diff(other.0[axis]) as u64).saturating_pow(2));
+    squares.fold(0, u64::saturating_add)
+}
+
 impl Tree for CostTree<'_> {
     #[inline(always)]
     fn is_reached(&self, ordinal: usize) -> bool {
@@ -132,27 +197,15 @@ impl Tree for CostTree<'_> {
         if self.totals.get(ordinal) > 0.0 { self.downhill(cell, ordinal, likely) } else { None }
     }
 
-    #[cold]
     fn search_back(&mut self, first: Position) -> Result<Step, Error> {
-        let size = self.tariff.size();
-        let mut words = match self.marks.take() {
-            Some(words) => words,
-            None => {
-                let mut words = Words::sparse(size.cells().div_ceil(8) as usize)?;
-                let marks: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
-                for start in self.starts.open_positions(self.tariff.grid) {
-                    marks[size.ordinal(start)] = KNOWN | Step::NONE.ordinal() as u8;
-                }
-                words
-            }
-        };
-        let marks = bytemuck::cast_slice_mut(&mut words);
-        if marks[size.ordinal(first)] & KNOWN == 0 {
-            let way_off = self.find_way_off(first, marks)?;
-            self.mark_ways_to(way_off, marks)?;
+        let mut plains = self.plains.take().map_or_else(|| self.meet_plains(first), Ok)?;
+        let marks: &mut [u8] = bytemuck::cast_slice_mut(&mut plains.marks);
+        let ordinal = self.tariff.size().ordinal(first);
+        if marks[ordinal] & KNOWN == 0 {
+            self.find_step(first, plains.target, marks)?;
         }
-        let step = Step::nth(marks[size.ordinal(first)].into());
-        self.marks = Some(words);
+        let step = Step::nth(marks[ordinal].into());
+        self.plains = Some(plains);
         Ok(step)
     }
 }
