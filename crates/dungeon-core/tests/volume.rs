@@ -316,6 +316,16 @@ fn cells_with_no_value_are_rock() {
 }
 
 #[test]
+fn tiles_that_hang_far_over_their_page_are_refused_before_they_are_decoded() {
+    const TILE_WIDTH: [u8; 8] = [0x42, 1, 4, 0, 1, 0, 0, 0];
+    let mut file = bytes("special-sparse-nodata.tif");
+    let at = file.windows(8).position(|entry| entry == TILE_WIDTH).unwrap() + 8;
+    file[at..at + 4].copy_from_slice(&(1u32 << 24).to_le_bytes());
+    let error = opening("1").read_tiff(Cursor::new(file)).unwrap_err();
+    assert!(error.to_string().contains("too large"), "{error}");
+}
+
+#[test]
 fn a_mask_holds_for_costs_slices_and_the_list_of_values() {
     let file = bytes("special-mask-costs.tif");
     let flat = Size::new(1, 18, 67);

@@ -10,6 +10,9 @@ use crate::bits::words::Words;
 use crate::read::volume::array::{Greys, PIECE_BYTES, RowSink, SampleType};
 use crate::{Error, Grid, Position, Size};
 
+/// Real tiles are no wider than this, so none hangs further over the edge of its page.
+const USUAL_OVERHANG: usize = 4096;
+
 pub struct Unpacker<'a> {
     page: Page,
     values: &'a Meaning,
@@ -49,7 +52,9 @@ impl<'a> Unpacker<'a> {
         let page = self.page;
         let row_bytes = page.row_bytes(chunks.columns);
         // A tile may overhang its page by any amount, so `max_cells` does not bound it.
-        if chunks.columns > page.columns && row_bytes > MOST_WHOLE_BYTES {
+        if chunks.columns > page.columns + USUAL_OVERHANG
+            && row_bytes.saturating_mul(page.rows) > MOST_WHOLE_BYTES
+        {
             return Err(too_large());
         }
         let is_swapped = file.is_big_endian != cfg!(target_endian = "big");
@@ -136,6 +141,7 @@ impl<'a> Unpacker<'a> {
         for (nth, run) in block.chunks(block.len() / runs).enumerate() {
             let start = Position::new(first.level(), first.row() + nth, first.column());
             let pixels = columns * rows / runs;
+            let run = &run[..page.row_bytes(pixels)];
             let values = match page.bits {
                 1 => widen::<8>(run, bytes_of(&mut self.spare, run.len() * 8)?),
                 2 => widen::<4>(run, bytes_of(&mut self.spare, run.len() * 4)?),
