@@ -316,13 +316,9 @@ fn cells_with_no_value_are_rock() {
 }
 
 #[test]
-fn tiles_that_hang_far_over_their_page_are_refused_before_they_are_decoded() {
-    const TILE_WIDTH: [u8; 8] = [0x42, 1, 4, 0, 1, 0, 0, 0];
-    let mut file = bytes("special-sparse-nodata.tif");
-    let at = file.windows(8).position(|entry| entry == TILE_WIDTH).unwrap() + 8;
-    file[at..at + 4].copy_from_slice(&(1u32 << 24).to_le_bytes());
-    let error = opening("1").read_tiff(Cursor::new(file)).unwrap_err();
-    assert!(error.to_string().contains("too large"), "{error}");
+fn tiles_may_hang_far_over_their_page() {
+    let expected = Grid::from_fn(Size::new(1, 2112, 2), |cell| cell.row() >= 16).unwrap();
+    assert_eq!(read("special-wide-tiles.tif", "0").unwrap().grid(), &expected);
 }
 
 #[test]

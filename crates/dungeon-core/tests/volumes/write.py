@@ -107,6 +107,8 @@ def write_stored_forms(grey: NDArray[np.uint8]) -> None:
     write("refuse-zstd", grey, compression="zstd")
     tile = np.ones((16, 16), "u1")
     tifffile.imwrite(HERE / "special-sparse.tif", iter([tile, None, tile]), shape=(48, 16), dtype="u1", tile=(16, 16))
+    wide = iter([np.ones((16, 1 << 16), "u1")] + [None] * 131)
+    tifffile.imwrite(HERE / "special-wide-tiles.tif", wide, shape=(2112, 2), dtype="u1", tile=(16, 1 << 16), compression="zlib")
     write("special-one-row", grey[0, :1])
 
 

@@ -205,6 +205,11 @@ impl Chunks {
             && self.offsets.windows(2).all(|pair| pair[1].checked_sub(pair[0]) == Some(bytes))
     }
 
+    /// The chunks that lie where chunk `nth` of the first plane does.
+    pub fn of_each_plane(&self, nth: usize) -> impl Iterator<Item = usize> {
+        (nth..self.offsets.len()).step_by(self.offsets.len() / self.planes)
+    }
+
     /// Whether the file leaves this one out.
     pub fn is_sparse(&self, nth: usize) -> bool {
         (self.offsets[nth], self.lengths[nth]) == (0, 0)

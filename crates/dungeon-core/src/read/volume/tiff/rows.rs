@@ -10,9 +10,6 @@ use crate::bits::words::Words;
 use crate::read::volume::array::{Greys, PIECE_BYTES, RowSink, SampleType};
 use crate::{Error, Grid, Position, Size};
 
-/// Real tiles are no wider than this, so none hangs further over the edge of its page.
-const USUAL_OVERHANG: usize = 4096;
-
 pub struct Unpacker<'a> {
     page: Page,
     values: &'a Meaning,
@@ -50,11 +47,8 @@ impl<'a> Unpacker<'a> {
     ) -> Result<(), Error> {
         self.mask = mask;
         let page = self.page;
-        let row_bytes = page.row_bytes(chunks.columns);
         // A tile may overhang its page by any amount, so `max_cells` does not bound it.
-        if chunks.columns > page.columns + USUAL_OVERHANG
-            && row_bytes.saturating_mul(page.rows) > MOST_WHOLE_BYTES
-        {
+        if chunks.columns > page.columns && page.row_bytes(chunks.columns) > MOST_WHOLE_BYTES {
             return Err(too_large());
         }
         let is_swapped = file.is_big_endian != cfg!(target_endian = "big");
@@ -63,18 +57,22 @@ impl<'a> Unpacker<'a> {
         for (nth, place) in layout.positions().enumerate() {
             let (top, left) = (place.row() * chunks.rows, place.column() * chunks.columns);
             let rows = chunks.rows.min(page.rows - top);
-            if chunks.is_sparse(nth) && self.values.nodata.is_some() {
-                let columns = chunks.columns.min(page.columns - left);
+            // A tile that the file leaves out has no overhang to pass over.
+            let is_sparse = chunks.of_each_plane(nth).all(|chunk| chunks.is_sparse(chunk));
+            let columns =
+                chunks.columns.min(if is_sparse { page.columns - left } else { usize::MAX });
+            if is_sparse && self.values.nodata.is_some() {
                 for row in top..top + rows {
                     sink.add_missing(Position::new(level, row, left), columns)?;
                 }
                 continue;
             }
             if chunks.planes > 1 {
-                self.join_planes(file, chunks, nth, rows, is_swapped)?;
-                self.pass_on(Position::new(level, top, left), rows, chunks.columns, sink)?;
+                self.join_planes(file, chunks, nth, [rows, columns], is_swapped)?;
+                self.pass_on(Position::new(level, top, left), rows, columns, sink)?;
                 continue;
             }
+            let row_bytes = page.row_bytes(columns);
             let mut stream = codecs::open(file, chunks, nth, row_bytes)?;
             let most_rows = (PIECE_BYTES / row_bytes).max(1);
             for first in (0..rows).step_by(most_rows) {
@@ -82,7 +80,7 @@ impl<'a> Unpacker<'a> {
                 let block = bytes_of(&mut self.block, count * row_bytes)?;
                 stream.read_exact(block).map_err(damaged)?;
                 restore(block, row_bytes, page.pixel.samples(), page, chunks, is_swapped);
-                self.pass_on(Position::new(level, top + first, left), count, chunks.columns, sink)?;
+                self.pass_on(Position::new(level, top + first, left), count, columns, sink)?;
             }
             codecs::finish(stream, chunks, nth, row_bytes)?;
         }
@@ -95,19 +93,18 @@ impl<'a> Unpacker<'a> {
         file: &mut TiffFile,
         chunks: &Chunks,
         nth: usize,
-        rows: usize,
+        [rows, columns]: [usize; 2],
         is_swapped: bool,
     ) -> Result<(), Error> {
         let (page, width) = (self.page, self.page.sample.bytes());
-        let row_bytes = chunks.columns * width;
+        let row_bytes = columns * width;
         let length = row_bytes.checked_mul(rows).filter(|&length| length <= MOST_WHOLE_BYTES);
         let length = length.ok_or_else(too_large)?;
         let (block, spare) = (
             bytes_of(&mut self.block, length * chunks.planes)?,
             bytes_of(&mut self.spare, length)?,
         );
-        for plane in 0..chunks.planes {
-            let chunk = plane * chunks.offsets.len() / chunks.planes + nth;
+        for (plane, chunk) in chunks.of_each_plane(nth).enumerate() {
             let mut stream = codecs::open(file, chunks, chunk, row_bytes)?;
             stream.read_exact(spare).map_err(damaged)?;
             codecs::finish(stream, chunks, chunk, row_bytes)?;
