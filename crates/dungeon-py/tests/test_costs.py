@@ -53,9 +53,9 @@ def test_errors_name_the_way_out():
         dungeon3d.Grid(np.ones((2, 2)))
 
 
-@pytest.mark.parametrize("scale", [1e-50, 1e-44, 1e50])
-def test_costs_and_fields_that_do_not_fit_a_float32_are_errors(scale):
-    ones = np.ones((1, 3))
+@pytest.mark.parametrize("scale, dtype", [(1e-50, "f8"), (1e-44, "f8"), (1e-44, "f4"), (1e50, "f8")])
+def test_costs_and_fields_that_do_not_fit_a_float32_are_errors(scale, dtype):
+    ones = np.ones((1, 3), dtype)
     with pytest.raises(ValueError, match="scale the costs"):
         dungeon3d.Grid(ones * scale, weighted=True)
     with pytest.raises(ValueError, match="negative cost"):

@@ -47,11 +47,23 @@ impl Costs {
         f32::from_bits(cell ^ ROCK)
     }
 
+    /// Below the smallest normal `f32`, a value loses digits.
+    pub fn can_hold(cost: f32) -> bool {
+        cost == 0.0 || (f32::MIN_POSITIVE..=f32::MAX).contains(&cost)
+    }
+
+    /// A value that would become 0 is made one that is no cost.
+    #[inline(always)]
+    pub fn narrowed(value: f64) -> f32 {
+        let is_too_small = (value != 0.0) & (value.abs() < f32::MIN_POSITIVE.into());
+        (if is_too_small { value * f64::INFINITY } else { value }) as f32
+    }
+
     /// A cost as it is stored. NaN and infinity are rock.
     pub fn checked(cost: f64) -> Result<u32, Error> {
-        match cost {
+        match Self::narrowed(cost) {
             _ if !cost.is_finite() => Ok(Self::encode(f32::INFINITY)),
-            0.0.. if cost == 0.0 || (cost as f32).is_normal() => Ok(Self::encode(cost as f32)),
+            cost if Self::can_hold(cost) => Ok(Self::encode(cost)),
             _ => Err(QuestionError::BadCost.into()),
         }
     }

@@ -42,8 +42,8 @@ impl Weigher {
             for nth in (0..64).step_by(16) {
                 let values = f32x16::from_slice(simd, &values[nth..][..16]);
                 let is_open = mask32x16::from_bitmask(simd, open >> nth);
-                is_wrong |=
-                    (is_open & !(values.simd_ge(0.0) & values.simd_lt(f32::INFINITY))).any_true();
+                let fits = values.simd_ge(f32::MIN_POSITIVE) & values.simd_le(f32::MAX);
+                is_wrong |= (is_open & !(fits | values.simd_eq(0.0))).any_true();
                 let costs = is_open.select(values, f32x16::splat(simd, f32::INFINITY));
                 for (stored, &cost) in stored[nth..].iter_mut().zip(costs.as_slice()) {
                     *stored = Costs::encode(cost);
@@ -58,7 +58,7 @@ impl Weigher {
             return Ok(());
         }
         let (nth, stored) = (bytes.chunks(width).enumerate())
-            .find(|&(nth, stored)| bit(open, nth) && !is_cost(as_float(stored, storage)))
+            .find(|&(nth, stored)| bit(open, nth) && !Costs::can_hold(as_float(stored, storage)))
             .expect("a wrong value was seen");
         let (cell, value) = (
             Position(axes.undo(size.advanced(first, nth).0)),
@@ -74,17 +74,6 @@ impl Weigher {
     pub fn finish(self) -> Result<Costs, Error> {
         Ok(self.costs.turned(self.array.size, self.array.axes)?)
     }
-}
-
-fn is_cost(value: f32) -> bool {
-    (0.0..f32::INFINITY).contains(&value)
-}
-
-/// A value that would lose its digits, or become 0, is made one that is no cost.
-#[inline(always)]
-fn narrowed(value: f64) -> f32 {
-    let is_too_small = (value != 0.0) & (value.abs() < f32::MIN_POSITIVE.into());
-    (if is_too_small { value * f64::INFINITY } else { value }) as f32
 }
 
 fn as_float(stored: &[u8], storage: Storage) -> f32 {
@@ -120,6 +109,6 @@ fn as_floats(bytes: &[u8], storage: Storage, values: &mut [f32; 64]) {
         SampleType::I64 => read_as!(i64),
         SampleType::F16 => read_as!(f16, f16::to_f32),
         SampleType::F32 => read_as!(u32, f32::from_bits),
-        SampleType::F64 => read_as!(f64, narrowed),
+        SampleType::F64 => read_as!(f64, Costs::narrowed),
     }
 }
