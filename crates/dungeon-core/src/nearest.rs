@@ -6,7 +6,7 @@
 use std::num::NonZero;
 use std::ops::ControlFlow;
 
-use crate::bits::words::try_push;
+use crate::bits::lists::TryPush;
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::question::Watcher;
 use crate::threads::{self, JOB_WEIGHT, Outlet};
@@ -87,7 +87,7 @@ fn follow_steps(
                     Step::NONE => tree.search_back(size.advanced(Position([0; 3]), ordinal))?,
                     step => step,
                 };
-                try_push(&mut trail, ordinal)?;
+                trail.try_push(ordinal)?;
                 ordinal = ordinal.wrapping_add(offsets[step.ordinal()]);
             }
             let label = labels[ordinal];

@@ -1,6 +1,6 @@
 //! The routes that follow from a finished search to many cells.
 
-use crate::bits::words::try_push;
+use crate::bits::lists::TryPush;
 use crate::effort::CELL_COST;
 use crate::geometry::step::Step;
 use crate::question::Watcher;
@@ -38,7 +38,7 @@ pub fn route_to(
         if step == Step::NONE {
             return Ok(Some(Route::new(last, cell, steps).reversed()));
         }
-        try_push(&mut steps, step)?;
+        steps.try_push(step)?;
         cell = cell.moved(step);
         watcher.add(CELL_COST, 0)?;
     }

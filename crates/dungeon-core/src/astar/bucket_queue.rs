@@ -8,7 +8,8 @@ use std::collections::BinaryHeap;
 use std::mem;
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::{ones, try_push};
+use crate::bits::lists::{TryPush, try_grow};
+use crate::bits::words::ones;
 
 const BUCKETS: usize = 256;
 
@@ -56,8 +57,7 @@ pub fn compact<T: Copy>(list: &mut Vec<T>) {
 impl BucketQueue {
     /// Makes it empty. No key will be more than `most_rise` above the one taken last.
     pub fn begin(&mut self, most_rise: u64) -> Result<(), OutOfMemory> {
-        self.ring.try_reserve_exact(BUCKETS - self.ring.len())?;
-        self.ring.resize_with(BUCKETS, Vec::new);
+        try_grow(&mut self.ring, BUCKETS, Vec::new())?;
         for (nth, used) in mem::take(&mut self.used).into_iter().enumerate() {
             for bit in ones(used) {
                 self.ring[nth * 64 + bit].clear();
@@ -94,7 +94,7 @@ impl BucketQueue {
 
     /// Before the first `pop`, and followed by `sort_seeds`.
     pub fn seed(&mut self, entry: Keyed) -> Result<(), OutOfMemory> {
-        try_push(&mut self.seeds, entry)
+        self.seeds.try_push(entry)
     }
 
     pub fn sort_seeds(&mut self) {
@@ -106,15 +106,13 @@ impl BucketQueue {
         debug_assert!(entry.key >= self.key);
         let bucket = entry.key >> self.shift;
         if entry.key == self.key {
-            try_push(&mut self.sorted, entry)
+            self.sorted.try_push(entry)
         } else if bucket == self.key >> self.shift {
-            self.late.try_reserve(1)?;
-            self.late.push(Reverse(entry));
-            Ok(())
+            self.late.try_push(Reverse(entry))
         } else {
             let slot = bucket as usize % BUCKETS;
             self.used[slot / 64] |= 1 << (slot % 64);
-            try_push(&mut self.ring[slot], entry)
+            self.ring[slot].try_push(entry)
         }
     }
 

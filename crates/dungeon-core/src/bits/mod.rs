@@ -1,5 +1,6 @@
 //! Words, vectors, and memory that may be refused.
 
+pub mod lists;
 pub mod vectors;
 pub mod words;
 

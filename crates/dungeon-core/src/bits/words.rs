@@ -7,6 +7,7 @@ use std::ops::{Deref, DerefMut};
 use memmap2::MmapMut;
 
 use crate::bits::OutOfMemory;
+use crate::bits::lists::try_grow;
 
 /// The words that a search handles at once.
 pub(crate) const VECTOR_WORDS: usize = 4;
@@ -47,8 +48,7 @@ impl Words {
         let bytes = count.checked_mul(size_of::<u64>()).ok_or(OutOfMemory)?;
         if bytes < MIN_MAPPED_BYTES {
             let mut words = Vec::new();
-            words.try_reserve_exact(count)?;
-            words.resize(count, 0);
+            try_grow(&mut words, count, 0)?;
             return Ok(Self::Heap(words));
         }
         // Whole huge pages in length, so that the system aligns the start to one.
@@ -160,15 +160,10 @@ impl<T: bytemuck::Pod> DerefMut for WordsAs<T> {
     }
 }
 
-/// A `push` that can fail.
+/// One of `slots`, which are a power of two. 2⁶⁴ over the golden ratio spreads nearby keys evenly.
 #[inline(always)]
-pub(crate) fn try_push<T>(list: &mut Vec<T>, item: T) -> Result<(), OutOfMemory> {
-    if list.len() == list.capacity() {
-        std::hint::cold_path();
-        list.try_reserve(1)?;
-    }
-    list.push(item);
-    Ok(())
+pub(crate) fn slot_by_hash(key: u64, slots: usize) -> usize {
+    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - slots.trailing_zeros())) as usize
 }
 
 /// Working memory must be all zero between searches. Only its start is looked at, so that a debug

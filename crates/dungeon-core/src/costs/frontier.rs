@@ -8,7 +8,8 @@ use std::collections::BinaryHeap;
 
 use super::totals::Totals;
 use crate::bits::OutOfMemory;
-use crate::bits::words::{Words, ones, try_push};
+use crate::bits::lists::TryPush;
+use crate::bits::words::{Words, ones};
 use crate::geometry::packing::Packing;
 use crate::geometry::step::Step;
 use crate::{Position, Size};
@@ -164,10 +165,8 @@ impl Frontier {
 
     #[inline(always)]
     fn push_near(&mut self, cell: Position, total: f64) -> Result<(), OutOfMemory> {
-        self.heap.try_reserve(1)?;
-        self.heap
-            .push(QueuedCell { total: total.to_bits(), cell: self.packing.pack(cell, Step::NONE) });
-        Ok(())
+        let cell = self.packing.pack(cell, Step::NONE);
+        self.heap.try_push(QueuedCell { total: total.to_bits(), cell })
     }
 
     fn push_far(&mut self, ordinal: usize) -> Result<(), OutOfMemory> {
@@ -176,7 +175,7 @@ impl Frontier {
             bits[ordinal / 64] |= 1 << (ordinal % 64);
             return Ok(());
         }
-        try_push(&mut self.far_list, ordinal)?;
+        self.far_list.try_push(ordinal)?;
         if self.far_list.len() > words {
             self.far_bits = Some(Words::zeroed(words)?);
             std::mem::take(&mut self.far_list)
@@ -202,7 +201,7 @@ impl Frontier {
     ) -> Result<(), OutOfMemory> {
         for ordinal in std::mem::take(&mut self.far_list) {
             if keeps(self, ordinal)? {
-                try_push(&mut self.far_list, ordinal)?;
+                self.far_list.try_push(ordinal)?;
             }
         }
         if let Some(mut bits) = self.far_bits.take() {

@@ -1,7 +1,8 @@
 //! How far a search must go.
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::{ones, try_push};
+use crate::bits::lists::TryPush;
+use crate::bits::words::ones;
 use crate::{Cells, Grid};
 
 pub enum Goal {
@@ -25,7 +26,7 @@ impl Exits {
         let stride = grid.size().strides()[grid.layout().run_axis()];
         let mut exits = Self { runs: Vec::new(), stride, count: 0 };
         for (first, open) in cells.open_runs(grid) {
-            try_push(&mut exits.runs, (grid.size().ordinal(first), open))?;
+            exits.runs.try_push((grid.size().ordinal(first), open))?;
             exits.count += u64::from(open.count_ones());
         }
         Ok(exits)

@@ -22,8 +22,8 @@ use tiles::Tiles;
 use totals::{CUT_OFF_SLACK, TotalsMemory};
 use tree::CostTree;
 
+use crate::bits::lists::TryPush;
 use crate::bits::vectors::InstructionSet;
-use crate::bits::words::try_push;
 use crate::error::QuestionError;
 use crate::nearest::nearest_starts;
 use crate::question::{Wanted, Watcher};
@@ -127,7 +127,7 @@ impl CostEngine {
             let mut touched = self.memory.touched.take().expect("a search has begun");
             let mut totals = self.memory.totals();
             for start in from.open_positions(grid) {
-                try_push(&mut touched, size.ordinal(start))?;
+                touched.try_push(size.ordinal(start))?;
                 totals.set(size.ordinal(start), 0.0);
                 queue.frontier.push(start, 0.0)?;
             }

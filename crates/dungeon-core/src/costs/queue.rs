@@ -10,7 +10,7 @@ use super::goal::Goal;
 use super::tariff::{Tariff, offer};
 use super::totals::Totals;
 use crate::bits::OutOfMemory;
-use crate::bits::words::try_push;
+use crate::bits::lists::TryPush;
 use crate::question::Watcher;
 use crate::{Error, Position};
 
@@ -78,8 +78,7 @@ impl Run {
         let joins = total == self.first || total <= self.end && self.room > 0;
         if joins {
             self.room = self.room.saturating_sub(1);
-            self.cells.try_reserve(1)?;
-            self.cells.push_back((cell, total));
+            self.cells.try_push((cell, total))?;
         }
         Ok(joins)
     }
@@ -149,7 +148,7 @@ impl CellQueue {
                     }
                     run.reached += u64::from(old == f64::INFINITY);
                     if let Some(touched) = &mut touched {
-                        try_push(touched, next)?;
+                        touched.try_push(next)?;
                     }
                     totals.set(next, offered);
                     if !run.admits(cell.moved(way.step), offered)? {

@@ -9,6 +9,7 @@ use std::collections::{BinaryHeap, VecDeque};
 use super::tariff::{Tariff, Way, offer};
 use super::totals::Totals;
 use crate::bits::OutOfMemory;
+use crate::bits::lists::TryPush;
 use crate::bits::words::Words;
 use crate::geometry::step::Step;
 use crate::tree::Tree;
@@ -134,12 +135,11 @@ impl<'a> CostTree<'a> {
                     *mark = (*mark).max(SEEN);
                     let next = cell.moved(way.step);
                     if heap_room == 0 {
-                        enqueue(&mut queue, next)?;
+                        queue.try_push(next)?;
                         continue;
                     }
                     heap_room -= 1;
-                    heap.try_reserve(1)?;
-                    heap.push(Reverse((squared_distance(next, target), next.0)));
+                    heap.try_push(Reverse((squared_distance(next, target), next.0)))?;
                 }
             }
             cell =
@@ -166,18 +166,12 @@ impl<'a> CostTree<'a> {
                         .is_some()
                 {
                     marks[next] = KNOWN | way.step.reversed().ordinal() as u8;
-                    enqueue(&mut queue, cell.moved(way.step))?;
+                    queue.try_push(cell.moved(way.step))?;
                 }
             }
         }
         Ok(())
     }
-}
-
-fn enqueue(queue: &mut VecDeque<Position>, cell: Position) -> Result<(), OutOfMemory> {
-    queue.try_reserve(1)?;
-    queue.push_back(cell);
-    Ok(())
 }
 
 fn squared_distance(one: Position, other: Position) -> u64 {

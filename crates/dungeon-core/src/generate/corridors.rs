@@ -3,6 +3,7 @@
 use super::{Generator, Site};
 use crate::Position;
 use crate::bits::OutOfMemory;
+use crate::bits::lists::TryPush;
 use crate::geometry::step::Step;
 
 /// Digs depth-first from the first corner, `stride` cells at a time, to a neighbour with
@@ -35,8 +36,7 @@ fn dig(
                 at = at.moved(step);
                 site.set_open(at, true);
             }
-            way_back.try_reserve(1)?;
-            way_back.push(step.reversed());
+            way_back.try_push(step.reversed())?;
             deepest = deepest.max((way_back.len(), at));
         } else if let Some(step) = way_back.pop() {
             at = go(at, step);

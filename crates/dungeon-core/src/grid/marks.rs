@@ -1,7 +1,8 @@
 //! A byte for each cell that a search comes to, in small blocks that are made as it gets there.
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::{Words, debug_assert_zero, try_push};
+use crate::bits::lists::TryPush;
+use crate::bits::words::{Words, debug_assert_zero};
 use crate::{Position, Size};
 
 /// A block of 8×8×8 cells, or of as many in a flatter shape.
@@ -75,8 +76,8 @@ impl Marks {
     #[cold]
     fn add_block(&mut self, block: usize) -> Result<u32, OutOfMemory> {
         let place = u32::try_from(self.blocks.len() + 1).map_err(|_| OutOfMemory)?;
-        try_push(&mut self.blocks, [0; BLOCK_CELLS])?;
-        try_push(&mut self.owners, block)?;
+        self.blocks.try_push([0; BLOCK_CELLS])?;
+        self.owners.try_push(block)?;
         bytemuck::cast_slice_mut::<u64, u32>(&mut self.places)[block] = place;
         Ok(place)
     }

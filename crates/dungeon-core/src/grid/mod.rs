@@ -23,7 +23,7 @@ pub use dungeon::Dungeon;
 pub(crate) use layout::{Layout, Locator};
 pub(crate) use marks::Marks;
 pub(crate) use plane::{Plane, Spot};
-pub(crate) use runs::{CellRun, Runs};
+pub(crate) use runs::Runs;
 pub(crate) use surroundings::Surroundings;
 pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 

@@ -14,8 +14,9 @@ use super::record::LengthSink;
 use super::rule::Rule;
 use crate::astar::bucket_queue::{FEWEST_PURGED, compact};
 use crate::bits::OutOfMemory;
+use crate::bits::lists::{TryPush, try_grow};
 use crate::bits::vectors::prefetch;
-use crate::bits::words::{Words, bit, ones, set_bits, try_push};
+use crate::bits::words::{Words, bit, ones, set_bits, slot_by_hash};
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::grid::{Layout, Locator, Surroundings};
 use crate::question::Watcher;
@@ -100,10 +101,9 @@ impl Ring {
         let number = self.present + cost / WIDTH;
         if self.bucket(number).is_empty() {
             std::hint::cold_path();
-            self.waiting.try_reserve(1)?;
-            self.waiting.push(Reverse(number));
+            self.waiting.try_push(Reverse(number))?;
         }
-        try_push(self.bucket(number), next)
+        self.bucket(number).try_push(next)
     }
 
     /// Drops the entries for settled cells, and says how many are left. An entry for a long move
@@ -122,8 +122,7 @@ impl<'a> Dijkstra<'a> {
     pub fn new(grid: &'a Grid, rule: &'a Rule) -> Result<Self, OutOfMemory> {
         let count = (rule.greatest_cost() / WIDTH + 2).next_power_of_two() as usize;
         let mut buckets = Vec::new();
-        buckets.try_reserve_exact(count)?;
-        buckets.resize_with(count, Vec::new);
+        try_grow(&mut buckets, count, Vec::new())?;
         Ok(Self {
             grid,
             rule,
@@ -282,10 +281,7 @@ impl<'a> Dijkstra<'a> {
             entries[fresh] = entry;
             fresh += usize::from(!bit(settled, index_of(entry)));
         }
-        if self.rivals.len() < fresh {
-            self.rivals.try_reserve(fresh - self.rivals.len())?;
-            self.rivals.resize(fresh, 0);
-        }
+        try_grow(&mut self.rivals, fresh, 0)?;
         let (rivals, mut first_count) = (&mut self.rivals[..], 0);
         for nth in 0..fresh {
             prefetch(simd, settled, index_of(entries[(nth + LOOK_AHEAD).min(fresh - 1)]) / 64);
@@ -315,12 +311,9 @@ fn keep_cheapest(
     const SLOTS_A_RIVAL: usize = 8;
     let slots = (rivals.len() * SLOTS_A_RIVAL).next_power_of_two();
     table.clear();
-    table.try_reserve(slots)?;
-    table.resize(slots, u64::MAX);
+    try_grow(table, slots, u64::MAX)?;
     let find = |table: &[u64], entry: u64| {
-        // 2⁶⁴ over the golden ratio spreads nearby indices evenly.
-        let hash = (index_of(entry) as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        let mut slot = (hash >> (64 - slots.ilog2())) as usize;
+        let mut slot = slot_by_hash(index_of(entry) as u64, slots);
         while (table[slot] != u64::MAX) & (index_of(table[slot]) != index_of(entry)) {
             slot = (slot + 1) & (slots - 1);
         }

@@ -11,8 +11,9 @@ use super::rule::Rule;
 use crate::astar::bucket_queue::{BucketQueue, Keyed};
 use crate::astar::{self, Advance, Expander};
 use crate::bits::OutOfMemory;
+use crate::bits::lists::TryPush;
 use crate::bits::vectors::InstructionSet;
-use crate::bits::words::{ones, try_push};
+use crate::bits::words::ones;
 use crate::effort::{Effort, VISIT_COST};
 use crate::error::QuestionError;
 use crate::geometry::packing::Packing;
@@ -130,7 +131,7 @@ impl CellSearch {
             if arrival == Step::NONE {
                 return Ok(Route::new(last, cell, steps));
             }
-            try_push(&mut steps, arrival.reversed())?;
+            steps.try_push(arrival.reversed())?;
             cell = cell.moved(arrival.reversed());
         }
     }

@@ -2,8 +2,8 @@
 
 use std::collections::VecDeque;
 
-use crate::bits::OutOfMemory;
-use crate::grid::{CellRun, Runs};
+use crate::bits::lists::TryPush;
+use crate::grid::Runs;
 use crate::question::Watcher;
 use crate::{Cells, Connectivity, Corners, Error, Grid, Moves, Region};
 
@@ -29,23 +29,16 @@ pub fn spanning_cells(
     for first in Cells::from(faces[0]).open_positions(grid) {
         let mut cells = 0;
         let mut touches_last = false;
-        unfilled.take_touching(unfilled.cell(first), |run| enqueue(&mut queue, run))?;
+        unfilled.take_touching(unfilled.cell(first), |run| queue.try_push(run))?;
         while let Some(run) = queue.pop_front() {
             cells += run.cells();
             touches_last = touches_last || unfilled.meets(run, faces[1]);
             for &way in &beside {
-                unfilled.take_touching(run.moved(way), |run| enqueue(&mut queue, run))?;
+                unfilled.take_touching(run.moved(way), |run| queue.try_push(run))?;
             }
             watcher.add(RUN_COST, 0)?;
         }
         spanning += if touches_last { cells } else { 0 };
     }
     Ok(spanning)
-}
-
-#[inline(always)]
-fn enqueue(queue: &mut VecDeque<CellRun>, run: CellRun) -> Result<(), OutOfMemory> {
-    queue.try_reserve(1)?;
-    queue.push_back(run);
-    Ok(())
 }

@@ -11,6 +11,7 @@ use fearless_simd::{mask8x64, u8x64};
 use super::Outcome;
 use crate::Route;
 use crate::bits::OutOfMemory;
+use crate::bits::lists::try_grow;
 use crate::bits::words::Words;
 use crate::geometry::step::Step;
 use crate::grid::Layout;
@@ -80,11 +81,7 @@ impl ByteQueue {
                 .store_array(bytemuck::cast_mut(line));
         }
         // One more, for the visit that a dead end writes and does not count.
-        let room = grid.size().cells() as usize + 1;
-        if self.visits.len() < room {
-            self.visits.try_reserve(room - self.visits.len())?;
-            self.visits.resize(room, Visit::default());
-        }
+        try_grow(&mut self.visits, grid.size().cells() as usize + 1, Visit::default())?;
         let (from, to) = (layout.index(from), layout.index(to));
         Ok(search(bytemuck::cast_slice_mut(lines), &mut self.visits, layout, from, to))
     }

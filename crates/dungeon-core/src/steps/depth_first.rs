@@ -5,7 +5,7 @@
 use std::array;
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::{bit, set_bit};
+use crate::bits::words::{bit, set_bit, slot_by_hash};
 use crate::geometry::step::Step;
 use crate::{Grid, Position};
 
@@ -42,6 +42,7 @@ pub(super) fn depth_first(
     let offsets = steps.map(|step| layout.offsets()[step.ordinal()]);
     let mut left: [usize; 3] = array::from_fn(|axis| from.0[axis].abs_diff(to.0[axis]));
     let mut dead_ends = [0; DEAD_END_BITS / 64];
+    let hash = |index: usize| slot_by_hash(index as u64, DEAD_END_BITS);
     let mut retreats = length / STEPS_A_RETREAT + SPARE_RETREATS;
     let (mut deepest, mut retreats_at_wall) = (0, 0);
     let mut at = layout.index(from);
@@ -76,10 +77,4 @@ pub(super) fn depth_first(
         }
     }
     Ok(true)
-}
-
-/// Multiplies by 2⁶⁴ over the golden ratio, which spreads nearby indices evenly.
-#[inline(always)]
-fn hash(index: usize) -> usize {
-    ((index as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - DEAD_END_BITS.ilog2())) as usize
 }

@@ -6,7 +6,7 @@
 
 use super::lanes::{fill_down, fill_up};
 use crate::bits::OutOfMemory;
-use crate::bits::words::try_push;
+use crate::bits::lists::{TryPush, try_grow};
 use crate::{Grid, Position};
 
 /// The window round the start, in levels, rows and words. For a room that does not fit, the other
@@ -102,9 +102,7 @@ impl Pocket {
     }
 
     fn begin(&mut self) -> Result<(), OutOfMemory> {
-        let words = WINDOW.into_iter().product();
-        self.reached.try_reserve_exact(words - self.reached.len())?;
-        self.reached.resize(words, 0);
+        try_grow(&mut self.reached, WINDOW.into_iter().product(), 0)?;
         for slot in self.used.drain(..) {
             self.reached[slot] = 0;
         }
@@ -121,8 +119,8 @@ impl Pocket {
             return Ok(());
         }
         let cells = fill_up::<(), _>(fresh, open) | fill_down::<(), _>(fresh, open);
-        try_push(&mut self.used, slot)?;
+        self.used.try_push(slot)?;
         self.reached[slot] |= cells;
-        try_push(&mut self.waiting, WordFill { cells, ..seeds })
+        self.waiting.try_push(WordFill { cells, ..seeds })
     }
 }

@@ -7,8 +7,9 @@ use fearless_simd::dispatch;
 
 use super::scan::{Diagonals, Findings, Scanner};
 use crate::bits::OutOfMemory;
+use crate::bits::lists::{TryPush, try_grow};
 use crate::bits::vectors::InstructionSet;
-use crate::bits::words::try_push;
+use crate::bits::words::slot_by_hash;
 use crate::grid::{Plane, Spot};
 
 const FIRST_SLOTS: usize = 256;
@@ -97,24 +98,21 @@ impl Graph {
             words: 0,
             bounds: [[0; 2]; 2],
         };
-        try_push(&mut self.nodes, node)?;
+        self.nodes.try_push(node)?;
         self.slots[slot] = fresh + 1;
         Ok((fresh, cell))
     }
 
     #[inline(always)]
     fn first_slot(&self, [row, column]: Spot) -> usize {
-        // 2⁶⁴ over the golden ratio spreads nearby cells evenly.
-        let hash = ((row as u64) << 32 | column as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15);
-        (hash >> (64 - self.slots.len().trailing_zeros())) as usize
+        slot_by_hash((row as u64) << 32 | column as u64, self.slots.len())
     }
 
     #[cold]
     fn grow(&mut self) -> Result<(), OutOfMemory> {
         let count = FIRST_SLOTS.max(2 * self.slots.len());
-        self.slots.try_reserve_exact(count - self.slots.len())?;
         self.slots.clear();
-        self.slots.resize(count, 0);
+        try_grow(&mut self.slots, count, 0)?;
         for (number, node) in (1..).zip(&self.nodes) {
             let mut slot = self.first_slot(node.spot);
             while self.slots[slot] != 0 {
@@ -141,10 +139,7 @@ impl Graph {
         for nth in 0..self.found.points.len() {
             let (change, way) = self.found.points[nth];
             let (node, cell) = self.node_at([spot[0] + change[0], spot[1] + change[1]], way)?;
-            try_push(
-                &mut self.edges,
-                Edge { node, cell, change: change.map(|change| change as i16) },
-            )?;
+            self.edges.try_push(Edge { node, cell, change: change.map(|change| change as i16) })?;
         }
         let Findings { points, bounds, cells, words } = &self.found;
         self.nodes[number] = Node {

@@ -12,7 +12,8 @@
 //! ```
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::{ones, try_push};
+use crate::bits::lists::TryPush;
+use crate::bits::words::ones;
 use crate::grid::{Plane, Spot};
 
 /// A word holds this many cells of a scan, with one more at each end.
@@ -186,7 +187,7 @@ impl Scanner<'_> {
         let last = [from[0], from[1] + RIGHT * length];
         self.found.cells += length as u32;
         self.cover(last);
-        if is_point { try_push(&mut self.found.points, (last, [0, RIGHT])) } else { Ok(()) }
+        if is_point { self.found.points.try_push((last, [0, RIGHT])) } else { Ok(()) }
     }
 
     /// Without diagonals: across the rows, and along each both ways.
@@ -200,7 +201,7 @@ impl Scanner<'_> {
             self.found.cells += 1;
             if length == LONGEST_DIAGONAL {
                 self.cover(spot);
-                return try_push(&mut self.found.points, (spot, [down, 0]));
+                return self.found.points.try_push((spot, [down, 0]));
             }
             self.row::<-1>(spot)?;
             self.row::<1>(spot)?;
@@ -234,7 +235,7 @@ impl Scanner<'_> {
             let beside = if length == LONGEST_SCAN { !0 } else { rock_ends << 1 | rock_ends >> 1 };
             for bit in ones(columns & beside) {
                 let spot = [down * length, RIGHT * (Heading::<RIGHT>::first(1 << bit) - 1)];
-                try_push(&mut self.found.points, (spot, [down, 0]))?;
+                self.found.points.try_push((spot, [down, 0]))?;
             }
             columns &= !beside;
             if is_diagonal_open {
@@ -246,7 +247,7 @@ impl Scanner<'_> {
                     && (rock_ends & behind | !before & Heading::<RIGHT>::back(before) & here) != 0;
                 if is_diagonal_open && (is_forced || length == LONGEST_DIAGONAL) {
                     self.cover(spot);
-                    try_push(&mut self.found.points, (spot, [down, RIGHT]))?;
+                    self.found.points.try_push((spot, [down, RIGHT]))?;
                     is_diagonal_open = false;
                 } else if is_diagonal_open {
                     columns |= here;

@@ -8,6 +8,7 @@ use super::{JumpQuery, PlaneMoves};
 use crate::astar::bucket_queue::{BucketQueue, Keyed};
 use crate::astar::{self, Advance, Expander};
 use crate::bits::OutOfMemory;
+use crate::bits::lists::try_grow;
 use crate::bits::vectors::prefetch;
 use crate::effort::{EDGE_COST, Effort, NODE_COST, SCAN_COST};
 use crate::grid::Spot;
@@ -97,11 +98,7 @@ impl<'a> Jumps<'a> {
 
     #[inline(always)]
     fn label_all(&mut self) -> Result<(), OutOfMemory> {
-        if let Some(more @ 1..) = self.graph.nodes.len().checked_sub(self.side.labels.len()) {
-            self.side.labels.try_reserve(more)?;
-            self.side.labels.resize(self.graph.nodes.len(), Label::default());
-        }
-        Ok(())
+        try_grow(&mut self.side.labels, self.graph.nodes.len(), Label::default())
     }
 
     pub fn advance(&mut self, work: u64) -> Result<Advance<Keyed>, Error> {
@@ -121,11 +118,8 @@ impl<'a> Jumps<'a> {
             for (way, count) in
                 legs(self.query.moves.diagonals, from_to(node.spot, spot)).into_iter().rev()
             {
-                steps.try_reserve(count as usize)?;
-                steps.resize(
-                    steps.len() + count as usize,
-                    back[(way[0] + 1) as usize][(way[1] + 1) as usize],
-                );
+                let length = steps.len() + count as usize;
+                try_grow(&mut steps, length, back[(way[0] + 1) as usize][(way[1] + 1) as usize])?;
             }
             match self.side.labels[node.cell as usize].parent {
                 parent if parent == number => {

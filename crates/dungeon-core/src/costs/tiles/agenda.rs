@@ -5,6 +5,7 @@ use std::collections::BinaryHeap;
 
 use super::tiling::Faces;
 use crate::bits::OutOfMemory;
+use crate::bits::lists::{TryPush, try_grow};
 
 #[derive(Default)]
 pub struct Agenda {
@@ -25,8 +26,7 @@ struct TileStatus {
 impl Agenda {
     pub fn new(tiles: usize) -> Result<Self, OutOfMemory> {
         let mut agenda = Self::default();
-        agenda.statuses.try_reserve_exact(tiles)?;
-        agenda.statuses.resize(tiles, TileStatus::default());
+        try_grow(&mut agenda.statuses, tiles, TileStatus::default())?;
         Ok(agenda)
     }
 
@@ -38,8 +38,7 @@ impl Agenda {
         let status = &mut self.statuses[tile];
         if status.faces == 0 || offer.to_bits() < status.key {
             status.key = offer.to_bits();
-            self.heap.try_reserve(1)?;
-            self.heap.push(Reverse((status.key, tile)));
+            self.heap.try_push(Reverse((status.key, tile)))?;
         }
         status.faces |= faces;
         Ok(())
@@ -67,8 +66,7 @@ impl Agenda {
         self.running -= 1;
         // It was woken meanwhile, and its entry may have been passed over.
         if status.faces != 0 {
-            self.heap.try_reserve(1)?;
-            self.heap.push(Reverse((status.key, tile)));
+            self.heap.try_push(Reverse((status.key, tile)))?;
         }
         Ok(())
     }

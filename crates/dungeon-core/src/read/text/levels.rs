@@ -8,6 +8,7 @@ use super::body::SeenEnds;
 use super::cursor::RowCursor;
 use super::file_text::{Guess, Text};
 use super::tidy::tidy_lines;
+use crate::bits::lists::try_grow;
 use crate::bits::vectors::InstructionSet;
 use crate::grid::{GridWriter, Rows};
 use crate::read::source::SLACK;
@@ -64,8 +65,8 @@ fn read_rows(text: Text, guess: Guess, range: Range<usize>, mut rows: Rows) -> O
         let is_last = end == guess.size.levels() * height;
         let length =
             (guess.row(end as u64).0 - offset - u64::from(is_last) * guess.line_end) as usize;
-        piece.try_reserve((length + SLACK).saturating_sub(piece.len())).ok()?;
-        piece.resize(length + SLACK, 0);
+        try_grow(&mut piece, length + SLACK, 0).ok()?;
+        piece.truncate(length + SLACK);
         text.from(offset, u64::MAX).read_exact(&mut piece[..length]).ok()?;
 
         let mut cursor = RowCursor::from_row(guess.size, first);

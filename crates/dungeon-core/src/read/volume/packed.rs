@@ -13,6 +13,7 @@
 //! Numbers are little-endian.
 
 use crate::bits::OutOfMemory;
+use crate::bits::lists::try_grow;
 use crate::bits::words::set_bits;
 use crate::error::bad_volume;
 use crate::geometry::Axes;
@@ -36,8 +37,7 @@ impl Grid {
     pub fn to_packed(&self, flat: bool) -> Result<Vec<u8>, Error> {
         let (layout, mut words) = (self.layout(), Vec::new());
         let (stored, count) = (layout.stored_size(), self.size().cells().div_ceil(64) as usize);
-        words.try_reserve_exact(count).map_err(OutOfMemory::from)?;
-        words.resize(count, 0);
+        try_grow(&mut words, count, 0)?;
         for (first, open) in Cells::from(self.size().region()).open_runs(self) {
             set_bits(&mut words, stored.ordinal(layout.stored(first)), open);
         }

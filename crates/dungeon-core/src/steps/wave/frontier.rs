@@ -1,6 +1,7 @@
 //! The cells at one distance from an end, brick by brick.
 
 use crate::bits::OutOfMemory;
+use crate::bits::lists::{TryPush, try_grow};
 use crate::bits::words::Words;
 use crate::grid::{BRICK_CELLS, Brick};
 
@@ -24,12 +25,8 @@ impl Frontier {
     pub fn begin(&mut self, count: usize) -> Result<(), OutOfMemory> {
         self.clear();
         self.slots.at_least(count.div_ceil(2))?;
-        if self.bricks.is_empty() {
-            self.bricks.try_reserve(1)?;
-            make_room(&mut self.cells, 1)?;
-            self.bricks.push(0);
-        }
-        Ok(())
+        try_grow(&mut self.cells, 1, AlignedBrick::default())?;
+        try_grow(&mut self.bricks, 1, 0)
     }
 
     #[inline(always)]
@@ -73,24 +70,12 @@ impl Frontier {
         let slot = &mut bytemuck::cast_slice_mut::<u64, u32>(&mut self.slots)[brick];
         if *slot == 0 {
             let fresh = u32::try_from(self.bricks.len()).map_err(|_| OutOfMemory)?;
-            self.bricks.try_reserve(1)?;
-            make_room(&mut self.cells, self.bricks.len() + 1)?;
+            try_grow(&mut self.cells, self.bricks.len() + 1, AlignedBrick::default())?;
             self.cells[self.bricks.len()] = AlignedBrick::default();
-            self.bricks.push(brick);
+            self.bricks.try_push(brick)?;
             *slot = fresh;
         }
         self.cells[*slot as usize].0[index % BRICK_CELLS / 64] |= bits << (index % 64);
         Ok(())
     }
-}
-
-/// Capacity doubles, but only what is needed is touched.
-#[inline(always)]
-pub fn make_room(cells: &mut Vec<AlignedBrick>, needed: usize) -> Result<(), OutOfMemory> {
-    if cells.len() < needed {
-        std::hint::cold_path();
-        cells.try_reserve(needed - cells.len())?;
-        cells.resize(needed, AlignedBrick::default());
-    }
-    Ok(())
 }

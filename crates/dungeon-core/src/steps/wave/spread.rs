@@ -17,11 +17,12 @@ use std::hint::{cold_path, select_unpredictable};
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
-use super::frontier::{AlignedBrick, Frontier, make_room};
+use super::frontier::{AlignedBrick, Frontier};
 use super::shape::BrickShape;
 use super::terrain::PLAIN;
 use super::{Meeting, SideTurn};
 use crate::bits::OutOfMemory;
+use crate::bits::lists::try_grow;
 use crate::bits::vectors::prefetch;
 use crate::bits::words::ones;
 use crate::effort::BRICK_COST;
@@ -74,7 +75,7 @@ impl SideTurn<'_> {
             let mut is_seen_to = false;
             loop {
                 let count = side.front.bricks.len();
-                make_room(next, count)?;
+                try_grow(next, count, AlignedBrick::default())?;
                 emptied.try_reserve(count)?;
                 let visits = Visits {
                     front: &side.front,

@@ -5,6 +5,7 @@ use fearless_simd::dispatch;
 
 use crate::Grid;
 use crate::bits::OutOfMemory;
+use crate::bits::lists::TryPush;
 use crate::bits::vectors::InstructionSet;
 use crate::bits::words::{Words, debug_assert_zero};
 use crate::effort::GROUP_COST;
@@ -111,8 +112,7 @@ impl Terrain<'_> {
 
     #[inline(never)]
     fn copy(&mut self, group: BrickGroup) -> Result<(), OutOfMemory> {
-        self.filled.try_reserve(1)?;
-        self.filled.push(group);
+        self.filled.try_push(group)?;
         dispatch!(self.instruction_set, simd => self.layout.fill(simd, group, self.grid, self.unreached));
         for brick in self.layout.bricks(group) {
             self.statuses[brick] |= FILLED;

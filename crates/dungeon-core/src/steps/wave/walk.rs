@@ -8,6 +8,7 @@ use super::terrain::{Terrain, WATCHED};
 use super::way_cache::{PAGES, SHEET_SPOTS, SPOTS, WayCache, sheet, spot};
 use super::{Meeting, SideTurn};
 use crate::bits::OutOfMemory;
+use crate::bits::lists::try_grow;
 use crate::bits::vectors::prefetch;
 use crate::bits::words::{bit, cells_in, take_bit};
 use crate::effort::{CELL_COST, UNPACK_COST};
@@ -150,9 +151,7 @@ impl CellQueue {
     #[inline(always)]
     fn make_room(&mut self, cells: usize) -> Result<(), OutOfMemory> {
         if self.cells.len() < self.tail + cells {
-            let more = cells + SPARE_ROOM;
-            self.cells.try_reserve(more)?;
-            self.cells.resize(self.cells.len() + more, Queued::default());
+            try_grow(&mut self.cells, self.tail + cells + SPARE_ROOM, Queued::default())?;
         }
         Ok(())
     }
