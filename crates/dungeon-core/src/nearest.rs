@@ -32,7 +32,7 @@ pub fn nearest_starts(
 ) -> Result<Field, Error> {
     let (size, job) = (grid.size(), JOB_WEIGHT as usize);
     let mut field = Field::unreached(size)?;
-    let (labels, slab) = (field.cells_mut(), job * JOBS_A_REPORT * threads::count(threads));
+    let (labels, slab) = (&mut *field.cells, job * JOBS_A_REPORT * threads::count(threads));
     for (first, labels) in (0..).step_by(slab).zip(labels.chunks_mut(slab)) {
         let tree = &*tree;
         let jobs = (first..).step_by(job).zip(labels.chunks_mut(job)).map(|(first, labels)| {

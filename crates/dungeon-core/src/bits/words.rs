@@ -44,7 +44,7 @@ impl Words {
     }
 
     /// For words of which few may be touched, so that each page should be small.
-    pub fn sparse(count: usize) -> Result<Self, OutOfMemory> {
+    fn sparse(count: usize) -> Result<Self, OutOfMemory> {
         let bytes = count.checked_mul(size_of::<u64>()).ok_or(OutOfMemory)?;
         if bytes < MIN_MAPPED_BYTES {
             let mut words = Vec::new();
@@ -58,23 +58,12 @@ impl Words {
 
     /// Asks for huge pages for the first `count` words. Without them the same memory is slower.
     #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-    pub fn expect_dense_use(&self, count: usize) {
+    fn expect_dense_use(&self, count: usize) {
         #[cfg(target_os = "linux")]
         if let Self::Mapped(map) = self {
             let bytes = count * size_of::<u64>() + HUGE_PAGE_BYTES - MIN_HUGE_TAIL_BYTES;
             let _ = map.advise_range(memmap2::Advice::HugePage, 0, map.len().min(bytes));
         }
-    }
-
-    /// The first `count` halves of words.
-    #[inline(always)]
-    pub fn halves(&self, count: usize) -> &[u32] {
-        &bytemuck::cast_slice(self)[..count]
-    }
-
-    #[inline(always)]
-    pub fn halves_mut(&mut self, count: usize) -> &mut [u32] {
-        &mut bytemuck::cast_slice_mut(self)[..count]
     }
 
     /// The first `count` words. If there are fewer, all are replaced by zeros.
@@ -133,7 +122,8 @@ impl DerefMut for Words {
     }
 }
 
-/// The start of some words, as numbers of another type.
+/// Numbers of another type, in words.
+#[derive(Debug, Default)]
 pub(crate) struct WordsAs<T> {
     words: Words,
     count: usize,
@@ -141,20 +131,38 @@ pub(crate) struct WordsAs<T> {
 }
 
 impl<T> WordsAs<T> {
-    pub fn new(words: Words, count: usize) -> Self {
-        Self { words, count, kind: PhantomData }
+    pub fn zeroed(count: u64) -> Result<Self, OutOfMemory> {
+        Self::sparse(count).inspect(Self::expect_dense_use)
+    }
+
+    /// As [`Words::sparse`].
+    pub fn sparse(count: u64) -> Result<Self, OutOfMemory> {
+        let count = usize::try_from(count).map_err(|_| OutOfMemory)?;
+        let words = Words::sparse(count.div_ceil(size_of::<u64>() / size_of::<T>()))?;
+        Ok(Self { words, count, kind: PhantomData })
+    }
+
+    pub fn expect_dense_use(&self) {
+        self.words.expect_dense_use(self.count * size_of::<T>() / size_of::<u64>());
+    }
+
+    /// The same bits, as a type of the same size.
+    pub fn cast<U>(self) -> WordsAs<U> {
+        WordsAs { words: self.words, count: self.count, kind: PhantomData }
     }
 }
 
 impl<T: bytemuck::Pod> Deref for WordsAs<T> {
     type Target = [T];
 
+    #[inline(always)]
     fn deref(&self) -> &[T] {
         &bytemuck::cast_slice(&self.words)[..self.count]
     }
 }
 
 impl<T: bytemuck::Pod> DerefMut for WordsAs<T> {
+    #[inline(always)]
     fn deref_mut(&mut self) -> &mut [T] {
         &mut bytemuck::cast_slice_mut(&mut self.words)[..self.count]
     }

@@ -66,7 +66,7 @@ impl CostEngine {
             indices = Some(nearest_starts(&mut tree, grid, from, self.threads, watcher)?);
         }
         let words = self.memory.take_field(tariff.unit, bound, self.threads)?;
-        let field = Answer::LengthField(LengthField::from_words(grid.size(), moves, words));
+        let field = Answer::LengthField(LengthField::new(grid.size(), moves, words));
         Ok(match indices {
             Some(indices) => Answer::nearest(field, indices),
             None => field,

@@ -49,7 +49,7 @@ pub fn offer(total: f64, half: f64, from: f64, to: f64) -> f64 {
 
 impl<'a> Tariff<'a> {
     pub fn new(grid: &'a Grid, moves: Moves) -> Result<Self, Error> {
-        let costs = grid.costs().ok_or_else(|| does_not_fit("this grid has no costs"))?.cells();
+        let costs = grid.costs().ok_or_else(|| does_not_fit("this grid has no costs"))?;
         let (size, axes) = (grid.size(), grid.layout().axes);
         let spacings = (0..3).filter(|&axis| size.0[axis] > 1).map(|axis| moves.spacing()[axis]);
         let mut tariff = Self {

@@ -7,7 +7,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::Words;
+use crate::bits::words::WordsAs;
 use crate::error::QuestionError;
 use crate::threads::{self, JOB_WEIGHT, Outlet};
 use crate::{Error, LengthField, Size};
@@ -20,9 +20,8 @@ pub const CUT_OFF_SLACK: f64 = 1.0 + 1e-7;
 
 #[derive(Default)]
 pub struct TotalsMemory {
-    high: Words,
-    low: Words,
-    count: usize,
+    high: WordsAs<u32>,
+    low: WordsAs<u32>,
     /// The cells that are not zero, while they are few; else `None`.
     pub touched: Option<Vec<usize>>,
 }
@@ -59,9 +58,8 @@ impl Totals<'_> {
 impl TotalsMemory {
     /// Makes every cell unreached. After a short search that takes no new memory.
     pub fn begin(&mut self, size: Size) -> Result<(), OutOfMemory> {
-        let count = size.cells() as usize;
         match self.touched.take() {
-            Some(mut touched) if self.count == count => {
+            Some(mut touched) if self.high.len() as u64 == size.cells() => {
                 let mut totals = self.totals();
                 touched.drain(..).for_each(|ordinal| totals.set(ordinal, f64::INFINITY));
                 self.touched = Some(touched);
@@ -69,8 +67,8 @@ impl TotalsMemory {
             _ => {
                 // Freed first, so that old and new are never held together.
                 *self = Self::default();
-                let [high, low] = [(); 2].map(|()| Words::sparse(count.div_ceil(2)));
-                *self = Self { high: high?, low: low?, count, touched: Some(Vec::new()) };
+                let [high, low] = [(); 2].map(|()| WordsAs::sparse(size.cells()));
+                *self = Self { high: high?, low: low?, touched: Some(Vec::new()) };
             }
         }
         Ok(())
@@ -84,13 +82,13 @@ impl TotalsMemory {
     }
 
     pub fn expect_dense_use(&self) {
-        self.high.expect_dense_use(self.count / 2);
-        self.low.expect_dense_use(self.count / 2);
+        self.high.expect_dense_use();
+        self.low.expect_dense_use();
     }
 
     #[inline(always)]
     pub fn totals(&mut self) -> Totals<'_> {
-        Totals { high: self.high.halves_mut(self.count), low: self.low.halves_mut(self.count) }
+        Totals { high: &mut self.high, low: &mut self.low }
     }
 
     /// Each total times `unit`, as a [`LengthField`] stores it. Those above `bound` are unreached.
@@ -99,12 +97,9 @@ impl TotalsMemory {
         unit: f64,
         bound: f64,
         threads: Option<NonZero<usize>>,
-    ) -> Result<Words, Error> {
-        let Self { mut high, low, count, .. } = std::mem::take(self);
-        let shares = high
-            .halves_mut(count)
-            .chunks_mut(JOB_WEIGHT as usize)
-            .zip(low.halves(count).chunks(JOB_WEIGHT as usize));
+    ) -> Result<WordsAs<u32>, Error> {
+        let Self { mut high, low, .. } = std::mem::take(self);
+        let shares = high.chunks_mut(JOB_WEIGHT as usize).zip(low.chunks(JOB_WEIGHT as usize));
         let jobs = shares.map(|(high, low)| {
             (high.len() as u64, move |outlet: &Outlet<bool>| {
                 _ = outlet.send(narrow(high, low, unit, bound), 0)

@@ -10,7 +10,7 @@ use super::tariff::{Tariff, Way, offer};
 use super::totals::Totals;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
-use crate::bits::words::Words;
+use crate::bits::words::WordsAs;
 use crate::geometry::step::Step;
 use crate::tree::Tree;
 use crate::{Cells, Error, Position};
@@ -32,8 +32,8 @@ pub struct CostTree<'a> {
 }
 
 struct Plains {
-    /// A byte for each cell.
-    marks: Words,
+    /// One for each cell.
+    marks: WordsAs<u8>,
     /// The start that is nearest to where the first was met. The way off mostly lies towards it.
     target: Position,
 }
@@ -81,14 +81,13 @@ impl<'a> CostTree<'a> {
 
     fn meet_plains(&self, first: Position) -> Result<Plains, OutOfMemory> {
         let size = self.tariff.size();
-        let mut words = Words::sparse(size.cells().div_ceil(8) as usize)?;
-        let marks: &mut [u8] = bytemuck::cast_slice_mut(&mut words);
+        let mut marks = WordsAs::sparse(size.cells())?;
         for start in self.starts.open_positions(self.tariff.grid) {
             marks[size.ordinal(start)] = KNOWN | Step::NONE.ordinal() as u8;
         }
         let starts = self.starts.open_positions(self.tariff.grid);
         let target = starts.min_by_key(|&start| start.manhattan(first)).expect("an open start");
-        Ok(Plains { marks: words, target })
+        Ok(Plains { marks, target })
     }
 
     /// Makes `cell`, which lies on a plain, `KNOWN`.
@@ -193,7 +192,7 @@ impl Tree for CostTree<'_> {
 
     fn search_back(&mut self, first: Position) -> Result<Step, Error> {
         let mut plains = self.plains.take().map_or_else(|| self.meet_plains(first), Ok)?;
-        let marks: &mut [u8] = bytemuck::cast_slice_mut(&mut plains.marks);
+        let marks = &mut *plains.marks;
         let ordinal = self.tariff.size().ordinal(first);
         if marks[ordinal] & KNOWN == 0 {
             self.find_step(first, plains.target, marks)?;

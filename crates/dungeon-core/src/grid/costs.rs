@@ -2,7 +2,7 @@
 
 use super::Grid;
 use crate::bits::OutOfMemory;
-use crate::bits::words::Words;
+use crate::bits::words::WordsAs;
 use crate::error::QuestionError;
 use crate::geometry::Axes;
 use crate::{Error, GridBuilder, Position, Size};
@@ -16,24 +16,12 @@ const TURNED_SIDE: usize = 32;
 /// An `f32` for each cell in reading order, with infinity for rock.
 #[derive(Debug)]
 pub(crate) struct Costs {
-    words: Words,
-    count: usize,
+    pub cells: WordsAs<u32>,
 }
 
 impl Costs {
     pub fn all_rock(size: Size) -> Result<Self, OutOfMemory> {
-        let count = usize::try_from(size.cells()).map_err(|_| OutOfMemory)?;
-        Ok(Self { words: Words::zeroed(count.div_ceil(2))?, count })
-    }
-
-    #[inline(always)]
-    pub fn cells(&self) -> &[u32] {
-        self.words.halves(self.count)
-    }
-
-    #[inline(always)]
-    pub fn cells_mut(&mut self) -> &mut [u32] {
-        self.words.halves_mut(self.count)
+        Ok(Self { cells: WordsAs::zeroed(size.cells())? })
     }
 
     #[inline(always)]
@@ -75,7 +63,7 @@ impl Costs {
         }
         let (size, strides) = (Size(axes.undo(sides.0)), axes.undo(sides.strides()));
         let mut turned = Self::all_rock(size)?;
-        let (old, new) = (self.cells(), turned.cells_mut());
+        let (old, new) = (&*self.cells, &mut *turned.cells);
         for block in Size(size.0.map(|side| side.div_ceil(TURNED_SIDE))).positions() {
             let [levels, rows, columns] = [0, 1, 2].map(|axis| {
                 block.0[axis] * TURNED_SIDE..size.0[axis].min((block.0[axis] + 1) * TURNED_SIDE)
@@ -123,13 +111,13 @@ impl Grid {
     /// `None` for rock. Without costs, an open cell costs 1.
     #[inline]
     pub fn cost(&self, position: Position) -> Option<f32> {
-        let stored = |costs: &Costs| Costs::decode(costs.cells()[self.size().ordinal(position)]);
+        let stored = |costs: &[u32]| Costs::decode(costs[self.size().ordinal(position)]);
         self.is_open(position).then(|| self.costs().map_or(1.0, stored))
     }
 
     #[inline]
-    pub(crate) fn costs(&self) -> Option<&Costs> {
-        self.costs.as_deref()
+    pub(crate) fn costs(&self) -> Option<&[u32]> {
+        self.costs.as_ref().map(|costs| &*costs.cells)
     }
 
     /// Just the open cells have a finite cost.

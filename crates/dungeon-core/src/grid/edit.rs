@@ -53,7 +53,7 @@ impl Grid {
         cells.runs(layout).for_each(|(first, bits)| {
             change(&mut self.words, layout.index(first), bits);
             if let Some(costs) = &mut self.costs {
-                let costs = &mut costs.cells_mut()[layout.size.ordinal(first)..];
+                let costs = &mut costs.cells[layout.size.ordinal(first)..];
                 match (bits, stride) {
                     (u64::MAX, 1) => {
                         costs[..64].iter_mut().for_each(|cost| *cost = new_cost(*cost))

@@ -109,7 +109,7 @@ impl Grid {
         let copy = Self::new(self.layout, words);
         let Some(costs) = self.costs() else { return Ok(copy) };
         let mut own = Costs::all_rock(self.size())?;
-        own.cells_mut().copy_from_slice(costs.cells());
+        own.cells.copy_from_slice(costs);
         Ok(copy.with_costs(own))
     }
 
@@ -178,7 +178,7 @@ impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
         self.size() == other.size()
             && self.words() == other.words()
-            && self.costs().map(Costs::cells) == other.costs().map(Costs::cells)
+            && self.costs() == other.costs()
     }
 }
 

@@ -1,7 +1,7 @@
 //! The step by which a search reached each cell, at a byte a cell.
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::Words;
+use crate::bits::words::WordsAs;
 use crate::geometry::step::Step;
 use crate::tree::Tree;
 use crate::{Position, Size};
@@ -9,28 +9,19 @@ use crate::{Position, Size};
 pub struct Arrivals {
     pub size: Size,
     /// In reading order: the ordinal of the step plus 1, or 0.
-    words: Words,
+    pub steps: WordsAs<u8>,
     /// Those not yet known to be reached.
     exits: Vec<Position>,
 }
 
 impl Arrivals {
     pub fn new(size: Size, exits: &[Position]) -> Result<Self, OutOfMemory> {
-        Ok(Self {
-            size,
-            words: Words::zeroed(size.cells().div_ceil(8) as usize)?,
-            exits: exits.to_vec(),
-        })
-    }
-
-    #[inline(always)]
-    pub fn bytes(&self) -> &[u8] {
-        bytemuck::cast_slice(&self.words)
+        Ok(Self { size, steps: WordsAs::zeroed(size.cells())?, exits: exits.to_vec() })
     }
 
     #[inline(always)]
     pub fn set_all(&mut self, steps: impl Iterator<Item = (usize, Step)>) {
-        let bytes: &mut [u8] = bytemuck::cast_slice_mut(&mut self.words);
+        let bytes = &mut *self.steps;
         for (ordinal, step) in steps {
             bytes[ordinal] = step.ordinal() as u8 + 1;
         }
@@ -47,12 +38,12 @@ impl Arrivals {
 impl Tree for Arrivals {
     #[inline(always)]
     fn is_reached(&self, ordinal: usize) -> bool {
-        self.bytes()[ordinal] != 0
+        self.steps[ordinal] != 0
     }
 
     #[inline(always)]
     fn back(&self, _: Position, ordinal: usize, _: Step) -> Option<Step> {
-        let arrival = Step::nth(usize::from(self.bytes()[ordinal] - 1));
+        let arrival = Step::nth(usize::from(self.steps[ordinal] - 1));
         Some(if arrival == Step::NONE { arrival } else { arrival.reversed() })
     }
 }

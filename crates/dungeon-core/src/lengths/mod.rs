@@ -25,6 +25,7 @@ use rule::{LEAST_COST, Rule};
 use crate::astar::Advance;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
+use crate::bits::words::WordsAs;
 use crate::effort::Effort;
 use crate::nearest::nearest_starts;
 use crate::question::{Wanted, Watcher};
@@ -52,7 +53,8 @@ impl LengthEngine {
     ) -> Result<Answer, Error> {
         let Question { ends, wanted, .. } = question;
         if let Wanted::Field { cut_off } = wanted {
-            let mut field = LengthField::unreached(grid.size(), moves)?;
+            let mut field =
+                LengthField::new(grid.size(), moves, WordsAs::zeroed(grid.size().cells())?);
             self.spread(
                 grid,
                 &ends[0],
@@ -64,7 +66,8 @@ impl LengthEngine {
             return Ok(Answer::LengthField(field));
         }
         if *wanted == Wanted::Nearest {
-            let mut field = LengthField::unreached(grid.size(), moves)?;
+            let mut field =
+                LengthField::new(grid.size(), moves, WordsAs::zeroed(grid.size().cells())?);
             let mut arrivals = Arrivals::new(grid.size(), &[])?;
             let sink = &mut LengthSink::Arrivals(&mut arrivals, Some(&mut field));
             self.spread(grid, &ends[0], moves, f64::INFINITY, sink, watcher)?;

@@ -39,9 +39,9 @@ impl LengthSink<'_> {
     #[inline(always)]
     pub fn memory(&self) -> (Option<&[u32]>, Option<&[u8]>) {
         match self {
-            Self::Field(field) => (Some(field.cells()), None),
+            Self::Field(field) => (Some(&*field.cells), None),
             Self::Arrivals(arrivals, field) => {
-                (field.as_ref().map(|field| field.cells()), Some(arrivals.bytes()))
+                (field.as_ref().map(|field| &*field.cells), Some(&arrivals.steps))
             }
             Self::Face { .. } => (None, None),
         }

@@ -2,8 +2,7 @@
 
 use std::ops::DerefMut;
 
-use crate::bits::OutOfMemory;
-use crate::bits::words::{Words, WordsAs};
+use crate::bits::words::WordsAs;
 use crate::error::QuestionError;
 use crate::{Error, Field, Moves, Position, Size};
 
@@ -16,18 +15,13 @@ const UNREACHED: u32 = f32::INFINITY.to_bits();
 pub struct LengthField {
     size: Size,
     spacing: [f64; 3],
-    /// Pairs of `u32`, in reading order.
-    words: Words,
+    /// In reading order, as [`LengthField::encode`] gives them.
+    pub(crate) cells: WordsAs<u32>,
 }
 
 impl LengthField {
-    pub(crate) fn unreached(size: Size, moves: Moves) -> Result<Self, OutOfMemory> {
-        Ok(Self { size, spacing: moves.spacing(), words: Field::unreached(size)?.words })
-    }
-
-    /// `words` has each value as [`LengthField::encode`] gives it.
-    pub(crate) fn from_words(size: Size, moves: Moves, words: Words) -> Self {
-        Self { size, spacing: moves.spacing(), words }
+    pub(crate) fn new(size: Size, moves: Moves, cells: WordsAs<u32>) -> Self {
+        Self { size, spacing: moves.spacing(), cells }
     }
 
     #[inline(always)]
@@ -37,15 +31,10 @@ impl LengthField {
 
     /// In the memory of `field`, with each step `length` long.
     pub(crate) fn from_steps(mut field: Field, length: f64, moves: Moves) -> Result<Self, Error> {
-        for cell in field.cells_mut().iter_mut().filter(|cell| **cell != 0) {
+        for cell in field.cells.iter_mut().filter(|cell| **cell != 0) {
             *cell = encode(f64::from(*cell - 1) * length)?;
         }
-        Ok(Self { size: field.size, spacing: moves.spacing(), words: field.words })
-    }
-
-    #[inline(always)]
-    pub(crate) fn cells(&self) -> &[u32] {
-        &bytemuck::cast_slice(&self.words)[..self.size.cells() as usize]
+        Ok(Self::new(field.size, moves, field.cells))
     }
 
     #[inline(always)]
@@ -53,7 +42,7 @@ impl LengthField {
         &mut self,
         lengths: impl Iterator<Item = (usize, f64)>,
     ) -> Result<(), Error> {
-        let cells: &mut [u32] = bytemuck::cast_slice_mut(&mut self.words);
+        let cells = &mut *self.cells;
         for (ordinal, length) in lengths {
             cells[ordinal] = encode(length)?;
         }
@@ -78,17 +67,17 @@ impl LengthField {
 
     /// The length to `position`; `None` if it is rock, cut off or outside the grid.
     pub fn get(&self, position: Position) -> Option<f32> {
-        self.size.contains(position).then(|| reached(self.cells()[self.size.ordinal(position)]))?
+        self.size.contains(position).then(|| reached(self.cells[self.size.ordinal(position)]))?
     }
 
     /// [`LengthField::get`] for every cell, in the order of [`Size::positions`].
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<f32>> {
-        self.cells().iter().map(|&cell| reached(cell))
+        self.cells.iter().map(|&cell| reached(cell))
     }
 
     /// The same as plain numbers, with infinity for `None`. They take the field's memory, not a copy.
     pub fn into_values(self) -> impl DerefMut<Target = [f32]> + Send + Sync {
-        let mut values = WordsAs::<f32>::new(self.words, self.size.cells() as usize);
+        let mut values = self.cells.cast::<f32>();
         for value in values.iter_mut() {
             *value = Self::decode(value.to_bits());
         }

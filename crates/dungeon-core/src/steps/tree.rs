@@ -13,7 +13,7 @@ pub struct StepTree<'a> {
 
 impl<'a> StepTree<'a> {
     pub fn new(field: &'a Field) -> Self {
-        Self { cells: field.cells(), sides: field.size().0, strides: field.size().strides() }
+        Self { cells: &field.cells, sides: field.size().0, strides: field.size().strides() }
     }
 }
 

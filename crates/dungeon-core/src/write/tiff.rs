@@ -42,13 +42,13 @@ impl Field {
         flat: bool,
         place: &Georeference,
     ) -> io::Result<()> {
-        if self.cells().iter().copied().max() > Some(MOST_EXACT_STEPS + 1) {
+        if self.cells.iter().copied().max() > Some(MOST_EXACT_STEPS + 1) {
             return Err(io::Error::other(format!(
                 "a TIFF would round the steps above {MOST_EXACT_STEPS}; write a .npy"
             )));
         }
         let steps = |cell: u32| cell.checked_sub(1).map_or(f32::INFINITY, |steps| steps as f32);
-        write_stack(&mut output, self.size(), flat, (None, place), self.cells(), steps)
+        write_stack(&mut output, self.size(), flat, (None, place), &self.cells, steps)
     }
 }
 
@@ -75,7 +75,7 @@ impl LengthField {
     ) -> io::Result<()> {
         let is_stated = unit.is_some() || self.spacing() != [1.0; 3];
         let scale = is_stated.then_some((self.spacing(), unit));
-        write_stack(&mut output, self.size(), flat, (scale, place), self.cells(), Self::decode)
+        write_stack(&mut output, self.size(), flat, (scale, place), &self.cells, Self::decode)
     }
 }
 

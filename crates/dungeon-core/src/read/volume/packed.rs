@@ -50,12 +50,7 @@ impl Grid {
         bytes.extend(
             stored.0.map(|side| side as u64).into_iter().chain(words).flat_map(u64::to_le_bytes),
         );
-        let costs = self
-            .costs()
-            .map(Costs::cells)
-            .unwrap_or_default()
-            .iter()
-            .map(|&cell| Costs::decode(cell));
+        let costs = self.costs().unwrap_or_default().iter().map(|&cell| Costs::decode(cell));
         costs.filter(|cost| cost.is_finite()).for_each(|cost| bytes.extend(cost.to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         Ok(bytes)
@@ -102,7 +97,7 @@ impl VolumeReader {
         if flags & IS_WEIGHTED != 0 {
             let (mut all, mut given) = (Costs::all_rock(grid.size())?, costs.as_chunks().0.iter());
             for (_, cell) in
-                grid.size().positions().zip(all.cells_mut()).filter(|&(cell, _)| grid.is_open(cell))
+                grid.size().positions().zip(&mut *all.cells).filter(|&(cell, _)| grid.is_open(cell))
             {
                 let cost = given.next().map(|&bytes| f32::from_le_bytes(bytes));
                 *cell = cost

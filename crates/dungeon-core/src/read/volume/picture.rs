@@ -12,7 +12,7 @@ use image::{ImageDecoder, ImageError, ImageFormat};
 use super::array::{
     Array, Colours, Decoder, Notes, Pixel, RowSink, SampleType, Seekable, Storage, ended_early,
 };
-use crate::bits::words::Words;
+use crate::bits::words::WordsAs;
 use crate::error::bad_volume;
 use crate::{Error, Position, Size, Volume, VolumeReader};
 
@@ -154,9 +154,7 @@ impl Decoder for Picture<'_> {
         self.check_length()?;
         self.input.seek(SeekFrom::Start(self.start))?;
         let (decoder, _) = decoder(&mut self.input, self.format)?;
-        let length = decoder.total_bytes() as usize;
-        let mut words = Words::zeroed(length.div_ceil(8))?;
-        let pixels = &mut bytemuck::cast_slice_mut(&mut words)[..length];
+        let pixels = &mut WordsAs::<u8>::zeroed(decoder.total_bytes())?;
         decoder.read_image_boxed(pixels).map_err(explain)?;
         if self.format == ImageFormat::Pnm {
             refuse_surplus(&mut self.input)?;

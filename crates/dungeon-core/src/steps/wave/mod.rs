@@ -183,7 +183,7 @@ impl Wave {
             self.effort().tell(&mut told, watcher)?;
             let work = Turn::between(self.effort().work, 0, 0).work;
             let record =
-                Recorder::Distances { cells: field.cells_mut(), places: &places, most_steps };
+                Recorder::Distances { cells: &mut field.cells, places: &places, most_steps };
             self.take_turn(query, End::Start, work, Some(record))?;
             if most_steps.min(self.sides[0].distance.saturating_sub(1)) > Field::MAX_DISTANCE {
                 return Err(QuestionError::OutOfRange.into());

@@ -33,7 +33,7 @@ impl Weigher {
     ) -> Result<(), Error> {
         let Array { size, storage, axes, .. } = self.array;
         let width = storage.sample.bytes();
-        let cells = &mut self.costs.cells_mut()[size.ordinal(first)..][..bytes.len() / width];
+        let cells = &mut self.costs.cells[size.ordinal(first)..][..bytes.len() / width];
         let mut is_wrong = false;
         for ((cells, bytes), &open) in cells.chunks_mut(64).zip(bytes.chunks(64 * width)).zip(open)
         {
