@@ -5,7 +5,8 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 
 use crate::costs::CostEngine;
-use crate::lengths::{self, LengthEngine, Setting};
+use crate::lengths::{self, LengthEngine};
+use crate::question::Setting;
 use crate::question::{Wanted, Watcher};
 use crate::steps::StepEngine;
 use crate::{

@@ -19,7 +19,7 @@ use fearless_simd::dispatch;
 use heuristic::{MOST_ESTIMATE, Weights};
 use race::Searches;
 pub(crate) use record::{LengthSink, RunningStats};
-pub(crate) use rule::Setting;
+
 use rule::{LEAST_COST, Rule};
 
 use crate::astar::Advance;
@@ -28,6 +28,7 @@ use crate::bits::vectors::InstructionSet;
 use crate::bits::words::WordsAs;
 use crate::effort::Effort;
 use crate::nearest::nearest_starts;
+use crate::question::Setting;
 use crate::question::{Wanted, Watcher};
 use crate::tree::route_to;
 use crate::{Answer, Cells, Connectivity, Error, Grid, LengthField, Moves, Position, Question};

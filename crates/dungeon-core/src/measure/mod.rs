@@ -6,7 +6,8 @@ mod spaces;
 pub use outline::Cutout;
 
 use crate::error::QuestionError;
-use crate::lengths::{LengthSink, RunningStats, Setting};
+use crate::lengths::{LengthSink, RunningStats};
+use crate::question::Setting;
 use crate::{Cells, Error, Grid, Moves, Region, Solver};
 
 /// One of the three axes of a grid.

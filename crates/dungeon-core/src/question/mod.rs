@@ -8,6 +8,7 @@ mod options;
 mod progress;
 mod route;
 mod selection;
+mod setting;
 
 pub use answer::{Answer, Nearest};
 pub use field::Field;
@@ -18,6 +19,7 @@ pub use progress::Progress;
 pub(crate) use progress::Watcher;
 pub use route::Route;
 pub use selection::Selection;
+pub(crate) use setting::Setting;
 
 use crate::{Cells, End, Error, Grid, Position, QuestionError};
 
