@@ -91,7 +91,7 @@ impl Group<'_> {
         while let Some(member) = self.members.get(answers.len()) {
             let shares = (answers.len() as u64 + 1 + SPARE_SHARES).min(count);
             let (allowed, before) =
-                ((estimate / count * shares).saturating_sub(spent), solver.watcher.work());
+                ((estimate / count * shares).saturating_sub(spent), solver.context.watcher.work());
             let mut ends = [self.root.into(), member.other_end.into()];
             if member.ends_at_root {
                 ends.reverse();
@@ -99,7 +99,7 @@ impl Group<'_> {
             let alone = within(solver, allowed, |solver| {
                 solver.answer(grid, &Question { ends, ..self.question })
             })?;
-            spent += solver.watcher.work() - before;
+            spent += solver.context.watcher.work() - before;
             if let Some(answer) = alone {
                 answers.push(answer);
                 continue;
@@ -144,9 +144,9 @@ fn within<T>(
     if work == 0 {
         return Ok(None);
     }
-    solver.watcher.set_limit(work);
+    solver.context.watcher.set_limit(work);
     let result = search(solver);
-    match (result, solver.watcher.end_limit()) {
+    match (result, solver.context.watcher.end_limit()) {
         (Err(Error::Cancelled), true) => Ok(None),
         (result, _) => result.map(Some),
     }

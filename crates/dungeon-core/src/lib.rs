@@ -16,6 +16,7 @@ pub mod read;
 
 pub mod question;
 
+mod context;
 mod effort;
 
 mod astar;

@@ -3,12 +3,11 @@
 //! First each cell notes its step back, on every core and in the order of memory. Then each follows
 //! the steps until they meet a labelled cell, which is mostly the next.
 
-use std::num::NonZero;
 use std::ops::ControlFlow;
 
 use crate::bits::lists::TryPush;
+use crate::context::Context;
 use crate::geometry::step::{STEP_SLOTS, Step};
-use crate::question::Watcher;
 use crate::threads::{self, JOB_WEIGHT, Outlet};
 use crate::tree::Tree;
 use crate::{Cells, Error, Field, Grid, Position, Size};
@@ -27,10 +26,10 @@ pub fn nearest_starts(
     tree: &mut impl Tree,
     grid: &Grid,
     starts: &Cells,
-    threads: Option<NonZero<usize>>,
-    watcher: &mut Watcher,
+
+    context: &mut Context,
 ) -> Result<Field, Error> {
-    let (size, job) = (grid.size(), JOB_WEIGHT as usize);
+    let (size, job, threads) = (grid.size(), JOB_WEIGHT as usize, context.threads);
     let mut field = Field::unreached(size)?;
     let (labels, slab) = (&mut *field.cells, job * JOBS_A_REPORT * threads::count(threads));
     for (first, labels) in (0..).step_by(slab).zip(labels.chunks_mut(slab)) {
@@ -39,14 +38,14 @@ pub fn nearest_starts(
             (labels.len() as u64, move |_: &Outlet<()>| note_steps(tree, size, first, labels))
         });
         threads::run(threads, jobs, ControlFlow::Continue);
-        watcher.add(labels.len() as u64, 0)?;
+        context.watcher.add(labels.len() as u64, 0)?;
     }
     for (label, start) in (1..).zip(starts.regions().map(|start| start.first())) {
         if labels[size.ordinal(start)] & UNLABELLED != 0 {
             labels[size.ordinal(start)] = label;
         }
     }
-    follow_steps(tree, size, labels, watcher)?;
+    follow_steps(tree, size, labels, context)?;
     Ok(field)
 }
 
@@ -72,7 +71,7 @@ fn follow_steps(
     tree: &mut impl Tree,
     size: Size,
     labels: &mut [u32],
-    watcher: &mut Watcher,
+    context: &mut Context,
 ) -> Result<(), Error> {
     let offsets: [usize; STEP_SLOTS] = std::array::from_fn(|nth| size.offset(Step::nth(nth)));
     let mut trail = Vec::new();
@@ -95,7 +94,7 @@ fn follow_steps(
                 labels[passed] = label;
             }
         }
-        watcher.add(PIECE as u64, 0)?;
+        context.watcher.add(PIECE as u64, 0)?;
     }
     Ok(())
 }

@@ -4,8 +4,9 @@ use std::fmt;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 
+use crate::context::Context;
 use crate::costs::CostEngine;
-use crate::lengths::{self, LengthEngine};
+use crate::lengths::LengthEngine;
 use crate::question::Setting;
 use crate::question::{Wanted, Watcher};
 use crate::steps::StepEngine;
@@ -44,7 +45,7 @@ pub struct Solver {
     pub(crate) steps: StepEngine,
     pub(crate) lengths: LengthEngine,
     pub(crate) costs: CostEngine,
-    pub(crate) watcher: Watcher,
+    pub(crate) context: Context,
 }
 
 impl Solver {
@@ -71,12 +72,12 @@ impl Solver {
         &mut self,
         report: impl FnMut(Progress) -> ControlFlow<()> + Send + Sync + 'static,
     ) {
-        self.watcher = Watcher::new(Box::new(report));
+        self.context.watcher = Watcher::new(Box::new(report));
     }
 
     /// The most threads for one search by cost or for the nearest cells; by default, one for each core. It changes no answer.
     pub fn set_threads(&mut self, threads: Option<NonZero<usize>>) {
-        (self.steps.threads, self.costs.threads) = (threads, threads);
+        self.context.threads = threads;
     }
 
     /// Answers any question. The other methods are short ways to call this one.
@@ -88,11 +89,12 @@ impl Solver {
     pub fn answer(&mut self, grid: &Grid, question: &Question) -> Result<Answer, Error> {
         question.check(grid)?;
         match question.metric {
-            Metric::Steps => self.steps.answer(grid, question, &mut self.watcher),
-            Metric::Length(moves) => self.answer_by_length(grid, question, moves),
+            Metric::Steps => self.steps.answer(grid, question, &mut self.context),
+            Metric::Length(moves) => {
+                self.answer_by_length(grid, question, Setting::new(grid, moves)?)
+            }
             Metric::Cost(moves) => {
-                Setting::new(grid.layout(), moves)?;
-                self.costs.answer(grid, question, moves, &mut self.watcher)
+                self.costs.answer(grid, question, Setting::new(grid, moves)?, &mut self.context)
             }
         }
     }
@@ -104,21 +106,21 @@ impl Solver {
         ends: (Position, &[Position]),
         question: &Question,
     ) -> Result<Vec<Answer>, Error> {
-        let watcher = &mut self.watcher;
+        let context = &mut self.context;
         match question.metric {
             Metric::Steps => {
-                self.steps.answer_each(grid, ends, question.wanted == Wanted::Route, watcher)
+                self.steps.answer_each(grid, ends, question.wanted == Wanted::Route, context)
             }
             Metric::Length(moves) => {
-                let routes = match lengths::step_length(grid, moves)? {
-                    Some(_) => self.steps.answer_each(grid, ends, true, watcher)?,
-                    None => self.lengths.answer_each(grid, ends, moves, watcher)?,
+                let setting = Setting::new(grid, moves)?;
+                let routes = match setting.step_length() {
+                    Some(_) => self.steps.answer_each(grid, ends, true, context)?,
+                    None => self.lengths.answer_each(grid, ends, setting, context)?,
                 };
                 routes.into_iter().map(|route| with_length(route, moves)).collect()
             }
             Metric::Cost(moves) => {
-                Setting::new(grid.layout(), moves)?;
-                self.costs.answer_each(grid, ends, moves, watcher)
+                self.costs.answer_each(grid, ends, Setting::new(grid, moves)?, context)
             }
         }
     }
@@ -127,32 +129,30 @@ impl Solver {
         &mut self,
         grid: &Grid,
         question: &Question,
-        moves: Moves,
+        setting: Setting,
     ) -> Result<Answer, Error> {
-        let watcher = &mut self.watcher;
+        let (context, from) = (&mut self.context, question.ends[0]);
+        let lengths = |steps, length| {
+            LengthField::from_steps(steps, length, setting.moves).map(Answer::LengthField)
+        };
         // Where all moves are alike, counting them is much faster. But to convert a field is to
         // touch every cell, which one with a cut-off must not.
-        let answer = match (lengths::step_length(grid, moves)?, question.wanted) {
+        let answer = match (setting.step_length(), question.wanted) {
             (Some(_), Wanted::Distance | Wanted::Route) => self.steps.answer(
                 grid,
                 &Question { wanted: Wanted::Route, ..*question },
-                watcher,
+                context,
             )?,
             (Some(length), Wanted::Field { cut_off: f64::INFINITY }) => {
-                let field =
-                    self.steps.field(grid, question.ends[0], f64::INFINITY, &[], watcher)?;
-                Answer::LengthField(LengthField::from_steps(field, length, moves)?)
+                lengths(self.steps.field(grid, from, f64::INFINITY, &[], context)?, length)?
             }
             (Some(length), Wanted::Nearest) => {
-                let (field, indices) = self.steps.nearest(grid, question.ends[0], watcher)?;
-                Answer::nearest(
-                    Answer::LengthField(LengthField::from_steps(field, length, moves)?),
-                    indices,
-                )
+                let (field, indices) = self.steps.nearest(grid, from, context)?;
+                Answer::nearest(lengths(field, length)?, indices)
             }
-            _ => self.lengths.answer(grid, question, moves, watcher)?,
+            _ => self.lengths.answer(grid, question, setting, context)?,
         };
-        with_length(answer, moves)
+        with_length(answer, setting.moves)
     }
 
     /// The fewest steps from `from` to `to`, or `None` if there is no route.

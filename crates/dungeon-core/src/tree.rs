@@ -4,7 +4,7 @@ use crate::bits::lists::TryPush;
 use crate::effort::CELL_COST;
 use crate::geometry::step::Step;
 use crate::question::Watcher;
-use crate::{Error, Grid, Position, Route};
+use crate::{Answer, Error, Grid, Position, Route};
 
 /// The shortest routes from the starts to every reached cell. `ordinal` is that of `cell`.
 pub trait Tree: Sync {
@@ -26,20 +26,30 @@ pub fn route_to(
     grid: &Grid,
     last: Position,
     watcher: &mut Watcher,
-) -> Result<Option<Route>, Error> {
+) -> Result<Answer, Error> {
     let size = grid.size();
     if !tree.is_reached(size.ordinal(last)) {
-        return Ok(None);
+        return Ok(Answer::Trapped);
     }
     let (mut cell, mut step, mut steps) = (last, Step::NONE, Vec::new());
     loop {
         step =
             tree.back(cell, size.ordinal(cell), step).map_or_else(|| tree.search_back(cell), Ok)?;
         if step == Step::NONE {
-            return Ok(Some(Route::new(last, cell, steps).reversed()));
+            return Ok(Answer::Route(Route::new(last, cell, steps).reversed()));
         }
         steps.try_push(step)?;
         cell = cell.moved(step);
         watcher.add(CELL_COST, 0)?;
     }
+}
+
+/// The same for each of `exits`.
+pub fn routes_to(
+    tree: &mut impl Tree,
+    grid: &Grid,
+    exits: &[Position],
+    watcher: &mut Watcher,
+) -> Result<Vec<Answer>, Error> {
+    exits.iter().map(|&exit| route_to(tree, grid, exit, watcher)).collect()
 }

@@ -3,7 +3,7 @@
 //! Only those up to a horizon are in a heap. The others are far, and take a bit each. So dear ground
 //! does not slow the search of a road through it, and memory stays small however wide the front is.
 
-use std::cmp::Ordering;
+use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::totals::Totals;
@@ -39,31 +39,8 @@ pub struct Frontier {
     far_bits: Option<Words>,
 }
 
-/// The lowest total is the greatest, and the cell does not count.
-#[derive(Clone, Copy, Eq)]
-struct QueuedCell {
-    /// The bits of a total are in its order.
-    total: u64,
-    cell: u64,
-}
-
-impl Ord for QueuedCell {
-    fn cmp(&self, other: &Self) -> Ordering {
-        other.total.cmp(&self.total)
-    }
-}
-
-impl PartialOrd for QueuedCell {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
-    }
-}
-
-impl PartialEq for QueuedCell {
-    fn eq(&self, other: &Self) -> bool {
-        self.total == other.total
-    }
-}
+/// The bits of a total, which are in its order, and the packed cell.
+type QueuedCell = Reverse<(u64, u64)>;
 
 impl Frontier {
     pub fn new(size: Size, least_heap: usize) -> Self {
@@ -95,9 +72,8 @@ impl Frontier {
     /// The lowest within the horizon, with its total when it was queued.
     #[inline(always)]
     pub fn pop(&mut self) -> Option<(Position, f64)> {
-        self.heap
-            .pop()
-            .map(|entry| (self.packing.unpack(entry.cell).0, f64::from_bits(entry.total)))
+        let Reverse((total, cell)) = self.heap.pop()?;
+        Some((self.packing.unpack(cell).0, f64::from_bits(total)))
     }
 
     /// Fills the empty heap. Returns about how many cells would be in it if it had room.
@@ -151,8 +127,8 @@ impl Frontier {
         totals: &Totals,
         mut each: impl FnMut(Position, f64) -> Result<(), OutOfMemory>,
     ) -> Result<(), OutOfMemory> {
-        for entry in self.heap.drain() {
-            each(self.packing.unpack(entry.cell).0, f64::from_bits(entry.total))?;
+        for Reverse((total, cell)) in self.heap.drain() {
+            each(self.packing.unpack(cell).0, f64::from_bits(total))?;
         }
         let horizon = std::mem::replace(&mut self.horizon, -1.0);
         self.retain_far(|frontier, ordinal| {
@@ -166,7 +142,7 @@ impl Frontier {
     #[inline(always)]
     fn push_near(&mut self, cell: Position, total: f64) -> Result<(), OutOfMemory> {
         let cell = self.packing.pack(cell, Step::NONE);
-        self.heap.try_push(QueuedCell { total: total.to_bits(), cell })
+        self.heap.try_push(Reverse((total.to_bits(), cell)))
     }
 
     fn push_far(&mut self, ordinal: usize) -> Result<(), OutOfMemory> {
@@ -190,8 +166,8 @@ impl Frontier {
     fn spill(&mut self) -> Result<(), OutOfMemory> {
         self.horizon = -1.0;
         let mut entries = std::mem::take(&mut self.heap).into_iter();
-        entries.try_for_each(|entry| {
-            self.push_far(self.size.ordinal(self.packing.unpack(entry.cell).0))
+        entries.try_for_each(|Reverse((_, cell))| {
+            self.push_far(self.size.ordinal(self.packing.unpack(cell).0))
         })
     }
 

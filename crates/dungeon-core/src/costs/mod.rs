@@ -12,8 +12,6 @@ mod tiles;
 mod totals;
 mod tree;
 
-use std::num::NonZero;
-
 use frontier::LEAST_HEAP;
 use goal::{Exits, Goal};
 use queue::CellQueue;
@@ -23,12 +21,13 @@ use totals::{CUT_OFF_SLACK, TotalsMemory};
 use tree::CostTree;
 
 use crate::bits::lists::TryPush;
-use crate::bits::vectors::InstructionSet;
+use crate::context::Context;
 use crate::error::QuestionError;
 use crate::nearest::nearest_starts;
-use crate::question::{Wanted, Watcher};
+use crate::question::Setting;
+use crate::question::Wanted;
 use crate::tree::route_to;
-use crate::{Answer, Cells, Error, Grid, LengthField, Moves, Position, Question};
+use crate::{Answer, Cells, Error, Grid, LengthField, Position, Question};
 
 /// The queue's first turn takes this many cells, in about the time that the first few tiles take.
 const FIRST_CELLS: u64 = 1024;
@@ -36,9 +35,8 @@ const FIRST_CELLS: u64 = 1024;
 /// After tiles that did not pay, the queue's turn has this many times their work, and twice its last.
 const QUEUE_SHARE: u64 = 16;
 
+#[derive(Default)]
 pub struct CostEngine {
-    pub instruction_set: InstructionSet,
-    pub threads: Option<NonZero<usize>>,
     /// Tests make the turns short, so that small grids meet both methods.
     pub has_short_turns: bool,
     memory: TotalsMemory,
@@ -50,23 +48,23 @@ impl CostEngine {
         &mut self,
         grid: &Grid,
         question: &Question,
-        moves: Moves,
-        watcher: &mut Watcher,
+        setting: Setting,
+        context: &mut Context,
     ) -> Result<Answer, Error> {
-        let (tariff, [from, to]) = (&Tariff::new(grid, moves)?, &question.ends);
+        let (tariff, [from, to]) = (&Tariff::new(grid, setting)?, &question.ends);
         let bound = match question.wanted {
-            Wanted::Distance | Wanted::Route => return self.between(tariff, [from, to], watcher),
+            Wanted::Distance | Wanted::Route => return self.between(tariff, [from, to], context),
             Wanted::Field { cut_off } => cut_off / tariff.unit * CUT_OFF_SLACK,
             Wanted::Nearest => f64::INFINITY,
         };
-        self.search(tariff, from, &Goal::Within(bound), watcher)?;
+        self.search(tariff, from, &Goal::Within(bound), context)?;
         let mut indices = None;
         if question.wanted == Wanted::Nearest {
             let mut tree = CostTree::new(tariff, self.memory.totals(), from);
-            indices = Some(nearest_starts(&mut tree, grid, from, self.threads, watcher)?);
+            indices = Some(nearest_starts(&mut tree, grid, from, context)?);
         }
-        let words = self.memory.take_field(tariff.unit, bound, self.threads)?;
-        let field = Answer::LengthField(LengthField::new(grid.size(), moves, words));
+        let words = self.memory.take_field(tariff.unit, bound, context.threads)?;
+        let field = Answer::LengthField(LengthField::new(grid.size(), setting.moves, words));
         Ok(match indices {
             Some(indices) => Answer::nearest(field, indices),
             None => field,
@@ -77,13 +75,13 @@ impl CostEngine {
         &mut self,
         tariff: &Tariff,
         [from, to]: [&Cells; 2],
-        watcher: &mut Watcher,
+        context: &mut Context,
     ) -> Result<Answer, Error> {
         let grid = tariff.grid;
-        self.search(tariff, from, &Goal::AnyOf(Exits::new(grid, to)?), watcher)?;
+        self.search(tariff, from, &Goal::AnyOf(Exits::new(grid, to)?), context)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), from);
         let exit = to.open_positions(grid).min_by_key(|&exit| tree.total(exit).to_bits());
-        let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), watcher);
+        let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), context);
         self.memory.end();
         answer
     }
@@ -93,15 +91,15 @@ impl CostEngine {
         &mut self,
         grid: &Grid,
         (start, exits): (Position, &[Position]),
-        moves: Moves,
-        watcher: &mut Watcher,
+        setting: Setting,
+        context: &mut Context,
     ) -> Result<Vec<Answer>, Error> {
-        let (tariff, from) = (&Tariff::new(grid, moves)?, &start.into());
+        let (tariff, from) = (&Tariff::new(grid, setting)?, &start.into());
         let goal = Goal::AllOf(exits.iter().map(|&exit| grid.size().ordinal(exit)).collect());
-        self.search(tariff, from, &goal, watcher)?;
+        self.search(tariff, from, &goal, context)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), from);
         let answers =
-            exits.iter().map(|&exit| answer_for(&mut tree, tariff, exit, watcher)).collect();
+            exits.iter().map(|&exit| answer_for(&mut tree, tariff, exit, context)).collect();
         self.memory.end();
         answers
     }
@@ -112,7 +110,7 @@ impl CostEngine {
         tariff: &Tariff,
         from: &Cells,
         goal: &Goal,
-        watcher: &mut Watcher,
+        context: &mut Context,
     ) -> Result<(), Error> {
         let (grid, size) = (tariff.grid, tariff.size());
         let (first_cells, least_heap) =
@@ -131,13 +129,18 @@ impl CostEngine {
                 totals.set(size.ordinal(start), 0.0);
                 queue.frontier.push(start, 0.0)?;
             }
-            if queue.advance(tariff, (totals, Some(&mut touched)), goal, first_cells, watcher)? {
+            if queue.advance(
+                tariff,
+                (totals, Some(&mut touched)),
+                goal,
+                first_cells,
+                &mut context.watcher,
+            )? {
                 self.memory.touched = Some(touched);
                 return Ok(());
             }
         }
-        let mut tiles =
-            Tiles::new(self.instruction_set, tariff, self.threads, self.has_short_turns)?;
+        let mut tiles = Tiles::new(tariff, context, self.has_short_turns)?;
         if self.memory.touched.take().is_some() {
             let mut totals = self.memory.totals();
             for start in from.open_positions(grid) {
@@ -150,17 +153,23 @@ impl CostEngine {
             queue
                 .frontier
                 .drain(&self.memory.totals(), |cell, total| tiles.wake_round(cell, total))?;
-            let before = watcher.work();
-            if tiles.advance(&mut self.memory, goal, queue.work_of_a_cell, watcher)? {
+            let before = context.watcher.work();
+            if tiles.advance(&mut self.memory, goal, queue.work_of_a_cell, &mut context.watcher)? {
                 return Ok(());
             }
             tiles.hand_over(&self.memory.totals(), &mut queue.frontier)?;
-            let owed = (watcher.work() - before) * QUEUE_SHARE / queue.work_of_a_cell;
+            let owed = (context.watcher.work() - before) * QUEUE_SHARE / queue.work_of_a_cell;
             queue_cells = (2 * queue_cells).max(if self.has_short_turns { 0 } else { owed });
             if queue_cells > size.cells() / tiles::DENSE_SHARE {
                 self.memory.expect_dense_use();
             }
-            if queue.advance(tariff, (self.memory.totals(), None), goal, queue_cells, watcher)? {
+            if queue.advance(
+                tariff,
+                (self.memory.totals(), None),
+                goal,
+                queue_cells,
+                &mut context.watcher,
+            )? {
                 return Ok(());
             }
         }
@@ -171,22 +180,12 @@ fn answer_for(
     tree: &mut CostTree,
     tariff: &Tariff,
     exit: Position,
-    watcher: &mut Watcher,
+    context: &mut Context,
 ) -> Result<Answer, Error> {
-    match (route_to(tree, tariff.grid, exit, watcher)?, tree.total(exit) * tariff.unit) {
-        (None, _) => Ok(Answer::Trapped),
-        (Some(_), f64::INFINITY) => Err(QuestionError::OutOfRange.into()),
-        (Some(route), cost) => Ok(Answer::Cost(cost, route)),
-    }
-}
-
-impl Default for CostEngine {
-    fn default() -> Self {
-        Self {
-            instruction_set: InstructionSet::new(),
-            threads: None,
-            has_short_turns: false,
-            memory: TotalsMemory::default(),
-        }
+    match (route_to(tree, tariff.grid, exit, &mut context.watcher)?, tree.total(exit) * tariff.unit)
+    {
+        (Answer::Route(_), f64::INFINITY) => Err(QuestionError::OutOfRange.into()),
+        (Answer::Route(route), cost) => Ok(Answer::Cost(cost, route)),
+        (trapped, _) => Ok(trapped),
     }
 }

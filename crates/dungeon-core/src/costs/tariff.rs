@@ -8,7 +8,8 @@ use crate::bits::words::ones;
 use crate::error::does_not_fit;
 use crate::geometry::step::Step;
 use crate::grid::{Costs, Surroundings};
-use crate::{Corners, Error, Grid, Moves, Position, Size};
+use crate::question::Setting;
+use crate::{Corners, Error, Grid, Position, Size};
 
 /// A half length keeps this many bits fewer than an `f64` has. Its product with a cost is then
 /// exact, so a fused multiply-add gives what a processor without one does.
@@ -48,14 +49,13 @@ pub fn offer(total: f64, half: f64, from: f64, to: f64) -> f64 {
 }
 
 impl<'a> Tariff<'a> {
-    pub fn new(grid: &'a Grid, moves: Moves) -> Result<Self, Error> {
+    pub fn new(grid: &'a Grid, setting: Setting) -> Result<Self, Error> {
         let costs = grid.costs().ok_or_else(|| does_not_fit("this grid has no costs"))?;
-        let (size, axes) = (grid.size(), grid.layout().axes);
-        let spacings = (0..3).filter(|&axis| size.0[axis] > 1).map(|axis| moves.spacing()[axis]);
+        let moves = setting.moves;
         let mut tariff = Self {
             grid,
             costs,
-            unit: spacings.reduce(f64::min).unwrap_or(1.0),
+            unit: setting.shortest(),
             avoids_corners: moves.corners() == Corners::Avoid,
             halves: [None; 8],
             surroundings: Surroundings::new(grid.layout(), grid.words()),
@@ -63,20 +63,11 @@ impl<'a> Tariff<'a> {
             all_ways: 0,
             bits: [0; 32],
         };
-        for step in moves.steps() {
-            let change = step.change();
-            if (0..3).any(|axis| change[axis] != 0 && size.0[axis] == 1) {
-                continue;
-            }
-            let along =
-                (0..3).fold(0, |along, axis| along | usize::from(change[axis] != 0) << axis);
-            let half = *tariff.halves[along]
+        for step in setting.steps() {
+            let half = *tariff.halves[step.axes()]
                 .get_or_insert_with(|| shortened(moves.length_of(step, tariff.unit) / 2.0));
-            let needs = moves
-                .cells_under(change)
-                .fold(0, |bits, cell| bits | Surroundings::bit_of(axes, cell));
-            let offset = size.offset(step);
-            let bit = Surroundings::bit_of(axes, change);
+            let (offset, needs) = (grid.size().offset(step), setting.cells_under([0; 3], step));
+            let bit = setting.bit_of(step.change());
             tariff.ways[bit.ilog2() as usize] = Way { step, offset, half, needs };
             tariff.all_ways |= bit;
             tariff.bits[step.ordinal()] = bit;

@@ -58,6 +58,11 @@ impl Step {
         CHANGES[self.ordinal() % STEP_SLOTS]
     }
 
+    /// A bit for each axis that it goes along.
+    pub fn axes(self) -> usize {
+        (0..3).fold(0, |axes, axis| axes | usize::from(self.change()[axis] != 0) << axis)
+    }
+
     /// Of a step along one axis.
     #[inline]
     pub fn axis(self) -> usize {

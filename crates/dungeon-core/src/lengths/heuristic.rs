@@ -33,9 +33,7 @@ impl Weights {
         // By a bit for each axis that a move goes along.
         let mut costs = [None; 8];
         for step in rule.setting.steps() {
-            let axes =
-                (0..3).fold(0, |axes, axis| axes | usize::from(step.change()[axis] != 0) << axis);
-            costs[axes] = Some(rule.costs[step.ordinal()]);
+            costs[step.axes()] = Some(rule.costs[step.ordinal()]);
         }
         let halved = |axis: usize| {
             let pairs = costs[1 << axis | 1 << ((axis + 1) % 3)]?

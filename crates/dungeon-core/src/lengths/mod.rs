@@ -11,8 +11,6 @@ mod race;
 mod record;
 mod rule;
 
-use std::num::NonZero;
-
 use arrivals::Arrivals;
 use dijkstra::Dijkstra;
 use fearless_simd::dispatch;
@@ -24,20 +22,20 @@ use rule::{LEAST_COST, Rule};
 
 use crate::astar::Advance;
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::InstructionSet;
 use crate::bits::words::WordsAs;
+use crate::context::Context;
 use crate::effort::Effort;
 use crate::nearest::nearest_starts;
 use crate::question::Setting;
-use crate::question::{Wanted, Watcher};
-use crate::tree::route_to;
-use crate::{Answer, Cells, Connectivity, Error, Grid, LengthField, Moves, Position, Question};
+use crate::question::Wanted;
+use crate::tree::routes_to;
+use crate::{Answer, Cells, Error, Grid, LengthField, Position, Question};
 
 /// No move costs more. All grids of up to 2²² cells then share a unit, and with it a rule.
 const MOST_COST: u64 = 1 << 40;
 
+#[derive(Default)]
 pub struct LengthEngine {
-    pub instruction_set: InstructionSet,
     /// The last rule, with the cost of its shortest move.
     rule: Option<(Rule, u64, Weights)>,
     pub searches: Searches,
@@ -49,36 +47,34 @@ impl LengthEngine {
         &mut self,
         grid: &Grid,
         question: &Question,
-        moves: Moves,
-        watcher: &mut Watcher,
+        setting: Setting,
+        context: &mut Context,
     ) -> Result<Answer, Error> {
-        let Question { ends, wanted, .. } = question;
-        if let Wanted::Field { cut_off } = wanted {
-            let mut field =
-                LengthField::new(grid.size(), moves, WordsAs::zeroed(grid.size().cells())?);
+        let (size, [from, _]) = (grid.size(), &question.ends);
+        let unreached = || {
+            WordsAs::zeroed(size.cells()).map(|cells| LengthField::new(size, setting.moves, cells))
+        };
+        if let Wanted::Field { cut_off } = question.wanted {
+            let mut field = unreached()?;
             self.spread(
                 grid,
-                &ends[0],
-                moves,
+                from,
+                setting,
                 cut_off.abs(),
                 &mut LengthSink::Field(&mut field),
-                watcher,
+                context,
             )?;
             return Ok(Answer::LengthField(field));
         }
-        if *wanted == Wanted::Nearest {
-            let mut field =
-                LengthField::new(grid.size(), moves, WordsAs::zeroed(grid.size().cells())?);
-            let mut arrivals = Arrivals::new(grid.size(), &[])?;
+        if question.wanted == Wanted::Nearest {
+            let (mut field, mut arrivals) = (unreached()?, Arrivals::new(size, &[])?);
             let sink = &mut LengthSink::Arrivals(&mut arrivals, Some(&mut field));
-            self.spread(grid, &ends[0], moves, f64::INFINITY, sink, watcher)?;
-            // The steps are known already, which leaves little to share.
-            let indices = nearest_starts(&mut arrivals, grid, &ends[0], NonZero::new(1), watcher)?;
+            self.spread(grid, from, setting, f64::INFINITY, sink, context)?;
+            let indices = nearest_starts(&mut arrivals, grid, from, context)?;
             return Ok(Answer::nearest(Answer::LengthField(field), indices));
         }
-        let setting = Setting::new(grid.layout(), moves)?;
         let (rule, weights) = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
-        self.searches.race(self.instruction_set, grid, ends, (rule, weights), watcher)
+        self.searches.race(grid, &question.ends, (rule, weights), context)
     }
 
     /// One search from `start`, and a route for each of `exits`.
@@ -86,16 +82,13 @@ impl LengthEngine {
         &mut self,
         grid: &Grid,
         (start, exits): (Position, &[Position]),
-        moves: Moves,
-        watcher: &mut Watcher,
+        setting: Setting,
+        context: &mut Context,
     ) -> Result<Vec<Answer>, Error> {
         let mut arrivals = Arrivals::new(grid.size(), exits)?;
         let sink = &mut LengthSink::Arrivals(&mut arrivals, None);
-        self.spread(grid, &start.into(), moves, f64::INFINITY, sink, watcher)?;
-        let answer = |&exit: &Position| {
-            Ok(route_to(&mut arrivals, grid, exit, watcher)?.map_or(Answer::Trapped, Answer::Route))
-        };
-        exits.iter().map(answer).collect()
+        self.spread(grid, &start.into(), setting, f64::INFINITY, sink, context)?;
+        routes_to(&mut arrivals, grid, exits, &mut context.watcher)
     }
 
     /// Gives `sink` the length of each cell within `cut_off`.
@@ -103,19 +96,18 @@ impl LengthEngine {
         &mut self,
         grid: &Grid,
         from: &Cells,
-        moves: Moves,
+        setting: Setting,
         cut_off: f64,
         sink: &mut LengthSink,
-        watcher: &mut Watcher,
+        context: &mut Context,
     ) -> Result<(), Error> {
-        let setting = Setting::new(grid.layout(), moves)?;
         if dijkstra::suit(grid.layout()) {
             let (rule, _) = rule_for(&mut self.rule, setting, dijkstra::WIDTH)?;
             let (mut search, most_cost) = (Dijkstra::new(grid, rule)?, rule.cost_within(cut_off));
-            return dispatch!(self.instruction_set, simd => search.run(simd, from, most_cost, sink, watcher));
+            return dispatch!(context.instruction_set, simd => search.run(simd, from, most_cost, sink, &mut context.watcher));
         }
         let (rule, _) = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
-        let (search, set) = (&mut self.searches.cells[0], self.instruction_set);
+        let (search, set) = (&mut self.searches.cells[0], context.instruction_set);
         search.begin(set, grid, rule, from, None)?;
         search.effort = Effort::default();
         let mut told = search.effort;
@@ -124,23 +116,9 @@ impl LengthEngine {
             if search.advance(set, grid, rule, u64::MAX, sink)? != Advance::Unfinished {
                 return Ok(());
             }
-            search.effort.tell(&mut told, watcher)?;
+            search.effort.tell(&mut told, &mut context.watcher)?;
         }
     }
-}
-
-impl Default for LengthEngine {
-    fn default() -> Self {
-        Self { instruction_set: InstructionSet::new(), rule: None, searches: Default::default() }
-    }
-}
-
-/// The length of every move, if all are equally long and none is diagonal. Refuses a spacing that
-/// is too uneven.
-pub fn step_length(grid: &Grid, moves: Moves) -> Result<Option<f64>, Error> {
-    let setting = Setting::new(grid.layout(), moves)?;
-    let are_alike = moves.connectivity() == Connectivity::Faces && setting.spread() == 1.0;
-    Ok(are_alike.then(|| setting.shortest()))
 }
 
 /// The highest cost for the shortest move at which no route's cost overflows, nor an estimate

@@ -6,9 +6,9 @@ use super::rule::Rule;
 use crate::astar::Advance;
 use crate::astar::jump::{JUMP_SHARE, JumpQuery, JumpSearch};
 use crate::bits::vectors::InstructionSet;
+use crate::context::Context;
 use crate::effort::{Effort, Turn, VISIT_COST};
 use crate::grid::Plane;
-use crate::question::Watcher;
 use crate::{Answer, Cells, End, Error, Grid};
 
 /// The search from the exit is owed one part in this many of the other's work. So an exit that is
@@ -41,13 +41,13 @@ pub struct Searches {
 impl Searches {
     pub fn race(
         &mut self,
-        instruction_set: InstructionSet,
         grid: &Grid,
         ends: &[Cells; 2],
         (rule, weights): (&Rule, Weights),
-        watcher: &mut Watcher,
+        context: &mut Context,
     ) -> Result<Answer, Error> {
-        let query = jump_query(instruction_set, grid, ends, rule);
+        let set = context.instruction_set;
+        let query = jump_query(set, grid, ends, rule);
         let is_near =
             query.as_ref().is_some_and(|query| query.ends[0].manhattan(query.ends[1]) < NEAR_STEPS);
         self.jumps.retire();
@@ -84,20 +84,14 @@ impl Searches {
                     let search = &mut self.cells[side];
                     if search.effort.work == 0 {
                         search.begin(
-                            instruction_set,
+                            set,
                             grid,
                             rule,
                             &ends[side],
                             Some((&ends[1 - side], weights)),
                         )?;
                     }
-                    match search.advance(
-                        instruction_set,
-                        grid,
-                        rule,
-                        own.work.max(LEAST_TURN),
-                        None,
-                    )? {
+                    match search.advance(set, grid, rule, own.work.max(LEAST_TURN), None)? {
                         Advance::Unfinished => None,
                         Advance::Exhausted => Some(Answer::Trapped),
                         Advance::Arrived(cell) if side == 0 => {
@@ -107,7 +101,7 @@ impl Searches {
                     }
                 }
             };
-            self.effort().tell(&mut told, watcher)?;
+            self.effort().tell(&mut told, &mut context.watcher)?;
             if let Some(answer) = answer {
                 return Ok(answer);
             }

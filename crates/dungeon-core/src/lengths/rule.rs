@@ -14,15 +14,13 @@
 //! lowest last step. That one cannot pass it over, since the other way would be shorter than the
 //! shortest, or would end in a lower step still.
 
+use crate::Corners;
 use crate::astar::jump::{Diagonals, PlaneMoves};
 use crate::bits::OutOfMemory;
 use crate::bits::words::ones;
-use crate::error::QuestionError;
-use crate::geometry::Axes;
 use crate::geometry::step::{STEP_SLOTS, Step};
-use crate::grid::{Layout, Plane, Surroundings};
+use crate::grid::Plane;
 use crate::question::Setting;
-use crate::{Corners, Error, Moves};
 
 /// Other ways that are looked at for each neighbour. Leaving some out only costs work.
 const OTHER_WAYS: usize = 3;

@@ -140,10 +140,10 @@ impl Solver {
         axis: Axis,
         moves: Moves,
     ) -> Result<Measures, Error> {
-        Setting::new(grid.layout(), moves)?;
+        Setting::new(grid, moves)?;
         let share = |cells: u64| cells as f64 / all_cells as f64;
         let faces = axis.faces(grid);
-        let spanning = spaces::spanning_cells(grid, faces, moves, &mut self.watcher)?;
+        let spanning = spaces::spanning_cells(grid, faces, moves, &mut self.context.watcher)?;
         let mut measures = Measures {
             axis,
             moves,
@@ -157,7 +157,8 @@ impl Solver {
         }
         // In units of this axis's spacing, the squares of lengths stay within range.
         let spacing = moves.spacing()[axis as usize];
-        let relative = moves.with_spacing(moves.spacing().map(|size| size / spacing))?;
+        let relative =
+            Setting::new(grid, moves.with_spacing(moves.spacing().map(|size| size / spacing))?)?;
         let mut tally = RunningStats::default();
         let mut record = LengthSink::Face { axis: axis as usize, tally: &mut tally };
         let last = Cells::from(faces[1]);
@@ -167,7 +168,7 @@ impl Solver {
             relative,
             f64::INFINITY,
             &mut record,
-            &mut self.watcher,
+            &mut self.context,
         )?;
         if !(tally.least * spacing).is_finite() || !tally.squares.is_finite() {
             return Err(QuestionError::OutOfRange.into());

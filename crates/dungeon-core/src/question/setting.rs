@@ -1,11 +1,11 @@
 //! A rule for moving, as it holds on one grid.
 
-use super::Moves;
+use super::{Connectivity, Moves};
 use crate::Error;
 use crate::error::QuestionError;
 use crate::geometry::Axes;
 use crate::geometry::step::Step;
-use crate::grid::{Layout, Surroundings};
+use crate::grid::{Grid, Surroundings};
 
 /// The longest side of a cell over the shortest. Far above any scan's, this keeps costs whole, and
 /// the buckets few.
@@ -21,9 +21,9 @@ pub(crate) struct Setting {
 
 impl Setting {
     /// Refuses a spacing that is too uneven.
-    pub fn new(layout: &Layout, moves: Moves) -> Result<Self, Error> {
+    pub fn new(grid: &Grid, moves: Moves) -> Result<Self, Error> {
         let setting =
-            Self { moves, axes: layout.axes, is_long: layout.size.0.map(|side| side > 1) };
+            Self { moves, axes: grid.layout().axes, is_long: grid.size().0.map(|side| side > 1) };
         // As an `f32`, a ratio that is over the limit only by rounding is on it.
         let ratio = |axis: usize| (moves.spacing()[axis] / setting.shortest()) as f32;
         if (0..3).any(|axis| setting.is_long[axis] && f64::from(ratio(axis)) > MOST_SPACING_RATIO) {
@@ -51,6 +51,12 @@ impl Setting {
         // Which way a move goes along an axis does not change its length.
         let rising = self.steps().filter(|step| step.change().iter().all(|&change| change >= 0));
         rising.map(|step| self.moves.length_of(step, shortest)).fold(1.0, f64::max)
+    }
+
+    /// The length of every move, if all are equally long and none is diagonal.
+    pub fn step_length(self) -> Option<f64> {
+        (self.moves.connectivity() == Connectivity::Faces && self.spread() == 1.0)
+            .then(|| self.shortest())
     }
 
     pub fn bit_of(self, change: [isize; 3]) -> u32 {

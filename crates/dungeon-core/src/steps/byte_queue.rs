@@ -8,7 +8,7 @@ use std::cell::Cell;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
-use super::Outcome;
+use crate::Answer;
 use crate::Route;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::try_grow;
@@ -67,7 +67,7 @@ impl ByteQueue {
         grid: &Grid,
         from: Position,
         to: Position,
-    ) -> Result<Outcome, OutOfMemory> {
+    ) -> Result<Answer, OutOfMemory> {
         let (layout, words) = (grid.layout(), grid.words());
         let margin = layout.level_stride / 64;
         self.bytes.at_least((words.len() + 2 * margin + 1) * 8)?;
@@ -120,7 +120,7 @@ fn search(
     layout: &Layout,
     from: usize,
     to: usize,
-) -> Outcome {
+) -> Answer {
     let (level, row) = (layout.level_stride, layout.row_stride);
     let offsets = [level.wrapping_neg(), level, row.wrapping_neg(), row, usize::MAX, 1];
     // By a set of ways, what the first of them adds to a cell's number. Any byte is a valid index.
@@ -159,7 +159,7 @@ fn search(
             tail = head;
         }
         if cell == to {
-            return Outcome::Reached { steps: distance.into() };
+            return Answer::Steps(distance.into());
         }
         // A dead end cannot be predicted, so it takes no branch of its own.
         loop {
@@ -173,5 +173,5 @@ fn search(
             }
         }
     }
-    Outcome::Trapped
+    Answer::Trapped
 }

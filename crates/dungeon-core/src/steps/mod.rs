@@ -10,8 +10,6 @@ mod sweep;
 mod tree;
 mod wave;
 
-use std::num::NonZero;
-
 use byte_queue::ByteQueue;
 use depth_first::depth_first;
 use fearless_simd::dispatch;
@@ -23,17 +21,16 @@ use tree::StepTree;
 
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
+use crate::context::Context;
 use crate::effort::{CELL_COST, SHORTEST_TURN};
 use crate::geometry::step::Step;
 use crate::nearest::nearest_starts;
-use crate::question::{Wanted, Watcher};
-use crate::tree::route_to;
+use crate::question::Wanted;
+use crate::tree::routes_to;
 use crate::{Answer, Cells, End, Error, Field, Grid, Position, Question, Route};
 
+#[derive(Default)]
 pub struct StepEngine {
-    pub instruction_set: InstructionSet,
-    /// For labelling the nearest starts.
-    pub threads: Option<NonZero<usize>>,
     pub methods: Methods,
     /// What answered the last query.
     pub strategy: Strategy,
@@ -46,16 +43,23 @@ pub struct StepEngine {
 }
 
 /// A way of searching. Only tests get to see it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub enum Strategy {
+    #[default]
     Flood,
     DepthFirst,
     ByteQueue,
     Pocket,
     Jumps,
-    Sweep { in_pipeline: bool, from_exit: bool },
-    Wave { by_cells: bool, from_exit: bool },
+    Sweep {
+        in_pipeline: bool,
+        from_exit: bool,
+    },
+    Wave {
+        by_cells: bool,
+        from_exit: bool,
+    },
 }
 
 /// What is asked. Both ends have an open cell.
@@ -73,24 +77,16 @@ impl StepQuery<'_> {
     }
 }
 
-/// How a search ended.
-enum Outcome {
-    Trapped,
-    Reached { steps: u64 },
-}
-
-impl Outcome {
-    #[inline(always)]
-    fn answer(
-        self,
-        wants_route: bool,
-        trace: impl FnOnce(u64) -> Result<Route, OutOfMemory>,
-    ) -> Result<Answer, OutOfMemory> {
-        Ok(match self {
-            Self::Trapped => Answer::Trapped,
-            Self::Reached { steps } if wants_route => Answer::Route(trace(steps)?),
-            Self::Reached { steps } => Answer::Steps(steps),
-        })
+/// With its route, if there is one and it is wanted. `trace` is given the steps.
+#[inline(always)]
+fn traced(
+    answer: Answer,
+    wants_route: bool,
+    trace: impl FnOnce(u64) -> Result<Route, OutOfMemory>,
+) -> Result<Answer, Error> {
+    match answer {
+        Answer::Steps(steps) if wants_route => Ok(Answer::Route(trace(steps)?)),
+        answer => Ok(answer),
     }
 }
 
@@ -101,7 +97,7 @@ impl StepEngine {
         &mut self,
         grid: &Grid,
         question: &Question,
-        watcher: &mut Watcher,
+        context: &mut Context,
     ) -> Result<Answer, Error> {
         if let (Some(start), Some(exit)) =
             (question.ends[0].single_cell(), question.ends[1].single_cell())
@@ -109,11 +105,16 @@ impl StepEngine {
             && self.methods == Methods::All
             && Flood::suits(grid.layout())
         {
-            watcher.add(grid.size().cells(), grid.size().cells())?;
-            return Ok(self.flood(grid, start, exit, question.wanted == Wanted::Route)?);
+            context.watcher.add(grid.size().cells(), grid.size().cells())?;
+            self.strategy = Strategy::Flood;
+            let flood =
+                dispatch!(context.instruction_set, simd => Flood::run(simd, grid, exit, start));
+            let Some(flood) = flood else { return Ok(Answer::Trapped) };
+            let trace = |_| flood.trace(grid.layout(), start);
+            return traced(Answer::Steps(flood.distance), question.wanted == Wanted::Route, trace);
         }
         // By value, so that only this path builds the question in memory.
-        self.search(grid, *question, watcher)
+        self.search(grid, *question, context)
     }
 
     #[inline(never)]
@@ -121,17 +122,17 @@ impl StepEngine {
         &mut self,
         grid: &Grid,
         question: Question,
-        watcher: &mut Watcher,
+        context: &mut Context,
     ) -> Result<Answer, Error> {
         let (ends, layout) = (&question.ends, grid.layout());
         let wants_route = match question.wanted {
             Wanted::Distance => false,
             Wanted::Route => true,
             Wanted::Field { cut_off } => {
-                return self.field(grid, ends[0], cut_off, &[], watcher).map(Answer::Field);
+                return self.field(grid, ends[0], cut_off, &[], context).map(Answer::Field);
             }
             Wanted::Nearest => {
-                let (field, indices) = self.nearest(grid, ends[0], watcher)?;
+                let (field, indices) = self.nearest(grid, ends[0], context)?;
                 return Ok(Answer::nearest(Answer::Field(field), indices));
             }
         };
@@ -141,55 +142,42 @@ impl StepEngine {
             && self.methods == Methods::All
         {
             let steps = start.manhattan(exit);
-            watcher.add(steps * CELL_COST, steps)?;
-            if dispatch!(self.instruction_set, _ => depth_first(grid, start, exit, &mut self.trail))?
+            context.watcher.add(steps * CELL_COST, steps)?;
+            if dispatch!(context.instruction_set, _ => depth_first(grid, start, exit, &mut self.trail))?
             {
                 self.strategy = Strategy::DepthFirst;
                 let trace = |_| Ok(Route::new(start, exit, std::mem::take(&mut self.trail)));
-                return Ok(Outcome::Reached { steps }.answer(wants_route, trace)?);
+                return traced(Answer::Steps(steps), wants_route, trace);
             }
-            if dispatch!(self.instruction_set, _ => ByteQueue::suits(grid)) {
-                watcher.add(grid.size().cells(), grid.size().cells())?;
+            if dispatch!(context.instruction_set, _ => ByteQueue::suits(grid)) {
+                context.watcher.add(grid.size().cells(), grid.size().cells())?;
                 self.strategy = Strategy::ByteQueue;
                 let queue = &mut self.byte_queue;
-                let outcome =
-                    dispatch!(self.instruction_set, simd => queue.run(simd, grid, start, exit))?;
+                let answer =
+                    dispatch!(context.instruction_set, simd => queue.run(simd, grid, start, exit))?;
                 let trace = |steps| queue.trace(layout, exit, steps).map(Route::reversed);
-                return Ok(outcome.answer(wants_route, trace)?);
+                return traced(answer, wants_route, trace);
             }
             // In a tiny room, beginning a race takes longer than a queue does. But the try would slow
             // other queries down, so it is made only where the last one was trapped.
             if self.trapped_in.is_some_and(|edition| edition == grid.edition())
                 && layout.rows_are_aligned()
-                && dispatch!(self.instruction_set, _ => self.pocket.is_shut_in(grid, [start, exit]))?
+                && dispatch!(context.instruction_set, _ => self.pocket.is_shut_in(grid, [start, exit]))?
             {
                 self.strategy = Strategy::Pocket;
                 return Ok(Answer::Trapped);
             }
         }
-        watcher.add(SHORTEST_TURN, 0)?;
-        let query = self.query(grid, *ends, wants_route);
+        context.watcher.add(SHORTEST_TURN, 0)?;
+        let query =
+            StepQuery { instruction_set: context.instruction_set, grid, ends: *ends, wants_route };
+        self.racers.retire();
         let can_sweep = cells.is_some() && layout.rows_are_aligned();
         let methods = if can_sweep { self.methods } else { Methods::Wave };
-        let (answer, strategy) = self.racers.race(&query, methods, watcher)?;
+        let (answer, strategy) = self.racers.race(&query, methods, &mut context.watcher)?;
         self.strategy = strategy;
         self.trapped_in = matches!(answer, Answer::Trapped).then(|| grid.edition());
         Ok(answer)
-    }
-
-    #[inline(always)]
-    fn flood(
-        &mut self,
-        grid: &Grid,
-        start: Position,
-        exit: Position,
-        wants_route: bool,
-    ) -> Result<Answer, OutOfMemory> {
-        self.strategy = Strategy::Flood;
-        let flood = dispatch!(self.instruction_set, simd => Flood::run(simd, grid, exit, start));
-        let Some(flood) = flood else { return Ok(Answer::Trapped) };
-        let outcome = Outcome::Reached { steps: flood.distance };
-        outcome.answer(wants_route, |_| flood.trace(grid.layout(), start))
     }
 
     /// The steps, and the number of the nearest start.
@@ -198,11 +186,10 @@ impl StepEngine {
         &mut self,
         grid: &Grid,
         starts: Cells,
-        watcher: &mut Watcher,
+        context: &mut Context,
     ) -> Result<(Field, Field), Error> {
-        let field = self.field(grid, starts, f64::INFINITY, &[], watcher)?;
-        let indices =
-            nearest_starts(&mut StepTree::new(&field), grid, &starts, self.threads, watcher)?;
+        let field = self.field(grid, starts, f64::INFINITY, &[], context)?;
+        let indices = nearest_starts(&mut StepTree::new(&field), grid, &starts, context)?;
         Ok((field, indices))
     }
 
@@ -212,19 +199,16 @@ impl StepEngine {
         grid: &Grid,
         (start, exits): (Position, &[Position]),
         wants_route: bool,
-        watcher: &mut Watcher,
+        context: &mut Context,
     ) -> Result<Vec<Answer>, Error> {
-        let field = self.field(grid, start.into(), f64::INFINITY, exits, watcher)?;
-        let answer = |&exit: &Position| {
-            Ok(match wants_route {
-                true => {
-                    route_to(&mut StepTree::new(&field), grid, exit, watcher)?.map(Answer::Route)
-                }
-                false => field.get(exit).map(Answer::Steps),
-            }
-            .unwrap_or(Answer::Trapped))
-        };
-        exits.iter().map(answer).collect()
+        let field = self.field(grid, start.into(), f64::INFINITY, exits, context)?;
+        if wants_route {
+            return routes_to(&mut StepTree::new(&field), grid, exits, &mut context.watcher);
+        }
+        Ok(exits
+            .iter()
+            .map(|&exit| field.get(exit).map_or(Answer::Trapped, Answer::Steps))
+            .collect())
     }
 
     /// From here on, the work of a route does not depend on earlier queries.
@@ -240,23 +224,14 @@ impl StepEngine {
         from: Cells,
         cut_off: f64,
         exits: &[Position],
-        watcher: &mut Watcher,
+        context: &mut Context,
     ) -> Result<Field, Error> {
         let mut field = Field::unreached(grid.size())?;
-        let query = self.query(grid, [from; 2], false);
-        self.racers.wave.fill(&query, &mut field, cut_off as u64, exits, watcher)?;
-        Ok(field)
-    }
-
-    /// Forgets the last query, for this one.
-    fn query<'a>(
-        &mut self,
-        grid: &'a Grid,
-        ends: [Cells<'a>; 2],
-        wants_route: bool,
-    ) -> StepQuery<'a> {
+        let instruction_set = context.instruction_set;
+        let query = StepQuery { instruction_set, grid, ends: [from; 2], wants_route: false };
         self.racers.retire();
-        StepQuery { instruction_set: self.instruction_set, grid, ends, wants_route }
+        self.racers.wave.fill(&query, &mut field, cut_off as u64, exits, &mut context.watcher)?;
+        Ok(field)
     }
 
     /// The work of the last query that was not settled before the race.
@@ -264,21 +239,5 @@ impl StepEngine {
     pub fn work(&self) -> u64 {
         let racers = &self.racers;
         racers.sweep_effort().work + racers.wave.effort().work + racers.jumps.effort().work
-    }
-}
-
-impl Default for StepEngine {
-    fn default() -> Self {
-        Self {
-            instruction_set: InstructionSet::new(),
-            threads: None,
-            methods: Methods::default(),
-            strategy: Strategy::Flood,
-            trail: Vec::new(),
-            byte_queue: ByteQueue::default(),
-            pocket: Pocket::default(),
-            trapped_in: None,
-            racers: Racers::default(),
-        }
     }
 }

@@ -5,6 +5,7 @@
 //! guess costs a bounded multiple of the right one.
 
 use super::sweep::Sweep;
+use super::traced;
 use super::wave::Wave;
 use super::{StepQuery, Strategy};
 use crate::astar::jump::{JUMP_SHARE, JumpQuery, JumpSearch, PlaneMoves};
@@ -115,13 +116,13 @@ impl Racers {
             if is_sweeps_turn {
                 let (origin, work) = self.sweep_turn(ends);
                 let sweep = &mut self.sweeps[origin as usize];
-                if let Some(outcome) = sweep.advance(query, ends, origin, work.min(most_work))? {
+                if let Some(answer) = sweep.advance(query, ends, origin, work.min(most_work))? {
                     let answer =
-                        outcome.answer(query.wants_route, |steps| sweep.trace(query, steps))?;
+                        traced(answer, query.wants_route, |steps| sweep.trace(query, steps))?;
                     return Ok((answer, sweep.strategy()));
                 }
-            } else if let Some(outcome) = self.wave.advance(query, most_work)? {
-                let answer = outcome.answer(query.wants_route, |_| self.wave.trace(query))?;
+            } else if let Some(answer) = self.wave.advance(query, most_work)? {
+                let answer = traced(answer, query.wants_route, |_| self.wave.trace(query))?;
                 return Ok((answer, self.wave.strategy()));
             }
         }

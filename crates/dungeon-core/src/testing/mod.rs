@@ -39,9 +39,7 @@ pub fn instruction_sets() -> Vec<InstructionSet> {
 
 pub fn solver_with(instruction_set: InstructionSet) -> Solver {
     let mut solver = Solver::new();
-    solver.steps.instruction_set = instruction_set;
-    solver.lengths.instruction_set = instruction_set;
-    solver.costs.instruction_set = instruction_set;
+    solver.context.instruction_set = instruction_set;
     solver
 }
 
@@ -310,5 +308,5 @@ pub fn damage<T: std::fmt::Debug>(result: Result<T, crate::Error>) -> crate::Vol
 
 /// The work that `solver` has counted since it was made.
 pub fn work_so_far(solver: &Solver) -> u64 {
-    solver.watcher.work()
+    solver.context.watcher.work()
 }

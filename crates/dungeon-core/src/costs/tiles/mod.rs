@@ -13,7 +13,6 @@ mod sweeper;
 mod tile;
 mod tiling;
 
-use std::num::NonZero;
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread;
 
@@ -29,6 +28,7 @@ use super::tariff::Tariff;
 use super::totals::{Totals, TotalsMemory};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
+use crate::context::Context;
 use crate::effort::Effort;
 use crate::question::Watcher;
 use crate::{Error, Position, Region, threads};
@@ -80,12 +80,12 @@ struct CrewState {
 
 impl<'a> Tiles<'a> {
     pub fn new(
-        instruction_set: InstructionSet,
         tariff: &'a Tariff,
-        threads: Option<NonZero<usize>>,
+        context: &Context,
         has_short_turns: bool,
     ) -> Result<Self, OutOfMemory> {
-        let (tiling, threads) = (Tiling::new(tariff), threads::count(threads));
+        let (instruction_set, threads) = (context.instruction_set, threads::count(context.threads));
+        let tiling = Tiling::new(tariff);
         let agenda = Agenda::new(tiling.counts.cells() as usize)?;
         Ok(Self { instruction_set, tariff, tiling, threads, has_short_turns, agenda })
     }

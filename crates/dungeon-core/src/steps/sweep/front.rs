@@ -15,6 +15,7 @@ use super::agenda::{Agenda, StageAxis};
 use super::schedule::Pipeline;
 use super::tile::{Pair, Tile, sides};
 use super::touched::Touched;
+use crate::Answer;
 use crate::Grid;
 use crate::bits::words::{bit, low_bits};
 use crate::effort::{LAYER_COST, ROW_COST, TILE_COST};
@@ -31,14 +32,6 @@ pub(super) struct Tiling {
     pub bands: StageAxis,
     /// Of a word or a vector of columns.
     pub strips: StageAxis,
-}
-
-pub(super) enum SweepEnd {
-    /// The exit is in this layer.
-    Reached {
-        layer: u64,
-    },
-    Trapped,
 }
 
 pub(super) struct Sweeper<'a, S> {
@@ -61,7 +54,7 @@ impl Tiling {
 impl<S: Copy> Sweeper<'_, S> {
     /// Goes on until it ends, or its work is past `limit`.
     #[inline(always)]
-    pub fn run<L: Lanes<S>>(mut self, limit: u64) -> Option<SweepEnd> {
+    pub fn run<L: Lanes<S>>(mut self, limit: u64) -> Option<Answer> {
         let levels = self.course.tiling.levels;
         let layer_cost = LAYER_COST + (self.course.tiling.keys() / KEYS_SCANNED) as u64;
         loop {
@@ -74,7 +67,9 @@ impl<S: Copy> Sweeper<'_, S> {
             }
             let course = &mut *self.course;
             if course.pass.ends_layer && bit(self.reached, course.exit_index) {
-                return Some(SweepEnd::Reached { layer: course.layers + course.pass.layer });
+                return Some(Answer::Steps(
+                    course.manhattan + 2 * (course.layers + course.pass.layer),
+                ));
             }
             if let Some(pass) = course.pipeline.next() {
                 course.pass = pass;
@@ -84,7 +79,7 @@ impl<S: Copy> Sweeper<'_, S> {
             course.layers += layers;
             course.effort.work += layers * layer_cost;
             if self.agenda.is_empty() {
-                return Some(SweepEnd::Trapped);
+                return Some(Answer::Trapped);
             }
             let tiles = std::mem::take(&mut course.pipeline_tiles) / layers;
             course.pipeline = Pipeline::new(levels, course.layers, tiles);

@@ -23,11 +23,12 @@ mod touched;
 
 use agenda::{AgendaSpace, StageAxis};
 use fearless_simd::{dispatch, u64x4};
-use front::{SweepEnd, Sweeper, Tiling};
+use front::{Sweeper, Tiling};
 use schedule::{Pass, Pipeline};
 use touched::Touched;
 
-use super::{Outcome, Route, StepQuery, Strategy};
+use super::{Route, StepQuery, Strategy};
+use crate::Answer;
 use crate::bits::OutOfMemory;
 use crate::bits::words::{VECTOR_WORDS, Words, bit, debug_assert_zero};
 use crate::effort::Effort;
@@ -100,14 +101,14 @@ impl Sweep {
         ends: [Position; 2],
         from: End,
         work: u64,
-    ) -> Result<Option<Outcome>, OutOfMemory> {
+    ) -> Result<Option<Answer>, OutOfMemory> {
         if self.course.is_none() {
             self.course = Some(self.begin(query, ends, from)?);
         }
         let course = self.course.as_mut().expect("a sweep has begun");
         let (words, limit) = (query.grid.layout().words, course.effort.work + work);
-        let (manhattan, is_wide) = (course.manhattan, course.size.columns() >= MIN_VECTOR_COLUMNS);
-        let ending = dispatch!(query.instruction_set, simd => {
+        let is_wide = course.size.columns() >= MIN_VECTOR_COLUMNS;
+        let answer = dispatch!(query.instruction_set, simd => {
             let front = Sweeper {
                 simd,
                 grid: query.grid,
@@ -119,10 +120,7 @@ impl Sweep {
             };
             if is_wide { front.run::<u64x4<_>>(limit) } else { front.run::<u64>(limit) }
         });
-        Ok(ending.map(|ending| match ending {
-            SweepEnd::Reached { layer } => Outcome::Reached { steps: manhattan + 2 * layer },
-            SweepEnd::Trapped => Outcome::Trapped,
-        }))
+        Ok(answer)
     }
 
     fn begin(

@@ -29,7 +29,8 @@ use terrain::{Terrain, TerrainSpace, WATCHED};
 use walk::CellQueue;
 use way_cache::WayCache;
 
-use super::{Field, Outcome, Route, StepQuery, Strategy};
+use super::{Field, Route, StepQuery, Strategy};
+use crate::Answer;
 use crate::bits::OutOfMemory;
 use crate::bits::words::{Words, debug_assert_zero, low_bits};
 use crate::effort::{BRICK_COST, CELL_COST, Effort, Turn};
@@ -140,7 +141,7 @@ impl Wave {
         &mut self,
         query: &StepQuery,
         most_work: u64,
-    ) -> Result<Option<Outcome>, OutOfMemory> {
+    ) -> Result<Option<Answer>, OutOfMemory> {
         if self.layout.is_none() {
             self.begin(query, &[End::Start, End::Exit])?;
         }
@@ -149,14 +150,10 @@ impl Wave {
         let origin = if turn.is_favourite { End::Start } else { End::Exit };
         self.watch(Some(origin.other()));
         self.meeting = self.take_turn(query, origin, turn.work.min(most_work), None)?;
-        Ok(match self.meeting {
-            Some(_) => {
-                Some(Outcome::Reached { steps: self.sides[0].distance + self.sides[1].distance })
-            }
-            None => {
-                (self.sides[origin as usize].front.bricks().is_empty()).then_some(Outcome::Trapped)
-            }
-        })
+        if self.meeting.is_some() {
+            return Ok(Some(Answer::Steps(self.sides[0].distance + self.sides[1].distance)));
+        }
+        Ok(self.sides[origin as usize].front.bricks().is_empty().then_some(Answer::Trapped))
     }
 
     /// The route, once the fronts have met in a query that wants one.
