@@ -6,6 +6,12 @@ pub mod words;
 
 use std::collections::TryReserveError;
 
+/// Up to eight bytes as a number.
+pub fn unsigned(bytes: &[u8], is_big_endian: bool) -> u64 {
+    let append = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
+    if is_big_endian { bytes.iter().fold(0, append) } else { bytes.iter().rfold(0, append) }
+}
+
 /// Becomes `Error::OutOfMemory`. It has no size, which counts in hot loops.
 #[derive(Debug)]
 pub struct OutOfMemory;

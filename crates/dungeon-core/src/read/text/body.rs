@@ -1,6 +1,8 @@
 //! A dungeon that is partly read.
 
+use super::Case;
 use super::cursor::RowCursor;
+use crate::Grid;
 use crate::grid::GridWriter;
 use crate::{End, Location, Markers, Position};
 
@@ -47,7 +49,18 @@ impl SeenEnds {
     }
 
     #[inline(always)]
-    pub fn position(&self, end: End) -> Option<Position> {
+    pub fn case(&self, number: u64, line: u64, grid: Grid) -> Case {
+        Case {
+            number,
+            line,
+            grid,
+            start: self.position(End::Start),
+            exit: self.position(End::Exit),
+        }
+    }
+
+    #[inline(always)]
+    fn position(&self, end: End) -> Option<Position> {
         self.0[end as usize].map(|(position, _)| position)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::Read;
 
+use super::Case;
 use super::Markers;
 use super::mode::Strict;
 use super::parser::{Parser, ParserState, Settings};
@@ -38,7 +39,7 @@ pub fn check(
     loop {
         let mode = &mut Strict(&mut report);
         match stream.next(|source| next_strictly(Parser { source, settings, state, mode })) {
-            Ok(Some(())) => {}
+            Ok(Some(_)) => {}
             Ok(None) => return Ok(state.cases),
             Err(Error::Malformed(fault)) => report(fault),
             Err(error) => return Err(error),
@@ -47,6 +48,6 @@ pub fn check(
 }
 
 /// Not generic, so that the grammar is compiled here and once.
-fn next_strictly(mut parser: Parser<Strict>) -> Result<Option<()>, Error> {
+fn next_strictly(mut parser: Parser<Strict>) -> Result<Option<Case>, Error> {
     parser.dungeon(Markers::Both)
 }

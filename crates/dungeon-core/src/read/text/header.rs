@@ -16,20 +16,14 @@ impl<M: Mode> Parser<'_, '_, M> {
     #[inline(always)]
     pub(super) fn header(&mut self) -> Result<Option<(Size, Mark)>, Fault> {
         while self.state.cases > 0 && self.source.peek().is_some_and(is_cell) {
-            self.report(
-                FaultKind::TooManyRows { expected: self.state.rows_expected },
-                self.source.mark(),
-            )?;
+            self.report_here(FaultKind::TooManyRows { expected: self.state.rows_expected })?;
             self.source.skip_line();
             self.state.next_gap = Gap::Unknown;
             self.skip_gap()?;
         }
         if self.source.peek().is_none() {
             self.state.case = None;
-            self.report(
-                untidy("the file ends early; expected `0 0 0` as its last line"),
-                self.source.mark(),
-            )?;
+            self.report_here(untidy("the file ends early; expected `0 0 0` as its last line"))?;
             return Ok(None);
         }
 
@@ -81,7 +75,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         self.skip_separator()?;
         let columns = self.side()?;
         if self.source.peek() == Some(b',') {
-            self.report(untidy("comma; expected a line end"), self.source.mark())?;
+            self.report_here(untidy("comma; expected a line end"))?;
             self.skip_commas();
         }
         Ok((Size::new(levels, rows, columns), first_stands_alone))
@@ -117,7 +111,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         self.state.next_gap = Gap::Space;
         self.skip_gap()?;
         while self.source.peek() == Some(b',') {
-            self.report(untidy("comma; expected a single space"), self.source.mark())?;
+            self.report_here(untidy("comma; expected a single space"))?;
             self.skip_commas();
             self.state.next_gap = Gap::Unknown;
             self.skip_gap()?;

@@ -13,7 +13,7 @@ use crate::bits::vectors::InstructionSet;
 use crate::grid::{GridWriter, Rows};
 use crate::read::source::SLACK;
 use crate::threads::{self, JOB_WEIGHT, Outlet};
-use crate::{Case, End, Markers};
+use crate::{Case, Markers};
 
 /// Large enough to spread the cost of a system call, small enough to stay in cache.
 const PIECE_BYTES: u64 = 192 << 10;
@@ -48,8 +48,7 @@ pub(super) fn read_levels(
     if ends.missing(required).next().is_some() {
         return None;
     }
-    let (start, exit) = (ends.position(End::Start), ends.position(End::Exit));
-    Some(Case { number, line: guess.header_line, grid: grid.finish().ok()?, start, exit })
+    Some(ends.case(number, guess.header_line, grid.finish().ok()?))
 }
 
 /// Reads the rows with these numbers, counted through all levels.

@@ -1,9 +1,6 @@
-//! What becomes of a fault that the parser could go on from, and of the cells.
+//! What becomes of a fault that the parser could go on from.
 
-use super::Case;
-use super::body::Body;
-use crate::bits::OutOfMemory;
-use crate::{End, Fault, FaultKind, Position};
+use crate::{Fault, FaultKind};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Response {
@@ -13,19 +10,12 @@ pub(super) enum Response {
 }
 
 pub(super) trait Mode {
-    /// Whether untidiness is overlooked, so that fast paths may pass it unseen.
+    /// Whether untidiness is overlooked, so that fast paths may pass it unseen; and cells are kept.
     const IS_LENIENT: bool;
-
-    /// What is kept of a dungeon.
-    type Kept;
 
     fn response(kind: &FaultKind) -> Response;
 
     fn note(&mut self, fault: Fault);
-
-    fn open_run(body: &mut Body, first: Position, bits: u64) -> Result<(), OutOfMemory>;
-
-    fn finish(body: Body, number: u64, line: u64) -> Result<Self::Kept, OutOfMemory>;
 }
 
 /// Reads whatever has one meaning, warns of what is doubtful, and stops at an error.
@@ -36,8 +26,6 @@ pub(super) struct Lenient {
 
 impl Mode for Lenient {
     const IS_LENIENT: bool = true;
-
-    type Kept = Case;
 
     #[inline(always)]
     fn response(kind: &FaultKind) -> Response {
@@ -54,17 +42,6 @@ impl Mode for Lenient {
     fn note(&mut self, fault: Fault) {
         self.warnings.push(fault);
     }
-
-    #[inline(always)]
-    fn open_run(body: &mut Body, first: Position, bits: u64) -> Result<(), OutOfMemory> {
-        body.grid.open_run(first, bits)
-    }
-
-    #[inline(always)]
-    fn finish(body: Body, number: u64, line: u64) -> Result<Case, OutOfMemory> {
-        let (start, exit) = (body.ends.position(End::Start), body.ends.position(End::Exit));
-        Ok(Case { number, line, grid: body.grid.finish()?, start, exit })
-    }
 }
 
 /// Notes every fault, and goes on. It keeps no cells: past a short or missing row, a grid would be
@@ -73,8 +50,6 @@ pub(super) struct Strict<'a>(pub &'a mut dyn FnMut(Fault));
 
 impl Mode for Strict<'_> {
     const IS_LENIENT: bool = false;
-
-    type Kept = ();
 
     fn response(kind: &FaultKind) -> Response {
         match kind {
@@ -89,13 +64,5 @@ impl Mode for Strict<'_> {
 
     fn note(&mut self, fault: Fault) {
         (self.0)(fault);
-    }
-
-    fn open_run(_: &mut Body, _: Position, _: u64) -> Result<(), OutOfMemory> {
-        Ok(())
-    }
-
-    fn finish(_: Body, _: u64, _: u64) -> Result<(), OutOfMemory> {
-        Ok(())
     }
 }

@@ -3,6 +3,7 @@
 //! A fault that the grammar could go on from goes to `report`, and the [`Mode`] decides. One that
 //! it cannot go on from is returned as the error.
 
+use super::Case;
 use super::Markers;
 use super::mode::{Mode, Response};
 use crate::bits::vectors::InstructionSet;
@@ -61,7 +62,7 @@ pub(super) struct Parser<'a, 'input, M> {
 }
 
 impl<M: Mode> Parser<'_, '_, M> {
-    pub fn dungeon(&mut self, required: Markers) -> Result<Option<M::Kept>, Error> {
+    pub fn dungeon(&mut self, required: Markers) -> Result<Option<Case>, Error> {
         self.skip_gap()?;
         let title = if self.state.cases == 0 { self.skip_title()? } else { None };
         let header = self.header();
@@ -134,7 +135,7 @@ impl<M: Mode> Parser<'_, '_, M> {
                 0 => "no line end; expected one here",
                 _ => "no blank line after the level; expected one above this line",
             };
-            self.report(untidy(problem), self.source.mark())?;
+            self.report_here(untidy(problem))?;
         }
         Ok(())
     }
@@ -147,7 +148,7 @@ impl<M: Mode> Parser<'_, '_, M> {
                 Some(('\u{feff}', _)) => "byte order mark; expected plain ASCII",
                 _ => "stray white space; expected only single spaces, inside a header",
             };
-            self.report(untidy(problem), self.source.mark())?;
+            self.report_here(untidy(problem))?;
             self.source.skip_spaces();
         }
         Ok(())
@@ -165,6 +166,11 @@ impl<M: Mode> Parser<'_, '_, M> {
             Response::Stop => return Err(self.fault(kind, mark)),
         }
         Ok(())
+    }
+
+    #[inline(always)]
+    pub fn report_here(&mut self, kind: FaultKind) -> Result<(), Fault> {
+        self.report(kind, self.source.mark())
     }
 
     #[cold]

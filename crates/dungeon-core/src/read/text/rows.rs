@@ -2,6 +2,7 @@
 
 use fearless_simd::dispatch;
 
+use super::Case;
 use super::Markers;
 use super::body::{Body, SeenEnds};
 use super::cells::{is_binary, is_cell, marker};
@@ -26,7 +27,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         size: Size,
         header: Mark,
         required: Markers,
-    ) -> Result<M::Kept, Error> {
+    ) -> Result<Case, Error> {
         let grid = GridWriter::new(size)?;
         let mut body = Body { grid, ends: SeenEnds::default(), cursor: RowCursor::new(size) };
         self.state.rows_expected = size.levels() * size.rows();
@@ -51,7 +52,10 @@ impl<M: Mode> Parser<'_, '_, M> {
         if let Some(kind) = body.cursor.finding() {
             self.report(kind, header)?;
         }
-        Ok(M::finish(body, self.state.cases, header.location.line)?)
+        if !M::IS_LENIENT {
+            return Ok(Case::blank());
+        }
+        Ok(body.ends.case(self.state.cases, header.location.line, body.grid.finish()?))
     }
 
     /// Reads the rows that are here and tidy. False if there are none.
@@ -77,7 +81,7 @@ impl<M: Mode> Parser<'_, '_, M> {
     fn row(&mut self, body: &mut Body) -> Result<bool, Error> {
         let (expected, found) = (self.state.rows_expected, body.cursor.rows_read());
         if self.source.peek().is_some_and(|byte| byte.is_ascii_digit()) && self.at_header() {
-            self.report(FaultKind::TooFewRows { expected, found }, self.source.mark())?;
+            self.report_here(FaultKind::TooFewRows { expected, found })?;
             return Ok(false);
         }
         let columns = body.grid.size().columns();
@@ -98,7 +102,7 @@ impl<M: Mode> Parser<'_, '_, M> {
                         true => FaultKind::CellsLeftOver { expected: columns, found: column },
                         false => FaultKind::ShortRow { expected: columns, found: column },
                     };
-                    self.report(kind, self.source.mark())?;
+                    self.report_here(kind)?;
                     break;
                 }
                 Some(b'.' | b'#') => column += self.plain_cells(body, here, columns - column)?,
@@ -136,7 +140,9 @@ impl<M: Mode> Parser<'_, '_, M> {
             (block.equal(b'.'), block.other())
         });
         let count = most.min(window.len() - SLACK).min(other.trailing_zeros() as usize);
-        M::open_run(body, first, open & low_bits(count))?;
+        if M::IS_LENIENT {
+            body.grid.open_run(first, open & low_bits(count))?;
+        }
         self.source.advance(count);
         Ok(count)
     }
@@ -144,12 +150,15 @@ impl<M: Mode> Parser<'_, '_, M> {
     fn marker(&mut self, body: &mut Body, end: End, here: Position) -> Result<(), Error> {
         let mark = self.source.mark();
         if self.source.peek().is_some_and(|byte| byte.is_ascii_lowercase()) {
-            self.report(untidy("lower-case letter; expected `S` or `E`"), self.source.mark())?;
+            self.report_here(untidy("lower-case letter; expected `S` or `E`"))?;
         }
         if let Err(first) = body.ends.place(end, here, mark.location) {
             self.report(FaultKind::SecondEnd { end, first }, mark)?;
         }
-        Ok(M::open_run(body, here, 1)?)
+        if M::IS_LENIENT {
+            body.grid.open_run(here, 1)?;
+        }
+        Ok(())
     }
 
     /// A row must end at white space, and the last one must not be followed by a cell.
@@ -163,10 +172,7 @@ impl<M: Mode> Parser<'_, '_, M> {
             return Ok(());
         }
         if surplus_cell {
-            self.report(
-                FaultKind::LongRow { expected: body.grid.size().columns() },
-                self.source.mark(),
-            )?;
+            self.report_here(FaultKind::LongRow { expected: body.grid.size().columns() })?;
         } else {
             self.unknown_character()?;
         }
@@ -188,6 +194,6 @@ impl<M: Mode> Parser<'_, '_, M> {
             return Err(self.fault(FaultKind::Binary, self.source.mark()));
         }
         let found = self.source.peek_char().map_or(char::REPLACEMENT_CHARACTER, |(found, _)| found);
-        self.report(FaultKind::UnknownCharacter { found }, self.source.mark())
+        self.report_here(FaultKind::UnknownCharacter { found })
     }
 }

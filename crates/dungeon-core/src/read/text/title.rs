@@ -20,10 +20,9 @@ impl<M: Mode> Parser<'_, '_, M> {
                 return Ok(first);
             }
             if !binary {
-                self.report(
-                    untidy("text above the first header; expected the header `L R C`"),
-                    self.source.mark(),
-                )?;
+                self.report_here(untidy(
+                    "text above the first header; expected the header `L R C`",
+                ))?;
             }
             if first.is_none() {
                 first = Some(self.source.fault(FaultKind::Title, self.source.mark(), None));

@@ -143,11 +143,11 @@ fn refuse_surplus(rest: impl BufRead) -> Result<(), Error> {
 impl Decoder for Picture<'_> {
     fn array(&self) -> Array {
         let sample = if self.pixel.sample_bytes == 1 { SampleType::U8 } else { SampleType::U16 };
-        Array { ceiling: self.ceiling, ..Array::new(self.size, Storage::native(sample)) }
-    }
-
-    fn is_flat(&self) -> bool {
-        true
+        Array {
+            ceiling: self.ceiling,
+            is_flat: true,
+            ..Array::new(self.size, Storage::native(sample))
+        }
     }
 
     fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error> {

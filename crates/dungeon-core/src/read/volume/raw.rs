@@ -119,7 +119,11 @@ impl Raw {
             (true, true) => Axes::new([0, 2, 1]),
             (true, false) => Axes::new([2, 1, 0]),
         };
-        Array { axes, ..Array::new(Size(axes.apply(self.size.0)), self.data_type.0) }
+        Array {
+            axes,
+            is_flat: self.is_flat,
+            ..Array::new(Size(axes.apply(self.size.0)), self.data_type.0)
+        }
     }
 
     fn misfit(self, found: &str) -> Error {
@@ -152,11 +156,7 @@ impl VolumeReader {
         let open = self
             .open_or_all()
             .ok_or_else(|| bad_volume("it is not known which values are open"))?;
-        Ok(RawPacker {
-            packer: Packer::new(raw.array(), raw.is_flat, &open, self.is_weighted)?,
-            raw,
-            bytes: 0,
-        })
+        Ok(RawPacker { packer: Packer::new(raw.array(), &open, self.is_weighted)?, raw, bytes: 0 })
     }
 }
 
@@ -219,10 +219,6 @@ pub(super) struct RawDecoder<'a> {
 impl Decoder for RawDecoder<'_> {
     fn array(&self) -> Array {
         self.raw.array()
-    }
-
-    fn is_flat(&self) -> bool {
-        self.raw.is_flat
     }
 
     fn decode(&mut self, sink: &mut dyn RowSink, _: &mut Notes) -> Result<(), Error> {

@@ -32,7 +32,7 @@ impl VolumeReader {
         if count == 0 {
             return Err(bad_volume("a stack of no slices"));
         }
-        let slice = with_slice(self, &mut open, [0, count], &mut |decoder| Ok(decoder.array()))?;
+        let slice = with_slice(self, &mut open, [0, count], &mut |decoder| Ok(as_level(decoder)))?;
         self.read_array(&mut SliceDecoder { reader: self, open, slice, count })
     }
 }
@@ -82,16 +82,12 @@ impl Decoder for SliceDecoder<'_, '_> {
         Array { size: Size::new(self.count, rows, columns), ..self.slice }
     }
 
-    fn is_flat(&self) -> bool {
-        false
-    }
-
     fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error> {
         for level in 0..self.count {
             let size_before = std::mem::take(&mut notes.voxel_size);
             sink.set_nodata(&[]);
             with_slice(self.reader, &mut self.open, [level, self.count], &mut |decoder| {
-                if decoder.array() != self.slice {
+                if as_level(decoder) != self.slice {
                     let [own, first] = [decoder.array(), self.slice].map(describe);
                     return Err(bad_volume(format!(
                         "this slice is {own}, unlike the first, which is {first}"
@@ -107,6 +103,11 @@ impl Decoder for SliceDecoder<'_, '_> {
         }
         Ok(())
     }
+}
+
+/// A slice may have two axes, or three with one level.
+fn as_level(decoder: &dyn Decoder) -> Array {
+    Array { is_flat: false, ..decoder.array() }
 }
 
 fn describe(slice: Array) -> String {

@@ -37,12 +37,14 @@ pub struct Array {
     pub storage: Storage,
     /// The highest value that there can be, if that is lower than its type allows.
     pub ceiling: Option<u32>,
+    /// Whether the file has only two axes.
+    pub is_flat: bool,
 }
 
 impl Array {
     /// In reading order.
     pub fn new(size: Size, storage: Storage) -> Self {
-        Self { size, axes: Axes::READING_ORDER, storage, ceiling: None }
+        Self { size, axes: Axes::READING_ORDER, storage, ceiling: None, is_flat: false }
     }
 }
 
@@ -76,9 +78,6 @@ pub trait RowSink {
 pub trait Decoder {
     fn array(&self) -> Array;
 
-    /// Whether the file has only two axes.
-    fn is_flat(&self) -> bool;
-
     /// Feeds `sink` every value.
     fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error>;
 }
@@ -88,10 +87,6 @@ struct InMemory<'a>(Array, &'a [u8]);
 impl Decoder for InMemory<'_> {
     fn array(&self) -> Array {
         self.0
-    }
-
-    fn is_flat(&self) -> bool {
-        false
     }
 
     fn decode(&mut self, sink: &mut dyn RowSink, _: &mut Notes) -> Result<(), Error> {
@@ -132,7 +127,7 @@ impl VolumeReader {
             notes.greys.check_alpha()?;
             return Err(VolumeError::OpenValuesNeeded(census.describe()).into());
         };
-        let mut packer = Packer::new(array, decoder.is_flat(), open, self.is_weighted)?;
+        let mut packer = Packer::new(array, open, self.is_weighted)?;
         decoder.decode(&mut packer, &mut notes)?;
         notes.warnings.extend(notes.greys.check_alpha()?);
         packer.finish(notes)

@@ -26,15 +26,10 @@ pub struct Packer {
 }
 
 impl Packer {
-    pub fn new(
-        array: Array,
-        is_flat: bool,
-        open: &OpenValues,
-        is_weighted: bool,
-    ) -> Result<Self, Error> {
+    pub fn new(array: Array, open: &OpenValues, is_weighted: bool) -> Result<Self, Error> {
         Ok(Self {
-            weigher: is_weighted.then(|| Weigher::new(array, is_flat)).transpose()?,
-            is_flat,
+            weigher: is_weighted.then(|| Weigher::new(array)).transpose()?,
+            is_flat: array.is_flat,
             grid: GridWriter::with_axes(array.size, array.axes)?,
             storage: array.storage,
             open: open.0.iter().flat_map(|span| array.storage.sample.patterns(span)).collect(),

@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 
 use half::f16;
 
+use crate::bits::unsigned;
 use crate::bits::words::low_bits;
 use crate::read::volume::open_values::Span;
 
@@ -52,8 +53,7 @@ impl Storage {
 
     /// The bits of one stored value.
     pub fn pattern(self, stored: &[u8]) -> u64 {
-        let append = |pattern: u64, &byte: &u8| pattern << 8 | u64::from(byte);
-        if self.big_endian { stored.iter().fold(0, append) } else { stored.iter().rfold(0, append) }
+        unsigned(stored, self.big_endian)
     }
 }
 

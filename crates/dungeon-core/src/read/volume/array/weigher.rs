@@ -12,14 +12,13 @@ use crate::{Error, Position};
 
 pub struct Weigher {
     array: Array,
-    is_flat: bool,
     /// In the order in which the values come.
     costs: Costs,
 }
 
 impl Weigher {
-    pub fn new(array: Array, is_flat: bool) -> Result<Self, Error> {
-        Ok(Self { array, is_flat, costs: Costs::all_rock(array.size)? })
+    pub fn new(array: Array) -> Result<Self, Error> {
+        Ok(Self { array, costs: Costs::all_rock(array.size)? })
     }
 
     /// `bytes` are the values from `first` on, and `open` has a bit for each.
@@ -64,7 +63,7 @@ impl Weigher {
             Position(axes.undo(size.advanced(first, nth).0)),
             storage.sample.value(storage.pattern(stored)),
         );
-        let cell = if self.is_flat { format!("{cell:#}") } else { cell.to_string() };
+        let cell = if self.array.is_flat { format!("{cell:#}") } else { cell.to_string() };
         Err(Error::BadVolume(match as_float(stored, storage).is_sign_negative() {
             true => VolumeError::NegativeCost(format!("cell {cell} has the negative cost {value}")),
             false => VolumeError::CostOutOfRange(cell),

@@ -26,14 +26,15 @@ impl VolumeReader {
 }
 
 impl Tokens<'_, '_> {
-    fn check_size(&mut self, size: Size, limit: u64, mark: Mark) -> Result<(), Error> {
-        match size.cells() {
-            0 => Err(self.fault(FaultKind::Expected { what: "sides of at least 1" }, mark)),
-            cells if cells > limit => {
-                Err(self.fault(FaultKind::TooManyCells { size, limit }, mark))
-            }
-            _ => Ok(()),
+    fn accept_size(&mut self, size: Size, reader: &VolumeReader, mark: Mark) -> Result<(), Error> {
+        let limit = reader.max_cells;
+        if size.cells() == 0 {
+            return Err(self.fault(FaultKind::Expected { what: "sides of at least 1" }, mark));
+        } else if size.cells() > limit {
+            return Err(self.fault(FaultKind::TooManyCells { size, limit }, mark));
         }
+        reader.announce(size);
+        Ok(())
     }
 
     fn map(&mut self, reader: &VolumeReader) -> Result<Grid, Error> {
@@ -46,16 +47,12 @@ impl Tokens<'_, '_> {
         let [columns] = self.numbers("the width, as a whole number")?;
         self.keyword("map", "`map`")?;
         let size = Size::new(1, rows, columns);
-        self.check_size(size, reader.max_cells, mark)?;
-        reader.announce(size);
+        self.accept_size(size, reader, mark)?;
 
         let mut grid = GridWriter::new(size)?;
         for row in 0..rows {
             if !self.next_token() {
-                return Err(self.fault(
-                    FaultKind::EndsEarly { expected: rows, found: row },
-                    self.source.mark(),
-                ));
+                return Err(self.fault_here(FaultKind::EndsEarly { expected: rows, found: row }));
             }
             for first in (0..columns).step_by(64) {
                 let mut bits = 0;
@@ -66,9 +63,7 @@ impl Tokens<'_, '_> {
             }
             self.source.skip_spaces();
             if !self.source.at_line_end() {
-                return Err(
-                    self.fault(FaultKind::LongRow { expected: columns }, self.source.mark())
-                );
+                return Err(self.fault_here(FaultKind::LongRow { expected: columns }));
             }
         }
         if self.next_token() {
@@ -84,10 +79,9 @@ impl Tokens<'_, '_> {
             Some(b'.' | b'G' | b'S' | b'E') => true,
             Some(b'@' | b'O' | b'T' | b'W') => false,
             None | Some(b'\n' | b'\r') => {
-                return Err(self.fault(
-                    FaultKind::ShortRow { expected: columns, found: column },
-                    self.source.mark(),
-                ));
+                return Err(
+                    self.fault_here(FaultKind::ShortRow { expected: columns, found: column })
+                );
             }
             _ => return Err(self.expected("a cell: one of `.GSE@OTW`")),
         };
@@ -107,8 +101,7 @@ impl Tokens<'_, '_> {
         let [columns, rows, levels] = self.numbers("three whole numbers `X Y Z`")?;
         self.line_end()?;
         let size = Size::new(levels, rows, columns);
-        self.check_size(size, reader.max_cells, mark)?;
-        reader.announce(size);
+        self.accept_size(size, reader, mark)?;
 
         let mut builder =
             if lists_open { GridBuilder::all_rock(size) } else { GridBuilder::all_open(size) }?;

@@ -18,8 +18,12 @@ impl Tokens<'_, '_> {
         self.source.fault(kind, mark, None).into()
     }
 
+    fn fault_here(&mut self, kind: FaultKind) -> Error {
+        self.fault(kind, self.source.mark())
+    }
+
     fn expected(&mut self, what: &'static str) -> Error {
-        self.fault(FaultKind::Expected { what }, self.source.mark())
+        self.fault_here(FaultKind::Expected { what })
     }
 
     /// Goes to the next token, on any line. False at the end of the text.

@@ -144,7 +144,7 @@ impl Scenario {
         let [first, found] = [&*first, &name].map(|name| name.rsplit(['/', '\\']).next());
         if first != found {
             let [first, found] = [first, found].map(|name| name.unwrap_or_default().to_owned());
-            return Err(tokens.fault(FaultKind::SeveralMaps { first, found }, tokens.source.mark()));
+            return Err(tokens.fault_here(FaultKind::SeveralMaps { first, found }));
         }
         for _ in 0..count.unwrap_or(1) {
             tokens.skip_token();

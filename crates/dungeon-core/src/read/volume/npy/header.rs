@@ -4,6 +4,7 @@
 use std::collections::HashMap;
 use std::io::Read;
 
+use crate::bits::unsigned;
 use crate::error::bad_volume;
 use crate::read::volume::array::ended_early;
 use crate::{Error, Raw};
@@ -25,8 +26,7 @@ pub fn read(input: &mut dyn Read) -> Result<Raw, Error> {
         Some([2 | 3, 0]) => 4,
         _ => return Err(bad_volume("not a NumPy array; expected a file from `numpy.save`")),
     };
-    let length =
-        take(length_bytes)?.iter().rfold(0, |length, &byte| length << 8 | usize::from(byte));
+    let length = unsigned(&take(length_bytes)?, false) as usize;
     if length > MAX_HEADER_BYTES {
         return Err(bad_volume(format!("a NumPy header of {length} bytes; {PLAIN_ARRAY}")));
     }

@@ -3,6 +3,7 @@
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 
 use crate::Error;
+use crate::bits::unsigned;
 use crate::error::bad_volume;
 use crate::read::volume::array::{Seekable, ended_early};
 use crate::read::volume::georeference::{GeoTag, Georeference};
@@ -149,12 +150,7 @@ impl<'a> TiffFile<'a> {
     }
 
     fn integer(&self, bytes: &[u8]) -> u64 {
-        let append = |number: u64, &byte: &u8| number << 8 | u64::from(byte);
-        if self.is_big_endian {
-            bytes.iter().fold(0, append)
-        } else {
-            bytes.iter().rfold(0, append)
-        }
+        unsigned(bytes, self.is_big_endian)
     }
 
     /// Entries of a type that the format does not know are to be passed over.

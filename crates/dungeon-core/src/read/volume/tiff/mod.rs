@@ -104,7 +104,7 @@ impl<'a> Tiff<'a> {
 /// A level whose open cells are those that have a value.
 fn read_mask(file: &mut TiffFile, page: Page) -> Result<Grid, Error> {
     let array = Array::new(Size::new(1, page.rows, page.columns), Storage::native(page.sample));
-    let mut packer = Packer::new(array, true, &"1..".parse().expect("a range"), false)?;
+    let mut packer = Packer::new(array, &"1..".parse().expect("a range"), false)?;
     let (chunks, mut notes) = (Chunks::selected(file, page)?, Notes::default());
     Unpacker::new(page, &Meaning::default(), &mut notes.greys).read_page(
         file,
@@ -122,11 +122,7 @@ impl Decoder for Tiff<'_> {
         let sample = if self.values.is_offset { SampleType::I16 } else { page.sample };
         let size = Size::new(self.levels, page.rows, page.columns);
         let ceiling = (page.bits < 8).then(|| (1 << page.bits) - 1);
-        Array { ceiling, ..Array::new(size, Storage::native(sample)) }
-    }
-
-    fn is_flat(&self) -> bool {
-        self.is_flat
+        Array { ceiling, is_flat: self.is_flat, ..Array::new(size, Storage::native(sample)) }
     }
 
     fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error> {
