@@ -1,21 +1,23 @@
 //! What is wrong with an input, or doubtful about it. Each knows the input's name.
 
-use std::fmt;
 use std::sync::Arc;
 
 use dungeon_core::Fault;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{input}: {cause:#}")]
 pub struct InputError {
     pub input: String,
     pub cause: Arc<anyhow::Error>,
 }
 
+#[derive(Clone)]
 pub struct Warning {
     pub input: String,
     pub doubt: Doubt,
 }
 
+#[derive(Clone)]
 pub enum Doubt {
     Located(Fault),
     General(String),
@@ -30,11 +32,3 @@ pub struct Origin {
 
 /// Where the warnings go while an input is read.
 pub type Warn<'a> = &'a mut dyn FnMut(Warning);
-
-impl fmt::Display for InputError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {:#}", self.input, self.cause)
-    }
-}
-
-impl std::error::Error for InputError {}

@@ -2,48 +2,26 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 use dungeon_core::{
-    Cells, Corners, Markers, Metric, MoveOptions, Moves, Position, Region, Selection, Size, Volume,
+    Corners, Markers, Metric, MoveOptions, Moves, Position, Region, Selection, Size, Volume,
 };
 
 use crate::args::{Ends, Moving};
 use crate::input::{Format, Loaded};
 
-#[derive(PartialEq, Eq)]
-pub enum Place {
-    Cell(Position),
-    Boxes(Vec<Region>),
-}
-
-impl Place {
-    pub fn cells(&self) -> Cells<'_> {
-        match self {
-            Self::Cell(cell) => (*cell).into(),
-            Self::Boxes(boxes) => boxes.into(),
-        }
+/// One end: the boxes after `flag`, or else the marked cell.
+pub fn end(
+    flag: &'static str,
+    boxes: &[Selection],
+    marker: Option<Position>,
+    size: Size,
+) -> Result<Vec<Region>> {
+    let example = if size.levels() == 1 { "0,:" } else { "0,:,:" };
+    let needed =
+        || format!("a volume marks no ends, so {flag} is needed, such as `{flag} {example}`");
+    if boxes.is_empty() {
+        return Ok(vec![marker.with_context(needed)?.into()]);
     }
-
-    pub fn regions(&self) -> Vec<Region> {
-        match self {
-            Self::Cell(cell) => vec![(*cell).into()],
-            Self::Boxes(boxes) => boxes.clone(),
-        }
-    }
-
-    pub fn new(
-        flag: &'static str,
-        boxes: &[Selection],
-        marker: Option<Position>,
-        size: Size,
-    ) -> Result<Self> {
-        let example = if size.levels() == 1 { "0,:" } else { "0,:,:" };
-        let needed =
-            || format!("a volume marks no ends, so {flag} is needed, such as `{flag} {example}`");
-        if boxes.is_empty() {
-            return marker.map(Self::Cell).with_context(needed);
-        }
-        let regions = boxes.iter().map(|selection| selection.resolve(size));
-        Ok(Self::Boxes(regions.collect::<Result<_, _>>().context(flag)?))
-    }
+    boxes.iter().map(|selection| selection.resolve(size)).collect::<Result<_, _>>().context(flag)
 }
 
 impl Ends {
@@ -57,16 +35,15 @@ impl Ends {
         }
     }
 
-    pub fn places(&self, loaded: &Loaded) -> Result<[Place; 2]> {
+    pub fn places(&self, loaded: &Loaded) -> Result<[Vec<Region>; 2]> {
         let ([start, exit], size) = (loaded.markers(), loaded.grid().size());
-        let from = Place::new("--from", &self.from, start, size)?;
-        let to = Place::new("--to", &self.to, exit, size)?;
+        let from = end("--from", &self.from, start, size)?;
+        let to = end("--to", &self.to, exit, size)?;
         // Ends that are written differently, or are the whole picture, were meant to be apart.
-        if let Place::Boxes(boxes) = &from
-            && loaded.is_flat()
+        if loaded.is_flat()
             && from == to
-            && boxes[0].first() != boxes[0].last()
-            && (self.from != self.to || boxes[0].positions().count() as u64 == size.cells())
+            && from[0].first() != from[0].last()
+            && (self.from != self.to || from[0].positions().count() as u64 == size.cells())
         {
             bail!(
                 "a 2D picture has one level, so both ends are the same; to cross it, use `--from 0,: --to -1,:`"

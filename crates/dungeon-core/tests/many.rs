@@ -169,12 +169,12 @@ fn cells_outside_an_outline_are_neither_open_nor_counted() {
     })
     .unwrap();
     let grid = Grid::from_fn(Size::new(3, 6, 8), |cell| cell.row() != 2).unwrap();
-    let cutout = Cutout::new(&grid, &outline).unwrap();
+    let cutout = Cutout::new(grid.clone().into(), Some(&outline)).unwrap();
     let [along, across] = [Axis::Column, Axis::Row]
         .map(|axis| Solver::new().measure_cutout(&cutout, axis, Moves::new()).unwrap());
     assert_eq!(
         (along.porosity(), along.spanning_porosity(), along.shortest()),
         (10.0 / 15.0, 6.0 / 15.0, Some(5.0))
     );
-    assert!(!across.percolates() && Cutout::new(&outline, &grid).is_err());
+    assert!(!across.percolates() && Cutout::new(outline.into(), Some(&grid)).is_err());
 }

@@ -288,23 +288,17 @@ impl PyGrid {
         given: GivenMoves,
         outline: Option<&Self>,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
-        let (grid, options, outline) = (&self.now(), given.options(false)?, outline.map(Self::now));
+        let (grid, options, outline) = (self.now(), given.options(false)?, outline.map(Self::now));
         let moves = options.moves(&self.shape).map_err(raise)?;
         if let Some(message) = &self.unmatched
             && !grid.has_open_cell()
         {
             return Err(PyValueError::new_err(message.clone()));
         }
-        let cutout = &py
-            .detach(|| outline.map(|outline| Cutout::new(grid, &outline)).transpose())
-            .map_err(raise)?;
-        let jobs = Axis::of(cutout.as_ref().map_or(grid, Cutout::grid)).map(|axis| {
+        let cutout = &py.detach(|| Cutout::new(grid, outline.as_deref())).map_err(raise)?;
+        let jobs = Axis::of(cutout.grid()).map(|axis| {
             (JOB_WEIGHT, move |solver: &mut Solver, outlet: &Outlet<_>| {
-                let measures = match cutout {
-                    Some(cutout) => solver.measure_cutout(cutout, axis, moves),
-                    None => solver.measure_axis(grid, axis, moves),
-                };
-                let _ = outlet.send(measures, 0);
+                let _ = outlet.send(solver.measure_cutout(cutout, axis, moves), 0);
             })
         });
         let mut all = Vec::new();

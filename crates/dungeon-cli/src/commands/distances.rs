@@ -8,7 +8,7 @@ use crate::Status;
 use crate::args::Distances;
 use crate::input::{self, Chosen};
 use crate::output::atomic;
-use crate::question::Place;
+use crate::question;
 use crate::terminal::progress;
 
 pub fn run(args: &Distances) -> Result<Status> {
@@ -28,8 +28,8 @@ pub fn run(args: &Distances) -> Result<Status> {
     progress::expect_long_work();
     let (grid, flat) = (loaded.grid(), loaded.is_flat());
     let search = || -> Result<_> {
-        let from = Place::new("--from", &args.from, loaded.markers()[0], grid.size())?;
-        let question = Question::field(from.cells(), args.max_distance.unwrap_or(f64::INFINITY));
+        let from = question::end("--from", &args.from, loaded.markers()[0], grid.size())?;
+        let question = Question::field(&from, args.max_distance.unwrap_or(f64::INFINITY));
         let metric = args.moving.metric(input.format, &loaded)?;
         Ok(progress::solver().answer(grid, &question.by(metric))?)
     };

@@ -25,19 +25,14 @@ const DEFAULT_NEIGHBOURS: u32 = 26;
 const BYTES_A_CELL: u64 = 5;
 
 struct Specimen {
-    cells: SampleCells,
+    cells: Cutout,
     moves: Moves,
-}
-
-enum SampleCells {
-    Whole(Box<Loaded>),
-    Within(Cutout),
 }
 
 /// What the jobs for one sample share. It is dropped with the last of them.
 struct Shared {
     /// The sample, and what there was to say while it was read by the first job to come.
-    reading: OnceLock<(Result<Specimen, InputError>, Vec<String>)>,
+    reading: OnceLock<(Result<Specimen, InputError>, Vec<Warning>)>,
     memory: Arc<Ticket>,
 }
 
@@ -125,23 +120,14 @@ fn measure(
     });
     let mut findings = Vec::new();
     if is_first {
-        let warnings = doubts.iter().map(|doubt| input.warning(Doubt::General(doubt.clone())));
-        findings.extend(warnings.map(Finding::Warning));
+        findings.extend(doubts.iter().cloned().map(Finding::Warning));
         findings.extend(sample.as_ref().err().cloned().map(Finding::Error));
         progress::add_dungeons(1);
     }
     let Ok(Specimen { cells, moves }) = sample else { return findings };
-    let grid = match cells {
-        SampleCells::Whole(loaded) => loaded.grid(),
-        SampleCells::Within(cutout) => cutout.grid(),
-    };
-    for (nth, axis) in Axis::of(grid).enumerate() {
+    for (nth, axis) in Axis::of(cells.grid()).enumerate() {
         if nth_axis.is_none_or(|own| own == nth) {
-            let measures = match cells {
-                SampleCells::Whole(_) => solver.measure_axis(grid, axis, *moves),
-                SampleCells::Within(cutout) => solver.measure_cutout(cutout, axis, *moves),
-            };
-            findings.push(match measures {
+            findings.push(match solver.measure_cutout(cells, axis, *moves) {
                 Ok(measures) => Finding::Row(input.name(), Box::new(measures)),
                 Err(error) => Finding::Error(input.error(error)),
             });
@@ -180,18 +166,14 @@ fn read(
     outline: Option<&Loaded>,
     input: &Input,
     memory: Arc<Ticket>,
-    doubts: &mut Vec<String>,
+    doubts: &mut Vec<Warning>,
 ) -> Result<Specimen> {
     let reserve = move |size: Size| memory.reserve(size.cells().saturating_mul(BYTES_A_CELL));
     let reader = VolumeReader::new().on_size(reserve.clone());
     let loader = Loader::open_with(input, &args.reading, reader)?;
     let nothing_open = loader.nothing_open(&args.reading);
-    let Chosen { loaded, more_follow } = loader.choose(None, Markers::Neither, &mut |warning| {
-        doubts.push(match warning.doubt {
-            Doubt::General(text) => text,
-            Doubt::Located(fault) => fault.to_string(),
-        });
-    })?;
+    let Chosen { loaded, more_follow } =
+        loader.choose(None, Markers::Neither, &mut |warning| doubts.push(warning))?;
     if more_follow {
         bail!("this file holds several dungeons; expected one sample");
     }
@@ -201,18 +183,21 @@ fn read(
         if loaded.volume().is_some_and(|volume| volume.check_open_values().is_err()) {
             bail!(complaint);
         }
-        doubts.push(complaint);
+        doubts.push(input.warning(Doubt::General(complaint)));
     }
     if loaded.grid().size().cells() == 1 {
-        doubts.push("it is a single cell, with no axis to cross".to_owned());
+        doubts.push(
+            input.warning(Doubt::General("it is a single cell, with no axis to cross".into())),
+        );
     }
     let mut options = args.moving.options(input.format, false);
     options.neighbours.get_or_insert(DEFAULT_NEIGHBOURS);
     let moves = options.moves(&<[usize; 3]>::from(loaded.grid().size()))?;
     let moves = args.moving.with_stated_spacing(moves, &loaded)?;
-    let cells = match outline {
-        Some(outline) => SampleCells::Within(Cutout::new(loaded.grid(), outline.grid())?),
-        None => SampleCells::Whole(Box::new(loaded)),
+    let grid = match loaded {
+        Loaded::Case(case) => case.into_grid(),
+        Loaded::Volume(volume) => volume.into_grid(),
     };
+    let cells = Cutout::new(grid.into(), outline.map(Loaded::grid))?;
     Ok(Specimen { cells, moves })
 }

@@ -1,7 +1,7 @@
 //! `dungeon show`.
 
 use anyhow::{Result, bail};
-use dungeon_core::{Answer, Error, Question};
+use dungeon_core::{Answer, Cells, Error, Question};
 
 use super::{explain, load_one, refuse_overwriting};
 use crate::Status;
@@ -10,7 +10,7 @@ use crate::input::{self, Chosen, Format, Loaded};
 use crate::output::answer::measured_line;
 use crate::output::atomic;
 use crate::output::picture::{Scene, png, svg, terminal};
-use crate::question::Place;
+
 use crate::terminal::{counted, judge_line, printable, progress, report, to_stderr};
 
 pub fn run(args: &Show) -> Result<Status> {
@@ -40,7 +40,7 @@ pub fn run(args: &Show) -> Result<Status> {
 /// Returns what is to go on the terminal.
 fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<String> {
     let (metric, places) = (args.moving.metric(format, loaded)?, args.ends.places(loaded)?);
-    let ends = places.each_ref().map(Place::cells);
+    let ends = places.each_ref().map(Cells::from);
     let grid = loaded.grid();
     let (size, width) = (grid.size(), terminal::width());
     // Steps need no spacing, so a stated one that cannot be used is no error here.
@@ -66,13 +66,8 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
             let question = Question::between(ends[0], ends[1], true).by(metric);
             let answer = progress::solver().answer(grid, &question)?;
             check_memory(png::MOST_BYTES)?;
-            let picture = png::draw(
-                grid,
-                spacing,
-                places.each_ref().map(Place::regions),
-                answer.route(),
-                &title(&answer),
-            )?;
+            let picture =
+                png::draw(grid, spacing, places.clone(), answer.route(), &title(&answer))?;
             atomic::write(path, |file| file.write_all(&picture))?;
             Ok(title(&answer) + "\n")
         }

@@ -180,7 +180,7 @@ fn save(
         }
         File::create_new(&paths[1])?.write_all(trial.answers().as_bytes())?;
         if !failure.errors.is_empty() {
-            File::create_new(&paths[2])?.write_all(failure.errors.text().as_bytes())?;
+            File::create_new(&paths[2])?.write_all(failure.errors.as_bytes())?;
         }
         return Ok(paths);
     }

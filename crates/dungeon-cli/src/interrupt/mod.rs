@@ -4,7 +4,7 @@ pub mod scratch;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering};
-use std::{fmt, io, process};
+use std::{io, process};
 
 use anyhow::Result;
 
@@ -18,7 +18,8 @@ static HOLDS: AtomicUsize = AtomicUsize::new(0);
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Ctrl-C, or a request to terminate.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("interrupted")]
 pub struct Interrupted;
 
 /// How the process ends once it has cleared up.
@@ -105,11 +106,3 @@ pub fn hold_interrupts<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 pub fn check_interrupt() -> Result<(), Interrupted> {
     if INTERRUPTED.load(Ordering::SeqCst) { Err(Interrupted) } else { Ok(()) }
 }
-
-impl fmt::Display for Interrupted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("interrupted")
-    }
-}
-
-impl std::error::Error for Interrupted {}

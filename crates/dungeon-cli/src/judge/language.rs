@@ -5,7 +5,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Duration;
-use std::{env, fmt, fs};
+use std::{env, fs};
 
 use anyhow::{Context, Result};
 use walkdir::WalkDir;
@@ -80,9 +80,10 @@ pub struct Build {
 }
 
 /// The compiler's words.
-#[derive(Debug)]
+#[derive(Debug, thiserror::Error)]
+#[error("{} does not compile", path.display())]
 pub struct CompileError {
-    source: PathBuf,
+    path: PathBuf,
     words: String,
 }
 
@@ -129,7 +130,7 @@ impl Language {
             complaint = attempt(&compiler)?;
         }
         if let Some(words) = complaint {
-            return Err(CompileError { source: given.to_owned(), words }.into());
+            return Err(CompileError { path: given.to_owned(), words }.into());
         }
 
         let class = is_java.then(|| main_class(&source, folder)).transpose()?;
@@ -153,7 +154,7 @@ pub fn compile(words: &[OsString], folder: &Path) -> Result<Option<String>> {
         tempfile::tempfile_in(folder).and_then(|mut file| file.write_all(&vec![0; ROOM_BYTES]));
     probe.context(NO_ROOM)?;
     let late = if matches!(stop, Stop::Timeout(_)) { "it took too long" } else { "" };
-    Ok(Some([&run.output, run.errors.text(), late].concat()))
+    Ok(Some([&run.output, &run.errors, late].concat()))
 }
 
 fn fill_in(template: &str, values: &[(&str, &Path)]) -> Vec<OsString> {
@@ -207,11 +208,3 @@ impl CompileError {
         self.words.lines().map(|line| printable(&line.replace('\t', "    ")) + "\n").collect()
     }
 }
-
-impl fmt::Display for CompileError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} does not compile", self.source.display())
-    }
-}
-
-impl std::error::Error for CompileError {}

@@ -10,7 +10,7 @@ use anyhow::Result;
 use wait4::{ResUse, Wait4};
 
 use super::capture::Capture;
-use super::error_log::ErrorLog;
+
 use crate::interrupt::{check_interrupt, hold_interrupts};
 
 /// As judges count it.
@@ -55,7 +55,7 @@ pub enum Stop {
 pub struct Execution {
     pub stop: Option<Stop>,
     pub output: String,
-    pub errors: ErrorLog,
+    pub errors: String,
     pub usage: Usage,
 }
 
@@ -88,7 +88,7 @@ pub fn run(mut command: Command, limits: Limits, most_output: usize) -> Result<E
         running.end()?;
         Ok((stop, running.usage))
     })?;
-    let (printed, errors) = (output.finish(), ErrorLog(errors.finish()));
+    let (printed, errors) = (output.finish(), errors.finish());
     let flood = (output.total() > most_output).then_some(Stop::Flood);
     let stop = limits.memory_passed_by(usage).or(flood).or(stop);
     Ok(Execution { stop, output: printed, errors, usage })

@@ -8,7 +8,6 @@ use std::sync::Once;
 
 use anyhow::Result;
 
-use super::error_log::ErrorLog;
 use super::finding::Finding;
 use super::language::compile;
 use super::process::{self, Execution, Limits, MEGABYTE, Stop};
@@ -62,7 +61,7 @@ impl Sanitized {
         input: File,
         (plain, limits): (&Execution, Limits),
         most_output: usize,
-    ) -> Result<Option<(Finding, ErrorLog)>> {
+    ) -> Result<Option<(Finding, String)>> {
         let has_crashed = matches!(plain.stop, Some(Stop::Crash(_)));
         let has_ended = plain.stop.is_none() || has_crashed;
         let time = limits.time + plain.usage.time * MOST_SLOWDOWN * u32::from(has_ended);
@@ -73,7 +72,7 @@ impl Sanitized {
         if !matches!(run.stop, Some(Stop::Crash(_))) {
             return Ok(None);
         }
-        let finding = Finding::parse(run.errors.text(), &self.file_name, &self.source);
+        let finding = Finding::parse(&run.errors, &self.file_name, &self.source);
         if finding.is_none() && plain.stop.is_none() {
             say_once("the build with a sanitizer does not run here");
         }

@@ -3,38 +3,33 @@
 use std::mem::discriminant;
 
 use super::compare::Difference;
-use super::error_log::ErrorLog;
+use super::error_log::excerpt;
 use super::finding::Finding;
 use super::process::{Execution, Stop};
 use super::{Comparison, MEGABYTE, Usage};
 
+#[derive(Default)]
 pub struct Failure {
     /// How the plain build was stopped, and where its output is wrong.
     stop: Option<Stop>,
     difference: Option<Difference>,
     pub finding: Option<Finding>,
     /// With a finding, the sanitizer's whole report.
-    pub errors: ErrorLog,
+    pub errors: String,
     /// `None` if it is an answer file that is wrong.
     pub usage: Option<Usage>,
 }
 
 impl From<Difference> for Failure {
     fn from(difference: Difference) -> Self {
-        Self {
-            stop: None,
-            difference: Some(difference),
-            finding: None,
-            errors: ErrorLog::default(),
-            usage: None,
-        }
+        Self { difference: Some(difference), ..Self::default() }
     }
 }
 
 impl Failure {
     pub fn of(
         plain: &Execution,
-        found: Option<(Finding, ErrorLog)>,
+        found: Option<(Finding, String)>,
         expected: &str,
         comparison: Comparison,
     ) -> Option<Self> {
@@ -134,7 +129,7 @@ impl Failure {
         }
         if !self.errors.is_empty() && self.finding.is_none() {
             lines.push("its standard error:".to_owned());
-            lines.extend(self.errors.excerpt().iter().map(|line| format!("  {line}")));
+            lines.extend(excerpt(&self.errors).iter().map(|line| format!("  {line}")));
         }
         lines.into_iter().chain(notes).map(|line| format!("    {line}\n")).collect()
     }

@@ -1,4 +1,7 @@
 //! One answer, as the judge's line or as JSON.
+//!
+//! `serde_json` writes the file's name and the floats. If it writes whole lines, a run on tiny
+//! dungeons takes 1.4 times as long.
 
 use dungeon_core::{Answer, Error, Query, Route, Size};
 

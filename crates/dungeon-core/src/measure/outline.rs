@@ -1,4 +1,6 @@
-//! A sample that is not a box.
+//! A sample that need not be a box.
+
+use std::sync::Arc;
 
 use crate::error::does_not_fit;
 use crate::{Cells, Error, Grid, Position, Region, Size};
@@ -10,16 +12,18 @@ use crate::{Cells, Error, Grid, Position, Region, Size};
 #[derive(Debug)]
 pub struct Cutout {
     /// The least box round the outline.
-    pub(super) grid: Grid,
+    pub(super) grid: Arc<Grid>,
     pub(super) cells: u64,
 }
 
 impl Cutout {
-    /// The open cells of `outline` are the sample. An outline of one level serves every level.
+    /// The open cells of `outline` are the sample; with none, all of `grid` is. An outline of one
+    /// level serves every level.
     ///
     /// # Errors
     /// The outline is empty or of another size, or memory is refused.
-    pub fn new(grid: &Grid, outline: &Grid) -> Result<Self, Error> {
+    pub fn new(grid: Arc<Grid>, outline: Option<&Grid>) -> Result<Self, Error> {
+        let Some(outline) = outline else { return Ok(Self { cells: grid.size().cells(), grid }) };
         let (size, own) = (grid.size(), outline.size());
         if own != size && own != Size::new(1, size.rows(), size.columns()) {
             return Err(does_not_fit(format!(
@@ -45,7 +49,7 @@ impl Cutout {
         };
         let grid =
             Grid::from_fn(Size([0, 1, 2].map(|axis| last[axis] + 1 - first[axis])), is_open)?;
-        Ok(Self { grid, cells: outline.open_cells() * copies as u64 })
+        Ok(Self { grid: grid.into(), cells: outline.open_cells() * copies as u64 })
     }
 
     /// The open cells within the outline, in the least box round it.

@@ -118,7 +118,7 @@ impl<'a> Task<'a> {
     fn answer_by_flags(&self, loaded: &Loaded, solver: &mut Solver) -> Result<Answer> {
         let metric = self.args.moving.metric(self.input.format, loaded)?;
         let [from, to] = self.args.ends.places(loaded)?;
-        let question = Question::between(from.cells(), to.cells(), self.args.path);
+        let question = Question::between(&from, &to, self.args.path);
         Ok(solver.answer(loaded.grid(), &question.by(metric))?)
     }
 }
