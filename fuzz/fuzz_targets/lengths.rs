@@ -1,31 +1,23 @@
 //! Any grid, rule and ends, on one reused solver. Lengths, routes and fields agree with the naive
 //! Dijkstra.
+
 #![no_main]
 
 use std::cell::RefCell;
 
 use arbitrary::Arbitrary;
-use dungeon_core::testing::{Methods, OwnedCells, assert_lengths_exact, solver_of};
-use dungeon_core::{
-    Connectivity, Corners, Family, Generator, Moves, Position, Region, Size, Solver,
-};
+use dungeon_core::Solver;
+use dungeon_core::testing::{Dice, Methods, assert_lengths_exact, solver_of};
 
-/// Taken modulo the sides.
-type Coordinates = [u8; 3];
-
+/// The seed gives the large structure, and the edits give the fuzzer a hold on single cells.
 #[derive(Arbitrary, Debug)]
 struct LengthCase {
-    sides: [u8; 3],
+    seed: u32,
     is_flat: bool,
-    rock_percent: u8,
-    seed: u8,
-    neighbours: u8,
-    avoids_corners: bool,
     /// For each axis, some digits and a power of two.
     spacing: Option<[(u8, i8); 3]>,
-    forms: [u8; 2],
-    ends: [(Coordinates, Option<(Coordinates, Coordinates)>); 2],
-    edits: Vec<(Coordinates, bool)>,
+    /// A seed for the cell, and whether it is open.
+    edits: Vec<(u16, bool)>,
 }
 
 thread_local! {
@@ -34,55 +26,26 @@ thread_local! {
 }
 
 libfuzzer_sys::fuzz_target!(|input: LengthCase| {
-    let longest = if input.is_flat {
-        [1, 40, 90]
-    } else {
-        [6, 10, 70]
-    };
-    let sides = [0, 1, 2].map(|axis| usize::from(input.sides[axis] % longest[axis]) + 1);
-    let (size, rock) = (Size::from(sides), Some(input.rock_percent % 90));
-    let Ok(dungeon) = Generator::new(input.seed.into()).dungeon(Family::Random, size, rock) else {
-        return;
-    };
-    let mut grid = dungeon.into_grid();
-    let cell =
-        |at: Coordinates| Position::from([0, 1, 2].map(|axis| usize::from(at[axis]) % sides[axis]));
-    for &(at, open) in &input.edits {
-        grid.set_open(cell(at), open);
+    let mut dice = Dice::new(input.seed.into());
+    let shapes = [[1..7, 1..11, 2..71], [1..2, 1..41, 2..91]];
+    let shape = shapes[usize::from(input.is_flat)].clone();
+    let mut grid = dice.dungeon(&[shape], 90).into_grid();
+    for (place, open) in input.edits {
+        grid.set_open(Dice::new(place.into()).cell(grid.size()), open);
     }
-    let ends = [0, 1].map(|nth| {
-        let (own, more) = input.ends[nth];
-        grid.set_open(cell(own), true);
-        let more = more.map(|(corner, other)| Region::new(cell(corner), cell(other)));
-        OwnedCells::new(
-            more.into_iter().chain([cell(own).into()]).collect(),
-            size,
-            input.forms[nth],
-        )
+    let ends = [(); 2].map(|()| {
+        let cell = dice.cell(grid.size());
+        grid.set_open(cell, true);
+        dice.end(cell, grid.size())
     });
-
     // Cubing makes most powers small, and the divisor keeps the ratios within the limit.
     let size_of = |(digits, power): (u8, i8)| {
         (1.0 + f64::from(digits) / 100.0) * 2f64.powi(i32::from(power).pow(3) / 349_000)
     };
-    let neighbours = [
-        Connectivity::Faces,
-        Connectivity::Edges,
-        Connectivity::Corners,
-    ];
-    let moves = Moves::new()
-        .with_connectivity(neighbours[usize::from(input.neighbours) % neighbours.len()])
-        .with_corners(if input.avoids_corners {
-            Corners::Avoid
-        } else {
-            Corners::Cut
-        })
-        .with_spacing(
-            input
-                .spacing
-                .map_or([1.0; 3], |spacing| spacing.map(size_of)),
-        )
-        .unwrap();
+    let mut moves = dice.moves();
+    if let Some(spacing) = input.spacing {
+        moves = moves.with_spacing(spacing.map(size_of)).unwrap();
+    }
     SOLVERS.with_borrow_mut(|solvers| {
         for solver in solvers.iter_mut().take(if input.is_flat { 2 } else { 1 }) {
             assert_lengths_exact(solver, &grid, ends.each_ref(), moves);

@@ -6,12 +6,11 @@ use std::cell::RefCell;
 use std::collections::HashSet;
 
 use arbitrary::Arbitrary;
-use dungeon_core::testing::{Strategy, assert_exact, naive_distances};
-use dungeon_core::{Family, Generator, GridBuilder, Position, Region, Size, Solver};
+use dungeon_core::testing::{AXES, Strategy, assert_exact, naive_distances};
+use dungeon_core::{Family, Generator, Position, Region, Size, Solver};
 
 /// Enough for three vectors by two bands of rows.
 const MOST_CELLS: usize = 50_000;
-const AXES: [[usize; 3]; 5] = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 /// Taken modulo the sides.
 type WideCoordinates = [u16; 3];
@@ -64,16 +63,12 @@ libfuzzer_sys::fuzz_target!(|input: StepCase| {
         }
         None => [dungeon.start().into(), dungeon.exit().into()],
     };
-    let mut builder = GridBuilder::all_rock(size).unwrap();
-    size.positions()
-        .for_each(|at| builder.set_open(at, dungeon.grid().is_open(at)));
-    input
-        .edits
-        .iter()
-        .for_each(|&(at, open)| builder.set_open(cell(at), open));
-    builder.set_open(from.first(), true);
-    builder.set_open(to.last(), true);
-    let grid = builder.build();
+    let mut grid = dungeon.into_grid();
+    for &(at, open) in &input.edits {
+        grid.set_open(cell(at), open);
+    }
+    grid.set_open(from.first(), true);
+    grid.set_open(to.last(), true);
 
     SOLVER.with_borrow_mut(|solver| {
         let axes = AXES[usize::from(input.axes) % AXES.len()];

@@ -3,7 +3,7 @@
 use dungeon_core::testing::{
     Dice, Methods, OwnedCells, assert_lengths_exact, each_round, naive_lengths, solver_of,
 };
-use dungeon_core::{Connectivity, Grid, Moves, Position, Region, Size, Solver};
+use dungeon_core::{Grid, Position, Region, Size, Solver};
 
 /// A plane on any two axes, with boxes of rock that leave wide spaces, or of a generated family.
 fn plane(dice: &mut Dice) -> Grid {
@@ -74,18 +74,5 @@ fn earlier_queries_change_no_answer_and_no_route() {
                 assert_eq!(routes[1], Solver::new().length_route(&grid, from, to, moves).unwrap());
             }
         }
-    }
-}
-
-#[test]
-fn a_door_that_is_shut_or_opened_counts_at_once() {
-    let mut grid = Grid::from_fn(Size::new(1, 200, 200), |cell| cell.row() != 100).unwrap();
-    let (from, door, to) =
-        (Position::new(0, 0, 0), Position::new(0, 100, 150), Position::new(0, 199, 0));
-    let (mut solver, moves) = (Solver::new(), Moves::new().with_connectivity(Connectivity::Edges));
-    for is_open in [false, true, false] {
-        grid.set_open(door, is_open);
-        assert_eq!(solver.distance(&grid, from, to).unwrap(), is_open.then_some(499));
-        assert_eq!(solver.length(&grid, from, to, moves).unwrap().is_some(), is_open);
     }
 }

@@ -192,15 +192,18 @@ fn what_cannot_be_answered_is_an_error() {
 }
 
 #[test]
-fn a_changed_cell_counts_in_the_next_search() {
-    let mut grid = Grid::from_fn(Size::new(200, 200, 2), |cell| cell.row() != 100).unwrap();
-    let (from, hole, to) =
-        (Position::new(0, 0, 0), Position::new(5, 100, 0), Position::new(0, 199, 0));
-    let mut solver = Solver::new();
-    for is_open in [false, true, false] {
-        grid.set_open(hole, is_open);
-        assert_eq!(solver.distance(&grid, from, to).unwrap(), is_open.then_some(209));
-        assert_eq!(solver.length(&grid, from, to, ALL).unwrap().is_some(), is_open);
+fn a_door_that_is_shut_or_opened_counts_at_once() {
+    for (sides, door, steps) in
+        [([200, 200, 2], [5, 100, 0], 209), ([1, 200, 200], [0, 100, 150], 499)]
+    {
+        let mut grid = Grid::from_fn(sides.into(), |cell| cell.row() != 100).unwrap();
+        let (from, to, mut solver) =
+            (Position::new(0, 0, 0), Position::new(0, 199, 0), Solver::new());
+        for is_open in [false, true, false] {
+            grid.set_open(door.into(), is_open);
+            assert_eq!(solver.distance(&grid, from, to).unwrap(), is_open.then_some(steps));
+            assert_eq!(solver.length(&grid, from, to, ALL).unwrap().is_some(), is_open);
+        }
     }
 }
 

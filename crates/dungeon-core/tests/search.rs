@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use dungeon_core::End::{Exit, Start};
 use dungeon_core::QuestionError::{DoesNotFit, NoOpenCell, Outside};
 use dungeon_core::testing::{
-    Dice, Methods, Strategy, assert_exact, assert_solves, each_round, instruction_sets,
+    AXES, Dice, Methods, Strategy, assert_exact, assert_solves, each_round, instruction_sets,
     naive_distance, naive_distances, refusal, rounds, solver_of, solver_with,
 };
 use dungeon_core::{
@@ -30,8 +30,6 @@ fn dungeon(dice: &mut Dice) -> Dungeon {
     ];
     dice.dungeon(&shapes, 72)
 }
-
-const AXES: [[usize; 3]; 5] = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 #[test]
 fn every_strategy_is_reached_and_exact_on_one_reused_solver() {

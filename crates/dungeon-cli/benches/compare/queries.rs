@@ -41,15 +41,8 @@ pub fn compare(map: &Path, scenario: &Path, runs: usize) -> Result<()> {
         }
         library.push(began.elapsed().as_secs_f64() / expected.len() as f64);
         let began = Instant::now();
-        ensure!(
-            Command::new(DUNGEON)
-                .arg(map)
-                .arg("--queries")
-                .arg(scenario)
-                .output()?
-                .status
-                .success()
-        );
+        let output = Command::new(DUNGEON).arg(map).arg("--queries").arg(scenario).output()?;
+        ensure!(output.status.success());
         process.push(began.elapsed().as_secs_f64() / queries.len() as f64);
     }
     let (library, process) = (best(library), best(process));

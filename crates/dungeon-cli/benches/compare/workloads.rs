@@ -91,13 +91,8 @@ fn generate(name: &str, recipe: &str, seed: u64) -> Result<PathBuf> {
     let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("{name}.in"));
     let file = File::create(&path)?;
     let arguments = format!("gen {recipe} --seed {seed}");
-    ensure!(
-        Command::new(DUNGEON)
-            .args(arguments.split(' '))
-            .stdout(file.try_clone()?)
-            .status()?
-            .success()
-    );
+    let mut command = Command::new(DUNGEON);
+    ensure!(command.args(arguments.split(' ')).stdout(file.try_clone()?).status()?.success());
     // Or the write-back would compete with the timed runs.
     file.sync_all()?;
     Ok(path)

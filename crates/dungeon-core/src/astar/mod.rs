@@ -26,21 +26,10 @@ pub trait Expander {
     fn work(&self) -> u64;
 }
 
-#[derive(PartialEq)]
 pub enum Advance<Place> {
     Unfinished,
     Exhausted,
     Arrived(Place),
-}
-
-impl<Place> Advance<Place> {
-    pub fn map<T>(self, change: impl FnOnce(Place) -> T) -> Advance<T> {
-        match self {
-            Self::Unfinished => Advance::Unfinished,
-            Self::Exhausted => Advance::Exhausted,
-            Self::Arrived(place) => Advance::Arrived(change(place)),
-        }
-    }
 }
 
 /// Goes on for about `work`.

@@ -1,6 +1,6 @@
 //! Families made by digging through solid rock. Each returns its start and exit.
 
-use super::{Generator, Site};
+use super::Site;
 use crate::Position;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
@@ -9,7 +9,6 @@ use crate::geometry::step::Step;
 /// Digs depth-first from the first corner, `stride` cells at a time, to a neighbour with
 /// the lowest `rank(site, cell)`; one without a rank stays rock. Returns the cell that is deepest in.
 fn dig(
-    generator: &mut Generator,
     site: &mut Site,
     stride: usize,
     rank: impl Fn(&Site, Position) -> Option<usize>,
@@ -31,7 +30,7 @@ fn dig(
             }
         }
         if count > 0 {
-            let step = choices[generator.below(count)];
+            let step = choices[site.generator.below(count)];
             for _ in 0..stride {
                 at = at.moved(step);
                 site.set_open(at, true);
@@ -47,20 +46,14 @@ fn dig(
 }
 
 /// Rooms lie at even coordinates.
-pub(super) fn maze(
-    generator: &mut Generator,
-    site: &mut Site,
-) -> Result<[Position; 2], OutOfMemory> {
-    dig(generator, site, 2, |_, _| Some(0))?;
+pub(super) fn maze(site: &mut Site) -> Result<[Position; 2], OutOfMemory> {
+    dig(site, 2, |_, _| Some(0))?;
     let [first, last] = site.corners();
     Ok([first, Position(last.0.map(|at| at & !1))])
 }
 
 /// A new cell touches only the one that it is dug from, so there is never a short cut.
-pub(super) fn tangle(
-    generator: &mut Generator,
-    site: &mut Site,
-) -> Result<[Position; 2], OutOfMemory> {
+pub(super) fn tangle(site: &mut Site) -> Result<[Position; 2], OutOfMemory> {
     let open_neighbours = |site: &Site, cell: Position| {
         Step::ALL.iter().filter(|&&step| site.is_open(cell.moved(step))).count()
     };
@@ -75,12 +68,12 @@ pub(super) fn tangle(
                 + cell.level() * 3
         })
     };
-    Ok([site.corners()[0], dig(generator, site, 1, ways_on)?])
+    Ok([site.corners()[0], dig(site, 1, ways_on)?])
 }
 
 /// Runs the whole length of one axis, chosen at random, and back again two cells further on.
-pub(super) fn snake(generator: &mut Generator, site: &mut Site) -> [Position; 2] {
-    let run = generator.below(3);
+pub(super) fn snake(site: &mut Site) -> [Position; 2] {
+    let run = site.generator.below(3);
     let axes = [run, (run + 1) % 3, (run + 2) % 3];
     let mut steps = axes.map(|axis| Step::along(axis, true));
     let [start, _] = site.corners();

@@ -105,21 +105,21 @@ impl Generator {
         if size.cells() == 1 {
             return Err(QuestionError::SameCell.into());
         }
-        let mut site = Site { builder, size, mirrored };
+        let mut site = Site { generator: self, builder, size, mirrored };
         let rock = |default: u8| usize::from(rock_percent.unwrap_or(default).min(100));
         let [start, mut exit] = match family {
             Family::Random => {
-                let default = self.below(8) as u8 * 10;
-                rock::random(self, &mut site, rock(default))
+                let default = site.generator.below(8) as u8 * 10;
+                rock::random(&mut site, rock(default))
             }
             Family::Open => site.corners(),
-            Family::Rubble => rock::rubble(self, &mut site, rock(30)),
-            Family::Sealed => rock::sealed(self, &mut site, rock(30)),
-            Family::Baffles => rock::baffles(self, &mut site, rock(10)),
-            Family::Caves => return rock::caves(self, site, rock(70)),
-            Family::Maze => corridors::maze(self, &mut site)?,
-            Family::Snake => corridors::snake(self, &mut site),
-            Family::Tangle => corridors::tangle(self, &mut site)?,
+            Family::Rubble => rock::rubble(&mut site, rock(30)),
+            Family::Sealed => rock::sealed(&mut site, rock(30)),
+            Family::Baffles => rock::baffles(&mut site, rock(10)),
+            Family::Caves => return rock::caves(site, rock(70)),
+            Family::Maze => corridors::maze(&mut site)?,
+            Family::Snake => corridors::snake(&mut site),
+            Family::Tangle => corridors::tangle(&mut site)?,
         };
         if start == exit {
             // Too small for a second room, so the first one's neighbour has to do.
@@ -154,13 +154,14 @@ impl Generator {
 }
 
 /// A grid under construction, seen through its mirrors.
-struct Site {
+struct Site<'a> {
+    generator: &'a mut Generator,
     builder: GridBuilder,
     size: Size,
     mirrored: [bool; 3],
 }
 
-impl Site {
+impl Site<'_> {
     #[inline]
     fn place(&self, mut cell: Position) -> Position {
         for axis in 0..3 {

@@ -4,10 +4,11 @@ use super::{Generator, Site};
 use crate::bits::OutOfMemory;
 use crate::{Dungeon, Error, Position, Region, Size, Solver};
 
-fn scatter(generator: &mut Generator, site: &mut Site, rock_percent: usize) {
-    site.size
-        .positions()
-        .for_each(|cell| site.set_open(cell, generator.below(100) >= rock_percent));
+fn scatter(site: &mut Site, rock_percent: usize) {
+    site.size.positions().for_each(|cell| {
+        let is_open = site.generator.below(100) >= rock_percent;
+        site.set_open(cell, is_open);
+    });
 }
 
 fn fill(site: &mut Site, corner: Position, opposite: Position, open: bool) {
@@ -34,21 +35,13 @@ fn two_cells(generator: &mut Generator, size: Size) -> [Position; 2] {
     }
 }
 
-pub(super) fn random(
-    generator: &mut Generator,
-    site: &mut Site,
-    rock_percent: usize,
-) -> [Position; 2] {
-    scatter(generator, site, rock_percent);
-    two_cells(generator, site.size)
+pub(super) fn random(site: &mut Site, rock_percent: usize) -> [Position; 2] {
+    scatter(site, rock_percent);
+    two_cells(site.generator, site.size)
 }
 
-pub(super) fn rubble(
-    generator: &mut Generator,
-    site: &mut Site,
-    rock_percent: usize,
-) -> [Position; 2] {
-    scatter(generator, site, rock_percent);
+pub(super) fn rubble(site: &mut Site, rock_percent: usize) -> [Position; 2] {
+    scatter(site, rock_percent);
     // A clearing all but surely touches the large connected space, if there is one.
     let [first, last] = site.corners();
     let reach = site.size.0.map(|side| (side / 8).min(15));
@@ -57,23 +50,15 @@ pub(super) fn rubble(
     [first, last]
 }
 
-pub(super) fn sealed(
-    generator: &mut Generator,
-    site: &mut Site,
-    rock_percent: usize,
-) -> [Position; 2] {
-    let ends = rubble(generator, site, rock_percent);
+pub(super) fn sealed(site: &mut Site, rock_percent: usize) -> [Position; 2] {
+    let ends = rubble(site, rock_percent);
     let axis = longest_axis(site.size);
     wall(site, axis, site.size.0[axis] / 2);
     ends
 }
 
-pub(super) fn baffles(
-    generator: &mut Generator,
-    site: &mut Site,
-    rock_percent: usize,
-) -> [Position; 2] {
-    let ends = rubble(generator, site, rock_percent);
+pub(super) fn baffles(site: &mut Site, rock_percent: usize) -> [Position; 2] {
+    let ends = rubble(site, rock_percent);
     let axis = longest_axis(site.size);
     let length = site.size.0[axis];
     // In fewer than 8 cells the walls would touch each other.
@@ -124,21 +109,17 @@ impl Noise {
     }
 }
 
-pub(super) fn caves(
-    generator: &mut Generator,
-    mut site: Site,
-    rock_percent: usize,
-) -> Result<Dungeon, Error> {
+pub(super) fn caves(site: Site, rock_percent: usize) -> Result<Dungeon, Error> {
     const SAMPLES: usize = 1000;
     const TRIES: usize = 8;
-    let size = site.size;
+    let Site { generator, mut builder, size, .. } = site;
     let noise = Noise::new(generator, size)?;
     let mut samples: Vec<usize> =
         (0..SAMPLES).map(|_| noise.height(generator.position(size))).collect();
     samples.sort_unstable();
     let rock_from =
         samples.get(SAMPLES - SAMPLES * rock_percent / 100).copied().unwrap_or(usize::MAX);
-    let builder = &mut site.builder;
+
     size.positions().for_each(|cell| builder.set_open(cell, noise.height(cell) < rock_from));
 
     // Open pairs to choose from; the first is made open if need be.
@@ -151,7 +132,7 @@ pub(super) fn caves(
         pairs.push(two_cells(generator, size));
         pairs[0].iter().for_each(|&end| builder.set_open(end, true));
     }
-    let (grid, mut solver) = (site.builder.build(), Solver::new());
+    let (grid, mut solver) = (builder.build(), Solver::new());
     let mut ends = pairs[0];
     for pair in pairs {
         if solver.distance(&grid, pair[0], pair[1])?.is_some() {

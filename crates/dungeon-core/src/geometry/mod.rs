@@ -292,14 +292,10 @@ impl Axes {
             return [level, row, column];
         }
         // An index into the array would keep it out of registers, also for the case above.
-        let pick = |axis: u8| {
-            if axis == 0 {
-                level
-            } else if axis == 1 {
-                row
-            } else {
-                column
-            }
+        let pick = |axis: u8| match axis {
+            0 => level,
+            1 => row,
+            _ => column,
         };
         [pick(self.0[0]), pick(self.0[1]), pick(self.0[2])]
     }

@@ -14,14 +14,10 @@ impl Grid {
     /// Some of the cells are outside the grid. Then nothing is changed.
     pub fn set_cells<'a>(&mut self, cells: impl Into<Cells<'a>>, open: bool) -> Result<(), Error> {
         let rock = Costs::encode(f32::INFINITY);
-        let change = |old: u32| {
-            if !open {
-                rock
-            } else if old == rock {
-                Costs::encode(1.0)
-            } else {
-                old
-            }
+        let change = |old: u32| match open {
+            false => rock,
+            true if old == rock => Costs::encode(1.0),
+            true => old,
         };
         self.edit(&cells.into(), open, change)
     }

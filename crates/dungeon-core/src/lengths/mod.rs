@@ -113,7 +113,7 @@ impl LengthEngine {
         let mut told = search.effort;
         loop {
             let sink = Some((&mut *sink, rule.cost_within(cut_off)));
-            if search.advance(set, grid, rule, u64::MAX, sink)? != Advance::Unfinished {
+            if !matches!(search.advance(set, grid, rule, u64::MAX, sink)?, Advance::Unfinished) {
                 return Ok(());
             }
             search.effort.tell(&mut told, &mut context.watcher)?;

@@ -52,7 +52,7 @@ struct Neighbours<'a, 'sink, S> {
     visits: u64,
 }
 
-struct SettledCell {
+pub struct SettledCell {
     cell: Position,
     arrival: Step,
     key: u64,
@@ -106,7 +106,7 @@ impl CellSearch {
         rule: &Rule,
         work: u64,
         record: Option<(&mut LengthSink, u128)>,
-    ) -> Result<Advance<Position>, Error> {
+    ) -> Result<Advance<SettledCell>, Error> {
         // No turn adds this much, so a cost cannot overflow unseen.
         if self.queue.key() > 1 << 63 {
             return Err(QuestionError::OutOfRange.into());
@@ -119,17 +119,17 @@ impl CellSearch {
             let mut turn = Neighbours { simd, rule, surroundings, strides, marks, estimate, packing, record, visits: 0 };
             let advance = astar::advance(&mut turn, queue, work.min(LONGEST_TURN))?;
             *effort = effort.plus(Effort { work: turn.work(), cells: turn.visits });
-            Ok(advance.map(|last| last.cell))
+            Ok(advance)
         })
     }
 
-    /// The route from `last`, which was reached, back to where the search began.
-    pub fn trace(&mut self, last: Position) -> Result<Route, OutOfMemory> {
-        let (mut cell, mut steps) = (last, Vec::new());
+    /// The route from `last` back to where the search began.
+    pub fn trace(&mut self, last: SettledCell) -> Result<Route, OutOfMemory> {
+        let (mut cell, mut steps) = (last.cell, Vec::new());
         loop {
             let arrival = Step::nth(usize::from(*self.marks.at(cell)?));
             if arrival == Step::NONE {
-                return Ok(Route::new(last, cell, steps));
+                return Ok(Route::new(last.cell, cell, steps));
             }
             steps.try_push(arrival.reversed())?;
             cell = cell.moved(arrival.reversed());

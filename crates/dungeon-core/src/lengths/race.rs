@@ -8,7 +8,6 @@ use crate::astar::jump::{JUMP_SHARE, JumpQuery, JumpSearch};
 use crate::bits::vectors::InstructionSet;
 use crate::context::Context;
 use crate::effort::{Effort, Turn, VISIT_COST};
-use crate::grid::Plane;
 use crate::{Answer, Cells, End, Error, Grid};
 
 /// The search from the exit is owed one part in this many of the other's work. So an exit that is
@@ -120,17 +119,8 @@ fn jump_query<'a>(
     ends: &[Cells; 2],
     rule: &Rule,
 ) -> Option<JumpQuery<'a>> {
-    let (plane, ends) = (Plane::of(grid)?, [ends[0].single_cell()?, ends[1].single_cell()?]);
+    let query = JumpQuery::new(instruction_set, grid, ends)?;
     // No key can then overflow.
     rule.greatest_cost().checked_mul(grid.size().cells().checked_mul(3)?)?;
-    let moves = rule.on_plane(&plane);
-    Some(JumpQuery {
-        instruction_set,
-        grid,
-        plane,
-        moves,
-        ends,
-        wants_route: true,
-        cells_a_node: CELLS_A_NODE,
-    })
+    Some(JumpQuery { moves: rule.on_plane(&query.plane), cells_a_node: CELLS_A_NODE, ..query })
 }

@@ -8,9 +8,8 @@ use super::sweep::Sweep;
 use super::traced;
 use super::wave::Wave;
 use super::{StepQuery, Strategy};
-use crate::astar::jump::{JUMP_SHARE, JumpQuery, JumpSearch, PlaneMoves};
+use crate::astar::jump::{JUMP_SHARE, JumpQuery, JumpSearch};
 use crate::effort::{CELL_COST, Effort, Turn};
-use crate::grid::Plane;
 use crate::question::Watcher;
 use crate::{Answer, End, Error, Position};
 
@@ -40,9 +39,6 @@ const JUMP_BAR: Effort = Effort { work: 2, cells: 1 };
 
 /// The first search on a grid has all its jump points to find, which is this many times the work.
 const FIRST_JUMP_FACTOR: u64 = 4;
-
-/// With about 70 bytes for a node, the jump points take up to 4 bits a cell.
-const CELLS_A_NODE: u64 = 256;
 
 #[derive(Default)]
 pub(super) struct Racers {
@@ -86,8 +82,13 @@ impl Racers {
         let ends = query.ends.map(|end| end.single_cell().unwrap_or(Position([0; 3])));
         let mut told = Effort::default();
         let early_layers = SMALL_DETOUR_LAYERS.min(ends[0].manhattan(ends[1]) / 2);
-        let jump_query =
-            if matches!(methods, Methods::All | Methods::Jumps) { jump_query(query) } else { None };
+        let jump_query = match methods {
+            Methods::All | Methods::Jumps => {
+                JumpQuery::new(query.instruction_set, query.grid, &query.ends)
+            }
+            _ => None,
+        };
+        let jump_query = jump_query.map(|own| JumpQuery { wants_route: query.wants_route, ..own });
         // A route must not depend on earlier queries.
         let is_known =
             jump_query.as_ref().is_some_and(|query| self.jumps.begin(query)) || query.wants_route;
@@ -139,21 +140,6 @@ impl Racers {
         let turn = Turn::between(ahead, behind, probe.max(ahead / SWEEP_SHARE));
         (if turn.is_favourite { leader } else { leader.other() }, turn.work)
     }
-}
-
-fn jump_query<'a>(query: &StepQuery<'a>) -> Option<JumpQuery<'a>> {
-    let &StepQuery { instruction_set, grid, ends, wants_route } = query;
-    let (plane, ends) = (Plane::of(grid)?, [ends[0].single_cell()?, ends[1].single_cell()?]);
-    let moves = PlaneMoves { straight: [1, 1], ..PlaneMoves::default() };
-    Some(JumpQuery {
-        instruction_set,
-        grid,
-        plane,
-        moves,
-        ends,
-        wants_route,
-        cells_a_node: CELLS_A_NODE,
-    })
 }
 
 /// The work for the jump points, if it is their turn and not that of the other two methods.

@@ -116,6 +116,7 @@ pub fn assert_route_exact(
     assert!(
         from.contains(route.start()) && to.contains(route.exit()) && grid.is_open(route.start())
     );
+    assert_eq!(route.positions().next(), Some(route.start()));
     assert_eq!(route.positions().last(), Some(route.exit()));
     let legs = route.positions().zip(route.positions().skip(1));
     let sum = legs.map(|(from, to)| move_length(grid, from, to, moves).expect("a legal move"));
@@ -163,9 +164,8 @@ pub fn assert_lengths_exact(
     let within = |steps: f64, limit: u64| (steps <= limit as f64).then_some(steps as u64);
     let expected = within(nearest(&steps), u64::MAX);
     assert_eq!(solver.distance(grid, from, to).expect("valid ends"), expected);
-    let route = solver.route(grid, from, to).expect("valid ends");
-    assert_eq!(route.as_ref().map(crate::Route::steps), expected);
-    assert!(route.is_none_or(|route| from.contains(route.start()) && to.contains(route.exit())));
+    let answer = solver.answer(grid, &Question::between(from, to, true)).expect("valid ends");
+    assert_route_exact(grid, &answer, [from, to], Moves::new(), nearest(&steps));
     let limit = expected.unwrap_or(20) / 2;
     let Ok(Answer::Field(field)) = solver.answer(grid, &Question::field(from, limit as f64)) else {
         panic!()

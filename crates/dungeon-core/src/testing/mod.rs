@@ -11,9 +11,11 @@ pub use lengths::{OwnedCells, assert_lengths_exact, assert_route_exact, is_near,
 
 use crate::bits::vectors::InstructionSet;
 pub use crate::effort::CELL_COST;
+use crate::geometry::Axes;
 pub use crate::steps::{Methods, Strategy};
 use crate::{
-    Case, Dungeon, Fault, Grid, Markers, Parts, Position, Reader, Region, Size, Solver, check,
+    Case, Dungeon, Fault, Grid, Markers, Moves, Parts, Question, Reader, Region, Size, Solver,
+    check,
 };
 
 /// What was wrong with a question.
@@ -110,18 +112,15 @@ pub fn assert_solves(
     let strategy = solver.steps.strategy;
     assert_eq!(distance, expected, "{strategy:?} from {from} to {to} in {}", grid.size());
 
-    let route = solver.route(grid, from, to).expect("valid ends");
-    assert_eq!(route.as_ref().map(|route| route.steps()), expected, "{strategy:?} route");
-    if let Some(route) = route {
-        let cells: Vec<Position> = route.positions().collect();
-        assert_eq!(cells.len() as u64, route.steps() + 1);
-        assert_eq!((cells.first(), cells.last()), (Some(&route.start()), Some(&route.exit())));
-        assert!(from.contains(route.start()) && to.contains(route.exit()), "{strategy:?} ends");
-        assert!(cells.iter().all(|&cell| grid.is_open(cell)), "{strategy:?} went through rock");
-        assert!(cells.windows(2).all(|pair| pair[0].manhattan(pair[1]) == 1));
-    }
+    let answer = solver.answer(grid, &Question::between(from, to, true)).expect("valid ends");
+    assert_eq!(answer.steps(), expected, "{strategy:?} route");
+    let steps = expected.map_or(f64::INFINITY, |steps| steps as f64);
+    assert_route_exact(grid, &answer, [from.into(), to.into()], Moves::new(), steps);
     strategy
 }
+
+/// Every other order of the axes.
+pub const AXES: [[usize; 3]; 5] = [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
 /// Asserts the naive answer, also with the ends swapped and with the axes in the order `axes`.
 pub fn assert_exact(
@@ -132,25 +131,16 @@ pub fn assert_exact(
     axes: [usize; 3],
 ) -> [Strategy; 3] {
     let expected = naive_distance(grid, from, to);
-    let turn = |triple: [usize; 3]| axes.map(|axis| triple[axis]);
-    let turn_region = |region: Region| {
-        Region::new(Position(turn(region.first().0)), Position(turn(region.last().0)))
-    };
-    let turned = Grid::from_fn(Size(turn(grid.size().0)), |cell| {
-        let mut original = [0; 3];
-        (0..3).for_each(|nth| original[axes[nth]] = cell.0[nth]);
-        grid.is_open(Position(original))
+    let axes = Axes::new(axes);
+    let [turned_from, turned_to] = [from, to]
+        .map(|end| Region::new(axes.apply(end.first().0).into(), axes.apply(end.last().0).into()));
+    let turned = Grid::from_fn(Size(axes.apply(grid.size().0)), |cell| {
+        grid.is_open(axes.undo(cell.0).into())
     });
     [
         assert_solves(solver, grid, from, to, expected),
         assert_solves(solver, grid, to, from, expected),
-        assert_solves(
-            solver,
-            &turned.expect("a small grid"),
-            turn_region(from),
-            turn_region(to),
-            expected,
-        ),
+        assert_solves(solver, &turned.expect("a small grid"), turned_from, turned_to, expected),
     ]
 }
 

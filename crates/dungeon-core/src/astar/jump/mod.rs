@@ -9,6 +9,7 @@ pub use scan::Diagonals;
 use side::{JumpSide, Jumps};
 
 use super::Advance;
+use crate::Cells;
 use crate::bits::vectors::InstructionSet;
 use crate::effort::{Effort, Turn};
 use crate::grid::Plane;
@@ -18,6 +19,9 @@ use crate::{Answer, End, Error, Grid, Position};
 /// of the other's work, less a head start within which most queries end.
 const EXIT_SHARE: u64 = 8;
 const HEAD_START: u64 = 4000;
+
+/// With about 70 bytes for a node, the jump points take up to 4 bits a cell.
+const CELLS_A_NODE: u64 = 256;
 
 /// A query may always follow this many edges, and the graph keep as many nodes: about 15 MB.
 const LEAST_ROOM: u64 = 200_000;
@@ -49,6 +53,16 @@ pub struct JumpQuery<'a> {
     pub wants_route: bool,
     /// Beyond the least room, the graph may have a node for this many cells of the grid.
     pub cells_a_node: u64,
+}
+
+impl<'a> JumpQuery<'a> {
+    /// For steps. `None` unless both ends are single cells of a flat grid.
+    pub fn new(instruction_set: InstructionSet, grid: &'a Grid, ends: &[Cells; 2]) -> Option<Self> {
+        let (plane, ends) = (Plane::of(grid)?, [ends[0].single_cell()?, ends[1].single_cell()?]);
+        let moves = PlaneMoves { straight: [1, 1], ..PlaneMoves::default() };
+        let cells_a_node = CELLS_A_NODE;
+        Some(Self { instruction_set, grid, plane, moves, ends, wants_route: true, cells_a_node })
+    }
 }
 
 #[derive(Default)]

@@ -92,8 +92,8 @@ impl<'a> Tiles<'a> {
 
     /// `cell` has a total that it has not offered yet.
     pub fn wake_round(&mut self, cell: Position, total: f64) -> Result<(), OutOfMemory> {
-        let (Tiling { size, sides, counts, .. }, cell) =
-            (self.tiling, self.tiling.own_cell(cell).0);
+        let Tiling { size, axes, sides, counts, .. } = self.tiling;
+        let cell = axes.apply(cell.0);
         let first = [0, 1, 2].map(|axis| cell[axis].saturating_sub(1) / sides[axis]);
         let last = [0, 1, 2].map(|axis| (cell[axis] + 1).min(size.0[axis] - 1) / sides[axis]);
         let mut tiles = Region::new(first.into(), last.into()).positions();
@@ -122,7 +122,7 @@ impl<'a> Tiles<'a> {
                 for cell in Region::new(first.into(), last.into()).positions() {
                     let total = totals.get(tiling.size.ordinal(cell));
                     if total.is_finite() {
-                        frontier.push(tiling.grid_cell(cell), total)?;
+                        frontier.push(tiling.axes.undo(cell.0).into(), total)?;
                     }
                 }
             }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use crate::costs::tariff::Tariff;
+use crate::geometry::Axes;
 use crate::{Position, Size};
 
 /// The side of a tile: of a cube, and of a square on a flat grid. With its borders and a turned copy
@@ -21,7 +22,7 @@ pub struct Tiling {
     /// That of the grid, with the axes of one cell moved to the front. No ordinal changes by that.
     pub size: Size,
     /// For each of those axes, the grid's.
-    axes: [usize; 3],
+    pub axes: Axes,
     pub sides: [usize; 3],
     pub counts: Size,
     /// As [`Tariff::halves`], on these axes.
@@ -42,21 +43,12 @@ impl Tiling {
         let halves = std::array::from_fn(|along| {
             tariff.halves[(0..3).fold(0, |own, nth| own | (along >> nth & 1) << axes[nth])]
         });
+        let axes = Axes::new(axes);
         Self { size, axes, sides, counts, halves, avoids_corners: tariff.avoids_corners }
     }
 
     pub fn is_flat(&self) -> bool {
         self.size.levels() == 1
-    }
-
-    pub fn own_cell(&self, cell: Position) -> Position {
-        Position(self.axes.map(|axis| cell.0[axis]))
-    }
-
-    pub fn grid_cell(&self, own: Position) -> Position {
-        let mut cell = [0; 3];
-        (0..3).for_each(|nth| cell[self.axes[nth]] = own.0[nth]);
-        Position(cell)
     }
 
     pub fn first_cell(&self, tile: usize) -> Position {

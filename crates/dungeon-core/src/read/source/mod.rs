@@ -287,10 +287,11 @@ impl Source<'_> {
         let ahead = after.iter().take(QUOTED_AFTER + 1).take_while(in_line).count();
         let ellipsis = |cut| if cut { "…" } else { "" };
         let before = printable(&before[before.len() - back.min(QUOTED_BEFORE)..]);
-        Excerpt {
-            before: ellipsis(back > QUOTED_BEFORE).to_owned() + &before,
-            after: printable(&after[..ahead.min(QUOTED_AFTER)]) + ellipsis(ahead > QUOTED_AFTER),
-        }
+        let after = printable(&after[..ahead.min(QUOTED_AFTER)]);
+        (
+            ellipsis(back > QUOTED_BEFORE).to_owned() + &before,
+            after + ellipsis(ahead > QUOTED_AFTER),
+        )
     }
 }
 

@@ -2,8 +2,9 @@
 
 use crate::{FaultKind, Position, Size};
 
+#[derive(Default)]
 pub(super) struct RowCursor {
-    size: Size,
+    sides: [usize; 3],
     level: usize,
     row: usize,
     rows_read: usize,
@@ -26,21 +27,7 @@ pub(super) struct RowCursor {
 impl RowCursor {
     #[inline(always)]
     pub fn new(size: Size) -> Self {
-        Self {
-            size,
-            level: 0,
-            row: 0,
-            rows_read: 0,
-            first_line: 0,
-            last_line: 0,
-            shared_line: None,
-            later_rows: 0,
-            last_later_row: 0,
-            rows_grouped: 0,
-            shortest: usize::MAX,
-            tallest: 0,
-            splitting: None,
-        }
+        Self { sides: size.0, shortest: usize::MAX, ..Self::default() }
     }
 
     /// For reading on from row number `nth`, counted through all levels.
@@ -61,7 +48,7 @@ impl RowCursor {
 
     #[inline(always)]
     pub fn is_complete(&self) -> bool {
-        self.level == self.size.levels()
+        self.level == Size(self.sides).levels()
     }
 
     /// Notes that the next row is on `line`. Rows on consecutive lines need not say so.
@@ -84,7 +71,7 @@ impl RowCursor {
         self.last_line = line;
         self.row += count;
         self.rows_read += count;
-        if self.row == self.size.rows() {
+        if self.row == Size(self.sides).rows() {
             (self.level, self.row) = (self.level + 1, 0);
         }
     }
@@ -111,8 +98,7 @@ impl RowCursor {
 
     #[inline(always)]
     pub fn finding(&mut self) -> Option<FaultKind> {
-        let size = self.size;
-        let [levels, rows, columns] = size.0;
+        let [levels, rows, columns] = self.sides;
         if let Some(line) = self.shared_line
             && self.first_line != self.last_line
         {

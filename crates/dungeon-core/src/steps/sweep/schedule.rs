@@ -48,13 +48,8 @@ impl Pipeline {
         if layers > 1 && tiles > stages as u64 {
             Self { layers, stages, keys_per_stage, front: 0, next: 0 }
         } else {
-            Self {
-                layers: 1,
-                stages: 1,
-                keys_per_stage: stages * keys_per_stage,
-                front: 0,
-                next: 0,
-            }
+            let keys_per_stage = stages * keys_per_stage;
+            Self { layers: 1, stages: 1, keys_per_stage, front: 0, next: 0 }
         }
     }
 
