@@ -150,11 +150,11 @@ impl Batch {
         let mut held = 0;
         self.run(jobs, |(group, answers, bytes)| {
             match answers {
-                Ok(answers) => group
-                    .members
-                    .iter()
-                    .zip(answers)
-                    .for_each(|(member, answer)| known[member.number] = Some(Ok(answer))),
+                Ok(answers) => {
+                    for (member, answer) in group.members.iter().zip(answers) {
+                        known[member.number] = Some(Ok(answer));
+                    }
+                }
                 Err(Error::Cancelled) => {
                     known
                         .iter_mut()

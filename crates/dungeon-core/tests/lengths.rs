@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use dungeon_core::QuestionError::*;
 use dungeon_core::testing::{
-    Dice, OwnedCells, assert_lengths_exact, each_round, instruction_sets, naive_lengths, refusal,
-    solver_with,
+    Dice, Methods, OwnedCells, assert_lengths_exact, each_round, instruction_sets, naive_lengths,
+    refusal, solver_of, solver_with,
 };
 use dungeon_core::{
     Connectivity, Dungeon, Error, Family, Generator, Grid, Metric, Moves, Position, Question,
@@ -29,13 +29,15 @@ fn dungeon(dice: &mut Dice) -> Dungeon {
 }
 
 #[test]
-fn every_rule_and_kind_of_end_is_exact_on_one_reused_solver() {
-    let mut solver = Solver::new();
+fn every_rule_and_kind_of_end_is_exact_on_reused_solvers() {
+    let mut solvers = [Solver::new(), solver_of(Methods::Wave)];
     for mut dice in each_round(1500) {
         let dungeon = dungeon(&mut dice);
         let grid = dungeon.grid();
         let ends = [dungeon.start(), dungeon.exit()].map(|cell| dice.end(cell, grid.size()));
-        assert_lengths_exact(&mut solver, grid, ends.each_ref(), dice.moves());
+        for solver in &mut solvers {
+            assert_lengths_exact(solver, grid, ends.each_ref(), dice.moves());
+        }
     }
 }
 

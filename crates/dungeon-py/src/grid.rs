@@ -192,12 +192,8 @@ impl PyGrid {
 
     fn costs<'py>(&self, cells: Numbers<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
         let grid = self.now();
-        let costs = cells
-            .as_slice()?
-            .as_chunks::<3>()
-            .0
-            .iter()
-            .map(|&cell| grid.cost(cell.into()).unwrap_or(f32::INFINITY));
+        let costs =
+            positions(&cells)?.into_iter().map(|cell| grid.cost(cell).unwrap_or(f32::INFINITY));
         Ok(PyArray1::from_vec(cells.py(), collect(costs).map_err(raise)?))
     }
 

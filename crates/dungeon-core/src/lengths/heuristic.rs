@@ -8,7 +8,6 @@
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
-use super::rule::Rule;
 use crate::{Position, Region, Size};
 
 /// Floats hold every whole number below this, with room for the trick in [`Heuristic::from`].
@@ -28,13 +27,9 @@ pub struct Heuristic {
 }
 
 impl Weights {
-    pub fn new(rule: &Rule) -> Self {
+    /// `costs` has that of each move, by a bit for each axis that it goes along.
+    pub fn new(costs: [Option<u64>; 8]) -> Self {
         let mut weights = Self::default();
-        // By a bit for each axis that a move goes along.
-        let mut costs = [None; 8];
-        for step in rule.setting.steps() {
-            costs[step.axes()] = Some(rule.costs[step.ordinal()]);
-        }
         let halved = |axis: usize| {
             let pairs = costs[1 << axis | 1 << ((axis + 1) % 3)]?
                 + costs[1 << axis | 1 << ((axis + 2) % 3)]?;

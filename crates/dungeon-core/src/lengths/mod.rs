@@ -14,14 +14,13 @@ mod rule;
 use arrivals::Arrivals;
 use dijkstra::Dijkstra;
 use fearless_simd::dispatch;
-use heuristic::{MOST_ESTIMATE, Weights};
+use heuristic::MOST_ESTIMATE;
 use race::Searches;
 pub(crate) use record::{LengthSink, RunningStats};
 
 use rule::{LEAST_COST, Rule};
 
 use crate::astar::Advance;
-use crate::bits::OutOfMemory;
 use crate::bits::words::WordsAs;
 use crate::context::Context;
 use crate::effort::Effort;
@@ -36,8 +35,10 @@ const MOST_COST: u64 = 1 << 40;
 
 #[derive(Default)]
 pub struct LengthEngine {
-    /// The last rule, with the cost of its shortest move.
-    rule: Option<(Rule, u64, Weights)>,
+    /// The last one.
+    rule: Option<Rule>,
+    /// Tests turn this on, since otherwise only a vast grid gets its field from the cell search.
+    pub is_vast: bool,
     pub searches: Searches,
 }
 
@@ -73,8 +74,8 @@ impl LengthEngine {
             let indices = nearest_starts(&mut arrivals, grid, from, context)?;
             return Ok(Answer::nearest(Answer::LengthField(field), indices));
         }
-        let (rule, weights) = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
-        self.searches.race(grid, &question.ends, (rule, weights), context)
+        let rule = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
+        self.searches.race(grid, &question.ends, rule, context)
     }
 
     /// One search from `start`, and a route for each of `exits`.
@@ -101,12 +102,12 @@ impl LengthEngine {
         sink: &mut LengthSink,
         context: &mut Context,
     ) -> Result<(), Error> {
-        if dijkstra::suit(grid.layout()) {
-            let (rule, _) = rule_for(&mut self.rule, setting, dijkstra::WIDTH)?;
+        if dijkstra::suit(grid.layout()) && !self.is_vast {
+            let rule = rule_for(&mut self.rule, setting, dijkstra::WIDTH)?;
             let (mut search, most_cost) = (Dijkstra::new(grid, rule)?, rule.cost_within(cut_off));
             return dispatch!(context.instruction_set, simd => search.run(simd, from, most_cost, sink, &mut context.watcher));
         }
-        let (rule, _) = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
+        let rule = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
         let (search, set) = (&mut self.searches.cells[0], context.instruction_set);
         search.begin(set, grid, rule, from, None)?;
         search.effort = Effort::default();
@@ -129,19 +130,7 @@ fn finest_least_cost(grid: &Grid, setting: Setting) -> u64 {
     1 << ((most as f64 / setting.spread()) as u64).max(LEAST_COST).ilog2()
 }
 
-fn rule_for(
-    last: &mut Option<(Rule, u64, Weights)>,
-    setting: Setting,
-    least_cost: u64,
-) -> Result<(&Rule, Weights), OutOfMemory> {
-    last.take_if(|(rule, cost, _)| (rule.setting, *cost) != (setting, least_cost));
-    let (rule, _, weights) = match last {
-        Some(last) => last,
-        None => {
-            let rule = Rule::new(setting, least_cost)?;
-            let weights = Weights::new(&rule);
-            last.insert((rule, least_cost, weights))
-        }
-    };
-    Ok((rule, *weights))
+fn rule_for(last: &mut Option<Rule>, setting: Setting, least_cost: u64) -> Result<&Rule, Error> {
+    let kept = last.take().filter(|rule| (rule.setting, rule.least_cost) == (setting, least_cost));
+    Ok(last.insert(kept.map_or_else(|| Rule::new(setting, least_cost), Ok)?))
 }

@@ -5,7 +5,7 @@
 
 use fearless_simd::{Simd, dispatch};
 
-use super::heuristic::{Heuristic, Weights};
+use super::heuristic::Heuristic;
 use super::record::LengthSink;
 use super::rule::Rule;
 use crate::astar::bucket_queue::{BucketQueue, Keyed};
@@ -67,20 +67,21 @@ impl CellSearch {
         grid: &Grid,
         rule: &Rule,
         from: &Cells,
-        goal: Option<(&Cells, Weights)>,
+        goal: Option<&Cells>,
     ) -> Result<(), OutOfMemory> {
         // A move raises the estimate by at most its cost.
         self.queue.begin(2 * rule.greatest_cost())?;
         self.marks.begin(grid.size())?;
         self.packing = Packing::new(grid.size());
         self.estimate = Heuristic::default();
-        if let Some((goal, weights)) = goal {
+        if let Some(goal) = goal {
             let mut bounds: Option<Region> = None;
             for cell in goal.open_positions(grid) {
                 *self.marks.at(cell)? = GOAL;
                 bounds = Some(bounds.map_or(cell.into(), |bounds| bounds.with(cell)));
             }
-            self.estimate = Heuristic::new(weights, bounds.expect("an open cell"), grid.size());
+            self.estimate =
+                Heuristic::new(rule.weights, bounds.expect("an open cell"), grid.size());
         }
         dispatch!(instruction_set, simd => {
             for cell in from.open_positions(grid) {

@@ -1,6 +1,5 @@
 //! Between two ends, searches take turns, and whichever ends first has the answer.
 
-use super::heuristic::Weights;
 use super::neighbours::CellSearch;
 use super::rule::Rule;
 use crate::astar::Advance;
@@ -42,7 +41,7 @@ impl Searches {
         &mut self,
         grid: &Grid,
         ends: &[Cells; 2],
-        (rule, weights): (&Rule, Weights),
+        rule: &Rule,
         context: &mut Context,
     ) -> Result<Answer, Error> {
         let set = context.instruction_set;
@@ -82,13 +81,7 @@ impl Searches {
                     let side = usize::from(!own.is_favourite);
                     let search = &mut self.cells[side];
                     if search.effort.work == 0 {
-                        search.begin(
-                            set,
-                            grid,
-                            rule,
-                            &ends[side],
-                            Some((&ends[1 - side], weights)),
-                        )?;
+                        search.begin(set, grid, rule, &ends[side], Some(&ends[1 - side]))?;
                     }
                     match search.advance(set, grid, rule, own.work.max(LEAST_TURN), None)? {
                         Advance::Unfinished => None,

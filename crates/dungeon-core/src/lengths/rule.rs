@@ -14,6 +14,7 @@
 //! lowest last step. That one cannot pass it over, since the other way would be shorter than the
 //! shortest, or would end in a lower step still.
 
+use super::heuristic::Weights;
 use crate::Corners;
 use crate::astar::jump::{Diagonals, PlaneMoves};
 use crate::bits::OutOfMemory;
@@ -43,6 +44,9 @@ type Needs = [[Option<u32>; 1 + OTHER_WAYS]; STEP_SLOTS];
 
 pub struct Rule {
     pub setting: Setting,
+    /// That of the shortest move.
+    pub least_cost: u64,
+    pub weights: Weights,
     /// The length of a cost of 1.
     pub unit: Unit,
     /// By step; 0 for those that there are not.
@@ -70,17 +74,18 @@ impl Unit {
 }
 
 impl Rule {
-    /// The shortest move costs `least_cost`.
     pub fn new(setting: Setting, least_cost: u64) -> Result<Self, OutOfMemory> {
         let spacing = setting.shortest();
-        let mut costs = [0; STEP_SLOTS];
+        let (mut costs, mut by_axes) = ([0; STEP_SLOTS], [None; 8]);
         for step in setting.steps() {
             let length = setting.moves.length_of(step, spacing);
             // Even, so that the estimate can halve a sum of them.
             costs[step.ordinal()] = (length * (least_cost / 2) as f64).round() as u64 * 2;
+            by_axes[step.axes()] = Some(costs[step.ordinal()]);
         }
         let unit = Unit { spacing, share: 1.0 / least_cost as f64 };
-        let mut rule = Self { setting, unit, costs, tables: Vec::new() };
+        let weights = Weights::new(by_axes);
+        let mut rule = Self { setting, least_cost, weights, unit, costs, tables: Vec::new() };
         let mut by_change = [None; 125];
         for step in setting.steps() {
             by_change[slot(step.change())] = Some(step);

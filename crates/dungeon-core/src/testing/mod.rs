@@ -45,11 +45,13 @@ pub fn solver_with(instruction_set: InstructionSet) -> Solver {
     solver
 }
 
-/// A solver that goes straight to the race, and has only `methods` run.
+/// A solver that goes straight to the race, and has only `methods` run. With the wave alone, it
+/// also finds lengths as it would on a vast grid.
 pub fn solver_of(methods: Methods) -> Solver {
     let mut solver = Solver::new();
     solver.steps.methods = methods;
     solver.lengths.searches.only_jumps = methods == Methods::Jumps;
+    solver.lengths.is_vast = methods == Methods::Wave;
     solver
 }
 

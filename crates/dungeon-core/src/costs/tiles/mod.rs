@@ -65,6 +65,7 @@ struct Crew<'a> {
     changed: Condvar,
 }
 
+#[derive(Default)]
 struct CrewState {
     agenda: Agenda,
     effort: Effort,
@@ -143,16 +144,7 @@ impl<'a> Tiles<'a> {
         let credit = FIRST_CREDIT + CREDIT_A_TILE * self.agenda.len() as u64;
         let (credit, worth_of_a_cell) = if self.has_short_turns { (0, 0) } else { (credit, worth) };
         let agenda = std::mem::take(&mut self.agenda);
-        let mut state = CrewState {
-            agenda,
-            effort: Effort::default(),
-            credit,
-            worth_of_a_cell,
-            visits: 0,
-            bound: f64::INFINITY,
-            idle: 0,
-            outcome: None,
-        };
+        let mut state = CrewState { agenda, credit, worth_of_a_cell, ..CrewState::default() };
         for pause in [Some(self.tiling.size.cells() / DENSE_SHARE), None] {
             let totals = SharedTotals::new(memory.totals(), self.tiling)?;
             state.bound = goal.bound(|ordinal| totals.get(ordinal));

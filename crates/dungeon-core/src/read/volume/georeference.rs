@@ -30,14 +30,7 @@ impl Georeference {
     pub(super) fn objection(&self) -> Option<VoxelSize> {
         let doubles = |number: u16| {
             let tag = self.tags.iter().find(|tag| tag.number == number)?;
-            Some(
-                tag.bytes
-                    .as_chunks()
-                    .0
-                    .iter()
-                    .map(|&bytes| f64::from_le_bytes(bytes))
-                    .collect::<Vec<_>>(),
-            )
+            Some(Vec::from_iter(tag.bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes)))
         };
         let [width, height] =
             match (doubles(PIXEL_SCALE).as_deref(), doubles(TRANSFORMATION).as_deref()) {
