@@ -1,16 +1,8 @@
 //! Samples in memory, raw, and behind NumPy headers that are written here.
 
 use dungeon_core::VolumeError::*;
-use dungeon_core::testing::damage;
+use dungeon_core::testing::{damage, is_open, opening};
 use dungeon_core::{Grid, Position, Raw, Size, VolumeReader};
-
-fn opening(values: &str) -> VolumeReader {
-    VolumeReader::new().open_values(values.parse().unwrap())
-}
-
-fn is_open(cell: Position) -> bool {
-    (7 * cell.level() + 3 * cell.row() + cell.column() * cell.column()) % 5 >= 2
-}
 
 /// Each type's awkward values, against Rust's own comparisons. Infinity is always rock.
 #[test]

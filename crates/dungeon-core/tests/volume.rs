@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::PathBuf;
 
 use dungeon_core::VolumeError::*;
-use dungeon_core::testing::damage;
+use dungeon_core::testing::{damage, is_open, opening};
 use dungeon_core::{
     Error, Grid, GridBuilder, Moves, OpenValues, Position, Size, Solver, Volume, VolumeReader,
 };
@@ -38,16 +38,8 @@ fn read_bytes(reader: VolumeReader, name: &str, bytes: &[u8]) -> Result<Volume, 
     }
 }
 
-fn opening(values: &str) -> VolumeReader {
-    VolumeReader::new().open_values(values.parse().unwrap())
-}
-
 fn read(name: &str, values: &str) -> Result<Volume, Error> {
     read_bytes(opening(values), name, &bytes(name))
-}
-
-fn is_open(cell: Position) -> bool {
-    (7 * cell.level() + 3 * cell.row() + cell.column() * cell.column()) % 5 >= 2
 }
 
 #[test]

@@ -1,13 +1,13 @@
 //! Answers, as Python takes them.
 
-use dungeon_core::{Answer, Figure, Measures, Route};
+use dungeon_core::{Answer, Error, Figure, Measures, Route};
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::IntoPyObjectExt;
-use pyo3::exceptions::PyMemoryError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::raise;
 use crate::values::Values;
 
 /// Steps as an `int`, a length or a cost as a `float`, or `None`.
@@ -26,9 +26,7 @@ pub fn route<'py>(
 ) -> PyResult<Bound<'py, PyArray2<isize>>> {
     let (cells, mut numbers) = (route.positions(), Vec::new());
     let shape = [cells.len(), axes];
-    numbers
-        .try_reserve_exact(cells.len() * axes)
-        .map_err(|_| PyMemoryError::new_err("out of memory"))?;
+    numbers.try_reserve_exact(cells.len() * axes).map_err(|_| raise(Error::OutOfMemory))?;
     for cell in cells {
         numbers.extend(<[usize; 3]>::from(cell)[3 - axes..].iter().map(|&at| at as isize));
     }

@@ -7,7 +7,7 @@ use crate::args::Check;
 use crate::commands::invite_typing;
 use crate::input::{self, Input};
 use crate::output::{diagnostic, show_error};
-use crate::terminal::{counted, printable, report, to_stderr};
+use crate::terminal::{counted, printable, report};
 
 pub fn run(args: &Check) -> Result<Status> {
     let mut status = Status::Success;
@@ -34,7 +34,7 @@ fn check(input: &Input, max_side: usize) -> Result<(String, Status)> {
     invite_typing(input);
     let dungeons = dungeon_core::check(input.open()?, max_side, |fault| {
         faults += 1;
-        to_stderr(&diagnostic::fault(&name, &fault));
+        diagnostic::show_fault(&name, &fault);
     })?;
     Ok(match faults {
         0 => (

@@ -1,36 +1,37 @@
-//! Errors and warnings as text.
+//! Errors and warnings on standard error.
 
 use anstyle::{AnsiColor, Style};
 use dungeon_core::{Error, Fault, FaultKind, VolumeError};
 
 use crate::problem::{Doubt, InputError, Warning};
-use crate::terminal::printable;
+use crate::terminal::{printable, to_stderr};
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 
-pub fn error(error: &anyhow::Error) -> String {
+pub fn show_error(error: &anyhow::Error) {
     let in_input = error.downcast_ref::<InputError>();
     let hint = match in_input.and_then(|error| Some((&error.input, error.cause.downcast_ref()?))) {
-        Some((input, Error::Malformed(found))) => return fault(input, found),
+        Some((input, Error::Malformed(found))) => return show_fault(input, found),
         Some((_, Error::BadVolume(VolumeError::TooManyCells { .. }))) => RAISE_LIMIT,
         _ => "",
     };
-    format!("{BAD}error{BAD:#}: {}{hint}\n", printable(&format!("{error:#}")))
+    to_stderr(&format!("{BAD}error{BAD:#}: {}{hint}\n", printable(&format!("{error:#}"))));
 }
 
-pub fn fault(file: &str, fault: &Fault) -> String {
-    located(BAD, "error", file, fault)
+pub fn show_fault(file: &str, fault: &Fault) {
+    to_stderr(&located(BAD, "error", file, fault));
 }
 
-pub fn warning(Warning { input, doubt }: &Warning) -> String {
-    match doubt {
+pub fn show_warning(warning: Warning) {
+    let Warning { input, doubt } = &warning;
+    to_stderr(&match doubt {
         Doubt::Located(fault) => located(DOUBTFUL, "warning", input, fault),
         Doubt::General(text) => {
             format!("{DOUBTFUL}warning{DOUBTFUL:#}: {}: {}\n", printable(input), printable(text))
         }
-    }
+    });
 }
 
 const RAISE_LIMIT: &str = " (see --max-cells)";

@@ -8,19 +8,9 @@ pub mod picture;
 pub mod sink;
 pub mod table;
 
+pub use diagnostic::{show_error, show_warning};
 use serde_core::Serializer;
 use serde_json::Value;
-
-use crate::problem::Warning;
-use crate::terminal::to_stderr;
-
-pub fn show_error(error: &anyhow::Error) {
-    to_stderr(&diagnostic::error(error));
-}
-
-pub fn show_warning(warning: Warning) {
-    to_stderr(&diagnostic::warning(&warning));
-}
 
 /// One line of JSON Lines, with its fields in this order.
 pub fn json_line<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> String {

@@ -3,6 +3,7 @@
 use std::fs;
 
 use crate::sandbox::{Sandbox, repository};
+use crate::volumes::volume;
 
 /// A solution in C++. `AXES` and `SIDE` are where the mistakes go.
 const SOURCE: &str = r#"#include <stdio.h>
@@ -64,9 +65,8 @@ fn exit_code(shown: &str) -> i32 {
 
 /// What the pages take for granted: `testdata/`, a scan, and solutions with and without mistakes.
 fn surroundings() -> Sandbox {
-    let scan = fs::read(repository().join("crates/dungeon-core/tests/volumes/plain.tif")).unwrap();
     let sandbox = Sandbox::new()
-        .with("scan.tif", scan)
+        .with("scan.tif", volume("plain.tif"))
         .with("sol.cpp", source("30", [2, 1]))
         .with("short.cpp", source("29", [1, 2]))
         .with("class/ada.c", source("30", [1, 2]))

@@ -21,11 +21,8 @@ pub fn repository() -> PathBuf {
 
 /// The first of `cases`; or with `DUNGEON_THOROUGH` set, as in CI, all.
 pub fn some_of<T>(cases: impl IntoIterator<Item = T>) -> impl Iterator<Item = T> {
-    cases.into_iter().take(if std::env::var_os("DUNGEON_THOROUGH").is_some() {
-        usize::MAX
-    } else {
-        1
-    })
+    let is_thorough = std::env::var_os("DUNGEON_THOROUGH").is_some();
+    cases.into_iter().take(if is_thorough { usize::MAX } else { 1 })
 }
 
 pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {

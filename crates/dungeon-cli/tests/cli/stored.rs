@@ -4,13 +4,13 @@ use std::fs;
 
 use serde_json::{Value, json};
 
-use crate::sandbox::{Sandbox, TWO, repository};
+use crate::sandbox::{Sandbox, TWO};
+use crate::volumes::volume;
 
 fn surroundings() -> Sandbox {
-    let scan = fs::read(repository().join("crates/dungeon-core/tests/volumes/plain.tif")).unwrap();
     Sandbox::new()
         .with("a.in", TWO)
-        .with("scan.tif", scan)
+        .with("scan.tif", volume("plain.tif"))
         .with("a.map", "type octile\nheight 2\nwidth 3\nmap\n.@.\n...\n")
         .with("a.scen", "version 1\n0 a.map 3 2 0 0 2 0 4\n")
 }

@@ -197,11 +197,6 @@ pub(crate) fn set_bit(words: &mut [u64], index: usize) {
     words[index / 64] |= 1 << (index % 64);
 }
 
-#[inline(always)]
-pub(crate) fn clear_bit(words: &mut [u64], index: usize) {
-    words[index / 64] &= !(1 << (index % 64));
-}
-
 /// Clears a bit, and says whether it was set.
 #[inline(always)]
 pub(crate) fn take_bit(words: &mut [u64], index: usize) -> bool {

@@ -33,7 +33,7 @@ use crate::{Answer, Cells, End, Error, Field, Grid, Position, Question, Route};
 pub struct StepEngine {
     pub methods: Methods,
     /// What answered the last query.
-    pub strategy: Strategy,
+    pub strategy: Option<Strategy>,
     trail: Vec<Step>,
     byte_queue: ByteQueue,
     pocket: Pocket,
@@ -43,23 +43,16 @@ pub struct StepEngine {
 }
 
 /// A way of searching. Only tests get to see it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub enum Strategy {
-    #[default]
     Flood,
     DepthFirst,
     ByteQueue,
     Pocket,
     Jumps,
-    Sweep {
-        in_pipeline: bool,
-        from_exit: bool,
-    },
-    Wave {
-        by_cells: bool,
-        from_exit: bool,
-    },
+    Sweep { in_pipeline: bool, from_exit: bool },
+    Wave { by_cells: bool, from_exit: bool },
 }
 
 /// What is asked. Both ends have an open cell.
@@ -106,7 +99,7 @@ impl StepEngine {
             && Flood::suits(grid.layout())
         {
             context.watcher.add(grid.size().cells(), grid.size().cells())?;
-            self.strategy = Strategy::Flood;
+            self.strategy = Some(Strategy::Flood);
             let flood =
                 dispatch!(context.instruction_set, simd => Flood::run(simd, grid, exit, start));
             let Some(flood) = flood else { return Ok(Answer::Trapped) };
@@ -145,13 +138,13 @@ impl StepEngine {
             context.watcher.add(steps * CELL_COST, steps)?;
             if dispatch!(context.instruction_set, _ => depth_first(grid, start, exit, &mut self.trail))?
             {
-                self.strategy = Strategy::DepthFirst;
+                self.strategy = Some(Strategy::DepthFirst);
                 let trace = |_| Ok(Route::new(start, exit, std::mem::take(&mut self.trail)));
                 return traced(Answer::Steps(steps), wants_route, trace);
             }
             if dispatch!(context.instruction_set, _ => ByteQueue::suits(grid)) {
                 context.watcher.add(grid.size().cells(), grid.size().cells())?;
-                self.strategy = Strategy::ByteQueue;
+                self.strategy = Some(Strategy::ByteQueue);
                 let queue = &mut self.byte_queue;
                 let answer =
                     dispatch!(context.instruction_set, simd => queue.run(simd, grid, start, exit))?;
@@ -164,7 +157,7 @@ impl StepEngine {
                 && layout.rows_are_aligned()
                 && dispatch!(context.instruction_set, _ => self.pocket.is_shut_in(grid, [start, exit]))?
             {
-                self.strategy = Strategy::Pocket;
+                self.strategy = Some(Strategy::Pocket);
                 return Ok(Answer::Trapped);
             }
         }
@@ -175,7 +168,7 @@ impl StepEngine {
         let can_sweep = cells.is_some() && layout.rows_are_aligned();
         let methods = if can_sweep { self.methods } else { Methods::Wave };
         let (answer, strategy) = self.racers.race(&query, methods, &mut context.watcher)?;
-        self.strategy = strategy;
+        self.strategy = Some(strategy);
         self.trapped_in = matches!(answer, Answer::Trapped).then(|| grid.edition());
         Ok(answer)
     }

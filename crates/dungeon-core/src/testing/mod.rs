@@ -14,8 +14,8 @@ pub use crate::effort::CELL_COST;
 use crate::geometry::Axes;
 pub use crate::steps::{Methods, Strategy};
 use crate::{
-    Case, Dungeon, Fault, Grid, Markers, Moves, Parts, Question, Reader, Region, Size, Solver,
-    check,
+    Case, Dungeon, Fault, Grid, Markers, Moves, Parts, Position, Question, Reader, Region, Size,
+    Solver, check,
 };
 
 /// What was wrong with a question.
@@ -66,7 +66,7 @@ pub fn with_short_turns(mut solver: Solver, threads: usize) -> Solver {
 pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u64, Option<u64>) {
     let steps = solver.distance(grid, from, to).expect("valid ends");
     let raced = !matches!(
-        solver.steps.strategy,
+        solver.steps.strategy.expect("a query was answered"),
         Strategy::Flood | Strategy::DepthFirst | Strategy::ByteQueue | Strategy::Pocket
     );
     (if raced { solver.steps.work() } else { 0 }, steps)
@@ -111,7 +111,7 @@ pub fn assert_solves(
     expected: Option<u64>,
 ) -> Strategy {
     let distance = solver.distance(grid, from, to).expect("valid ends");
-    let strategy = solver.steps.strategy;
+    let strategy = solver.steps.strategy.expect("a query was answered");
     assert_eq!(distance, expected, "{strategy:?} from {from} to {to} in {}", grid.size());
 
     let answer = solver.answer(grid, &Question::between(from, to, true)).expect("valid ends");
@@ -290,6 +290,15 @@ pub fn assert_reads_consistently(bytes: &[u8], chunk_sizes: &[usize]) -> Parsed 
     assert_eq!(is_valid(printed.as_bytes()), fits);
     assert_eq!(is_valid(bytes), fits && bytes == printed.as_bytes(), "only printed text is valid");
     reading
+}
+
+pub fn opening(values: &str) -> crate::VolumeReader {
+    crate::VolumeReader::new().open_values(values.parse().expect("open values"))
+}
+
+/// The cells of the volumes in the tests.
+pub fn is_open(cell: Position) -> bool {
+    (7 * cell.level() + 3 * cell.row() + cell.column() * cell.column()) % 5 >= 2
 }
 
 /// What was wrong with a volume.

@@ -16,7 +16,7 @@ use crate::args::Test;
 use crate::input::{self, Input};
 use crate::interrupt::Interrupted;
 use crate::judge::{
-    Failure, Feeding, Program, Rules, Unstartable, limit_note, names_a_program, submissions,
+    Feeding, Program, Rules, Unstartable, Usage, limit_note, names_a_program, submissions,
 };
 use crate::output::diagnostic::{BAD, GOOD};
 use crate::output::show_error;
@@ -78,12 +78,9 @@ fn run_one(
             Err(error) => Err(error),
         };
         let file_status = match tested {
-            Ok((file, (row, details))) => {
-                print(
-                    ResultRow { file: Some(&file), program: blank.program, ..row },
-                    &details,
-                    args.json,
-                )?;
+            Ok((file, (verdict, usage, details))) => {
+                let row = ResultRow { file: Some(&file), verdict: Some(verdict), usage, ..blank };
+                print(row, &details, args.json)?;
                 if details.is_empty() { Status::Success } else { Status::Fault }
             }
             Err(error) => {
@@ -109,24 +106,23 @@ fn test(
     program: Option<&Program>,
     rules: Rules,
     notes: &mut HashMap<&str, Option<String>>,
-) -> Result<(ResultRow<'static>, String)> {
-    let row = |verdict, usage| ResultRow { verdict: Some(verdict), usage, ..ResultRow::default() };
+) -> Result<(&'static str, Option<Usage>, String)> {
     let Some(program) = program else {
         let details = file.check_answer_files(rules.comparison)?;
         return Ok((
-            row(if details.is_some() { "WA" } else { "AC" }, None),
+            if details.is_some() { "WA" } else { "AC" },
+            None,
             details.unwrap_or_default(),
         ));
     };
     let (failure, usage) = file.run(program)?;
-    let row = row(failure.as_ref().map_or("AC", Failure::verdict), Some(usage));
-    let Some(failure) = failure else { return Ok((row, String::new())) };
+    let Some(failure) = failure else { return Ok(("AC", Some(usage), String::new())) };
     if !notes.contains_key(failure.verdict()) {
         notes.insert(failure.verdict(), limit_note(program, &failure)?);
     }
     let single = failure.answers_only_the_first().then(|| ONLY_THE_FIRST.to_owned());
     let notes = notes[failure.verdict()].clone().into_iter().chain(single);
-    Ok((row, file.describe(&failure, ["expected", "got"], notes)?))
+    Ok((failure.verdict(), Some(usage), file.describe(&failure, ["expected", "got"], notes)?))
 }
 
 fn print(row: ResultRow, details: &str, as_json: bool) -> std::io::Result<()> {

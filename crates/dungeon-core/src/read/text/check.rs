@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::Case;
 use super::Markers;
-use super::mode::Strict;
+use super::mode::STRICT;
 use super::parser::{Parser, ParserState, Settings};
 use crate::read::source::{Encoding, Stream};
 use crate::{DEFAULT_MAX_CELLS, Error, Fault};
@@ -37,8 +37,8 @@ pub fn check(
     let mut stream = Stream::new(input, Encoding::Bytes);
     let state = &mut ParserState::default();
     loop {
-        let mode = &mut Strict(&mut report);
-        match stream.next(|source| next_strictly(Parser { source, settings, state, mode })) {
+        let note = &mut report;
+        match stream.next(|source| next_strictly(Parser { source, settings, state, note })) {
             Ok(Some(_)) => {}
             Ok(None) => return Ok(state.cases),
             Err(Error::Malformed(fault)) => report(fault),
@@ -48,6 +48,6 @@ pub fn check(
 }
 
 /// Not generic, so that the grammar is compiled here and once.
-fn next_strictly(mut parser: Parser<Strict>) -> Result<Option<Case>, Error> {
+fn next_strictly(mut parser: Parser<STRICT>) -> Result<Option<Case>, Error> {
     parser.dungeon(Markers::Both)
 }

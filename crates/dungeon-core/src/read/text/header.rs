@@ -1,7 +1,6 @@
 //! The header `L R C`, and the `0 0 0` that ends the input.
 
 use super::cells::{is_binary, is_cell};
-use super::mode::Mode;
 use super::parser::{Gap, Parser, untidy};
 use super::tidy::tidy_header;
 use super::title::{LINE_SAMPLE, is_number, tokens};
@@ -11,7 +10,7 @@ use crate::{Fault, FaultKind, Size};
 const HEADER: FaultKind =
     FaultKind::Expected { what: "a header of three whole numbers `L R C`, or `0 0 0`" };
 
-impl<M: Mode> Parser<'_, '_, M> {
+impl<const IS_LENIENT: bool> Parser<'_, '_, IS_LENIENT> {
     /// The size and place of the next dungeon, or `None` at the end of the input.
     #[inline(always)]
     pub(super) fn header(&mut self) -> Result<Option<(Size, Mark)>, Fault> {
@@ -30,7 +29,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         self.state.case = Some(self.state.cases + 1);
         let mark = self.source.pin();
         let (size, first_stands_alone) = match tidy_header(self.source.window()) {
-            Some((sides, length)) if M::IS_LENIENT => {
+            Some((sides, length)) if IS_LENIENT => {
                 self.source.advance(length);
                 (Size::from(sides), false)
             }
@@ -152,7 +151,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         self.skip_gap()?;
         let mut mark = self.source.pin();
         let mut zeros = 0;
-        while M::IS_LENIENT && self.source.peek() == Some(b'0') {
+        while IS_LENIENT && self.source.peek() == Some(b'0') {
             self.source.advance(1);
             zeros = (zeros + 1) % 3;
             self.skip_separator()?;
@@ -161,7 +160,7 @@ impl<M: Mode> Parser<'_, '_, M> {
             }
         }
         if zeros != 0 || self.source.peek().is_some() {
-            let is_joined = M::IS_LENIENT && self.dungeon_follows(zeros);
+            let is_joined = IS_LENIENT && self.dungeon_follows(zeros);
             let kind = if is_joined { FaultKind::DungeonAfterEnd } else { FaultKind::TextAfterEnd };
             self.report(kind, mark)?;
         }

@@ -1,11 +1,11 @@
 //! The parser's state, its top rule, and white space.
 //!
-//! A fault that the grammar could go on from goes to `report`, and the [`Mode`] decides. One that
+//! A fault that the grammar could go on from goes to `report`, and the mode decides. One that
 //! it cannot go on from is returned as the error.
 
 use super::Case;
 use super::Markers;
-use super::mode::{Mode, Response};
+use super::mode::{Response, response};
 use crate::bits::vectors::InstructionSet;
 use crate::read::source::{Mark, Source, is_line_end};
 use crate::{DEFAULT_MAX_CELLS, Error, Fault, FaultKind};
@@ -54,14 +54,14 @@ pub(super) struct ParserState {
     pub met_carriage_return: bool,
 }
 
-pub(super) struct Parser<'a, 'input, M> {
+pub(super) struct Parser<'a, 'input, const IS_LENIENT: bool> {
     pub source: &'a mut Source<'input>,
     pub settings: &'a Settings,
     pub state: &'a mut ParserState,
-    pub mode: &'a mut M,
+    pub note: &'a mut dyn FnMut(Fault),
 }
 
-impl<M: Mode> Parser<'_, '_, M> {
+impl<const IS_LENIENT: bool> Parser<'_, '_, IS_LENIENT> {
     pub fn dungeon(&mut self, required: Markers) -> Result<Option<Case>, Error> {
         self.skip_gap()?;
         let title = if self.state.cases == 0 { self.skip_title()? } else { None };
@@ -69,8 +69,8 @@ impl<M: Mode> Parser<'_, '_, M> {
         match (title, &header) {
             (Some(title), Ok(None)) => return Err(title.with_kind(FaultKind::NoDungeon).into()),
             // Also before an error, since what was skipped may have been meant as the header.
-            (Some(title), _) if M::response(title.kind()) == Response::Note => {
-                self.mode.note(title)
+            (Some(title), _) if response(IS_LENIENT, title.kind()) == Response::Note => {
+                (self.note)(title)
             }
             _ => {}
         }
@@ -86,9 +86,7 @@ impl<M: Mode> Parser<'_, '_, M> {
     #[inline(always)]
     pub fn skip_gap(&mut self) -> Result<(), Fault> {
         // Nearly always it is just line feeds.
-        while M::IS_LENIENT
-            && let Some(byte) = self.source.peek()
-        {
+        while IS_LENIENT && let Some(byte) = self.source.peek() {
             match byte {
                 b'\n' => self.source.advance_line_end(),
                 b'!'..=b'~' => return Ok(()),
@@ -157,11 +155,11 @@ impl<M: Mode> Parser<'_, '_, M> {
     /// Fails if the mode stops at this kind of fault.
     #[inline(always)]
     pub fn report(&mut self, kind: FaultKind, mark: Mark) -> Result<(), Fault> {
-        match M::response(&kind) {
+        match response(IS_LENIENT, &kind) {
             Response::Overlook => {}
             Response::Note => {
                 let fault = self.fault(kind, mark);
-                self.mode.note(fault);
+                (self.note)(fault);
             }
             Response::Stop => return Err(self.fault(kind, mark)),
         }

@@ -4,7 +4,7 @@ use std::fmt;
 use std::io::Read;
 use std::iter::FusedIterator;
 
-use super::mode::Lenient;
+use super::mode::LENIENT;
 use super::parser::{Parser, ParserState, Settings};
 use crate::read::source::{Encoding, Stream};
 use crate::{Case, Dungeon, Error, Fault, Markers};
@@ -31,7 +31,7 @@ pub struct Reader<R> {
     stream: Stream<R>,
     pub(crate) settings: Settings,
     state: ParserState,
-    mode: Lenient,
+    warnings: Vec<Fault>,
     /// Where the next part of the file begins, if this reads a part.
     stop: Option<Bookmark>,
 }
@@ -69,7 +69,7 @@ impl<R: Read> Reader<R> {
                 rows_expected: rows,
                 ..ParserState::default()
             },
-            mode: Lenient::default(),
+            warnings: Vec::new(),
             stop,
         }
     }
@@ -111,12 +111,13 @@ impl<R: Read> Reader<R> {
     /// The text is malformed or cannot be read, or memory is refused.
     #[inline(always)]
     pub fn next_case(&mut self, required: Markers) -> Result<Option<Case>, Error> {
-        self.mode.warnings.clear();
+        self.warnings.clear();
         if self.is_at_stop() {
             return Ok(None);
         }
-        let Self { stream, settings, state, mode, .. } = self;
-        stream.next(|source| next_leniently(Parser { source, settings, state, mode }, required))
+        let Self { stream, settings, state, warnings, .. } = self;
+        let note = &mut |fault| warnings.push(fault);
+        stream.next(|source| next_leniently(Parser { source, settings, state, note }, required))
     }
 
     /// Like [`next_case`](Self::next_case), but it overwrites `case`, which for tiny dungeons is
@@ -126,12 +127,13 @@ impl<R: Read> Reader<R> {
     /// The text is malformed or cannot be read, or memory is refused.
     #[inline(always)]
     pub fn next_case_into(&mut self, case: &mut Case, required: Markers) -> Result<bool, Error> {
-        self.mode.warnings.clear();
+        self.warnings.clear();
         let is_at_stop = self.is_at_stop();
-        let Self { stream, settings, state, mode, .. } = self;
+        let Self { stream, settings, state, warnings, .. } = self;
+        let note = &mut |fault| warnings.push(fault);
         if !is_at_stop
             && let Some(source) = stream.window_only()
-            && (Parser { source, settings, state, mode }).small_dungeon(case)
+            && (Parser { source, settings, state, note }).small_dungeon(case)
         {
             return Ok(true);
         }
@@ -160,10 +162,10 @@ impl<R: Read> Reader<R> {
         }
         let (settings, mut state) = (&self.settings, self.state);
         let case = self.stream.attempt(|source| {
-            let mode = &mut Lenient::default();
-            let case =
-                next_leniently(Parser { source, settings, state: &mut state, mode }, required);
-            if mode.warnings.is_empty() { case.ok()? } else { None }
+            let mut has_warning = false;
+            let (state, note) = (&mut state, &mut |_| has_warning = true);
+            let case = next_leniently(Parser { source, settings, state, note }, required);
+            if has_warning { None } else { case.ok()? }
         })?;
         self.state = state;
         Some(case)
@@ -171,12 +173,12 @@ impl<R: Read> Reader<R> {
 
     /// The warnings from the last call of `next` or `next_case`, also one that found the end.
     pub fn warnings(&self) -> &[Fault] {
-        &self.mode.warnings
+        &self.warnings
     }
 }
 
 /// Not generic, so that the grammar is compiled here and once.
-fn next_leniently(mut parser: Parser<Lenient>, required: Markers) -> Result<Option<Case>, Error> {
+fn next_leniently(mut parser: Parser<LENIENT>, required: Markers) -> Result<Option<Case>, Error> {
     let mut case = Case::blank();
     if parser.small_dungeon(&mut case) { Ok(Some(case)) } else { parser.dungeon(required) }
 }

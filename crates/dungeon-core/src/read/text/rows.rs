@@ -7,7 +7,6 @@ use super::Markers;
 use super::body::{Body, SeenEnds};
 use super::cells::{is_binary, is_cell, marker};
 use super::cursor::RowCursor;
-use super::mode::Mode;
 use super::parser::{Gap, Parser, untidy};
 use super::tidy::{Taken, tidy_lines};
 use crate::bits::OutOfMemory;
@@ -20,7 +19,7 @@ use crate::{End, Error, Fault, FaultKind, Position, Size};
 /// More digits than any side has, with room for what follows.
 const LONGEST_NUMBER: usize = 32;
 
-impl<M: Mode> Parser<'_, '_, M> {
+impl<const IS_LENIENT: bool> Parser<'_, '_, IS_LENIENT> {
     #[inline(always)]
     pub(super) fn rows(
         &mut self,
@@ -34,7 +33,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         while !body.cursor.is_complete() {
             self.skip_gap()?;
             body.cursor.begin_row(self.source.line());
-            if M::IS_LENIENT && self.tidy_rows(&mut body)? {
+            if IS_LENIENT && self.tidy_rows(&mut body)? {
                 continue;
             }
             if !self.row(&mut body)? {
@@ -42,7 +41,7 @@ impl<M: Mode> Parser<'_, '_, M> {
             }
         }
 
-        if M::IS_LENIENT {
+        if IS_LENIENT {
             self.source.finish_line();
         }
 
@@ -52,7 +51,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         if let Some(kind) = body.cursor.finding() {
             self.report(kind, header)?;
         }
-        if !M::IS_LENIENT {
+        if !IS_LENIENT {
             return Ok(Case::blank());
         }
         Ok(body.ends.case(self.state.cases, header.location.line, body.grid.finish()?))
@@ -140,7 +139,7 @@ impl<M: Mode> Parser<'_, '_, M> {
             (block.equal(b'.'), block.other())
         });
         let count = most.min(window.len() - SLACK).min(other.trailing_zeros() as usize);
-        if M::IS_LENIENT {
+        if IS_LENIENT {
             body.grid.open_run(first, open & low_bits(count))?;
         }
         self.source.advance(count);
@@ -155,7 +154,7 @@ impl<M: Mode> Parser<'_, '_, M> {
         if let Err(first) = body.ends.place(end, here, mark.location) {
             self.report(FaultKind::SecondEnd { end, first }, mark)?;
         }
-        if M::IS_LENIENT {
+        if IS_LENIENT {
             body.grid.open_run(here, 1)?;
         }
         Ok(())

@@ -9,7 +9,7 @@ use std::hint::select_unpredictable;
 use fearless_simd::{Simd, dispatch};
 
 use super::Case;
-use super::mode::Lenient;
+use super::mode::LENIENT;
 use super::parser::Parser;
 use super::tidy::{PATTERNS, tidy_header};
 use crate::bits::vectors::Block;
@@ -44,7 +44,7 @@ impl Sightings {
     }
 }
 
-impl Parser<'_, '_, Lenient> {
+impl Parser<'_, '_, LENIENT> {
     /// Overwrites `case`. If the dungeon is not for this path, `case` may be left with any cells.
     pub(super) fn small_dungeon(&mut self, case: &mut Case) -> bool {
         dispatch!(self.settings.instruction_set, simd => self.read_small(simd, case).is_some())

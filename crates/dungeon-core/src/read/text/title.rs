@@ -1,14 +1,13 @@
 //! Text above the first header, such as `Sample Input`.
 
 use super::cells::{is_binary, is_cell};
-use super::mode::Mode;
 use super::parser::{Gap, Parser, untidy};
 use crate::{Fault, FaultKind};
 
 /// A line is judged by this many bytes, so that an endless one takes no more memory.
 pub(super) const LINE_SAMPLE: usize = 512;
 
-impl<M: Mode> Parser<'_, '_, M> {
+impl<const IS_LENIENT: bool> Parser<'_, '_, IS_LENIENT> {
     /// Skips title lines, and returns the warning for the first.
     #[cold]
     pub(super) fn skip_title(&mut self) -> Result<Option<Fault>, Fault> {

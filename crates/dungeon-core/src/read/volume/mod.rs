@@ -20,6 +20,7 @@ use std::fmt;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use array::Notes;
 pub use array::Sample;
 pub use georeference::Georeference;
 pub use moving_ai::{Queries, Query};
@@ -143,16 +144,9 @@ pub struct Volume {
 }
 
 impl Volume {
-    /// For a file that holds only cells.
-    fn bare(grid: Grid, flat: bool) -> Self {
-        Self {
-            grid,
-            flat,
-            warnings: Vec::new(),
-            voxel_size: VoxelSize::default(),
-            georeference: Georeference::default(),
-            unmatched: None,
-        }
+    fn new(grid: Grid, flat: bool, notes: Notes) -> Self {
+        let Notes { warnings, voxel_size, georeference, .. } = notes;
+        Self { grid, flat, warnings, voxel_size, georeference, unmatched: None }
     }
 
     /// The cells.

@@ -107,6 +107,6 @@ impl VolumeReader {
             }
             grid = grid.with_costs(all);
         }
-        Ok(Volume::bare(grid, is_flat))
+        Ok(Volume::new(grid, is_flat, Default::default()))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read, Seek};
 
-use super::array::{Array, Decoder, Notes, Patterns, RowSink, Seekable};
+use super::array::{Array, Decoder, Patterns, RowSink, Seekable};
 use super::npy::header;
 use super::picture::Picture;
 use super::raw::RawDecoder;
@@ -33,7 +33,30 @@ impl VolumeReader {
             return Err(bad_volume("a stack of no slices"));
         }
         let slice = with_slice(self, &mut open, [0, count], &mut |decoder| Ok(as_level(decoder)))?;
-        self.read_array(&mut SliceDecoder { reader: self, open, slice, count })
+        let array =
+            Array { size: Size::new(count, slice.size.rows(), slice.size.columns()), ..slice };
+        self.read_values(array, &mut |sink, notes| {
+            for level in 0..count {
+                let size_before = std::mem::take(&mut notes.voxel_size);
+                sink.set_nodata(&[]);
+                with_slice(self, &mut open, [level, count], &mut |decoder| {
+                    if as_level(decoder) != slice {
+                        let [own, first] = [decoder.array(), slice].map(describe);
+                        return Err(bad_volume(format!(
+                            "this slice is {own}, unlike the first, which is {first}"
+                        )));
+                    }
+                    decoder.decode(&mut OnLevel { level, sink }, notes)
+                })?;
+                if level > 0 && notes.voxel_size != size_before {
+                    notes.voxel_size =
+                        VoxelSize::unclear("its slices state unlike sizes for a cell");
+                }
+                notes.warnings.sort();
+                notes.warnings.dedup();
+            }
+            Ok(())
+        })
     }
 }
 
@@ -66,43 +89,6 @@ fn with_slice<T>(
         Error::OutOfMemory | Error::BadVolume(VolumeError::TooManyCells { .. }) => cause,
         _ => VolumeError::InSlice(index, Box::new(cause)).into(),
     })
-}
-
-struct SliceDecoder<'a, 'open> {
-    reader: &'a VolumeReader,
-    open: Opener<'open>,
-    /// The first, which all must be like.
-    slice: Array,
-    count: usize,
-}
-
-impl Decoder for SliceDecoder<'_, '_> {
-    fn array(&self) -> Array {
-        let [_, rows, columns] = self.slice.size.0;
-        Array { size: Size::new(self.count, rows, columns), ..self.slice }
-    }
-
-    fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error> {
-        for level in 0..self.count {
-            let size_before = std::mem::take(&mut notes.voxel_size);
-            sink.set_nodata(&[]);
-            with_slice(self.reader, &mut self.open, [level, self.count], &mut |decoder| {
-                if as_level(decoder) != self.slice {
-                    let [own, first] = [decoder.array(), self.slice].map(describe);
-                    return Err(bad_volume(format!(
-                        "this slice is {own}, unlike the first, which is {first}"
-                    )));
-                }
-                decoder.decode(&mut OnLevel { level, sink }, notes)
-            })?;
-            if level > 0 && notes.voxel_size != size_before {
-                notes.voxel_size = VoxelSize::unclear("its slices state unlike sizes for a cell");
-            }
-            notes.warnings.sort();
-            notes.warnings.dedup();
-        }
-        Ok(())
-    }
 }
 
 /// A slice may have two axes, or three with one level.

@@ -82,17 +82,7 @@ pub trait Decoder {
     fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error>;
 }
 
-struct InMemory<'a>(Array, &'a [u8]);
-
-impl Decoder for InMemory<'_> {
-    fn array(&self) -> Array {
-        self.0
-    }
-
-    fn decode(&mut self, sink: &mut dyn RowSink, _: &mut Notes) -> Result<(), Error> {
-        sink.add(Position([0; 3]), self.1)
-    }
-}
+type Decode<'a> = &'a mut dyn FnMut(&mut dyn RowSink, &mut Notes) -> Result<(), Error>;
 
 impl VolumeReader {
     /// Packs one value for each cell, from memory and in the order of [`Size::positions`].
@@ -112,23 +102,28 @@ impl VolumeReader {
             return Err(bad_volume(reason));
         }
         let array = Array::new(size, Storage::native(T::TYPE));
-        Ok(self.read_array(&mut InMemory(array, bytemuck::cast_slice(samples)))?.grid)
+        let bytes = bytemuck::cast_slice(samples);
+        Ok(self.read_values(array, &mut |sink, _| sink.add(Position([0; 3]), bytes))?.grid)
+    }
+
+    pub(super) fn read_array(&self, decoder: &mut dyn Decoder) -> Result<Volume, Error> {
+        self.read_values(decoder.array(), &mut |sink, notes| decoder.decode(sink, notes))
     }
 
     /// Packs the values; or, if no open ones are named, counts them for the error.
-    pub(super) fn read_array(&self, decoder: &mut dyn Decoder) -> Result<Volume, Error> {
-        let (array, mut notes) = (decoder.array(), Notes::default());
+    pub(super) fn read_values(&self, array: Array, decode: Decode) -> Result<Volume, Error> {
+        let mut notes = Notes::default();
         let size = Size(array.axes.undo(array.size.0));
         self.check_size(size)?;
         self.announce(size);
         let Some(open) = &self.open_or_all() else {
             let mut census = Census::new(array);
-            decoder.decode(&mut census, &mut notes)?;
+            decode(&mut census, &mut notes)?;
             notes.greys.check_alpha()?;
             return Err(VolumeError::OpenValuesNeeded(census.describe()).into());
         };
         let mut packer = Packer::new(array, open, self.is_weighted)?;
-        decoder.decode(&mut packer, &mut notes)?;
+        decode(&mut packer, &mut notes)?;
         notes.warnings.extend(notes.greys.check_alpha()?);
         packer.finish(notes)
     }

@@ -52,8 +52,7 @@ impl Packer {
             }
             _ => None,
         };
-        let Notes { warnings, voxel_size, georeference, .. } = notes;
-        Ok(Volume { grid, flat: self.is_flat, warnings, voxel_size, georeference, unmatched })
+        Ok(Volume { unmatched, ..Volume::new(grid, self.is_flat, notes) })
     }
 
     fn find_examples(&mut self, batch: &[u8]) {

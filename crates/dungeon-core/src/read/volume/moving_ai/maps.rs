@@ -12,7 +12,7 @@ impl VolumeReader {
     pub fn read_map(&self, input: impl Read) -> Result<Volume, Error> {
         let mut stream = Stream::new(input, Encoding::ByMark);
         let grid = stream.parse(|source| Tokens { source }.map(self))?;
-        Ok(Volume::bare(grid, true))
+        Ok(Volume::new(grid, true, Default::default()))
     }
 
     /// Reads a Moving AI `.3dmap`: `voxel X Y Z`, then `x y z` for each rock cell; or
@@ -21,7 +21,7 @@ impl VolumeReader {
     pub fn read_3dmap(&self, input: impl Read) -> Result<Volume, Error> {
         let mut stream = Stream::new(input, Encoding::ByMark);
         let grid = stream.parse(|source| Tokens { source }.voxel_map(self))?;
-        Ok(Volume::bare(grid, false))
+        Ok(Volume::new(grid, false, Default::default()))
     }
 }
 
