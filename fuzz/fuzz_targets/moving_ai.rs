@@ -8,9 +8,9 @@ use std::io::Read;
 use dungeon_core::testing::Chunked;
 use dungeon_core::{Error, Position, Queries, Query, Size, Volume, VolumeReader};
 
-type Parsed = ([Result<Volume, String>; 2], [Vec<Result<Query, String>>; 2]);
+type Readings = ([Result<Volume, String>; 2], [Vec<Result<Query, String>>; 2]);
 
-fn read<R: Read>(input: impl Fn() -> R) -> Parsed {
+fn read<R: Read>(input: impl Fn() -> R) -> Readings {
     let reader = VolumeReader::new().max_cells(1 << 16);
     let text = |error: Error| format!("{error:?}");
     let scenarios = [

@@ -22,6 +22,8 @@ mod effort;
 mod astar;
 mod tree;
 
+mod nearest;
+
 mod costs;
 mod lengths;
 mod steps;
@@ -31,7 +33,6 @@ mod write;
 mod solver;
 
 mod group;
-mod nearest;
 
 pub mod batch;
 pub mod generate;

@@ -32,7 +32,7 @@ pub struct PyGrid {
     unmatched: Option<String>,
 }
 
-type Numbers<'py> = PyReadonlyArray1<'py, usize>;
+type Coordinates<'py> = PyReadonlyArray1<'py, usize>;
 type RouteArray<'py> = Bound<'py, PyArray2<isize>>;
 
 impl From<Volume> for PyGrid {
@@ -94,7 +94,7 @@ impl PyGrid {
     /// What `keep` makes of the answer for each pair.
     fn pairs<T: Send>(
         &self,
-        [starts, ends]: [Numbers; 2],
+        [starts, ends]: [Coordinates; 2],
         (wants_route, metric): (bool, Metric),
         keep: impl Fn(Answer) -> T + Sync,
     ) -> PyResult<Vec<T>> {
@@ -190,7 +190,7 @@ impl PyGrid {
         Ok(self.now().cost(cell(index, &self.shape)?).unwrap_or(f32::INFINITY))
     }
 
-    fn costs<'py>(&self, cells: Numbers<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
+    fn costs<'py>(&self, cells: Coordinates<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
         let grid = self.now();
         let costs =
             positions(&cells)?.into_iter().map(|cell| grid.cost(cell).unwrap_or(f32::INFINITY));
@@ -229,8 +229,8 @@ impl PyGrid {
     /// Whether they are steps; and the distances, with infinity where there is no route.
     fn distances<'py>(
         &self,
-        starts: Numbers<'py>,
-        ends: Numbers<'py>,
+        starts: Coordinates<'py>,
+        ends: Coordinates<'py>,
         moves: GivenMoves,
     ) -> PyResult<(bool, Bound<'py, PyArray1<f64>>)> {
         let (py, metric) = (starts.py(), self.metric(&moves)?);
@@ -246,8 +246,8 @@ impl PyGrid {
 
     fn routes<'py>(
         &self,
-        starts: Numbers<'py>,
-        ends: Numbers<'py>,
+        starts: Coordinates<'py>,
+        ends: Coordinates<'py>,
         moves: GivenMoves,
     ) -> PyResult<Vec<Option<RouteArray<'py>>>> {
         let py = starts.py();
@@ -267,7 +267,7 @@ impl PyGrid {
         Ok(start.py().detach(|| results::field(answer)))
     }
 
-    fn nearest(&self, cells: Numbers, moves: GivenMoves) -> PyResult<(Values, Values)> {
+    fn nearest(&self, cells: Coordinates, moves: GivenMoves) -> PyResult<(Values, Values)> {
         let answer = self.answer(cells.py(), Question::nearest(&positions(&cells)?), &moves)?;
         let Answer::Nearest(nearest) = answer else {
             unreachable!("the nearest cells were asked for")

@@ -36,7 +36,7 @@ struct Shared {
     memory: Arc<Ticket>,
 }
 
-enum Finding {
+enum Message {
     Row(String, Box<Measures>),
     Warning(Warning),
     Error(InputError),
@@ -61,10 +61,10 @@ pub fn run(args: &Measure) -> Result<Status> {
         let axes = if is_divided { (0..AXES).map(Some).collect() } else { vec![None] };
         axes.into_iter().map(move |nth_axis| {
             let shared = Arc::clone(&shared);
-            (JOB_WEIGHT, move |solver: &mut Solver, outlet: &Outlet<Finding>| {
+            (JOB_WEIGHT, move |solver: &mut Solver, outlet: &Outlet<Message>| {
                 // Sending may wait for an earlier job, so the memory is given back first.
-                for finding in measure((args, outline.as_ref()), input, shared, nth_axis, solver) {
-                    let _ = outlet.send(finding, size_of::<Measures>());
+                for message in measure((args, outline.as_ref()), input, shared, nth_axis, solver) {
+                    let _ = outlet.send(message, size_of::<Measures>());
                 }
             })
         })
@@ -72,15 +72,15 @@ pub fn run(args: &Measure) -> Result<Status> {
     progress::expect_long_work();
     let (mut table, mut status, mut written) = (Table::new(args), Status::Success, Ok(()));
     let mut has_levels = false;
-    batch.run(jobs, |finding| {
-        match finding {
-            Finding::Row(file, measures) => {
+    batch.run(jobs, |message| {
+        match message {
+            Message::Row(file, measures) => {
                 has_levels |= measures.axis() == Axis::Level;
                 let neighbours = args.moving.connectivity.unwrap_or(DEFAULT_NEIGHBOURS);
                 written = table.add(&file, &measures.row(neighbours));
             }
-            Finding::Warning(warning) => show_warning(warning),
-            Finding::Error(error) => {
+            Message::Warning(warning) => show_warning(warning),
+            Message::Error(error) => {
                 show_error(&error.into());
                 status = Status::Error;
             }
@@ -107,33 +107,33 @@ fn measure(
     shared: Arc<Shared>,
     nth_axis: Option<usize>,
     solver: &mut Solver,
-) -> Vec<Finding> {
+) -> Vec<Message> {
     let is_first = nth_axis.is_none_or(|nth| nth == 0);
     let input = match input {
         Ok(input) => input,
-        Err(error) => return Vec::from_iter(is_first.then(|| Finding::Error(error.clone()))),
+        Err(error) => return Vec::from_iter(is_first.then(|| Message::Error(error.clone()))),
     };
     let (sample, doubts) = shared.reading.get_or_init(|| {
         let mut doubts = Vec::new();
         let sample = read(args, outline, input, Arc::clone(&shared.memory), &mut doubts);
         (sample.map_err(|error| input.error(error)), doubts)
     });
-    let mut findings = Vec::new();
+    let mut messages = Vec::new();
     if is_first {
-        findings.extend(doubts.iter().cloned().map(Finding::Warning));
-        findings.extend(sample.as_ref().err().cloned().map(Finding::Error));
+        messages.extend(doubts.iter().cloned().map(Message::Warning));
+        messages.extend(sample.as_ref().err().cloned().map(Message::Error));
         progress::add_dungeons(1);
     }
-    let Ok(Specimen { cells, moves }) = sample else { return findings };
+    let Ok(Specimen { cells, moves }) = sample else { return messages };
     for (nth, axis) in Axis::of(cells.grid()).enumerate() {
         if nth_axis.is_none_or(|own| own == nth) {
-            findings.push(match solver.measure_cutout(cells, axis, *moves) {
-                Ok(measures) => Finding::Row(input.name(), Box::new(measures)),
-                Err(error) => Finding::Error(input.error(error)),
+            messages.push(match solver.measure_cutout(cells, axis, *moves) {
+                Ok(measures) => Message::Row(input.name(), Box::new(measures)),
+                Err(error) => Message::Error(input.error(error)),
             });
         }
     }
-    findings
+    messages
 }
 
 /// A folder is a stack of slices, and raw values have the shape of the samples. They are bytes.

@@ -21,7 +21,7 @@ pub struct Slices {
 
 /// A stretch of a name. A number is its count of digits and these, without leading zeros.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Piece {
+enum NamePart {
     Number(usize, String),
     Text(String),
 }
@@ -49,7 +49,7 @@ pub fn of_folder(folder: &Path) -> Result<Input> {
     let may_be_a_slice = |other: &&PathBuf| {
         !is_counted
             || pattern(other) == pattern(&paths[0])
-            || matches!(pieces(other).last(), Some(Piece::Number(..)))
+            || matches!(pieces(other).last(), Some(NamePart::Number(..)))
     };
     if let Some(other) = others.iter().find(may_be_a_slice) {
         let (other, first) = (file_name(other), file_name(&paths[0]));
@@ -98,7 +98,7 @@ pub fn is_hidden(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."))
 }
 
-fn pieces(path: &Path) -> Vec<Piece> {
+fn pieces(path: &Path) -> Vec<NamePart> {
     let characters: Vec<char> = super::without_gz(path)
         .with_extension("")
         .to_string_lossy()
@@ -108,9 +108,9 @@ fn pieces(path: &Path) -> Vec<Piece> {
     let piece = |run: &[char]| match String::from_iter(run) {
         digits if run[0].is_ascii_digit() => {
             let digits = digits.trim_start_matches('0');
-            Piece::Number(digits.len(), digits.to_owned())
+            NamePart::Number(digits.len(), digits.to_owned())
         }
-        text => Piece::Text(text),
+        text => NamePart::Text(text),
     };
     characters
         .chunk_by(|one, other| one.is_ascii_digit() == other.is_ascii_digit())
@@ -121,14 +121,14 @@ fn pieces(path: &Path) -> Vec<Piece> {
 /// Those in the file's own name.
 fn numbers(path: &Path) -> impl Iterator<Item = u128> {
     pieces(file_name(path).as_ref()).into_iter().filter_map(|piece| match piece {
-        Piece::Number(_, digits) => Some(digits.parse().unwrap_or(0)),
-        Piece::Text(_) => None,
+        NamePart::Number(_, digits) => Some(digits.parse().unwrap_or(0)),
+        NamePart::Text(_) => None,
     })
 }
 
 /// The file's own name, with `None` for each number.
 fn pattern(path: &Path) -> Vec<Option<String>> {
-    let text = |piece| if let Piece::Text(text) = piece { Some(text) } else { None };
+    let text = |piece| if let NamePart::Text(text) = piece { Some(text) } else { None };
     pieces(file_name(path).as_ref()).into_iter().map(text).collect()
 }
 

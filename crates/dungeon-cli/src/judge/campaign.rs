@@ -6,7 +6,7 @@ use std::time::Duration;
 use anyhow::Result;
 use dungeon_core::{Dungeon, Family, Generator, Size};
 
-use super::crafted::{self, Group};
+use super::crafted::{self, TestGroup};
 use super::{Counterexample, Feeding, Program, Rules, Trial, Usage, series};
 
 /// Work is counted in cells, and a dungeon costs this many more: many programs clear their
@@ -35,7 +35,7 @@ pub struct Campaign {
     /// The series of the present run.
     current: usize,
     /// Inputs that must each be one run. They come after the other fixed cases.
-    long_inputs: Vec<Group>,
+    long_inputs: Vec<TestGroup>,
     feeding: Feeding,
     runs: usize,
     /// The largest figures of the runs that passed.

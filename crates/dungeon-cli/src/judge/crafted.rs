@@ -49,31 +49,31 @@ pub fn swapped(dungeon: Dungeon) -> Result<Dungeon, Error> {
 }
 
 /// Dungeons with one purpose, which their name gives.
-pub struct Group {
+pub struct TestGroup {
     pub name: String,
     pub dungeons: Vec<Dungeon>,
 }
 
-impl Group {
+impl TestGroup {
     pub fn new(name: &str, dungeons: Vec<Dungeon>) -> Self {
         Self { name: name.to_owned(), dungeons }
     }
 }
 
 /// The limits: of arrays, of "infinity", of queues and of recursion.
-pub fn extremes(generator: &mut Generator, side: usize) -> Result<Vec<Group>, Error> {
+pub fn extremes(generator: &mut Generator, side: usize) -> Result<Vec<TestGroup>, Error> {
     let cube = Size::new(side, side, side);
     Ok(vec![
-        Group::new("full-length-axes", full_length_axes(generator, side)?),
-        Group::new("open-cube", vec![open(cube)?]),
+        TestGroup::new("full-length-axes", full_length_axes(generator, side)?),
+        TestGroup::new("open-cube", vec![open(cube)?]),
         // The longest routes that we know how to make.
-        Group::new("long-snake", vec![generator.dungeon(Family::Snake, cube, None)?]),
-        Group::new("long-tangle", vec![long_tangle(generator, cube)?]),
-        Group::new("walled-in-exit", vec![walled_in_exit(cube)?]),
-        Group::new("wide-front", wide_fronts(side.min(JUDGE_SIDE))?),
-        Group::new("small-after-large", small_after_large(generator, side)?),
-        Group::new("walls", walls(side)?),
-        Group::new("leaks", leaks(side)?),
+        TestGroup::new("long-snake", vec![generator.dungeon(Family::Snake, cube, None)?]),
+        TestGroup::new("long-tangle", vec![long_tangle(generator, cube)?]),
+        TestGroup::new("walled-in-exit", vec![walled_in_exit(cube)?]),
+        TestGroup::new("wide-front", wide_fronts(side.min(JUDGE_SIDE))?),
+        TestGroup::new("small-after-large", small_after_large(generator, side)?),
+        TestGroup::new("walls", walls(side)?),
+        TestGroup::new("leaks", leaks(side)?),
     ])
 }
 

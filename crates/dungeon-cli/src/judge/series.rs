@@ -2,7 +2,7 @@
 
 use dungeon_core::{Dungeon, Error, Grid, Position, Size};
 
-use super::crafted::{Group, open, swapped, walled_in_exit};
+use super::crafted::{TestGroup, open, swapped, walled_in_exit};
 use crate::args::JUDGE_SIDE;
 
 /// At the judge's size, a search of this many visits over a million cells.
@@ -11,15 +11,15 @@ const FULL_CUBES: usize = 40;
 /// Well over the 1,000 or 1,024 that a list of answers often has room for.
 const MANY: usize = 1300;
 
-pub fn long_inputs(side: usize) -> Result<Vec<Group>, Error> {
+pub fn long_inputs(side: usize) -> Result<Vec<TestGroup>, Error> {
     let side = side.min(JUDGE_SIDE);
     let cube = Size::new(side, side, side);
     let cubes = [open(cube)?, walled_in_exit(cube)?, swapped(open(cube)?)?];
     let lines = (2..=side).cycle().take(MANY).map(|length| open(Size::new(1, 1, length)));
     Ok(vec![
-        Group::new("stamp-wraps-round", wrapping_stamp(side)?),
-        Group::new("many-dungeons", lines.collect::<Result<_, _>>()?),
-        Group::new("many-cubes", cubes.into_iter().cycle().take(FULL_CUBES).collect()),
+        TestGroup::new("stamp-wraps-round", wrapping_stamp(side)?),
+        TestGroup::new("many-dungeons", lines.collect::<Result<_, _>>()?),
+        TestGroup::new("many-cubes", cubes.into_iter().cycle().take(FULL_CUBES).collect()),
     ])
 }
 

@@ -2,7 +2,7 @@
 
 use dungeon_core::{Dungeon, Error, Family, Generator, Size};
 
-use super::crafted::{self, Group};
+use super::crafted::{self, TestGroup};
 use super::{Feeding, series};
 
 /// Many programs clear their full-size arrays for each dungeon.
@@ -27,12 +27,12 @@ const SINGLE_FILES: [(&str, usize); 7] = [
     ("random-medium", 3),
 ];
 
-pub fn suite(seed: u64, side: usize, feeding: Feeding) -> Result<Vec<Group>, Error> {
+pub fn suite(seed: u64, side: usize, feeding: Feeding) -> Result<Vec<TestGroup>, Error> {
     let mut generator = Generator::new(seed);
     let tiny: Vec<Dungeon> = crafted::tiny(crafted::tiny_cells(feeding), side).collect();
-    let mut groups: Vec<Group> = (1..)
+    let mut groups: Vec<TestGroup> = (1..)
         .zip(tiny.chunks(MOST_DUNGEONS_A_FILE))
-        .map(|(part, dungeons)| Group::new(&format!("every-tiny-{part}"), dungeons.to_vec()))
+        .map(|(part, dungeons)| TestGroup::new(&format!("every-tiny-{part}"), dungeons.to_vec()))
         .collect();
     groups.extend(crafted::extremes(&mut generator, side)?);
     for (name, longest, count) in RANDOM_FILES {
@@ -40,13 +40,13 @@ pub fn suite(seed: u64, side: usize, feeding: Feeding) -> Result<Vec<Group>, Err
             let size = generator.size(longest.min(side));
             generator.dungeon(Family::Random, size, None)
         });
-        groups.push(Group::new(name, dungeons.collect::<Result<_, _>>()?));
+        groups.push(TestGroup::new(name, dungeons.collect::<Result<_, _>>()?));
     }
     for family in FULL_SIZE_FAMILIES {
         let cube = Size::new(side, side, side);
         let dungeons = (0..FULL_SIZE_COUNT).map(|_| generator.dungeon(family, cube, None));
         let name = format!("full-size-{}", family.name());
-        groups.push(Group::new(&name, dungeons.collect::<Result<_, _>>()?));
+        groups.push(TestGroup::new(&name, dungeons.collect::<Result<_, _>>()?));
     }
     if feeding != Feeding::Batches {
         return Ok(groups.into_iter().flat_map(singles).collect());
@@ -56,8 +56,8 @@ pub fn suite(seed: u64, side: usize, feeding: Feeding) -> Result<Vec<Group>, Err
 }
 
 /// Some dungeons of a group, evenly spread, each in a file of its own.
-fn singles(Group { name, dungeons }: Group) -> Vec<Group> {
+fn singles(TestGroup { name, dungeons }: TestGroup) -> Vec<TestGroup> {
     let count = SINGLE_FILES.iter().find(|(own, _)| *own == name).map_or(1, |&(_, count)| count);
     let picked = (1..=count).map(|nth| &dungeons[nth * dungeons.len() / count - 1]);
-    picked.map(|dungeon| Group::new(&name, vec![dungeon.clone()])).collect()
+    picked.map(|dungeon| TestGroup::new(&name, vec![dungeon.clone()])).collect()
 }

@@ -106,24 +106,24 @@ fn a_flat_map_is_drawn_once_and_large_in_true_proportions_with_both_ends() {
     );
 }
 
-pub struct Picture {
+pub struct Pixels {
     width: usize,
     pixels: Vec<u8>,
 }
 
 impl Sandbox {
-    pub fn picture(&self, name: &str) -> Picture {
+    pub fn picture(&self, name: &str) -> Pixels {
         let file = BufReader::new(File::open(self.path(name)).unwrap());
         let mut reader = png::Decoder::new(file).read_info().unwrap();
         let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
         let frame = reader.next_frame(&mut pixels).unwrap();
         // The legend, which has every colour, is in the last rows.
         pixels.truncate(frame.line_size * (frame.height as usize - 48));
-        Picture { width: frame.width as usize, pixels }
+        Pixels { width: frame.width as usize, pixels }
     }
 }
 
-impl Picture {
+impl Pixels {
     pub fn places_of(&self, colour: [u8; 3]) -> Vec<[usize; 2]> {
         let found = self.pixels.chunks(3).enumerate().filter(|(_, pixel)| *pixel == colour);
         found.map(|(nth, _)| [nth % self.width, nth / self.width]).collect()

@@ -26,7 +26,7 @@ pub const LEAST_HEAP: usize = 1 << 14;
 /// The totals of about this many far cells show where the horizon must lie.
 const SAMPLES: usize = 1024;
 
-pub struct Frontier {
+pub struct CostFrontier {
     size: Size,
     packing: Packing,
     heap: BinaryHeap<QueuedCell>,
@@ -42,7 +42,7 @@ pub struct Frontier {
 /// The bits of a total, which are in its order, and the packed cell.
 type QueuedCell = Reverse<(u64, u64)>;
 
-impl Frontier {
+impl CostFrontier {
     pub fn new(size: Size, least_heap: usize) -> Self {
         Self {
             size,

@@ -14,7 +14,7 @@ mod tree;
 
 use frontier::LEAST_HEAP;
 use goal::{Exits, Goal};
-use queue::CellQueue;
+use queue::CostQueue;
 use tariff::Tariff;
 use tiles::Tiles;
 use totals::{CUT_OFF_SLACK, TotalsMemory};
@@ -116,7 +116,7 @@ impl CostEngine {
         let (first_cells, least_heap) =
             if self.has_short_turns { (3, 1) } else { (FIRST_CELLS, LEAST_HEAP) };
         self.memory.begin(size)?;
-        let mut queue = CellQueue::new(tariff, least_heap);
+        let mut queue = CostQueue::new(tariff, least_heap);
         if matches!(goal, Goal::Within(f64::INFINITY)) || goal.cells() > FIRST_CELLS {
             self.memory.expect_dense_use();
         }

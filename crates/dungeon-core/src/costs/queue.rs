@@ -5,7 +5,7 @@
 
 use std::collections::VecDeque;
 
-use super::frontier::Frontier;
+use super::frontier::CostFrontier;
 use super::goal::Goal;
 use super::tariff::{Tariff, offer};
 use super::totals::Totals;
@@ -25,8 +25,8 @@ const CELLS_A_LOOK: u64 = 8;
 /// When one in this many cells comes within the horizon at once, the tiles get one extra try.
 const WIDE_FRONT_SHARE: u64 = 16;
 
-pub struct CellQueue {
-    pub frontier: Frontier,
+pub struct CostQueue {
+    pub frontier: CostFrontier,
     /// In its last turn.
     pub work_of_a_cell: u64,
     has_met_wide_front: bool,
@@ -34,7 +34,7 @@ pub struct CellQueue {
 
 /// The cells that follow one from the heap.
 #[derive(Default)]
-struct Run {
+struct LocalRun {
     cells: VecDeque<(Position, f64)>,
     /// A cell joins if its total is at most `end`, while there is `room`. One with the total of the
     /// `first` always does, so that a plain of cost 0 is crossed breadth-first.
@@ -48,7 +48,7 @@ struct Run {
     reached: u64,
 }
 
-impl Run {
+impl LocalRun {
     /// Longer runs save no more time.
     const LONGEST: u32 = 16;
     /// Enough cells to tell a trend from chance.
@@ -84,9 +84,9 @@ impl Run {
     }
 }
 
-impl CellQueue {
+impl CostQueue {
     pub fn new(tariff: &Tariff, least_heap: usize) -> Self {
-        let frontier = Frontier::new(tariff.size(), least_heap);
+        let frontier = CostFrontier::new(tariff.size(), least_heap);
         Self { frontier, work_of_a_cell: most_work_of_a_cell(tariff), has_met_wide_front: false }
     }
 
@@ -102,7 +102,7 @@ impl CellQueue {
     ) -> Result<bool, Error> {
         let (size, cells_a_look) = (tariff.size(), CELLS_A_LOOK.max(goal.cells()));
         let is_in_a_hurry = touched.is_some() && goal.cells() > 0;
-        let (mut run, mut taken, work_before) = (Run::default(), 0, watcher.work());
+        let (mut run, mut taken, work_before) = (LocalRun::default(), 0, watcher.work());
         for _ in 0..most_cells.div_ceil(cells_a_look) {
             let (bound, mut work) = (goal.bound(|ordinal| totals.get(ordinal)), 0);
             for _ in 0..cells_a_look.min(most_cells) {

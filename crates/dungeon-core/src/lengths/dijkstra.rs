@@ -58,7 +58,7 @@ fn cost_of(entry: u64) -> u64 {
 }
 
 /// For settled cells: their places in the record; and those that have steps left, with these.
-struct Settled {
+struct SettledBatch {
     places: [usize; BATCH],
     entries: [u64; BATCH],
     steps: [u32; BATCH],
@@ -152,7 +152,7 @@ impl<'a> Dijkstra<'a> {
         let surroundings = Surroundings::new(layout, self.grid.words());
         let locator = Locator::new(layout, record.weights());
         let mut batch_space =
-            Settled { places: [0; BATCH], entries: [0; BATCH], steps: [0; BATCH] };
+            SettledBatch { places: [0; BATCH], entries: [0; BATCH], steps: [0; BATCH] };
         while !record.is_complete()
             && let Some(Reverse(present)) = self.ring.waiting.pop()
             && let Some(cost_left) = most_cost.checked_sub(u128::from(present) << COST_BITS)
@@ -164,7 +164,7 @@ impl<'a> Dijkstra<'a> {
                 bucket.retain(|&entry| u128::from(cost_of(entry)) <= cost_left);
             }
             for batch in bucket.chunks(BATCH) {
-                let Settled { places, entries, steps } = &mut batch_space;
+                let SettledBatch { places, entries, steps } = &mut batch_space;
                 for (place, &entry) in places.iter_mut().zip(batch) {
                     *place = locator.sum(index_of(entry));
                     surroundings.prefetch(simd, index_of(entry));

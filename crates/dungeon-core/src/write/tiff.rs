@@ -17,7 +17,7 @@ const HEADER_BYTES: u64 = 8;
 const OWN_TAGS: usize = 14;
 
 /// The spacing, and the name of its unit.
-type Scale<'a> = ([f64; 3], Option<&'a str>);
+type StatedSpacing<'a> = ([f64; 3], Option<&'a str>);
 
 /// A `float32` holds every whole number up to this.
 const MOST_EXACT_STEPS: u32 = 1 << f32::MANTISSA_DIGITS;
@@ -95,7 +95,7 @@ fn write_stack(
     output: &mut dyn Write,
     size: Size,
     flat: bool,
-    (scale, place): (Option<Scale>, &Georeference),
+    (scale, place): (Option<StatedSpacing>, &Georeference),
     cells: &[u32],
     value: impl Fn(u32) -> f32,
 ) -> io::Result<()> {

@@ -8,7 +8,7 @@ use crate::bits::OutOfMemory;
 use crate::bits::lists::{TryPush, try_grow};
 
 #[derive(Default)]
-pub struct Agenda {
+pub struct TileAgenda {
     /// The bits of an offer, and the tile. Only an entry that matches the tile's status counts.
     heap: BinaryHeap<Reverse<(u64, usize)>>,
     statuses: Vec<TileStatus>,
@@ -23,7 +23,7 @@ struct TileStatus {
     is_running: bool,
 }
 
-impl Agenda {
+impl TileAgenda {
     pub fn new(tiles: usize) -> Result<Self, OutOfMemory> {
         let mut agenda = Self::default();
         try_grow(&mut agenda.statuses, tiles, TileStatus::default())?;

@@ -5,7 +5,7 @@ use fearless_simd::prelude::*;
 
 use super::relax::{LANES, transpose};
 use super::shared::SharedTotals;
-use super::sweeper::{PLAIN, Sweeper, TURNED, level_stride, row_stride};
+use super::sweeper::{PLAIN, TURNED, TileSweeper, level_stride, row_stride};
 use super::tiling::SQUARE_SIDE;
 use crate::Position;
 use crate::bits::vectors::prefetch;
@@ -21,7 +21,7 @@ const HALVES_A_LINE: usize = 16;
 /// On a flat grid, the costs of a row are asked for this early.
 const ROWS_AHEAD: usize = 8;
 
-impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
+impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     /// The levels that are copied. On a flat grid, the two borders stay rock.
     #[inline(always)]
     fn levels(&self) -> std::ops::Range<usize> {

@@ -16,13 +16,13 @@ mod tiling;
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread;
 
-use agenda::Agenda;
+use agenda::TileAgenda;
 use fearless_simd::dispatch;
 use shared::SharedTotals;
-use tile::{Tile, Visit};
+use tile::{TileCopy, TileVisit};
 use tiling::{ALL, CUBE_SIDE, SQUARE_SIDE, Tiling};
 
-use super::frontier::Frontier;
+use super::frontier::CostFrontier;
 use super::goal::Goal;
 use super::tariff::Tariff;
 use super::totals::{Totals, TotalsMemory};
@@ -53,7 +53,7 @@ pub struct Tiles<'a> {
     tiling: Tiling,
     threads: usize,
     has_short_turns: bool,
-    agenda: Agenda,
+    agenda: TileAgenda,
 }
 
 /// One turn, as all its threads see it.
@@ -67,7 +67,7 @@ struct Crew<'a> {
 
 #[derive(Default)]
 struct CrewState {
-    agenda: Agenda,
+    agenda: TileAgenda,
     effort: Effort,
     /// The most work, and what each reached cell adds to that.
     credit: u64,
@@ -87,7 +87,7 @@ impl<'a> Tiles<'a> {
     ) -> Result<Self, OutOfMemory> {
         let (instruction_set, threads) = (context.instruction_set, threads::count(context.threads));
         let tiling = Tiling::new(tariff);
-        let agenda = Agenda::new(tiling.counts.cells() as usize)?;
+        let agenda = TileAgenda::new(tiling.counts.cells() as usize)?;
         Ok(Self { instruction_set, tariff, tiling, threads, has_short_turns, agenda })
     }
 
@@ -105,7 +105,7 @@ impl<'a> Tiles<'a> {
     pub fn hand_over(
         &mut self,
         totals: &Totals,
-        frontier: &mut Frontier,
+        frontier: &mut CostFrontier,
     ) -> Result<(), OutOfMemory> {
         let tiling = self.tiling;
         while let Some((tile, faces)) = self.agenda.begin_visit(f64::INFINITY) {
@@ -206,7 +206,7 @@ impl Crew<'_> {
         on_visit: &mut dyn FnMut(Effort, usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
         let Tiles { instruction_set, tariff, tiling, has_short_turns, .. } = self.tiles;
-        let (mut tile, mut visit) = (Tile::<SIDE>::new(*tiling)?, Visit::default());
+        let (mut tile, mut visit) = (TileCopy::<SIDE>::new(*tiling)?, TileVisit::default());
         let mut state = self.lock();
         while state.outcome.is_none() && state.effort.cells < pause {
             let bound = state.bound;

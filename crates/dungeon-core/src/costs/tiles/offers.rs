@@ -2,12 +2,12 @@
 
 use fearless_simd::prelude::*;
 
-use super::sweeper::{PLAIN, Sweeper, TURNED, level_stride, row_stride};
+use super::sweeper::{PLAIN, TURNED, TileSweeper, level_stride, row_stride};
 use super::tiling::{CUBE_SIDE, Faces};
 use crate::bits::words::ones;
 use crate::costs::tariff::offer;
 
-impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
+impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     fn neighbour(&self, number: usize, change: [isize; 3]) -> usize {
         let strides = self.tiling.counts.strides();
         number.wrapping_add_signed((0..3).map(|axis| change[axis] * strides[axis] as isize).sum())

@@ -23,7 +23,7 @@ pub const PLAIN: usize = 0;
 pub const TURNED: usize = 1;
 
 /// A tile during a visit.
-pub struct Sweeper<'a, S, const SIDE: usize> {
+pub struct TileSweeper<'a, S, const SIDE: usize> {
     pub simd: S,
     pub tiling: &'a Tiling,
     pub moves: &'a [SweepMoves; 3],
@@ -45,7 +45,7 @@ pub const fn level_stride(side: usize) -> usize {
     (side + 2) * row_stride(side)
 }
 
-impl<S: Simd, const SIDE: usize> Sweeper<'_, S, SIDE> {
+impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     pub const OWN_ROWS: u64 = ((1 << SIDE) - 1) << 1;
 
     /// Where place 1 of a row is.

@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 
 use super::relax::{LANES, SweepMoves};
 use super::shared::SharedTotals;
-use super::sweeper::{NO_ROWS, Sweeper, level_stride, row_stride};
+use super::sweeper::{NO_ROWS, TileSweeper, level_stride, row_stride};
 use super::tiling::{Faces, Tiling};
 use crate::bits::OutOfMemory;
 use crate::bits::words::Words;
@@ -14,14 +14,14 @@ use crate::effort::Effort;
 const VISIT_COST: u64 = 300;
 
 #[derive(Default)]
-pub struct Visit {
+pub struct TileVisit {
     /// With the cells that were reached for the first time.
     pub effort: Effort,
     /// A neighbour, its border that this tile lies behind, and the lowest offer to it.
     pub wakes: Vec<(usize, Faces, f64)>,
 }
 
-pub struct Tile<const SIDE: usize> {
+pub struct TileCopy<const SIDE: usize> {
     tiling: Tiling,
     /// By axis.
     moves: [SweepMoves; 3],
@@ -29,7 +29,7 @@ pub struct Tile<const SIDE: usize> {
     memory: Words,
 }
 
-impl<const SIDE: usize> Tile<SIDE> {
+impl<const SIDE: usize> TileCopy<SIDE> {
     pub fn new(tiling: Tiling) -> Result<Self, OutOfMemory> {
         let moves = [0, 1, 2].map(|axis| {
             let (along, aside) = (if axis == 2 { 1 } else { 2 }, if axis == 0 { 1 } else { 0 });
@@ -59,14 +59,14 @@ impl<const SIDE: usize> Tile<SIDE> {
         costs: &[u32],
         shared: &SharedTotals,
         (number, faces): (usize, Faces),
-        visit: &mut Visit,
+        visit: &mut TileVisit,
     ) {
         let (tiling, length) = (&self.tiling, Self::length(&self.tiling));
         let mut parts =
             bytemuck::cast_slice_mut::<_, f64>(self.memory.lines_mut()).chunks_exact_mut(length);
         let mut pair = || [(); 2].map(|()| parts.next().expect("four parts"));
         let (totals, first) = (pair(), tiling.first_cell(number));
-        let mut sweeper = Sweeper::<S, SIDE> {
+        let mut sweeper = TileSweeper::<S, SIDE> {
             simd,
             tiling,
             moves: &self.moves,

@@ -26,7 +26,7 @@ const KEYS_SCANNED: usize = 1 << 15;
 
 /// The order of the tiles along the stored axes.
 #[derive(Clone, Copy)]
-pub(super) struct Tiling {
+pub(super) struct TileOrder {
     pub levels: StageAxis,
     /// Of 64 rows.
     pub bands: StageAxis,
@@ -45,7 +45,7 @@ pub(super) struct Sweeper<'a, S> {
     pub touched: &'a mut Touched,
 }
 
-impl Tiling {
+impl TileOrder {
     pub fn keys(&self) -> usize {
         self.levels.stages() * self.levels.keys_per_stage()
     }
@@ -55,8 +55,8 @@ impl<S: Copy> Sweeper<'_, S> {
     /// Goes on until it ends, or its work is past `limit`.
     #[inline(always)]
     pub fn run<L: Lanes<S>>(mut self, limit: u64) -> Option<Answer> {
-        let levels = self.course.tiling.levels;
-        let layer_cost = LAYER_COST + (self.course.tiling.keys() / KEYS_SCANNED) as u64;
+        let levels = self.course.order.levels;
+        let layer_cost = LAYER_COST + (self.course.order.keys() / KEYS_SCANNED) as u64;
         loop {
             while let Some((key, due)) = self.agenda.take(self.course.pass.keys.clone()) {
                 self.settle::<L>(key, due);
@@ -92,7 +92,7 @@ impl<S: Copy> Sweeper<'_, S> {
     fn settle<L: Lanes<S>>(&mut self, key: usize, due: u64) {
         let (simd, layout, course) = (self.simd, self.grid.layout(), &mut *self.course);
         let (level_stride, row_stride) = (layout.level_stride / 64, layout.row_stride / 64);
-        let Tiling { levels, bands, strips } = course.tiling;
+        let TileOrder { levels, bands, strips } = course.order;
         let (level, band, strip) =
             (levels.coordinate(key), bands.coordinate(key), strips.coordinate(key));
         let beside = Pair {

@@ -23,7 +23,7 @@ mod touched;
 
 use agenda::{AgendaSpace, StageAxis};
 use fearless_simd::{dispatch, u64x4};
-use front::{Sweeper, Tiling};
+use front::{Sweeper, TileOrder};
 use schedule::{Pass, Pipeline};
 use touched::Touched;
 
@@ -61,7 +61,7 @@ struct Course {
     size: Size,
     exit: Position,
     exit_index: usize,
-    tiling: Tiling,
+    order: TileOrder,
     /// The column of the first cell, until its tile is settled.
     origin: Option<usize>,
     /// Those finished before the present pipeline.
@@ -149,8 +149,8 @@ impl Sweep {
         let strips = StageAxis::new(size.columns().div_ceil(width), exit.column() / width, None);
         let bands = StageAxis::new(size.rows().div_ceil(64), exit.row() / 64, Some(strips));
         let levels = StageAxis::new(size.levels(), exit.level(), Some(bands));
-        let tiling = Tiling { levels, bands, strips };
-        self.agenda.begin(tiling.keys())?;
+        let order = TileOrder { levels, bands, strips };
+        self.agenda.begin(order.keys())?;
         let key = strips.place(bands.place(0, start.row() / 64), start.column() / width);
         self.agenda.agenda().add(levels.place(key, start.level()), 1 << (start.row() % 64));
         let mut pipeline = Pipeline::new(levels, 0, 0);
@@ -161,7 +161,7 @@ impl Sweep {
             size,
             exit,
             exit_index: layout.index(target),
-            tiling,
+            order,
             origin: Some(start.column()),
             layers: 0,
             pass: pipeline.next().expect("a pipeline has a pass"),

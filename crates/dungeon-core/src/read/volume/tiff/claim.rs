@@ -22,21 +22,21 @@ pub struct Claim {
 /// What an axis besides the rows and columns is said to be. A channel or time `is_meant` if there is
 /// more to it than a label that the writer gives by default.
 #[derive(Clone, Copy)]
-pub enum Label {
+pub enum AxisKind {
     Depth,
     Channel { is_meant: bool },
     Time { is_meant: bool },
 }
 
 impl Claim {
-    pub fn of_axes(axes: &[(Label, usize)]) -> Self {
+    pub fn of_axes(axes: &[(AxisKind, usize)]) -> Self {
         let long: Vec<_> = axes.iter().filter(|(_, length)| *length > 1).collect();
         let pages = long.iter().map(|(_, length)| *length).fold(1, usize::saturating_mul);
         let mut claim = Self { pages: Some(pages), ..Self::default() };
         let (name, is_meant) = match long[..] {
-            [] | [(Label::Depth, _)] => return claim,
-            [&(Label::Channel { is_meant }, _)] => ("channels", is_meant),
-            [&(Label::Time { is_meant }, _)] => ("points in time", is_meant),
+            [] | [(AxisKind::Depth, _)] => return claim,
+            [&(AxisKind::Channel { is_meant }, _)] => ("channels", is_meant),
+            [&(AxisKind::Time { is_meant }, _)] => ("points in time", is_meant),
             _ => {
                 claim.objection = Some(
                     "a stack with more than three axes, such as channels or time; expected one page a level, so save one channel at one time".to_owned(),

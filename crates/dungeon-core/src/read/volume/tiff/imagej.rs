@@ -1,6 +1,6 @@
 //! The `key=value` lines that ImageJ writes, and SCIFIO for ImageJ2.
 
-use super::claim::{Claim, Label};
+use super::claim::{AxisKind, Claim};
 use super::directory::{Tag, TiffFile};
 use crate::Error;
 use crate::read::volume::voxel_size::{StatedSide, VoxelSize};
@@ -37,9 +37,9 @@ impl<'a> ImageJ<'a> {
             || self.get("ImageJ") != Some(TIFFFILE_VERSION) && channels <= MOST_CHANNELS;
         let has_times = self.number::<f64>("finterval").is_some_and(|interval| interval > 0.0);
         let claim = Claim::of_axes(&[
-            (Label::Channel { is_meant: has_channels }, channels),
-            (Label::Depth, slices),
-            (Label::Time { is_meant: has_times }, frames),
+            (AxisKind::Channel { is_meant: has_channels }, channels),
+            (AxisKind::Depth, slices),
+            (AxisKind::Time { is_meant: has_times }, frames),
         ]);
         Claim { pages: self.number("images"), may_lie_behind: true, ..claim }
     }

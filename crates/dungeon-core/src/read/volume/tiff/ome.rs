@@ -5,7 +5,7 @@ use std::path::Path;
 
 use roxmltree::{Document, Node};
 
-use super::claim::{Claim, Label};
+use super::claim::{AxisKind, Claim};
 use super::directory::{CONVERT, MOST_WHOLE_BYTES, Tag, TiffFile};
 use super::page::Page;
 use crate::read::volume::voxel_size::{StatedSide, VoxelSize};
@@ -168,9 +168,9 @@ impl StoredPages<'_> {
         // The samples of one pixel count among the channels.
         let channels = usize::div_ceil(length("SizeC"), self.page.pixel.samples());
         Claim::of_axes(&[
-            (Label::Channel { is_meant: has_channels || self.is_salvaged }, channels),
-            (Label::Depth, length("SizeZ")),
-            (Label::Time { is_meant: has_times || self.is_salvaged }, length("SizeT")),
+            (AxisKind::Channel { is_meant: has_channels || self.is_salvaged }, channels),
+            (AxisKind::Depth, length("SizeZ")),
+            (AxisKind::Time { is_meant: has_times || self.is_salvaged }, length("SizeT")),
         ])
     }
 

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::claim::{Claim, Label};
+use super::claim::{AxisKind, Claim};
 use super::directory::CONVERT;
 use super::page::Page;
 
@@ -44,9 +44,9 @@ fn of_shape(shape: &[usize], letters: &str, page: Page) -> Claim {
     // These letters are the user's own: tifffile writes none by default.
     let letters = if letters.len() == shape.len() { letters.as_bytes() } else { &[] };
     let label = |axis: usize| match letters.get(axis) {
-        Some(b'C' | b'S') => Label::Channel { is_meant: true },
-        Some(b'T') => Label::Time { is_meant: true },
-        _ => Label::Depth,
+        Some(b'C' | b'S') => AxisKind::Channel { is_meant: true },
+        Some(b'T') => AxisKind::Time { is_meant: true },
+        _ => AxisKind::Depth,
     };
     let axes: Vec<_> =
         outer.iter().enumerate().map(|(axis, &length)| (label(axis), length)).collect();
