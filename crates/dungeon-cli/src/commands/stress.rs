@@ -162,13 +162,10 @@ fn save(
     let mut number = 0;
     loop {
         number += 1;
+        let tail = if number == 1 { String::new() } else { format!("-{number}") };
         let paths = ["in", "out", "err"].map(|extension| {
             let mut path = stem.as_os_str().to_owned();
-            path.push(if number == 1 {
-                format!(".{extension}")
-            } else {
-                format!("-{number}.{extension}")
-            });
+            path.push(format!("{tail}.{extension}"));
             PathBuf::from(path)
         });
         if paths[1].exists() || paths[2].exists() {

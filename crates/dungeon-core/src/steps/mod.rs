@@ -27,7 +27,7 @@ use crate::geometry::step::Step;
 use crate::nearest::nearest_starts;
 use crate::question::Wanted;
 use crate::tree::routes_to;
-use crate::{Answer, Cells, End, Error, Field, Grid, Position, Question, Route};
+use crate::{Answer, Cells, Error, Field, Grid, Position, Question, Route};
 
 #[derive(Default)]
 pub struct StepEngine {
@@ -62,12 +62,6 @@ struct StepQuery<'a> {
     /// The start and the exit.
     ends: [Cells<'a>; 2],
     wants_route: bool,
-}
-
-impl StepQuery<'_> {
-    fn end(&self, end: End) -> &Cells<'_> {
-        &self.ends[end as usize]
-    }
 }
 
 /// With its route, if there is one and it is wanted. `trace` is given the steps.

@@ -215,7 +215,7 @@ impl Wave {
         for &end in ends {
             let front = &mut self.sides[end as usize].front;
             front.begin(layout.count)?;
-            for (first, open) in query.end(end).open_runs(query.grid) {
+            for (first, open) in query.ends[end as usize].open_runs(query.grid) {
                 let index = layout.index(first);
                 // The run begins a word of the grid, whose columns are spread over several pillars.
                 for nth in 0..layout.height() {

@@ -31,7 +31,7 @@ pub fn trace(
                 // Next to the middle, a cell from the other end may have the same label. But nothing
                 // leads on from it, since it is as far as that end got.
                 let leads_on = |&way: &usize| match distance.checked_sub(1) {
-                    None => query.end(end).contains(cell.moved(ways[way])),
+                    None => query.ends[end as usize].contains(cell.moved(ways[way])),
                     Some(nearer) => {
                         ways_to(index.wrapping_add(moves[way].offset(index)), nearer) != 0
                     }
