@@ -9,10 +9,11 @@ use arbitrary::Arbitrary;
 use dungeon_core::Solver;
 use dungeon_core::testing::{Dice, Methods, assert_lengths_exact, solver_of};
 
-/// The seed gives the large structure, and the edits give the fuzzer a hold on single cells.
+/// The seeds give the large structure, and the edits give the fuzzer a hold on single cells.
 #[derive(Arbitrary, Debug)]
 struct LengthCase {
-    seed: u32,
+    /// For the grid, the ends and the rule.
+    seeds: [u16; 3],
     is_flat: bool,
     /// For each axis, some digits and a power of two.
     spacing: Option<[(u8, i8); 3]>,
@@ -26,10 +27,10 @@ thread_local! {
 }
 
 libfuzzer_sys::fuzz_target!(|input: LengthCase| {
-    let mut dice = Dice::new(input.seed.into());
+    let [mut layout, mut dice, mut rule] = input.seeds.map(|seed| Dice::new(seed.into()));
     let shapes = [[1..7, 1..11, 2..71], [1..2, 1..41, 2..91]];
     let shape = shapes[usize::from(input.is_flat)].clone();
-    let mut grid = dice.dungeon(&[shape], 90).into_grid();
+    let mut grid = layout.dungeon(&[shape], 90).into_grid();
     for (place, open) in input.edits {
         grid.set_open(Dice::new(place.into()).cell(grid.size()), open);
     }
@@ -42,7 +43,7 @@ libfuzzer_sys::fuzz_target!(|input: LengthCase| {
     let size_of = |(digits, power): (u8, i8)| {
         (1.0 + f64::from(digits) / 100.0) * 2f64.powi(i32::from(power).pow(3) / 349_000)
     };
-    let mut moves = dice.moves();
+    let mut moves = rule.moves();
     if let Some(spacing) = input.spacing {
         moves = moves.with_spacing(spacing.map(size_of)).unwrap();
     }

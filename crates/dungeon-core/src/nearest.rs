@@ -26,7 +26,6 @@ pub fn nearest_starts(
     tree: &mut impl Tree,
     grid: &Grid,
     starts: &Cells,
-
     context: &mut Context,
 ) -> Result<Field, Error> {
     let (size, job, threads) = (grid.size(), JOB_WEIGHT as usize, context.threads);

@@ -1,7 +1,7 @@
 //! Jump points, against the naive searches.
 
 use dungeon_core::testing::{
-    Dice, Methods, OwnedCells, assert_lengths_exact, each_round, naive_lengths, solver_of,
+    Dice, Methods, OwnedCells, assert_lengths_exact, each_round, is_near, naive_lengths, solver_of,
 };
 use dungeon_core::{Grid, Position, Region, Size, Solver};
 
@@ -65,11 +65,8 @@ fn earlier_queries_change_no_answer_and_no_route() {
                     .each_mut()
                     .map(|solver| solver.length_route(&grid, from, to, moves).unwrap());
                 for route in &routes {
-                    let got = route.as_ref().map_or(f64::INFINITY, |route| route.length(moves));
-                    assert!(
-                        got == expected || (got / expected - 1.0).abs() < 1e-6,
-                        "{got} for {expected}"
-                    );
+                    let got = route.as_ref().map(|route| route.length(moves));
+                    assert!(is_near(got, expected), "{got:?} for {expected}");
                 }
                 assert_eq!(routes[1], Solver::new().length_route(&grid, from, to, moves).unwrap());
             }

@@ -192,8 +192,8 @@ impl PyGrid {
 
     fn costs<'py>(&self, cells: Coordinates<'py>) -> PyResult<Bound<'py, PyArray1<f32>>> {
         let grid = self.now();
-        let costs =
-            positions(&cells)?.into_iter().map(|cell| grid.cost(cell).unwrap_or(f32::INFINITY));
+        let (triples, _) = cells.as_slice()?.as_chunks::<3>();
+        let costs = triples.iter().map(|&cell| grid.cost(cell.into()).unwrap_or(f32::INFINITY));
         Ok(PyArray1::from_vec(cells.py(), collect(costs).map_err(raise)?))
     }
 

@@ -10,7 +10,6 @@ use crate::input::{self, Chosen, Format, Loaded};
 use crate::output::answer::measured_line;
 use crate::output::atomic;
 use crate::output::picture::{Scene, png, svg, terminal};
-
 use crate::terminal::{counted, judge_line, printable, progress, report, to_stderr};
 
 pub fn run(args: &Show) -> Result<Status> {

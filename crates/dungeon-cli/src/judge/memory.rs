@@ -2,10 +2,6 @@
 
 use std::fs;
 
-use rustix::process::{Pid, getpid};
-
-use super::strays::{children, own_children};
-
 /// The system's counters of pages are only about right.
 const COUNTING_SLACK: u64 = 1 << 20;
 
@@ -22,21 +18,30 @@ pub struct Meter {
 impl Meter {
     /// Raises `peak` to what one process has held, or to what all hold now.
     pub fn update(&mut self, peak: &mut u64) {
-        let mut family = own_children();
+        // Orphans become our children too.
+        let mut family = children("self");
+        family.retain(|pid| !pid.parse().is_ok_and(super::strays::is_inherited));
         let mut nth = 0;
-        while let Some(&pid) = family.get(nth) {
+        while let Some(pid) = family.get(nth) {
             family.extend(children(pid));
             nth += 1;
         }
-        let peaks: Vec<u64> = family.iter().copied().map(own_peak).collect();
+        let peaks: Vec<u64> = family.iter().map(|pid| own_peak(pid)).collect();
         *peak = peaks.iter().copied().fold(*peak, u64::max);
         // Shared pages count once. That is slow to ask, so it is asked only if it can matter.
-        let share = |&pid: &Pid| figure(pid, "smaps_rollup", "Pss:");
+        let share = |pid: &String| figure(pid, "smaps_rollup", "Pss:");
         let sum =
             if peaks.iter().sum::<u64>() > *peak { family.iter().map(share).sum() } else { 0 };
         // A child that is being started shows its parent's memory as its own, for a moment.
         *peak = sum.min(std::mem::replace(&mut self.last_sum, sum)).max(*peak);
     }
+}
+
+/// Of every thread.
+fn children(pid: &str) -> Vec<String> {
+    let threads = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    let lists = threads.flat_map(|thread| fs::read_to_string(thread.path().join("children")));
+    lists.collect::<String>().split_whitespace().map(str::to_owned).collect()
 }
 
 /// A child's final peak is never below that of its parent when it was started. Call this before.
@@ -47,14 +52,14 @@ pub fn forget_own_peak() {
 
 /// Whether a child's final peak may be only ours.
 pub fn may_be_inherited(bytes: u64) -> bool {
-    bytes <= own_peak(getpid()) + COUNTING_SLACK
+    bytes <= own_peak("self") + COUNTING_SLACK
 }
 
-fn own_peak(pid: Pid) -> u64 {
+fn own_peak(pid: &str) -> u64 {
     figure(pid, "status", "VmHWM:")
 }
 
-fn figure(pid: Pid, file: &str, name: &str) -> u64 {
+fn figure(pid: &str, file: &str, name: &str) -> u64 {
     let bytes = fs::read(format!("/proc/{pid}/{file}")).unwrap_or_default();
     let text = String::from_utf8_lossy(&bytes);
     let field = text.lines().find_map(|line| line.strip_prefix(name)?.strip_suffix("kB"));

@@ -10,7 +10,6 @@ use anyhow::Result;
 use wait4::{ResUse, Wait4};
 
 use super::capture::Capture;
-
 use crate::interrupt::{check_interrupt, hold_interrupts};
 
 /// As judges count it.

@@ -9,8 +9,7 @@ pub enum Goal {
     /// To every cell with at most this total.
     Within(f64),
     AnyOf(Exits),
-    /// By their ordinals.
-    AllOf(Vec<usize>),
+    AllOf(Exits),
 }
 
 /// Open cells, up to 64 in a run.
@@ -47,10 +46,10 @@ impl Goal {
             Self::Within(bound) => *bound,
             Self::AnyOf(exits) => exits.ordinals().map(total).fold(f64::INFINITY, f64::min),
             // Stopping at the first unreached cell leaves the memory of the others untouched.
-            Self::AllOf(cells) => {
+            Self::AllOf(exits) => {
                 let farther =
-                    |most: f64, &cell| Some(most.max(total(cell))).filter(|most| most.is_finite());
-                cells.iter().try_fold(0.0, farther).unwrap_or(f64::INFINITY)
+                    |most: f64, cell| Some(most.max(total(cell))).filter(|most| most.is_finite());
+                exits.ordinals().try_fold(0.0, farther).unwrap_or(f64::INFINITY)
             }
         }
     }
@@ -59,8 +58,7 @@ impl Goal {
     pub fn cells(&self) -> u64 {
         match self {
             Self::Within(_) => 0,
-            Self::AnyOf(exits) => exits.count,
-            Self::AllOf(cells) => cells.len() as u64,
+            Self::AnyOf(exits) | Self::AllOf(exits) => exits.count,
         }
     }
 }

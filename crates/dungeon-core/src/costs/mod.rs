@@ -95,7 +95,7 @@ impl CostEngine {
         context: &mut Context,
     ) -> Result<Vec<Answer>, Error> {
         let (tariff, from) = (&Tariff::new(grid, setting)?, &start.into());
-        let goal = Goal::AllOf(exits.iter().map(|&exit| grid.size().ordinal(exit)).collect());
+        let goal = Goal::AllOf(Exits::new(grid, &exits.into())?);
         self.search(tariff, from, &goal, context)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), from);
         let answers =

@@ -119,7 +119,6 @@ pub(super) fn caves(site: Site, rock_percent: usize) -> Result<Dungeon, Error> {
     samples.sort_unstable();
     let rock_from =
         samples.get(SAMPLES - SAMPLES * rock_percent / 100).copied().unwrap_or(usize::MAX);
-
     size.positions().for_each(|cell| builder.set_open(cell, noise.height(cell) < rock_from));
 
     // Open pairs to choose from; the first is made open if need be.

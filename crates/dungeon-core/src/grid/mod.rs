@@ -30,7 +30,7 @@ pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
-use crate::bits::words::{Words, bit, bits_at};
+use crate::bits::words::{Words, bit, bits_at, set_bit, take_bit};
 pub use crate::geometry::{End, Position, Region, Size};
 
 /// A block of open and rock cells, at about a bit each. It may also have [a cost](Grid::from_costs)
@@ -91,13 +91,15 @@ impl Grid {
     pub fn set_open(&mut self, position: Position, open: bool) {
         let size = self.size();
         assert!(size.contains(position), "{position} is outside the grid of size {size}");
-
         if self.is_weighted() {
             return self.set_cells(position, open).expect("a cell of the grid");
         }
         let index = self.layout.index(position);
-        let word = &mut self.words_mut()[index / 64];
-        *word = *word & !(1 << (index % 64)) | u64::from(open) << (index % 64);
+        if open {
+            set_bit(self.words_mut(), index);
+        } else {
+            take_bit(self.words_mut(), index);
+        }
     }
 
     /// A copy.

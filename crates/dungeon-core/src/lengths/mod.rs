@@ -131,6 +131,9 @@ fn finest_least_cost(grid: &Grid, setting: Setting) -> u64 {
 }
 
 fn rule_for(last: &mut Option<Rule>, setting: Setting, least_cost: u64) -> Result<&Rule, Error> {
-    let kept = last.take().filter(|rule| (rule.setting, rule.least_cost) == (setting, least_cost));
-    Ok(last.insert(kept.map_or_else(|| Rule::new(setting, least_cost), Ok)?))
+    let rule = match last.take() {
+        Some(rule) if (rule.setting, rule.least_cost) == (setting, least_cost) => rule,
+        _ => Rule::new(setting, least_cost)?,
+    };
+    Ok(last.insert(rule))
 }

@@ -15,7 +15,7 @@ use crate::grid::{Plane, Spot};
 const FIRST_SLOTS: usize = 256;
 
 /// A cell, and the way in which it was reached.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct Node {
     pub spot: Spot,
     /// The first node of its cell.
@@ -88,17 +88,7 @@ impl Graph {
             }
             slot = (slot + 1) & (self.slots.len() - 1);
         }
-        let node = Node {
-            spot,
-            cell,
-            way,
-            edge_count: 0,
-            first_edge: 0,
-            cells: 0,
-            words: 0,
-            bounds: [[0; 2]; 2],
-        };
-        self.nodes.try_push(node)?;
+        self.nodes.try_push(Node { spot, cell, way, ..Node::default() })?;
         self.slots[slot] = fresh + 1;
         Ok((fresh, cell))
     }
@@ -111,8 +101,9 @@ impl Graph {
     #[cold]
     fn grow(&mut self) -> Result<(), OutOfMemory> {
         let count = FIRST_SLOTS.max(2 * self.slots.len());
-        self.slots.clear();
+        // If memory is refused, the old table stays whole.
         try_grow(&mut self.slots, count, 0)?;
+        self.slots.fill(0);
         for (number, node) in (1..).zip(&self.nodes) {
             let mut slot = self.first_slot(node.spot);
             while self.slots[slot] != 0 {

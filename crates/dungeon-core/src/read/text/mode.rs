@@ -18,10 +18,10 @@ pub(super) enum Response {
 }
 
 #[inline(always)]
-pub(super) fn response(mode: bool, kind: &FaultKind) -> Response {
+pub(super) fn response(is_lenient: bool, kind: &FaultKind) -> Response {
     use FaultKind::{LevelHeight, RowsShareLine, SwappedSides, TextAfterEnd, Title, Untidy};
 
-    match (mode, kind) {
+    match (is_lenient, kind) {
         (LENIENT, Untidy { .. }) => Response::Overlook,
         (LENIENT, Title | TextAfterEnd | LevelHeight { .. } | RowsShareLine { .. }) => {
             Response::Note

@@ -101,7 +101,7 @@ impl VolumeReader {
             {
                 let cost = given.next().map(|&bytes| f32::from_le_bytes(bytes));
                 *cell = cost
-                    .filter(|&cost| Costs::can_hold(cost))
+                    .filter(|cost| (0.0..f32::INFINITY).contains(cost))
                     .map(Costs::encode)
                     .ok_or_else(damaged)?;
             }

@@ -30,7 +30,7 @@ const TYPES: [(&[&str], SampleType); 12] = [
 
 /// The type of a sample, by NumPy's name or code: `uint8`, `float32`, `u2`, `>u2`. It is
 /// little-endian unless it begins with `>`. The default is `uint8`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct DataType(Storage);
 
 /// How raw samples lie.
@@ -40,12 +40,6 @@ pub struct Raw {
     is_flat: bool,
     data_type: DataType,
     is_fortran: bool,
-}
-
-impl Default for DataType {
-    fn default() -> Self {
-        Self(Storage { sample: SampleType::U8, big_endian: false })
-    }
 }
 
 impl FromStr for DataType {

@@ -15,6 +15,7 @@ const MOST_LISTED: usize = 8;
 /// Types of up to this many bytes get a counter for each pattern.
 const MOST_TABULATED_BYTES: usize = 2;
 
+#[derive(Default)]
 pub struct Census {
     storage: Storage,
     /// Counts by pattern.
@@ -31,15 +32,7 @@ impl Census {
     pub fn new(array: Array) -> Self {
         let bytes = array.storage.sample.bytes();
         let narrow = vec![0; if bytes <= MOST_TABULATED_BYTES { 1 << (8 * bytes) } else { 0 }];
-        Self {
-            storage: array.storage,
-            narrow,
-            wide: BTreeMap::new(),
-            range: None,
-            nodata: Vec::new(),
-            missing: 0,
-            total: 0,
-        }
+        Self { storage: array.storage, narrow, ..Self::default() }
     }
 
     fn widen_range(&mut self, value: Value) {

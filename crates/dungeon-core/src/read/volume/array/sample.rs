@@ -9,10 +9,11 @@ use crate::bits::unsigned;
 use crate::bits::words::low_bits;
 use crate::read::volume::open_values::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum SampleType {
     /// A byte. NumPy takes any but 0 for true, and arrays from Pillow store 255.
     Bool,
+    #[default]
     U8,
     U16,
     U32,
@@ -27,7 +28,7 @@ pub enum SampleType {
 }
 
 /// How each value is stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Storage {
     pub sample: SampleType,
     pub big_endian: bool,
