@@ -7,8 +7,7 @@ use std::ops::ControlFlow;
 use crate::context::Context;
 use crate::costs::CostEngine;
 use crate::lengths::LengthEngine;
-use crate::question::Setting;
-use crate::question::{Wanted, Watcher};
+use crate::question::{Setting, Wanted, Watcher};
 use crate::steps::StepEngine;
 use crate::{
     Answer, Cells, Error, Field, Grid, LengthField, Metric, Moves, Position, Progress, Question,

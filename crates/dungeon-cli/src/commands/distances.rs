@@ -4,12 +4,11 @@ use anyhow::{Result, anyhow, bail};
 use dungeon_core::{Answer, Markers, Question, Volume};
 
 use super::{load_one, refuse_overwriting};
-use crate::Status;
 use crate::args::Distances;
 use crate::input::{self, Chosen};
 use crate::output::atomic;
-use crate::question;
 use crate::terminal::progress;
+use crate::{Status, question};
 
 pub fn run(args: &Distances) -> Result<Status> {
     let input = input::gather_one(&args.grid.paths, &args.grid.reading)?;

@@ -1,10 +1,9 @@
 //! One run of a command, within limits, and cleared away afterwards.
 
 use std::ffi::OsString;
-use std::io;
 use std::process::{Child, Command, ExitStatus};
 use std::time::{Duration, Instant};
-use std::{fmt, thread};
+use std::{fmt, io, thread};
 
 use anyhow::Result;
 use wait4::{ResUse, Wait4};

@@ -24,8 +24,7 @@ use crate::bits::lists::TryPush;
 use crate::context::Context;
 use crate::error::QuestionError;
 use crate::nearest::nearest_starts;
-use crate::question::Setting;
-use crate::question::Wanted;
+use crate::question::{Setting, Wanted};
 use crate::tree::route_to;
 use crate::{Answer, Cells, Error, Grid, LengthField, Position, Question};
 

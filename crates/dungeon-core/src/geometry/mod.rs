@@ -3,8 +3,7 @@
 pub mod packing;
 pub mod step;
 
-use std::array;
-use std::fmt;
+use std::{array, fmt};
 
 use step::Step;
 

@@ -17,7 +17,6 @@ use fearless_simd::dispatch;
 use heuristic::MOST_ESTIMATE;
 use race::Searches;
 pub(crate) use record::{LengthSink, RunningStats};
-
 use rule::{LEAST_COST, Rule};
 
 use crate::astar::Advance;
@@ -25,8 +24,7 @@ use crate::bits::words::WordsAs;
 use crate::context::Context;
 use crate::effort::Effort;
 use crate::nearest::nearest_starts;
-use crate::question::Setting;
-use crate::question::Wanted;
+use crate::question::{Setting, Wanted};
 use crate::tree::routes_to;
 use crate::{Answer, Cells, Error, Grid, LengthField, Position, Question};
 

@@ -8,14 +8,12 @@ use std::cell::Cell;
 use fearless_simd::prelude::*;
 use fearless_simd::{mask8x64, u8x64};
 
-use crate::Answer;
-use crate::Route;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::try_grow;
 use crate::bits::words::Words;
 use crate::geometry::step::Step;
 use crate::grid::Layout;
-use crate::{Grid, Position};
+use crate::{Answer, Grid, Position, Route};
 
 /// Unpacked, this many words stay in the second-level cache, and take a few microseconds.
 const MOST_WORDS: usize = 4096;

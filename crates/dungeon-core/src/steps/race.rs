@@ -5,9 +5,8 @@
 //! guess costs a bounded multiple of the right one.
 
 use super::sweep::Sweep;
-use super::traced;
 use super::wave::Wave;
-use super::{StepQuery, Strategy};
+use super::{StepQuery, Strategy, traced};
 use crate::astar::jump::{JUMP_SHARE, JumpQuery, JumpSearch};
 use crate::effort::{CELL_COST, Effort, Turn};
 use crate::question::Watcher;

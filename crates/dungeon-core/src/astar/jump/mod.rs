@@ -9,11 +9,10 @@ pub use scan::Diagonals;
 use side::{JumpSide, Jumps};
 
 use super::Advance;
-use crate::Cells;
 use crate::bits::vectors::InstructionSet;
 use crate::effort::{Effort, Turn};
 use crate::grid::Plane;
-use crate::{Answer, End, Error, Grid, Position};
+use crate::{Answer, Cells, End, Error, Grid, Position};
 
 /// The search from the exit is there to find that it is walled in. It is owed one part in this many
 /// of the other's work, less a head start within which most queries end.

@@ -2,9 +2,8 @@
 
 use super::Case;
 use super::cursor::RowCursor;
-use crate::Grid;
 use crate::grid::GridWriter;
-use crate::{End, Location, Markers, Position};
+use crate::{End, Grid, Location, Markers, Position};
 
 pub(super) struct Body {
     pub grid: GridWriter,

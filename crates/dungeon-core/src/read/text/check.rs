@@ -2,10 +2,9 @@
 
 use std::io::Read;
 
-use super::Case;
-use super::Markers;
 use super::mode::STRICT;
 use super::parser::{Parser, ParserState, Settings};
+use super::{Case, Markers};
 use crate::read::source::{Encoding, Stream};
 use crate::{DEFAULT_MAX_CELLS, Error, Fault};
 

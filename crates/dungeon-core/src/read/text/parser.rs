@@ -3,9 +3,8 @@
 //! A fault that the grammar could go on from goes to `report`, and the mode decides. One that
 //! it cannot go on from is returned as the error.
 
-use super::Case;
-use super::Markers;
 use super::mode::{Response, response};
+use super::{Case, Markers};
 use crate::bits::vectors::InstructionSet;
 use crate::read::source::{Mark, Source, is_line_end};
 use crate::{DEFAULT_MAX_CELLS, Error, Fault, FaultKind};

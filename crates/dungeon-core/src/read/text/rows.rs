@@ -2,13 +2,12 @@
 
 use fearless_simd::dispatch;
 
-use super::Case;
-use super::Markers;
 use super::body::{Body, SeenEnds};
 use super::cells::{is_binary, is_cell, marker};
 use super::cursor::RowCursor;
 use super::parser::{Gap, Parser, untidy};
 use super::tidy::{Taken, tidy_lines};
+use super::{Case, Markers};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::Block;
 use crate::bits::words::low_bits;

@@ -15,11 +15,10 @@ use super::agenda::{Agenda, StageAxis};
 use super::schedule::Pipeline;
 use super::tile::{Pair, Tile, sides};
 use super::touched::Touched;
-use crate::Answer;
-use crate::Grid;
 use crate::bits::words::{bit, low_bits};
 use crate::effort::{LAYER_COST, ROW_COST, TILE_COST};
 use crate::steps::lanes::Lanes;
+use crate::{Answer, Grid};
 
 /// Each layer also looks through the top of the agenda, at this many keys for a unit of work.
 const KEYS_SCANNED: usize = 1 << 15;

@@ -28,11 +28,10 @@ use schedule::{Pass, Pipeline};
 use touched::Touched;
 
 use super::{Route, StepQuery, Strategy};
-use crate::Answer;
 use crate::bits::OutOfMemory;
 use crate::bits::words::{VECTOR_WORDS, Words, bit, debug_assert_zero};
 use crate::effort::Effort;
-use crate::{End, Position, Size};
+use crate::{Answer, End, Position, Size};
 
 /// Narrower rows would leave most of a vector idle.
 const MIN_VECTOR_COLUMNS: usize = 129;

@@ -30,14 +30,13 @@ use walk::CellQueue;
 use way_cache::WayCache;
 
 use super::{Field, Route, StepQuery, Strategy};
-use crate::Answer;
 use crate::bits::OutOfMemory;
 use crate::bits::words::{Words, debug_assert_zero, low_bits};
 use crate::effort::{BRICK_COST, CELL_COST, Effort, Turn};
 use crate::error::QuestionError;
 use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout};
 use crate::question::Watcher;
-use crate::{End, Error, Position};
+use crate::{Answer, End, Error, Position};
 
 /// The front from the exit is owed one part in this many of the other's work. In open space that
 /// gains nearly as much as an equal share would, and in a maze it wastes less.
