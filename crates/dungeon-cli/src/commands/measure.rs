@@ -71,7 +71,7 @@ pub fn run(args: &Measure) -> Result<Status> {
     });
     progress::expect_long_work();
     let (mut table, mut status, mut written) = (Table::new(args), Status::Success, Ok(()));
-    let mut has_levels = false;
+    let (mut has_levels, mut last_error) = (false, String::new());
     batch.run(jobs, |message| {
         match message {
             Message::Row(file, measures) => {
@@ -80,7 +80,10 @@ pub fn run(args: &Measure) -> Result<Status> {
                 written = table.add(&file, &measures.row(neighbours));
             }
             Message::Warning(warning) => show_warning(warning),
+            // Each axis may fail for the same cause.
+            Message::Error(error) if last_error == error.to_string() => {}
             Message::Error(error) => {
+                last_error = error.to_string();
                 show_error(&error.into());
                 status = Status::Error;
             }
