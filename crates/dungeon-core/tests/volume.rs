@@ -89,6 +89,8 @@ fn what_cannot_be_read_whole_is_refused() {
         ("planes.tif", "colours of one page"),
         ("time.tif", "are points in time"),
         ("film.tif", "are points in time"),
+        ("animation.tif", "are points in time"),
+        ("colours-ome.tif", "are channels"),
         ("film-ome.tif", "are points in time"),
         ("composite.tif", "are channels"),
         ("grey-channels.tif", "are channels"),
@@ -311,6 +313,45 @@ fn cells_with_no_value_are_rock() {
 fn tiles_may_hang_far_over_their_page() {
     let expected = Grid::from_fn(Size::new(1, 2112, 2), |cell| cell.row() >= 16).unwrap();
     assert_eq!(read("special-wide-tiles.tif", "0").unwrap().grid(), &expected);
+}
+
+#[test]
+fn tiles_that_hang_over_their_page_are_bounded_by_the_length_of_the_file() {
+    const TILE_WIDTH: [u8; 8] = [0x42, 1, 4, 0, 1, 0, 0, 0];
+    for width in [1u32 << 26, 1 << 28] {
+        let mut file = bytes("special-wide-tiles.tif");
+        let at = file.windows(8).position(|entry| entry == TILE_WIDTH).unwrap() + 8;
+        file[at..at + 4].copy_from_slice(&width.to_le_bytes());
+        let error = opening("1").read_tiff(Cursor::new(file)).unwrap_err();
+        assert!(error.to_string().contains("too large"), "{error}");
+    }
+}
+
+#[test]
+fn a_transparent_cell_is_rock_on_a_map_and_never_taken_for_open_black() {
+    let weighted = VolumeReader::new().weighted(true);
+    let map = read_bytes(weighted.clone(), ".tif", &bytes("special-geo-alpha.tif")).unwrap();
+    assert_eq!((map.grid().open_cells(), map.warnings().len()), (5, 0));
+    assert_eq!(read("special-clear-black.png", "100..").unwrap().warnings().len(), 1);
+    for (reader, name) in
+        [(opening("0"), "special-clear-black.png"), (weighted, "flat-warn-alpha.png")]
+    {
+        let error = read_bytes(reader, name, &bytes(name)).unwrap_err();
+        assert!(error.to_string().contains("stored as black"), "{name}: {error}");
+    }
+}
+
+#[test]
+fn pictures_of_unlike_depths_are_one_stack_only_if_white_is_one_value() {
+    let stack = |names: [&str; 2]| {
+        opening("1..").read_slices(2, |level| {
+            Ok(Cursor::new(bytes(&format!("special-{}.png", names[level]))))
+        })
+    };
+    assert_eq!(stack(["white-255", "1-bit"]).unwrap(), stack(["white-1", "white-1"]).unwrap());
+    for names in [["white-1", "1-bit"], ["1-bit", "white-1"]] {
+        assert!(matches!(damage(stack(names)), InSlice(1, _)));
+    }
 }
 
 #[test]

@@ -24,8 +24,10 @@ pub enum VolumeFormat {
     Foreign(&'static str, &'static str),
 }
 
-const FOREIGN_PICTURE: VolumeFormat =
-    VolumeFormat::Foreign("JPEG or GIF", "np.asarray(PIL.Image.open(path).convert('L'))");
+const FOREIGN_PICTURE: VolumeFormat = VolumeFormat::Foreign(
+    "JPEG, GIF, WebP, AVIF or TGA",
+    "np.asarray(PIL.Image.open(path).convert('L'))",
+);
 
 impl Format {
     pub fn of(path: &Path) -> Self {
@@ -35,7 +37,7 @@ impl Format {
             "map" => VolumeFormat::Map,
             "3dmap" => VolumeFormat::VoxelMap,
             "tif" | "tiff" | "btf" | "tf2" | "tf8" => VolumeFormat::Tiff,
-            "png" | "bmp" | "pgm" | "pbm" | "pnm" => VolumeFormat::Picture,
+            "png" | "bmp" | "pgm" | "pbm" | "pnm" | "ppm" | "pam" => VolumeFormat::Picture,
             "raw" | "bin" => VolumeFormat::Raw,
             "nii" => foreign("NIfTI", "np.asarray(nibabel.load(path).dataobj)"),
             "nrrd" | "nhdr" => foreign("NRRD", "nrrd.read(path)[0]"),
@@ -49,7 +51,7 @@ impl Format {
             "vox" => {
                 foreign("MagicaVoxel (.vox)", "pyvox.parser.VoxParser(path).parse().to_dense()")
             }
-            "jpg" | "jpeg" | "gif" => FOREIGN_PICTURE,
+            "jpg" | "jpeg" | "jp2" | "j2k" | "gif" | "webp" | "avif" | "tga" => FOREIGN_PICTURE,
             _ => return Self::Text,
         };
         Self::Volume(format)

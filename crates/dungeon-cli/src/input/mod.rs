@@ -3,6 +3,7 @@
 mod format;
 mod load;
 mod paths;
+mod positions;
 mod stack;
 mod unpacked;
 pub mod volume;

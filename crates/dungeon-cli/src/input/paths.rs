@@ -84,7 +84,7 @@ fn stacks(paths: &[PathBuf]) -> Vec<Result<Input, InputError>> {
     {
         inputs.push(named(path, Err(error.into())));
     } else if !files.is_empty() {
-        inputs.push(Ok(stack::of_files(files)));
+        inputs.push(named(&files[0].clone(), stack::of_files(files)));
     } else if folders.is_empty() {
         inputs.push(named("-".as_ref(), Err(anyhow!("--stack needs a folder, or its slices"))));
     }

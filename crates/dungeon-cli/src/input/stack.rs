@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 
+use super::positions::by_position;
 use super::{Format, Input, VolumeFormat};
 use crate::terminal::counted;
 
@@ -49,13 +50,18 @@ pub fn of_folder(folder: &Path) -> Result<Input> {
     let may_be_a_slice = |other: &&PathBuf| {
         !is_counted
             || pattern(other) == pattern(&paths[0])
+            || pattern(other).starts_with(&pattern(&paths[0]))
+                && !paths.iter().any(|path| pieces(other).starts_with(&pieces(path)))
             || matches!(pieces(other).last(), Some(NamePart::Number(..)))
     };
     if let Some(other) = others.iter().find(may_be_a_slice) {
         let (other, first) = (file_name(other), file_name(&paths[0]));
         bail!("{other} is in another format than {first}; move one kind away, or {NAME_THEM}");
     }
-    check_numbers(&paths)?;
+    match by_position(&paths) {
+        Some(sorted) if sorted.is_even => paths = sorted.paths,
+        _ => check_numbers(&paths)?,
+    }
     let passed_over = others.first().map(|first| {
         let (count, first) = (counted(others.len() as u64, "file"), file_name(first));
         format!("passed over {count} in another format than the slices, such as {first}")
@@ -64,7 +70,7 @@ pub fn of_folder(folder: &Path) -> Result<Input> {
 }
 
 /// Every file is a slice. A shell puts `10` before `2`, which nobody means.
-pub fn of_files(mut paths: Vec<PathBuf>) -> Input {
+pub fn of_files(mut paths: Vec<PathBuf>) -> Result<Input> {
     // By bytes, as in the C locale; and without case, with punctuation first or left out.
     let keys: [fn(&str) -> String; 3] = [
         str::to_owned,
@@ -74,8 +80,15 @@ pub fn of_files(mut paths: Vec<PathBuf>) -> Input {
     let name = paths[0].clone();
     if keys.iter().any(|key| paths.is_sorted_by_key(|path| key(&path.to_string_lossy()))) {
         sort_naturally(&mut paths);
+        match by_position(&paths) {
+            Some(sorted) if sorted.is_even || !sorted.has_point => paths = sorted.paths,
+            Some(sorted) if sorted.paths != paths && check_numbers(&paths).is_err() => bail!(
+                "the numbers in these names may be decimals, or two numbers with a point between, which gives another order; number the slices 1, 2, 3 and so on"
+            ),
+            _ => {}
+        }
     }
-    volume(&name, Slices { paths, passed_over: None })
+    Ok(volume(&name, Slices { paths, passed_over: None }))
 }
 
 fn volume(name: &Path, slices: Slices) -> Input {

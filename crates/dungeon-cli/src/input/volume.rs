@@ -1,8 +1,10 @@
 //! Reading a volume, by its format.
 
+use std::fs::File;
 use std::io::{self, Seek, SeekFrom};
+use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use dungeon_core::{Error, Raw, Volume, VolumeError, VolumeReader};
 
 use super::{Input, VolumeFormat};
@@ -46,16 +48,35 @@ pub fn read(
             "the {name} format is not read here; in Python, get the array with `{loading}`, and give it to the package dungeon3d or to `np.save`"
         ),
     };
-    let volume = volume.map_err(|error| match error {
+    let mut volume = volume.map_err(|error| match error {
         Error::BadVolume(VolumeError::InSlice(index, cause)) => {
             anyhow!(*cause).context(slices[index].display().to_string())
         }
         error => error.into(),
     })?;
     for slice in slices {
+        ensure!(
+            !slice.with_added_extension("msk").is_file(),
+            "{} has its mask in a .msk file, which is not read for a stack; give it a nodata value",
+            slice.display()
+        );
         Input::new(slice).check_sum().with_context(|| slice.display().to_string())?;
     }
+    let beside = input.path.with_added_extension("msk");
+    if format == VolumeFormat::Tiff && beside.is_file() {
+        apply_mask(&mut volume, &beside)
+            .with_context(|| format!("its mask {}", beside.display()))?;
+    }
     Ok(volume)
+}
+
+/// GDAL may keep the mask of a raster in a TIFF of its own, with 0 for a cell that has no value.
+fn apply_mask(volume: &mut Volume, path: &Path) -> Result<()> {
+    let reader =
+        VolumeReader::new().max_cells(volume.grid().size().cells()).open_values("0".parse()?);
+    let hidden = reader.read_tiff(File::open(path)?)?;
+    ensure!(hidden.grid().size() == volume.grid().size(), "it is of another size");
+    Ok(volume.grid_mut().set_cells(hidden.grid(), false)?)
 }
 
 fn raw(input: &Input, reading: &Reading) -> Result<Raw> {

@@ -144,8 +144,13 @@ fn a_folder_that_may_be_partial_or_mixed_is_refused() {
         ("a.pgm b.pgm", 0, "Escaped"),
         ("0.pgm 1.pgm preview.jpg", 0, "passed over 1 file"),
         ("0.pgm 1.pgm 2.jpg", 2, "2.jpg is in another format"),
+        ("s1.pgm s2.pgm s3.webp", 2, "s3.webp is in another format"),
+        ("s1.pgm s2.pgm s3_fixed.bmp", 2, "s3_fixed.bmp is in another format"),
+        ("s1.pgm s2.pgm s2_small.bmp", 0, "passed over 1 file"),
+        ("1.ppm 2.ppm", 0, "Escaped"),
+        ("z0.5.pgm z1.0.pgm z2.0.pgm", 2, "name the files"),
         ("a.pgm b.pgm c.png", 2, "c.png is in another format"),
-        ("0.jpg 1.jpg preview.pgm", 2, "JPEG or GIF format is not read here"),
+        ("0.jpg 1.jpg preview.pgm", 2, "format is not read here"),
         ("z0_ch0.pgm z0_ch1.pgm z1_ch0.pgm z1_ch1.pgm", 2, "to z1_ch0.pgm a second number"),
         ("0.pgm 4.pgm 6.pgm", 2, "gap in the numbers from 0.pgm to 4.pgm"),
         ("1.pgm 01.pgm 2.pgm", 2, "the same slice twice"),
@@ -177,6 +182,47 @@ fn named_slices_are_all_taken_in_their_order_unless_a_shell_sorted_them() {
         assert!(printed.success().ends_with(&format!("({level},0,0)\n")), "{names}");
     }
     sandbox.run("a_7.pgm a.log --stack --open 1").ends(2, "a.log: the file is empty");
+}
+
+#[test]
+fn slices_that_are_named_by_position_are_stacked_by_it() {
+    for (names, paths) in [
+        ("z0.25um z0.5um z0.75um z1um z1.25um", &["s", "s/*"][..]),
+        ("z-2 z-1 z0 z1", &["s", "s/*"]),
+        ("z-7 z-1 z0 z10", &["s/*"]),
+        ("a-8 a-9 a-10", &["s", "s/*"]),
+        ("1.8 1.9 1.10 1.11", &["s", "s/*"]),
+        ("scan.9 scan.10 scan.11", &["s", "s/*"]),
+    ] {
+        // A staircase, which only the right order joins up.
+        let (mut sandbox, count) = (Sandbox::new(), names.split(' ').count());
+        for (level, name) in names.split(' ').enumerate() {
+            let row = (0..=count)
+                .map(|column| if (level..level + 2).contains(&column) { "1 " } else { "0 " });
+            sandbox = sandbox.with(
+                &format!("s/{name}.pgm"),
+                format!("P2 {} 1 1 {}", count + 1, String::from_iter(row)),
+            );
+        }
+        let mut sorted = Vec::from_iter(names.split(' ').map(|name| format!("s/{name}.pgm")));
+        sorted.sort();
+        for paths in paths.iter().map(|paths| paths.replace("s/*", &sorted.join(" "))) {
+            let run = sandbox.run(&format!("{paths} --stack --open 1 --from 0,0,0 --to -1,0,-1"));
+            run.prints(&format!("Escaped in {} minute(s).\n", 2 * count - 1));
+        }
+    }
+    let sandbox = Sandbox::new().with("0.25.pgm", "").with("0.5.pgm", "").with("3.5.pgm", "");
+    sandbox.run("0.25.pgm 0.5.pgm 3.5.pgm --stack --open 1").ends(2, "may be decimals");
+}
+
+#[test]
+fn a_mask_beside_a_raster_makes_its_cells_rock() {
+    let (line, mask) = ("a.tif --open 0.. --from 1,0 --to 1,2", volume("special-geo.msk"));
+    let sandbox = Sandbox::new().with("a.tif", volume("flat.tif")).with("a.tif.msk", &mask);
+    sandbox.run(line).ends(2, "its mask a.tif.msk: it is of another size");
+    let sandbox = sandbox.with("a.tif", mask);
+    sandbox.run(line).prints("Escaped in 4 minute(s).\n");
+    sandbox.run(&format!("{line} --stack")).ends(2, "not read for a stack");
 }
 
 #[test]

@@ -192,12 +192,14 @@ def write_descriptions(grey: NDArray[np.uint8]) -> None:
     write("refuse-ome-prefixed", (np.concatenate([grey, grey]), {"photometric": "minisblack", **described("SizeZ='2' SizeT='2'")}))
     write("refuse-named-images", (grey[0], {"metadata": {"Name": "scan"}}), (grey[1], {"metadata": {"Name": "mask"}}), ome=True)
     write("refuse-stains", (grey, {"metadata": {"axes": "CYX", "Channel": {"Name": ["DAPI", "GFP"]}}}), ome=True)
+    write("refuse-colours-ome", (grey, described("SizeC='2'", "<o:Channel Color='-16776961'/><o:Channel Color='16711935'/>")))
     write("refuse-film-ome", (grey, described("SizeT='2' TimeIncrement='0.1'")))
     write("warn-time-ome", (grey, described("SizeT='2'")))
     for name, lines in {
         "refuse-composite": "1.11a\nchannels=2\nmode=composite",
         "refuse-grey-channels": "1.54f\nchannels=2\nmode=grayscale",
         "refuse-film": "1.54f\nframes=2\nfinterval=0.5",
+        "refuse-animation": "1.11a\nframes=2\nfps=10",
         "warn-frames": "1.54f\nframes=2",
     }.items():
         write(name, (grey, {"description": f"ImageJ={lines}\nimages=2\n", **bare}))
@@ -221,6 +223,9 @@ def write_pictures(page: NDArray[np.uint8]) -> None:
     Image.fromarray(page).convert("RGBA").save(HERE / "flat-rgba.png")
     Image.fromarray(np.stack([page, page], -1)).save(HERE / "flat-warn-alpha.png")
     Image.fromarray(np.stack([page * 0, page], -1)).save(HERE / "refuse-only-alpha.png")
+    Image.fromarray(np.stack([page, (np.indices(page.shape)[0] < 9) * np.uint8(255)], -1)).save(HERE / "special-clear-black.png")
+    for name, white in [("1-bit", True), ("white-1", np.uint8(1)), ("white-255", np.uint8(255))]:
+        Image.fromarray((page > 0) * white).save(HERE / f"special-{name}.png")
     (HERE / "flat-12-bits.pgm").write_bytes(b"P5 67 18 4095\n" + page.astype(">u2").tobytes())
     indexed = Image.fromarray((page == 0).astype("u1")).convert("P")
     indexed.putpalette([100, 100, 100, 0, 0, 0])
@@ -241,6 +246,10 @@ def write_maps() -> None:
             (42113, "s", 0, "-9999"),
         ]
         tifffile.imwrite(HERE / f"special-{name}.tif", costs, byteorder=">", extratags=[(*tag, False) for tag in tags])
+    valid = (costs > 0) * np.uint8(255)
+    bands = np.stack([costs.clip(0).astype("u1"), valid], -1)
+    tifffile.imwrite(HERE / "special-geo-alpha.tif", bands, photometric="minisblack", extrasamples=["unassalpha"], extratags=[(*tag, False) for tag in tags[:4]])
+    tifffile.imwrite(HERE / "special-geo.msk", valid, compression="zlib", metadata=None)
 
 
 if __name__ == "__main__":

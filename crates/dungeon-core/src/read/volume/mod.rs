@@ -154,6 +154,11 @@ impl Volume {
         &self.grid
     }
 
+    /// The same, to change.
+    pub fn grid_mut(&mut self) -> &mut Grid {
+        &mut self.grid
+    }
+
     /// Whether the file has only two axes. They are the rows and columns of level 0.
     pub fn is_flat(&self) -> bool {
         self.flat

@@ -21,10 +21,14 @@ use crate::{Error, Position, Size, Volume, VolumeReader};
 const MOST_CELLS_OF_ANY_FILE: u64 = 1 << 28;
 const MOST_CELLS_A_BYTE: u64 = 1000;
 
+/// Where the header has the bits of a sample or a pixel, which the decoders do not tell.
+const PNG_DEPTH_AT: usize = 24;
+const BMP_DEPTH_AT: usize = 28;
+
 impl VolumeReader {
     /// Reads a PNG, BMP or PGM. In a PGM a value is the stored one. In the others it is the grey as
     /// it is seen, also through a palette: from 0 to 255, or to 65535 in a picture of 16 bits.
-    /// Transparency is ignored, with a [warning](Volume::warnings).
+    /// Transparency is ignored, with a [warning](Volume::warnings), or is an error where it may matter.
     ///
     /// A picture may have 2²⁸ cells, or 1,000 for each byte of its file if that is more.
     pub fn read_picture(&self, mut input: impl Read + Seek) -> Result<Volume, Error> {
@@ -40,6 +44,8 @@ pub(super) struct Picture<'a> {
     size: Size,
     pixel: Pixel,
     ceiling: Option<u32>,
+    /// Whether it stores under 8 bits for a pixel.
+    is_shallow: bool,
 }
 
 impl<'a> Picture<'a> {
@@ -51,6 +57,9 @@ impl<'a> Picture<'a> {
             first => image::guess_format(first)
                 .map_err(|_| bad_volume("not a picture; expected PNG, BMP or PGM"))?,
         };
+        let depth_at = if format == ImageFormat::Png { PNG_DEPTH_AT } else { BMP_DEPTH_AT };
+        let is_shallow =
+            format != ImageFormat::Pnm && matches!(input.buffer().get(depth_at), Some(1..8));
         let (header, ceiling) = decoder(&mut input, format)?;
         let ((columns, rows), kind) = (header.dimensions(), header.color_type());
         drop(header);
@@ -60,7 +69,7 @@ impl<'a> Picture<'a> {
             has_alpha: kind.has_alpha(),
         };
         let size = Size::new(1, rows as usize, columns as usize);
-        Ok(Self { input, start, format, size, pixel, ceiling })
+        Ok(Self { input, start, format, size, pixel, ceiling, is_shallow })
     }
 
     fn check_length(&mut self) -> Result<(), Error> {
@@ -159,10 +168,15 @@ impl Decoder for Picture<'_> {
         if self.format == ImageFormat::Pnm {
             refuse_surplus(&mut self.input)?;
         }
+        let mut highest = 0;
         notes.greys.opaque = vec![u8::MAX; self.pixel.sample_bytes];
-        notes.greys.extract(self.pixel, pixels, |before, values| {
+        notes.greys.extract(self.pixel, pixels, |before, values, _| {
+            highest = values.iter().fold(highest, |highest, &value| highest.max(value));
             sink.add(self.size.advanced(Position([0; 3]), before), values)
-        })
+        })?;
+        notes.has_stretched_white |= self.is_shallow && highest == u8::MAX;
+        notes.has_white_of_1 |= !self.is_shallow && highest == 1;
+        Ok(())
     }
 }
 

@@ -46,7 +46,11 @@ impl VolumeReader {
                             "this slice is {own}, unlike the first, which is {first}"
                         )));
                     }
-                    decoder.decode(&mut OnLevel { level, sink }, notes)
+                    decoder.decode(&mut OnLevel { level, sink }, notes)?;
+if notes.has_stretched_white && notes.has_white_of_1 {
+return Err(bad_volume("this slice has another bit depth than an earlier one, so that white is 1 in one and 255 in the other; save all with one depth"));
+}
+Ok(())
                 })?;
                 if level > 0 && notes.voxel_size != size_before {
                     notes.voxel_size =

@@ -27,11 +27,18 @@ const NEUTRAL_TINT: u8 = 128;
 pub struct Greys {
     /// The alpha of a pixel that hides all behind it.
     pub opaque: Vec<u8>,
+    /// Whether an alpha of 0 marks a cell with no value, as in a GeoTIFF.
+    pub is_alpha_a_mask: bool,
+    /// For each pixel of a piece: its grey, and with such a mask 1 if it has no value.
     buffer: Vec<u8>,
+    hidden: Vec<u8>,
     /// The grey and the alpha of the first pixel that has one, and whether a later one had another.
     first: Option<[Vec<u8>; 2]>,
     grey_varies: bool,
     alpha_varies: bool,
+    /// How many pixels have an alpha; and how many are black, with an alpha above 0 and with 0.
+    pixels: u64,
+    blacks: [u64; 2],
 }
 
 impl Pixel {
@@ -45,21 +52,23 @@ impl Pixel {
 }
 
 impl Greys {
-    /// Hands `take` the greys of `pixels` in pieces, each with the number of pixels before it.
+    /// Hands `take` the greys of `pixels` in pieces, each with the number of pixels before it, and
+    /// with flags as for [`RowSink::add_masked`](super::RowSink::add_masked).
     pub fn extract(
         &mut self,
         pixel: Pixel,
         pixels: &[u8],
-        mut take: impl FnMut(usize, &[u8]) -> Result<(), Error>,
+        mut take: impl FnMut(usize, &[u8], &[u8]) -> Result<(), Error>,
     ) -> Result<(), Error> {
         // A slice with no alpha shows that the stack is not drawn in it.
         self.grey_varies |= !pixel.has_alpha;
         if pixel.samples() == 1 {
-            return take(0, pixels);
+            return take(0, pixels, &[]);
         }
         let width = pixel.sample_bytes;
         for (nth, piece) in pixels.chunks(PIECE_BYTES * pixel.bytes()).enumerate() {
             self.buffer.clear();
+            self.hidden.clear();
             for samples in piece.chunks_exact(pixel.bytes()) {
                 let is_grey = match pixel.colours {
                     Colours::Grey => true,
@@ -75,14 +84,38 @@ impl Greys {
                     ));
                 }
                 if pixel.has_alpha {
-                    let (grey, alpha) = (&samples[..width], &samples[samples.len() - width..]);
-                    let first = self.first.get_or_insert_with(|| [grey.into(), alpha.into()]);
-                    self.grey_varies |= !first[0].iter().eq(grey);
-                    self.alpha_varies |= !first[1].iter().eq(alpha);
+                    self.note(&samples[..width], &samples[samples.len() - width..]);
                 }
                 self.buffer.extend(samples[..width].iter().copied());
             }
-            take(nth * PIECE_BYTES, &self.buffer)?;
+            take(nth * PIECE_BYTES, &self.buffer, &self.hidden)?;
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn note(&mut self, grey: &[u8], alpha: &[u8]) {
+        let is_zero = |sample: &[u8]| sample.iter().all(|&byte| byte == 0);
+        if self.is_alpha_a_mask {
+            return self.hidden.push(is_zero(alpha).into());
+        }
+        let first = self.first.get_or_insert_with(|| [grey.into(), alpha.into()]);
+        self.grey_varies |= !first[0].iter().eq(grey);
+        self.alpha_varies |= !first[1].iter().eq(alpha);
+        self.pixels += 1;
+        self.blacks[usize::from(is_zero(alpha))] += u64::from(is_zero(grey));
+    }
+
+    /// Programs store a clear pixel as black, whatever it is meant to be. That is a doubt where black
+    /// is open, if the picture also has real black, or if 0 would be a cost.
+    pub fn check_open_black(&self, is_weighted: bool) -> Result<(), Error> {
+        /// Fewer than one pixel in this many may be clear and black by chance.
+        const BY_CHANCE: u64 = 1000;
+        let [real, clear] = self.blacks;
+        if clear * BY_CHANCE > self.pixels && (real > 0 || is_weighted) {
+            return Err(bad_volume(
+                "its transparent cells (alpha 0) are stored as black, which is open here; save it on a white or black background, or with a nodata value",
+            ));
         }
         Ok(())
     }

@@ -55,6 +55,10 @@ pub struct Notes {
     pub voxel_size: VoxelSize,
     pub georeference: Georeference,
     pub greys: Greys,
+    /// Whether a picture of under 8 bits has white, which is read as 255; and whether the highest
+    /// value in a deeper one is 1.
+    pub has_stretched_white: bool,
+    pub has_white_of_1: bool,
 }
 
 /// Takes the values of an array.
@@ -125,6 +129,9 @@ impl VolumeReader {
         let mut packer = Packer::new(array, open, self.is_weighted)?;
         decode(&mut packer, &mut notes)?;
         notes.warnings.extend(notes.greys.check_alpha()?);
+        if open.0.iter().any(|span| span.floats.contains(&0.0)) {
+            notes.greys.check_open_black(self.is_weighted)?;
+        }
         packer.finish(notes)
     }
 

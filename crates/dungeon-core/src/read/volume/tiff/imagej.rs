@@ -9,7 +9,7 @@ use crate::read::volume::voxel_size::{StatedSide, VoxelSize};
 const TIFFFILE_VERSION: &str = "1.11a";
 
 /// ImageJ shows no more channels than this together. More are a mislabelled stack, saved again.
-const MOST_CHANNELS: usize = 8;
+pub const MOST_CHANNELS: usize = 8;
 
 /// A value of ResolutionUnit.
 const CENTIMETRE: u32 = 3;
@@ -35,7 +35,7 @@ impl<'a> ImageJ<'a> {
             ["channels", "slices", "frames"].map(|key| self.number(key).unwrap_or(1));
         let has_channels = matches!(self.get("mode"), Some("composite" | "color"))
             || self.get("ImageJ") != Some(TIFFFILE_VERSION) && channels <= MOST_CHANNELS;
-        let has_times = self.number::<f64>("finterval").is_some_and(|interval| interval > 0.0);
+        let has_times = ["finterval", "fps"].iter().any(|key| self.number::<f64>(key) > Some(0.0));
         let claim = Claim::of_axes(&[
             (AxisKind::Channel { is_meant: has_channels }, channels),
             (AxisKind::Depth, slices),

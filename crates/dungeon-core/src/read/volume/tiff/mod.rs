@@ -128,6 +128,9 @@ impl Decoder for Tiff<'_> {
     fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error> {
         let Pages { directories, page, levels, masks, .. } = &self.pages;
         sink.set_nodata(self.values.nodata.as_deref().unwrap_or_default());
+        self.file.select(directories[levels[0]])?;
+        notes.georeference = self.file.georeference();
+        notes.greys.is_alpha_a_mask = !notes.georeference.tags.is_empty();
         let mut unpacker = Unpacker::new(*page, &self.values, &mut notes.greys);
         for level in 0..self.levels {
             let (nth, pages_before) = match levels.get(level) {
@@ -146,8 +149,7 @@ impl Decoder for Tiff<'_> {
             }
             unpacker.read_page(&mut self.file, &chunks, mask, level, sink)?;
         }
-        self.file.select(directories[levels[0]])?;
-        notes.georeference = self.file.georeference();
+
         let is_stated = self.voxel_size != VoxelSize::default();
         notes.voxel_size = if is_stated { None } else { notes.georeference.objection() }
             .unwrap_or(self.voxel_size);

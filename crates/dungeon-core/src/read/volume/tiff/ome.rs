@@ -1,5 +1,6 @@
 //! The XML in an OME-TIFF, or in its companion file.
 
+use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::Path;
 
@@ -7,6 +8,7 @@ use roxmltree::{Document, Node};
 
 use super::claim::{AxisKind, Claim};
 use super::directory::{CONVERT, MOST_WHOLE_BYTES, Tag, TiffFile};
+use super::imagej::MOST_CHANNELS;
 use super::page::Page;
 use crate::read::volume::voxel_size::{StatedSide, VoxelSize};
 
@@ -162,7 +164,10 @@ impl StoredPages<'_> {
             signs.iter().any(|&name| channel.attribute(name).is_some_and(|text| !text.is_empty()))
         };
         let is_late = |node: Node, name| number(node, name).is_some_and(|time: f64| time > 0.0);
-        let has_channels = children(pixels, "Channel").any(is_described);
+        let colours: HashSet<_> =
+            children(pixels, "Channel").filter_map(|channel| channel.attribute("Color")).collect();
+        let has_channels = children(pixels, "Channel").any(is_described)
+            || colours.len() > 1 && length("SizeC") <= MOST_CHANNELS;
         let has_times = is_late(pixels, "TimeIncrement")
             || children(pixels, "Plane").any(|plane| is_late(plane, "DeltaT"));
         // The samples of one pixel count among the channels.

@@ -47,10 +47,7 @@ impl<'a> Unpacker<'a> {
     ) -> Result<(), Error> {
         self.mask = mask;
         let page = self.page;
-        // A tile may overhang its page by any amount, so `max_cells` does not bound it.
-        if chunks.columns > page.columns && page.row_bytes(chunks.columns) > MOST_WHOLE_BYTES {
-            return Err(too_large());
-        }
+        check_overhang(file, page, chunks)?;
         let is_swapped = file.is_big_endian != cfg!(target_endian = "big");
         let layout =
             Size::new(1, page.rows.div_ceil(chunks.rows), page.columns.div_ceil(chunks.columns));
@@ -146,17 +143,33 @@ impl<'a> Unpacker<'a> {
                 _ => run,
             };
             let values = &values[..pixels * page.pixel.bytes()];
-            self.greys.extract(page.pixel, values, |before, greys| {
+            self.greys.extract(page.pixel, values, |before, greys, clear| {
                 let first = size.advanced(start, before);
-                if let Some(mask) = &self.mask {
-                    self.hidden.resize(greys.len() / page.sample.bytes(), 0);
-                    flag_rock(mask, first, &mut self.hidden);
-                }
+                let Some(mask) = &self.mask else { return sink.add_masked(first, greys, clear) };
+                self.hidden.resize(greys.len() / page.sample.bytes(), 0);
+                flag_rock(mask, first, &mut self.hidden);
+                self.hidden.iter_mut().zip(clear).for_each(|(flag, clear)| *flag |= clear);
                 sink.add_masked(first, greys, &self.hidden)
             })?;
         }
         Ok(())
     }
+}
+
+/// A tile may overhang its page by any amount, so `max_cells` does not bound the work. The length of
+/// the file does, unless tiles share their bytes.
+fn check_overhang(file: &mut TiffFile, page: Page, chunks: &Chunks) -> Result<(), Error> {
+    /// Group 4 stores 8,192 bytes in one bit, and no compression does better.
+    const MOST_BYTES_A_BYTE: usize = 1 << 16;
+    if chunks.columns <= page.columns {
+        return Ok(());
+    }
+    let row_bytes = page.row_bytes(chunks.columns);
+    let stored = (0..chunks.offsets.len()).filter(|&nth| !chunks.is_sparse(nth)).count();
+    let bytes = row_bytes.saturating_mul(stored).saturating_mul(chunks.rows.min(page.rows));
+    let is_too_much =
+        bytes > MOST_WHOLE_BYTES && !file.has_byte_before((bytes / MOST_BYTES_A_BYTE) as u64);
+    if row_bytes > MOST_WHOLE_BYTES || is_too_much { Err(too_large()) } else { Ok(()) }
 }
 
 /// Sets a flag to 1 for each rock of a flat grid from the row and column of `first` on.
