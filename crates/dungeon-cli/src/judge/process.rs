@@ -105,7 +105,8 @@ impl Limits {
     }
 }
 
-/// Dropping this ends the program and everything that it started.
+/// Dropping this ends the program and everything that it started. The crate `process-wrap` would do
+/// that too, but lends the child to `wait4`, which tells its usage, only in unsafe code.
 struct Running {
     child: Child,
     #[cfg(windows)]
