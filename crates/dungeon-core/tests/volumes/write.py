@@ -224,8 +224,9 @@ def write_pictures(page: NDArray[np.uint8]) -> None:
     Image.fromarray(np.stack([page, page], -1)).save(HERE / "flat-warn-alpha.png")
     Image.fromarray(np.stack([page * 0, page], -1)).save(HERE / "refuse-only-alpha.png")
     Image.fromarray(np.stack([page, (np.indices(page.shape)[0] < 9) * np.uint8(255)], -1)).save(HERE / "special-clear-black.png")
-    for name, white in [("1-bit", True), ("white-1", np.uint8(1)), ("white-255", np.uint8(255))]:
-        Image.fromarray((page > 0) * white).save(HERE / f"special-{name}.png")
+    Image.fromarray(page > 0).save(HERE / "special-1-bit.png")
+    for white in [1, 255]:
+        Image.fromarray((page > 0) * np.uint8(white)).save(HERE / f"special-white-{white}.png")
     (HERE / "flat-12-bits.pgm").write_bytes(b"P5 67 18 4095\n" + page.astype(">u2").tobytes())
     indexed = Image.fromarray((page == 0).astype("u1")).convert("P")
     indexed.putpalette([100, 100, 100, 0, 0, 0])
