@@ -26,8 +26,10 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             listed,
             Err(Error::BadVolume(VolumeError::OpenValuesNeeded(_)))
         ),
-        both.is_ok()
+        high.is_ok()
     );
+    // Transparent black is refused only where 0 is open.
+    assert_eq!(low.is_ok(), both.is_ok());
     if let Ok(both) = both {
         let (low, high) = (low.unwrap().into_grid(), high.unwrap().into_grid());
         for cell in both.grid().size().positions() {
