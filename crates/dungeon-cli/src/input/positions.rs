@@ -17,8 +17,8 @@ pub struct ByPosition {
 /// `None` unless the names differ in just one number, and some have a point or a minus sign in it.
 /// A hyphen that all have is no sign.
 pub fn by_position(paths: &[PathBuf]) -> Option<ByPosition> {
-    let stem = |path| without_gz(path).with_extension("").to_string_lossy().into_owned();
-    let stems: Vec<String> = paths.iter().map(|path| stem(path)).collect();
+    let stem = |path: &PathBuf| without_gz(path).with_extension("").to_string_lossy().into_owned();
+    let stems: Vec<String> = paths.iter().map(stem).collect();
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
     let (mut before, mut after) = (stems.first()?.as_str(), stems.first()?.as_str());
     for stem in &stems {

@@ -47,12 +47,14 @@ pub fn of_folder(folder: &Path) -> Result<Input> {
     sort_naturally(&mut others);
     // A scanner may put a preview in another format beside its numbered slices.
     let is_counted = paths.len() > 1 && numbers(&paths[0]).next().is_some();
+    let usual = pattern(&paths[0]);
+    let slices: Vec<_> = paths.iter().map(|path| pieces(path)).collect();
     let may_be_a_slice = |other: &&PathBuf| {
+        let (pattern, pieces) = (pattern(other), pieces(other));
         !is_counted
-            || pattern(other) == pattern(&paths[0])
-            || pattern(other).starts_with(&pattern(&paths[0]))
-                && !paths.iter().any(|path| pieces(other).starts_with(&pieces(path)))
-            || matches!(pieces(other).last(), Some(NamePart::Number(..)))
+            || pattern == usual
+            || pattern.starts_with(&usual) && !slices.iter().any(|slice| pieces.starts_with(slice))
+            || matches!(pieces.last(), Some(NamePart::Number(..)))
     };
     if let Some(other) = others.iter().find(may_be_a_slice) {
         let (other, first) = (file_name(other), file_name(&paths[0]));

@@ -150,7 +150,7 @@ fn a_folder_that_may_be_partial_or_mixed_is_refused() {
         ("1.ppm 2.ppm", 0, "Escaped"),
         ("z0.5.pgm z1.0.pgm z2.0.pgm", 2, "name the files"),
         ("a.pgm b.pgm c.png", 2, "c.png is in another format"),
-        ("0.jpg 1.jpg preview.pgm", 2, "format is not read here"),
+        ("0.jpg 1.jpg preview.pgm", 2, "JPEG, GIF, WebP, AVIF or TGA format is not read here"),
         ("z0_ch0.pgm z0_ch1.pgm z1_ch0.pgm z1_ch1.pgm", 2, "to z1_ch0.pgm a second number"),
         ("0.pgm 4.pgm 6.pgm", 2, "gap in the numbers from 0.pgm to 4.pgm"),
         ("1.pgm 01.pgm 2.pgm", 2, "the same slice twice"),

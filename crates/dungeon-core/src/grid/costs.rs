@@ -40,7 +40,7 @@ impl Costs {
         cost == 0.0 || (f32::MIN_POSITIVE..=f32::MAX).contains(&cost)
     }
 
-    /// A value that would become 0 is made one that is no cost.
+    /// A value that would become 0, or lose its digits, is made one that is no cost.
     #[inline(always)]
     pub fn narrowed(value: f64) -> f32 {
         let is_too_small = (value != 0.0) & (value.abs() < f32::MIN_POSITIVE.into());
