@@ -16,6 +16,18 @@ pub(crate) use fearless_simd::Level as InstructionSet;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
+/// Lets a function that is not inlined use the instructions of `$simd`. A large function with two
+/// callers is then compiled once for each set, and not twice.
+macro_rules! compiled_once {
+    ($simd:expr, $body:block) => {
+        $simd.vectorize(
+            #[inline(always)]
+            || $body,
+        )
+    };
+}
+pub(crate) use compiled_once;
+
 /// 64 bytes. Each method gives a bit for each byte.
 #[derive(Clone, Copy)]
 pub(crate) struct Block<S: Simd>(u8x64<S>);

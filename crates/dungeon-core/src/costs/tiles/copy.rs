@@ -8,7 +8,7 @@ use super::shared::SharedTotals;
 use super::sweeper::{PLAIN, TURNED, TileSweeper, level_stride, row_stride};
 use super::tiling::SQUARE_SIDE;
 use crate::Position;
-use crate::bits::vectors::prefetch;
+use crate::bits::vectors::{compiled_once, prefetch};
 use crate::bits::words::ones;
 use crate::costs::totals::{Totals, decode, encode};
 use crate::grid::Costs;
@@ -146,17 +146,18 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     }
 
     /// Makes the turned copy of a level.
-    #[inline(always)]
     fn turn(simd: S, [plain, turned]: &mut [&mut [f64]; 2], level: usize) {
         let (first, stride) = (Self::at(level, 0) - 1, row_stride(SIDE));
         let plain = &plain[first..][..level_stride(SIDE)];
         let turned = &mut turned[first..][..level_stride(SIDE)];
-        for row in (1..SIDE).step_by(LANES) {
-            for column in (1..SIDE).step_by(LANES) {
-                let to = &mut turned[column * stride + row..];
-                transpose(simd, &plain[row * stride + column..], to, stride);
+        compiled_once!(simd, {
+            for row in (1..SIDE).step_by(LANES) {
+                for column in (1..SIDE).step_by(LANES) {
+                    let to = &mut turned[column * stride + row..];
+                    transpose(simd, &plain[row * stride + column..], to, stride);
+                }
             }
-        }
+        });
         for border in [0, SIDE + 1] {
             for nth in 0..SIDE + 2 {
                 turned[border * stride + nth] = plain[nth * stride + border];

@@ -2,98 +2,82 @@
 
 use fearless_simd::prelude::*;
 
-use super::sweeper::{PLAIN, TURNED, TileSweeper, level_stride, row_stride};
-use super::tiling::{CUBE_SIDE, Faces};
-use crate::bits::words::ones;
+use super::sweeper::{PLAIN, RowSets, TURNED, TileSweeper, level_stride, row_start, row_stride};
+use super::tiling::{Faces, Tiling};
 use crate::costs::tariff::offer;
 
 impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
-    fn neighbour(&self, number: usize, change: [isize; 3]) -> usize {
-        let strides = self.tiling.counts.strides();
-        number.wrapping_add_signed((0..3).map(|axis| change[axis] * strides[axis] as isize).sum())
-    }
-
     /// Only the copy of a border is lowered. Its owner makes the same offers again.
     #[inline(always)]
     pub fn offer_over_faces(&mut self, number: usize, wakes: &mut Vec<(usize, Faces, f64)>) {
         for face in if self.tiling.is_flat() { 2..6 } else { 0..6 } {
-            let (axis, copy, length) =
-                (face / 2, usize::from(face >= 4), self.tiling.sides[face / 2]);
-            let sheets = if face % 2 == 0 { [1, 0] } else { [length, length + 1] };
-            let sources = self.rows_of_sheet(axis, sheets[0], &self.changed[copy]);
-            let mut fallen = [(0, 0); CUBE_SIDE];
-            let mut count = 0;
-            self.relax_sheet(axis, sheets, sources, |level, row, cells| {
-                fallen[count] = (Self::at(level, row), cells);
-                count += 1;
-            });
-            let mut lowest = f64::INFINITY;
-            for &(at, cells) in &fallen[..count] {
-                for nth in ones(cells) {
-                    lowest = lowest.min(self.totals[copy][at + nth]);
-                }
-            }
+            let (axis, length) = (face / 2, self.tiling.sides[face / 2]);
+            let changed = self.changed[usize::from(face >= 4)];
+            self.sweep(face ^ 1, length..length + 1, &changed);
+            let lowest = std::mem::replace(&mut self.lowest_offer, f64::INFINITY);
             if lowest.is_finite() {
                 let mut change = [0; 3];
                 change[axis] = if face % 2 == 0 { -1 } else { 1 };
-                wakes.push((self.neighbour(number, change), 1 << (face ^ 1), lowest));
+                wakes.push((self.tiling.neighbour(number, change), 1 << (face ^ 1), lowest));
             }
         }
     }
+}
 
-    /// To the tiles that share only an edge or a corner. Corners that must be avoided are not looked
-    /// at, which at worst wakes a tile in vain.
-    #[inline(always)]
-    pub fn offer_over_edges(&self, number: usize, wakes: &mut Vec<(usize, Faces, f64)>) {
-        let (sides, halves) = (self.tiling.sides, &self.tiling.halves);
-        let (totals, costs) = (&*self.totals[PLAIN], &*self.costs[PLAIN]);
-        let strides = [level_stride(SIDE) as isize, row_stride(SIDE) as isize, 1];
-        // By the axis that an edge runs along, and the two others.
-        for (free, [one, other]) in [(0, [1, 2]), (1, [0, 2]), (2, [0, 1])] {
-            let Some(half) = halves[1 << one | 1 << other] else { continue };
-            for signs in [[-1, -1], [-1, 1], [1, -1], [1, 1]] {
-                let (mut place, mut change) = ([0; 3], [0; 3]);
-                for (axis, sign) in [one, other].into_iter().zip(signs) {
-                    place[axis] = if sign < 0 { 1 } else { sides[axis] };
-                    change[axis] = sign;
+/// To the tiles that share only an edge or a corner. Corners that must be avoided are not looked
+/// at, which at worst wakes a tile in vain.
+pub fn offer_over_edges(
+    tiling: &Tiling,
+    [totals, costs]: [&[f64]; 2],
+    changed: &RowSets,
+    number: usize,
+    wakes: &mut Vec<(usize, Faces, f64)>,
+) {
+    let (sides, halves) = (tiling.sides, &tiling.halves);
+    let strides = [level_stride(sides[2]) as isize, row_stride(sides[2]) as isize, 1];
+    // By the axis that an edge runs along, and the two others.
+    for (free, [one, other]) in [(0, [1, 2]), (1, [0, 2]), (2, [0, 1])] {
+        let Some(half) = halves[1 << one | 1 << other] else { continue };
+        for signs in [[-1, -1], [-1, 1], [1, -1], [1, 1]] {
+            let (mut place, mut change) = ([0; 3], [0; 3]);
+            for (axis, sign) in [one, other].into_iter().zip(signs) {
+                place[axis] = if sign < 0 { 1 } else { sides[axis] };
+                change[axis] = sign;
+            }
+            // For the tile before the edge's first cell, beside the edge, and after its last.
+            let mut lowest = [f64::INFINITY; 3];
+            let across = signs[0] * strides[one] + signs[1] * strides[other];
+            for along in 1..=sides[free] {
+                place[free] = along;
+                if changed[PLAIN][place[0]] >> place[1] & changed[TURNED][place[0]] >> place[2] & 1
+                    == 0
+                {
+                    continue;
                 }
-                // For the tile before the edge's first cell, beside the edge, and after its last.
-                let mut lowest = [f64::INFINITY; 3];
-                let across = signs[0] * strides[one] + signs[1] * strides[other];
-                for along in 1..=sides[free] {
-                    place[free] = along;
-                    if self.changed[PLAIN][place[0]] >> place[1]
-                        & self.changed[TURNED][place[0]] >> place[2]
-                        & 1
-                        == 0
-                    {
+                let from = row_start(sides[2], place[0], place[1]) + place[2] - 1;
+                for (shift, half) in [(-1, halves[7]), (0, Some(half)), (1, halves[7])] {
+                    let (Some(half), to) =
+                        (half, from.wrapping_add_signed(across + shift * strides[free]))
+                    else {
                         continue;
-                    }
-                    let from = Self::at(place[0], place[1]) + place[2] - 1;
-                    for (shift, half) in [(-1, halves[7]), (0, Some(half)), (1, halves[7])] {
-                        let (Some(half), to) =
-                            (half, from.wrapping_add_signed(across + shift * strides[free]))
-                        else {
-                            continue;
-                        };
-                        let offered = offer(totals[from], half, costs[from], costs[to]);
-                        let target = along.wrapping_add_signed(shift);
-                        let which = usize::from(target > 0) + usize::from(target > sides[free]);
-                        lowest[which] = lowest[which].min(if offered < totals[to] {
-                            offered
-                        } else {
-                            f64::INFINITY
-                        });
-                    }
+                    };
+                    let offered = offer(totals[from], half, costs[from], costs[to]);
+                    let target = along.wrapping_add_signed(shift);
+                    let which = usize::from(target > 0) + usize::from(target > sides[free]);
+                    lowest[which] = lowest[which].min(if offered < totals[to] {
+                        offered
+                    } else {
+                        f64::INFINITY
+                    });
                 }
-                for (shift, lowest) in (-1..).zip(lowest).filter(|(_, lowest)| lowest.is_finite()) {
-                    change[free] = shift;
-                    wakes.push((
-                        self.neighbour(number, change),
-                        1 << (2 * one + usize::from(signs[0] < 0)),
-                        lowest,
-                    ));
-                }
+            }
+            for (shift, lowest) in (-1..).zip(lowest).filter(|(_, lowest)| lowest.is_finite()) {
+                change[free] = shift;
+                wakes.push((
+                    tiling.neighbour(number, change),
+                    1 << (2 * one + usize::from(signs[0] < 0)),
+                    lowest,
+                ));
             }
         }
     }

@@ -6,11 +6,14 @@
 //!
 //! Places count from the lower border, which is 0. The tile's own cells are 1 to its side.
 
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
 
 use super::relax::{LANES, SweepMoves, relax_row, transpose};
 use super::tiling::{ALL, CUBE_SIDE, Faces, Tiling};
 use crate::Position;
+use crate::bits::vectors::compiled_once;
 use crate::bits::words::{low_bits, ones};
 
 /// The work of each row that makes offers.
@@ -33,6 +36,8 @@ pub struct TileSweeper<'a, S, const SIDE: usize> {
     /// Rows with an open cell of the tile's own columns; and those that changed in this visit.
     pub open: RowSets,
     pub changed: RowSets,
+    /// The lowest total that fell in a border, since this was last taken.
+    pub lowest_offer: f64,
     pub work: u64,
 }
 
@@ -45,13 +50,17 @@ pub const fn level_stride(side: usize) -> usize {
     (side + 2) * row_stride(side)
 }
 
+/// Where place 1 of a row is.
+pub const fn row_start(side: usize, level: usize, row: usize) -> usize {
+    LANES + level * level_stride(side) + row * row_stride(side)
+}
+
 impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     pub const OWN_ROWS: u64 = ((1 << SIDE) - 1) << 1;
 
-    /// Where place 1 of a row is.
     #[inline(always)]
     pub fn at(level: usize, row: usize) -> usize {
-        LANES + level * level_stride(SIDE) + row * row_stride(SIDE)
+        row_start(SIDE, level, row)
     }
 
     #[inline(always)]
@@ -87,7 +96,8 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
                     self.share(present, &std::mem::take(&mut unshared));
                     present = copy;
                 }
-                let fallen = self.sweep(face, std::mem::take(&mut pending[face]));
+                let sheets = 0..self.tiling.sides[face / 2];
+                let fallen = self.sweep(face, sheets, &std::mem::take(&mut pending[face]));
                 due &= !(1 << face);
                 if fallen[PLAIN] == NO_ROWS[PLAIN] {
                     continue;
@@ -127,7 +137,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     /// The rows of a sheet across `axis`, out of a set for each level. On the levels' axis they are
     /// counted by their row, and on the others by their level.
     #[inline(always)]
-    pub fn rows_of_sheet(&self, axis: usize, sheet: usize, rows: &[u64; CUBE_SIDE + 2]) -> u64 {
+    fn rows_of_sheet(&self, axis: usize, sheet: usize, rows: &[u64; CUBE_SIDE + 2]) -> u64 {
         if axis == 0 {
             return rows[sheet];
         } else if SIDE != CUBE_SIDE {
@@ -140,15 +150,15 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         found
     }
 
-    /// Offers from the `sources`, which are rows of the sheet `before`, to `sheet`. Gives `fell` the
-    /// level and row of each that changed, and its cells that did. Returns those rows.
+    /// Offers from the `sources`, which are rows of the sheet `before`, to `sheet`. Returns the rows
+    /// that fell, and adds them to `changed`.
     #[inline(always)]
-    pub fn relax_sheet(
+    fn relax_sheet(
         &mut self,
         axis: usize,
         [before, sheet]: [usize; 2],
         sources: u64,
-        mut fell: impl FnMut(usize, usize, u64),
+        changed: &mut RowSets,
     ) -> u64 {
         let (copy, moves) = (usize::from(axis == 2), &self.moves[axis]);
         let own = if axis == 0 { Self::OWN_ROWS } else { low_bits(self.depth()) << 1 };
@@ -164,45 +174,48 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             let values = (&mut *self.totals[copy], &*self.costs[copy]);
             let (rows, wanted) =
                 (first_rows.map(|first| first + nth * moves.row_stride), targets << 1 >> nth);
-            let lowered = match moves.avoids_corners {
-                true => relax_row::<S, SIDE, true>(self.simd, moves, values, rows, wanted),
-                false => relax_row::<S, SIDE, false>(self.simd, moves, values, rows, wanted),
-            };
+            let lowered = relax_row::<S, SIDE>(self.simd, moves, values, rows, wanted);
             for (aside, lowered) in lowered.into_iter().enumerate() {
                 cells[nth + aside] |= lowered as u32;
                 fallen |= u64::from(lowered != 0) << (nth + aside);
             }
         }
         for nth in ones(fallen >> 1) {
-            let (level, row) = place(sheet, nth);
-            fell(level, row, cells[nth + 1].into());
+            let ((level, row), cells) = (place(sheet, nth), u64::from(cells[nth + 1]));
+            changed[copy][level] |= 1 << row;
+            changed[1 - copy][level] |= cells << 1;
+            if sheet == 0 || sheet > self.tiling.sides[axis] {
+                let totals = &self.totals[copy][Self::at(level, row)..];
+                self.lowest_offer =
+                    ones(cells).map(|nth| totals[nth]).fold(self.lowest_offer, f64::min);
+            }
         }
         self.work += u64::from(sources.count_ones()) * RELAX_COST;
         fallen >> 1
     }
 
-    /// From one face to the opposite one. Returns the rows that changed.
-    #[inline(always)]
-    fn sweep(&mut self, face: usize, pending: [u64; CUBE_SIDE + 2]) -> RowSets {
-        let (axis, copy) = (face / 2, usize::from(face >= 4));
-        let (length, mut fallen, mut carried) = (self.tiling.sides[axis], NO_ROWS, 0);
-        for nth in 0..length {
-            let sheets = if face.is_multiple_of(2) {
-                [nth, nth + 1]
-            } else {
-                [length + 1 - nth, length - nth]
-            };
-            let sources = carried | self.rows_of_sheet(axis, sheets[0], &pending);
-            carried = if sources == 0 {
-                0
-            } else {
-                self.relax_sheet(axis, sheets, sources, |level, row, cells| {
-                    fallen[copy][level] |= 1 << row;
-                    fallen[1 - copy][level] |= cells << 1;
-                })
-            };
-        }
-        fallen
+    /// Offers from each of the `sheets`, counted from `face`, to the next. Returns the rows that changed.
+    pub fn sweep(
+        &mut self,
+        face: usize,
+        sheets: Range<usize>,
+        pending: &[u64; CUBE_SIDE + 2],
+    ) -> RowSets {
+        let (axis, length) = (face / 2, self.tiling.sides[face / 2]);
+        compiled_once!(self.simd, {
+            let (mut fallen, mut carried) = (NO_ROWS, 0);
+            for nth in sheets {
+                let pair = match face % 2 {
+                    0 => [nth, nth + 1],
+                    _ => [length + 1 - nth, length - nth],
+                };
+                carried |= self.rows_of_sheet(axis, pair[0], pending);
+                if carried != 0 {
+                    carried = self.relax_sheet(axis, pair, carried, &mut fallen);
+                }
+            }
+            fallen
+        })
     }
 }
 

@@ -2,9 +2,10 @@
 
 use fearless_simd::prelude::*;
 
+use super::offers::offer_over_edges;
 use super::relax::{LANES, SweepMoves};
 use super::shared::SharedTotals;
-use super::sweeper::{NO_ROWS, TileSweeper, level_stride, row_stride};
+use super::sweeper::{NO_ROWS, PLAIN, TileSweeper, level_stride, row_stride};
 use super::tiling::{Faces, Tiling};
 use crate::bits::OutOfMemory;
 use crate::bits::words::Words;
@@ -75,6 +76,7 @@ impl<const SIDE: usize> TileCopy<SIDE> {
             first,
             open: NO_ROWS,
             changed: NO_ROWS,
+            lowest_offer: f64::INFINITY,
             work: VISIT_COST,
         };
         sweeper.copy_in(costs, shared);
@@ -82,7 +84,8 @@ impl<const SIDE: usize> TileCopy<SIDE> {
         let cells = sweeper.copy_out(shared);
         visit.wakes.clear();
         sweeper.offer_over_faces(number, &mut visit.wakes);
-        sweeper.offer_over_edges(number, &mut visit.wakes);
+        let plain = [&*sweeper.totals[PLAIN], sweeper.costs[PLAIN]];
+        offer_over_edges(tiling, plain, &sweeper.changed, number, &mut visit.wakes);
         visit.effort = Effort { work: sweeper.work, cells };
     }
 }

@@ -33,7 +33,7 @@ pub struct Tiling {
 impl Tiling {
     pub fn new(tariff: &Tariff) -> Self {
         let mut axes = [0, 1, 2];
-        axes.sort_by_key(|&axis| tariff.size().0[axis] > 1);
+        axes.sort_unstable_by_key(|&axis| (tariff.size().0[axis] > 1, axis));
         let size = Size(axes.map(|axis| tariff.size().0[axis]));
         let sides = match size.levels() {
             1 => [1, SQUARE_SIDE, SQUARE_SIDE],
@@ -45,6 +45,11 @@ impl Tiling {
         });
         let axes = Axes::new(axes);
         Self { size, axes, sides, counts, halves, avoids_corners: tariff.avoids_corners }
+    }
+
+    pub fn neighbour(&self, number: usize, change: [isize; 3]) -> usize {
+        let strides = self.counts.strides();
+        number.wrapping_add_signed((0..3).map(|axis| change[axis] * strides[axis] as isize).sum())
     }
 
     pub fn is_flat(&self) -> bool {
