@@ -2,11 +2,12 @@
 //! the whole reached set in the six directions.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u64x4;
+use fearless_simd::{dispatch, u64x4};
 
 use super::lanes::Lanes;
 use crate::Route;
 use crate::bits::OutOfMemory;
+use crate::bits::vectors::InstructionSet;
 use crate::bits::words::{VECTOR_WORDS, bit};
 use crate::grid::Layout;
 use crate::{Grid, Position};
@@ -23,9 +24,14 @@ impl Flood {
         layout.words <= VECTOR_WORDS && layout.level_stride < 64
     }
 
-    /// `None` if there is no route.
+    /// `None` if there is no route. Inlined, each of its many callers would compile it for every set.
+    #[inline(never)]
+    pub fn new(set: InstructionSet, grid: &Grid, from: Position, to: Position) -> Option<Self> {
+        dispatch!(set, simd => Self::run(simd, grid, from, to))
+    }
+
     #[inline(always)]
-    pub fn run<S: Simd>(simd: S, grid: &Grid, from: Position, to: Position) -> Option<Self> {
+    fn run<S: Simd>(simd: S, grid: &Grid, from: Position, to: Position) -> Option<Self> {
         let (layout, words) = (grid.layout(), grid.words());
         let open = u64x4::from_words(simd, |nth| words.get(nth).copied().unwrap_or(0));
         let only = |index: usize, nth: usize| u64::from(index / 64 == nth) << (index % 64);

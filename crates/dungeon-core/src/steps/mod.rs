@@ -94,8 +94,7 @@ impl StepEngine {
         {
             context.watcher.add(grid.size().cells(), grid.size().cells())?;
             self.strategy = Some(Strategy::Flood);
-            let flood =
-                dispatch!(context.instruction_set, simd => Flood::run(simd, grid, exit, start));
+            let flood = Flood::new(context.instruction_set, grid, exit, start);
             let Some(flood) = flood else { return Ok(Answer::Trapped) };
             let trace = |_| flood.trace(grid.layout(), start);
             return traced(Answer::Steps(flood.distance), question.wanted == Wanted::Route, trace);

@@ -89,7 +89,6 @@ fn number(text: &[u8], first: usize) -> Option<(usize, usize)> {
 }
 
 /// Reads from `window`, which begins a line and is longer than a row.
-#[inline(always)]
 pub(super) fn tidy_lines(
     instruction_set: InstructionSet,
     rows: &mut Rows,

@@ -102,7 +102,7 @@ fn decoder<'a>(
             Box::new(decoder)
         }
         ImageFormat::Bmp => Box::new(BmpDecoder::new(input).map_err(explain)?),
-        ImageFormat::Pnm => return unscaled(PnmDecoder::new(input).map_err(explain)?),
+        ImageFormat::Pnm => return unscaled(input),
         other => {
             return Err(bad_volume(format!(
                 "a picture in the format {other:?}; expected PNG, BMP or PGM"
@@ -113,9 +113,10 @@ fn decoder<'a>(
 }
 
 /// The decoder would stretch the values to its type's maximum, so it gets a header with that one.
-fn unscaled<'a>(
-    decoder: PnmDecoder<impl Read + 'a>,
-) -> Result<(Box<dyn ImageDecoder + 'a>, Option<u32>), Error> {
+fn unscaled<'a>(input: impl Read + 'a) -> Result<(Box<dyn ImageDecoder + 'a>, Option<u32>), Error> {
+    let open =
+        |header: Vec<u8>, rest| PnmDecoder::new(Cursor::new(header).chain(rest)).map_err(explain);
+    let decoder = open(Vec::new(), input)?;
     let ceiling = decoder.header().maximal_sample();
     let full = if ceiling > u8::MAX.into() { u16::MAX } else { u8::MAX.into() }.into();
     let (width, height) = (decoder.header().width(), decoder.header().height());
@@ -132,10 +133,9 @@ fn unscaled<'a>(
         // Black and white.
         _ => return Ok((Box::new(decoder), None)),
     };
-    let (mut text, values) = (Vec::new(), decoder.into_inner().0);
+    let (mut text, values) = (Vec::new(), decoder.into_inner().0.into_inner().1);
     header.write(&mut text)?;
-    let decoder = PnmDecoder::new(Cursor::new(text).chain(values)).map_err(explain)?;
-    Ok((Box::new(decoder), (ceiling < full).then_some(ceiling)))
+    Ok((Box::new(open(text, values)?), (ceiling < full).then_some(ceiling)))
 }
 
 /// A PGM may hold several pictures in a row, and nothing marks the end of one.

@@ -80,11 +80,10 @@ impl RowSink for Packer {
             let count = batch.len() / width;
             let (mut open, mut rock) = ([0; BATCH / 64], [0; BATCH / 64]);
             dispatch!(self.instruction_set, simd => {
-                for (all, bits) in [(&self.open, &mut open), (&self.nodata, &mut rock)] {
-                    for &patterns in all {
-                        flag_matches(batch, self.storage, patterns, &mut flags);
-                        add_flags(simd, bits, &flags, count);
-                    }
+                for (nth, &patterns) in self.open.iter().chain(&self.nodata).enumerate() {
+                    let bits = if nth < self.open.len() { &mut open } else { &mut rock };
+                    flag_matches(batch, self.storage, patterns, &mut flags);
+                    add_flags(simd, bits, &flags, count);
                 }
                 if let Some(hidden) = hidden.next() {
                     flags[..count].copy_from_slice(hidden);
