@@ -39,7 +39,7 @@ pub fn by_position(paths: &[PathBuf]) -> Option<ByPosition> {
         }
         slices.push((text.parse::<f64>().ok()?, text.contains('.'), path.clone()));
     }
-    slices.sort_by(|one, other| one.0.total_cmp(&other.0));
+    slices.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
     let steps = || slices.windows(2).map(|pair| pair[1].0 - pair[0].0);
     let (least, has_point) = (steps().reduce(f64::min)?, slices.iter().any(|slice| slice.1));
     let is_even = steps().all(|step| step < MOST_UNEVEN * least);

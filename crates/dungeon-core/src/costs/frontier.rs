@@ -116,7 +116,7 @@ impl CostFrontier {
             seen += 1;
             Ok(true)
         })?;
-        samples.sort_by(f64::total_cmp);
+        samples.sort_unstable_by(f64::total_cmp);
         self.horizon = *samples.get(self.heap_room / every).unwrap_or(&self.horizon);
         Ok((samples.len() * every).max(1))
     }

@@ -238,12 +238,19 @@ impl fmt::Display for Region {
     }
 }
 
+/// Counts as an odometer does. Three nested `flat_map`s take seconds longer to compile.
 fn positions_between(first: [usize; 3], end: [usize; 3]) -> impl Iterator<Item = Position> {
-    (first[0]..end[0]).flat_map(move |level| {
-        (first[1]..end[1]).flat_map(move |row| {
-            (first[2]..end[2]).map(move |column| Position::new(level, row, column))
-        })
-    })
+    let has_cells = (0..3).all(|axis| first[axis] < end[axis]);
+    let next = move |&Position([level, row, column]): &Position| {
+        if column + 1 < end[2] {
+            Some(Position([level, row, column + 1]))
+        } else if row + 1 < end[1] {
+            Some(Position([level, row + 1, first[2]]))
+        } else {
+            (level + 1 < end[0]).then_some(Position([level + 1, first[1], first[2]]))
+        }
+    };
+    std::iter::successors(has_cells.then_some(Position(first)), next)
 }
 
 /// One of the two ends of a route.

@@ -1,6 +1,6 @@
 //! Messages from jobs that finish in any order, passed on in the order of the jobs' numbers.
 
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex};
@@ -22,13 +22,13 @@ struct Waiting<'a, M> {
     /// The job whose turn it is.
     current: u64,
     /// By job, with the memory that each holds. `None` ends a job's turn.
-    parked: BTreeMap<u64, Vec<(Option<M>, usize)>>,
+    parked: HashMap<u64, Vec<(Option<M>, usize)>>,
     parked_bytes: usize,
 }
 
 impl<'a, M> Order<'a, M> {
     pub fn new(consume: &'a mut (dyn FnMut(M) -> ControlFlow<()> + Send)) -> Self {
-        let state = Waiting { consume, current: 0, parked: BTreeMap::new(), parked_bytes: 0 };
+        let state = Waiting { consume, current: 0, parked: HashMap::new(), parked_bytes: 0 };
         Self { state: Mutex::new(state), turn_passed: Condvar::new(), stopped: false.into() }
     }
 

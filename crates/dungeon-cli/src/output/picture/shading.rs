@@ -15,7 +15,7 @@ const MOST_SAMPLES: usize = 4096;
 pub fn of_costs(costs: impl Iterator<Item = Option<f32>> + Clone) -> Vec<Colour> {
     let open = costs.clone().flatten();
     let mut samples: Vec<f32> = open.clone().step_by((open.count() / MOST_SAMPLES) | 1).collect();
-    samples.sort_by(f32::total_cmp);
+    samples.sort_unstable_by(f32::total_cmp);
     samples.dedup();
     let colour = |cost: f32| {
         let share = samples.partition_point(|&other| other < cost) as f32

@@ -56,7 +56,7 @@ Ok(())
                     notes.voxel_size =
                         VoxelSize::unclear("its slices state unlike sizes for a cell");
                 }
-                notes.warnings.sort();
+                notes.warnings.sort_unstable();
                 notes.warnings.dedup();
             }
             Ok(())
