@@ -16,17 +16,38 @@ pub(crate) use fearless_simd::Level as InstructionSet;
 use fearless_simd::prelude::*;
 use fearless_simd::{u8x64, u64x8};
 
-/// Lets a function that is not inlined use the instructions of `$simd`. A large function with two
-/// callers is then compiled once for each set, and not twice.
-macro_rules! compiled_once {
-    ($simd:expr, $body:block) => {
-        $simd.vectorize(
+/// Runs `$body` with the instructions of `$token`, also in a function that is not inlined.
+macro_rules! vectorized {
+    ($token:expr, $simd:pat => $body:expr) => {{
+        let $simd = $token;
+        fearless_simd::Simd::vectorize(
+            $token,
             #[inline(always)]
             || $body,
         )
-    };
+    }};
 }
-pub(crate) use compiled_once;
+pub(crate) use vectorized;
+
+/// As `fearless_simd::dispatch!`, but SSE4.2 runs the code for SSE2. Code of its own is no faster,
+/// and takes seconds to compile.
+#[cfg(target_arch = "x86_64")]
+macro_rules! dispatch {
+    ($set:expr, $simd:pat => $body:expr) => {{
+        use $crate::bits::vectors::{InstructionSet, vectorized};
+        match $set {
+            InstructionSet::Avx512(token) => vectorized!(token, $simd => $body),
+            InstructionSet::Avx2(token) => vectorized!(token, $simd => $body),
+            #[cfg(feature = "__testing")]
+            InstructionSet::Fallback(token) => vectorized!(token, $simd => $body),
+            set => vectorized!(set.as_sse2().expect("x86-64 has SSE2"), $simd => $body),
+        }
+    }};
+}
+#[cfg(target_arch = "x86_64")]
+pub(crate) use dispatch;
+#[cfg(not(target_arch = "x86_64"))]
+pub(crate) use fearless_simd::dispatch;
 
 /// 64 bytes. Each method gives a bit for each byte.
 #[derive(Clone, Copy)]

@@ -9,12 +9,12 @@
 //! old row 2   a2 b2 c2        new row c   c0 c1 c2
 //! ```
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::{Grid, Layout};
 use crate::Size;
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::{Block, InstructionSet};
+use crate::bits::vectors::{Block, dispatch};
 use crate::bits::words::{Words, bits_at, low_bits, set_bits};
 
 /// One axis, with the bits between its cells before and after.

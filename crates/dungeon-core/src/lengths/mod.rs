@@ -13,13 +13,13 @@ mod rule;
 
 use arrivals::Arrivals;
 use dijkstra::Dijkstra;
-use fearless_simd::dispatch;
 use heuristic::MOST_ESTIMATE;
 use race::Searches;
 pub(crate) use record::{LengthSink, RunningStats};
 use rule::{LEAST_COST, Rule};
 
 use crate::astar::Advance;
+use crate::bits::vectors::dispatch;
 use crate::bits::words::WordsAs;
 use crate::context::Context;
 use crate::effort::Effort;

@@ -3,7 +3,7 @@
 //! A cell's first visit is its cheapest. So costs live only in the queue, and a cell
 //! needs one byte: the step by which it was reached.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::heuristic::Heuristic;
 use super::record::LengthSink;
@@ -12,7 +12,7 @@ use crate::astar::bucket_queue::{BucketQueue, Keyed};
 use crate::astar::{self, Advance, Expander};
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
-use crate::bits::vectors::InstructionSet;
+use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::ones;
 use crate::effort::{Effort, VISIT_COST};
 use crate::error::QuestionError;

@@ -2,12 +2,12 @@
 //! the whole reached set in the six directions.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{dispatch, u64x4};
+use fearless_simd::u64x4;
 
 use super::lanes::Lanes;
 use crate::Route;
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::InstructionSet;
+use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::{VECTOR_WORDS, bit};
 use crate::grid::Layout;
 use crate::{Grid, Position};

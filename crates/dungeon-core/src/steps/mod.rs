@@ -12,7 +12,6 @@ mod wave;
 
 use byte_queue::ByteQueue;
 use depth_first::depth_first;
-use fearless_simd::dispatch;
 use flood::Flood;
 use pocket::Pocket;
 pub use race::Methods;
@@ -20,7 +19,7 @@ use race::Racers;
 use tree::StepTree;
 
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::InstructionSet;
+use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::context::Context;
 use crate::effort::{CELL_COST, SHORTEST_TURN};
 use crate::geometry::step::Step;
@@ -139,8 +138,8 @@ impl StepEngine {
                 context.watcher.add(grid.size().cells(), grid.size().cells())?;
                 self.strategy = Some(Strategy::ByteQueue);
                 let queue = &mut self.byte_queue;
-                let answer =
-                    dispatch!(context.instruction_set, simd => queue.run(simd, grid, start, exit))?;
+                // SSE4.2 nearly doubles the speed of this one.
+                let answer = fearless_simd::dispatch!(context.instruction_set, simd => queue.run(simd, grid, start, exit))?;
                 let trace = |steps| queue.trace(layout, exit, steps).map(Route::reversed);
                 return traced(answer, wants_route, trace);
             }

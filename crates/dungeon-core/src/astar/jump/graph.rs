@@ -3,12 +3,10 @@
 //! That does not depend on the ends, so each is scanned once for a whole batch. It only saves time:
 //! a search takes the same course, whatever is known already.
 
-use fearless_simd::dispatch;
-
 use super::scan::{Diagonals, Findings, Scanner};
 use crate::bits::OutOfMemory;
 use crate::bits::lists::{TryPush, try_grow};
-use crate::bits::vectors::InstructionSet;
+use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::slot_by_hash;
 use crate::grid::{Plane, Spot};
 

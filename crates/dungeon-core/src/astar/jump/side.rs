@@ -1,6 +1,6 @@
 //! The search over jump points from one end.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::graph::Graph;
 use super::scan::{NO_WAY, is_clear, legs};
@@ -9,7 +9,7 @@ use crate::astar::bucket_queue::{BucketQueue, Keyed};
 use crate::astar::{self, Advance, Expander};
 use crate::bits::OutOfMemory;
 use crate::bits::lists::try_grow;
-use crate::bits::vectors::prefetch;
+use crate::bits::vectors::{dispatch, prefetch};
 use crate::effort::{EDGE_COST, Effort, NODE_COST, SCAN_COST};
 use crate::grid::Spot;
 use crate::{Error, Position, Route};

@@ -8,7 +8,7 @@ use super::shared::SharedTotals;
 use super::sweeper::{PLAIN, TURNED, TileSweeper, level_stride, row_stride};
 use super::tiling::SQUARE_SIDE;
 use crate::Position;
-use crate::bits::vectors::{compiled_once, prefetch};
+use crate::bits::vectors::{prefetch, vectorized};
 use crate::bits::words::ones;
 use crate::costs::totals::{Totals, decode, encode};
 use crate::grid::Costs;
@@ -150,7 +150,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         let (first, stride) = (Self::at(level, 0) - 1, row_stride(SIDE));
         let plain = &plain[first..][..level_stride(SIDE)];
         let turned = &mut turned[first..][..level_stride(SIDE)];
-        compiled_once!(simd, {
+        vectorized!(simd, _ => {
             for row in (1..SIDE).step_by(LANES) {
                 for column in (1..SIDE).step_by(LANES) {
                     let to = &mut turned[column * stride + row..];

@@ -17,7 +17,6 @@ use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread;
 
 use agenda::TileAgenda;
-use fearless_simd::dispatch;
 use shared::SharedTotals;
 use tile::{TileCopy, TileVisit};
 use tiling::{ALL, CUBE_SIDE, SQUARE_SIDE, Tiling};
@@ -27,7 +26,7 @@ use super::goal::Goal;
 use super::tariff::Tariff;
 use super::totals::{Totals, TotalsMemory};
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::InstructionSet;
+use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::context::Context;
 use crate::effort::Effort;
 use crate::question::Watcher;

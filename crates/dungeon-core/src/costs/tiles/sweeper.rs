@@ -13,7 +13,7 @@ use fearless_simd::prelude::*;
 use super::relax::{LANES, SweepMoves, relax_row, transpose};
 use super::tiling::{ALL, CUBE_SIDE, Faces, Tiling};
 use crate::Position;
-use crate::bits::vectors::compiled_once;
+use crate::bits::vectors::vectorized;
 use crate::bits::words::{low_bits, ones};
 
 /// The work of each row that makes offers.
@@ -195,6 +195,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     }
 
     /// Offers from each of the `sheets`, counted from `face`, to the next. Returns the rows that changed.
+    /// It is large and has two callers, so it is not inlined.
     pub fn sweep(
         &mut self,
         face: usize,
@@ -202,7 +203,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         pending: &[u64; CUBE_SIDE + 2],
     ) -> RowSets {
         let (axis, length) = (face / 2, self.tiling.sides[face / 2]);
-        compiled_once!(self.simd, {
+        vectorized!(self.simd, _ => {
             let (mut fallen, mut carried) = (NO_ROWS, 0);
             for nth in sheets {
                 let pair = match face % 2 {

@@ -1,7 +1,5 @@
 //! The rows of one dungeon.
 
-use fearless_simd::dispatch;
-
 use super::body::{Body, SeenEnds};
 use super::cells::{is_binary, is_cell, marker};
 use super::cursor::RowCursor;
@@ -9,7 +7,7 @@ use super::parser::{Gap, Parser, untidy};
 use super::tidy::{Taken, tidy_lines};
 use super::{Case, Markers};
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::Block;
+use crate::bits::vectors::{Block, dispatch};
 use crate::bits::words::low_bits;
 use crate::grid::GridWriter;
 use crate::read::source::{Mark, SLACK};

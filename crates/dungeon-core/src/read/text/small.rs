@@ -6,13 +6,13 @@
 
 use std::hint::select_unpredictable;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::Case;
 use super::mode::LENIENT;
 use super::parser::Parser;
 use super::tidy::{PATTERNS, tidy_header};
-use crate::bits::vectors::Block;
+use crate::bits::vectors::{Block, dispatch};
 use crate::bits::words::low_bits;
 use crate::read::source::{SLACK, is_line_end};
 use crate::{Position, Size};

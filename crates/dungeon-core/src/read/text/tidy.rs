@@ -13,12 +13,12 @@
 
 use std::hint::cold_path;
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::body::SeenEnds;
 use super::cells::marker;
 use super::cursor::RowCursor;
-use crate::bits::vectors::{Block, InstructionSet};
+use crate::bits::vectors::{Block, InstructionSet, dispatch};
 use crate::bits::words::{low_bits, ones};
 use crate::grid::{MOST_WORDS_A_BLOCK, Rows};
 use crate::read::source::{SLACK, is_line_end};

@@ -22,13 +22,14 @@ mod tile;
 mod touched;
 
 use agenda::{AgendaSpace, StageAxis};
-use fearless_simd::{dispatch, u64x4};
+use fearless_simd::u64x4;
 use front::{Sweeper, TileOrder};
 use schedule::{Pass, Pipeline};
 use touched::Touched;
 
 use super::{Route, StepQuery, Strategy};
 use crate::bits::OutOfMemory;
+use crate::bits::vectors::dispatch;
 use crate::bits::words::{VECTOR_WORDS, Words, bit, debug_assert_zero};
 use crate::effort::Effort;
 use crate::{Answer, End, Position, Size};

@@ -21,7 +21,6 @@ mod trace;
 mod walk;
 mod way_cache;
 
-use fearless_simd::dispatch;
 use frontier::Frontier;
 use record::{Places, Recorder};
 use spread::Spread;
@@ -31,6 +30,7 @@ use way_cache::WayCache;
 
 use super::{Field, Route, StepQuery, Strategy};
 use crate::bits::OutOfMemory;
+use crate::bits::vectors::dispatch;
 use crate::bits::words::{Words, debug_assert_zero, low_bits};
 use crate::effort::{BRICK_COST, CELL_COST, Effort, Turn};
 use crate::error::QuestionError;

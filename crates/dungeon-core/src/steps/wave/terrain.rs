@@ -1,12 +1,10 @@
 //! The cells that a wave has yet to reach. They are copied from the grid as it comes near, so a
 //! short query does not pay for a large grid.
 
-use fearless_simd::dispatch;
-
 use crate::Grid;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
-use crate::bits::vectors::InstructionSet;
+use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::{Words, debug_assert_zero};
 use crate::effort::GROUP_COST;
 use crate::grid::{BRICK_ROWS, Brick, BrickGroup, BrickLayout};

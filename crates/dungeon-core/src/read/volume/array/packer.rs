@@ -1,11 +1,11 @@
 //! From stored values to a bit a cell.
 
-use fearless_simd::{Simd, dispatch};
+use fearless_simd::Simd;
 
 use super::sample::Patterns;
 use super::weigher::Weigher;
 use super::{Array, Notes, RowSink, Storage};
-use crate::bits::vectors::{Block, InstructionSet};
+use crate::bits::vectors::{Block, InstructionSet, dispatch};
 use crate::grid::GridWriter;
 use crate::{Error, OpenValues, Position, Volume};
 
