@@ -78,16 +78,21 @@ impl Batch {
 
     /// Lends one of its solvers, on this thread.
     pub fn with_solver<T>(&self, work: impl FnOnce(&mut Solver) -> T) -> T {
-        let idle = || self.idle.lock().expect("no panic while lending");
-        let (mut solver, report) = (idle().pop().unwrap_or_default(), Arc::clone(&self.report));
+        let mut solver = self.lend();
+        let result = work(&mut solver);
+        self.lent.fetch_sub(1, Relaxed);
+        self.idle.lock().expect("no panic while lending").push(solver);
+        result
+    }
+
+    fn lend(&self) -> Box<Solver> {
+        let idle = self.idle.lock().expect("no panic while lending").pop();
+        let (mut solver, report) = (idle.unwrap_or_default(), Arc::clone(&self.report));
         solver.on_progress(move |progress| report(progress));
         // A search by cost gets all the threads if it begins alone.
         let others = self.lent.fetch_add(1, Relaxed);
         solver.set_threads(if others == 0 { self.threads } else { NonZero::new(1) });
-        let result = work(&mut solver);
-        self.lent.fetch_sub(1, Relaxed);
-        idle().push(solver);
-        result
+        solver
     }
 
     /// Runs any jobs. Each comes with its weight, which is about the cells that it works on.

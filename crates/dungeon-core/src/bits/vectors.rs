@@ -19,9 +19,10 @@ use fearless_simd::{u8x64, u64x8};
 /// Runs `$body` with the instructions of `$token`, also in a function that is not inlined.
 macro_rules! vectorized {
     ($token:expr, $simd:pat => $body:expr) => {{
-        let $simd = $token;
+        let token = $token;
+        let $simd = token;
         fearless_simd::Simd::vectorize(
-            $token,
+            token,
             #[inline(always)]
             || $body,
         )
