@@ -12,15 +12,13 @@ use crate::Error;
 pub trait Expander {
     type Place;
 
-    /// The place of an entry that has come first, unless it was reached for less before.
-    fn settle(&mut self, entry: Keyed) -> Result<Option<Self::Place>, Error>;
-
-    /// Queues what follows `place`, unless the search is at its end there.
-    fn expand(
+    /// Queues what follows the place of `entry`, which has come first. It does nothing if that place
+    /// was reached for less before.
+    fn visit(
         &mut self,
-        place: &Self::Place,
+        entry: Keyed,
         queue: &mut BucketQueue,
-    ) -> Result<Advance<()>, Error>;
+    ) -> Result<Advance<Self::Place>, Error>;
 
     /// So far, in the units of `effort.rs`.
     fn work(&self) -> u64;
@@ -42,11 +40,9 @@ pub fn advance<E: Expander>(
     let limit = expander.work() + work;
     while expander.work() < limit {
         let Some(entry) = queue.pop()? else { return Ok(Advance::Exhausted) };
-        let Some(place) = expander.settle(entry)? else { continue };
-        match expander.expand(&place, queue)? {
+        match expander.visit(entry, queue)? {
             Advance::Unfinished => {}
-            Advance::Exhausted => return Ok(Advance::Exhausted),
-            Advance::Arrived(()) => return Ok(Advance::Arrived(place)),
+            end => return Ok(end),
         }
     }
     Ok(Advance::Unfinished)

@@ -52,13 +52,6 @@ struct Neighbours<'a, 'sink, S> {
     visits: u64,
 }
 
-pub struct SettledCell {
-    cell: Position,
-    arrival: Step,
-    key: u64,
-    is_goal: bool,
-}
-
 impl CellSearch {
     /// Without a `goal`, it is Dijkstra's method. The ends have an open cell each.
     pub fn begin(
@@ -107,7 +100,7 @@ impl CellSearch {
         rule: &Rule,
         work: u64,
         record: Option<(&mut LengthSink, u128)>,
-    ) -> Result<Advance<SettledCell>, Error> {
+    ) -> Result<Advance<Position>, Error> {
         // No turn adds this much, so a cost cannot overflow unseen.
         if self.queue.key() > 1 << 63 {
             return Err(QuestionError::OutOfRange.into());
@@ -125,12 +118,12 @@ impl CellSearch {
     }
 
     /// The route from `last` back to where the search began.
-    pub fn trace(&mut self, last: SettledCell) -> Result<Route, OutOfMemory> {
-        let (mut cell, mut steps) = (last.cell, Vec::new());
+    pub fn trace(&mut self, last: Position) -> Result<Route, OutOfMemory> {
+        let (mut cell, mut steps) = (last, Vec::new());
         loop {
             let arrival = Step::nth(usize::from(*self.marks.at(cell)?));
             if arrival == Step::NONE {
-                return Ok(Route::new(last.cell, cell, steps));
+                return Ok(Route::new(last, cell, steps));
             }
             steps.try_push(arrival.reversed())?;
             cell = cell.moved(arrival.reversed());
@@ -139,31 +132,21 @@ impl CellSearch {
 }
 
 impl<S: Simd> Expander for Neighbours<'_, '_, S> {
-    type Place = SettledCell;
+    type Place = Position;
 
     #[inline(always)]
-    fn settle(&mut self, entry: Keyed) -> Result<Option<SettledCell>, Error> {
+    fn visit(&mut self, entry: Keyed, queue: &mut BucketQueue) -> Result<Advance<Position>, Error> {
         self.visits += 1;
         let (cell, arrival) = self.packing.unpack(entry.item);
         let mark = self.marks.at(cell)?;
         if *mark & REACHED != 0 {
-            return Ok(None);
+            return Ok(Advance::Unfinished);
         }
         *mark |= REACHED | arrival.ordinal() as u8;
-        Ok(Some(SettledCell { cell, arrival, key: entry.key, is_goal: *mark & GOAL != 0 }))
-    }
-
-    #[inline(always)]
-    fn expand(
-        &mut self,
-        place: &SettledCell,
-        queue: &mut BucketQueue,
-    ) -> Result<Advance<()>, Error> {
-        let (&SettledCell { cell, arrival, key, is_goal }, rule) = (place, self.rule);
-        if is_goal {
-            return Ok(Advance::Arrived(()));
+        if *mark & GOAL != 0 {
+            return Ok(Advance::Arrived(cell));
         }
-        let cost = key - self.estimate.from(self.simd, cell);
+        let (cost, rule) = (entry.key - self.estimate.from(self.simd, cell), self.rule);
         if let Some((record, most_cost)) = &mut self.record {
             if u128::from(cost) > *most_cost || record.is_complete() {
                 return Ok(Advance::Exhausted);

@@ -136,17 +136,13 @@ impl<S: Simd> Expander for (S, &mut Jumps<'_>) {
     type Place = Keyed;
 
     #[inline(always)]
-    fn settle(&mut self, entry: Keyed) -> Result<Option<Keyed>, Error> {
-        let turn = &self.1;
-        let cell = turn.graph.nodes[entry.item as u32 as usize].cell;
-        Ok((turn.side.labels[cell as usize].key == entry.key).then_some(entry))
-    }
-
-    #[inline(always)]
-    fn expand(&mut self, entry: &Keyed, queue: &mut BucketQueue) -> Result<Advance<()>, Error> {
+    fn visit(&mut self, entry: Keyed, queue: &mut BucketQueue) -> Result<Advance<Keyed>, Error> {
         let (simd, turn) = (self.0, &mut *self.1);
         let JumpQuery { instruction_set, plane, moves, .. } = turn.query;
         let (parent, number) = (entry.item as u32, entry.item as u32 as usize);
+        if turn.side.labels[turn.graph.nodes[number].cell as usize].key != entry.key {
+            return Ok(Advance::Unfinished);
+        }
         if turn.graph.nodes[number].cells == 0 {
             turn.graph.scan(*instruction_set, *plane, moves.diagonals, number)?;
             turn.label_all()?;
@@ -160,7 +156,7 @@ impl<S: Simd> Expander for (S, &mut Jumps<'_>) {
         if node.may_see(to_goal)
             && is_clear(plane, moves.diagonals, plane.index(node.spot), to_goal)
         {
-            return Ok(Advance::Arrived(()));
+            return Ok(Advance::Arrived(entry));
         }
         let (cost, stamp) = (entry.key - moves.cost(to_goal), turn.side.stamp);
         for edge in turn.graph.edges_of(node) {
