@@ -112,11 +112,11 @@ impl Solver {
             }
             Metric::Length(moves) => {
                 let setting = Setting::new(grid, moves)?;
-                let routes = match setting.step_length() {
-                    Some(_) => self.steps.answer_each(grid, ends, true, context)?,
-                    None => self.lengths.answer_each(grid, ends, setting, context)?,
+                let routes = match setting.has_even_steps() {
+                    true => self.steps.answer_each(grid, ends, true, context)?,
+                    false => self.lengths.answer_each(grid, ends, setting, context)?,
                 };
-                routes.into_iter().map(|route| with_length(route, moves)).collect()
+                routes.into_iter().map(|route| in_lengths(route, setting)).collect()
             }
             Metric::Cost(moves) => {
                 self.costs.answer_each(grid, ends, Setting::new(grid, moves)?, context)
@@ -130,28 +130,17 @@ impl Solver {
         question: &Question,
         setting: Setting,
     ) -> Result<Answer, Error> {
-        let (context, from) = (&mut self.context, question.ends[0]);
-        let lengths = |steps, length| {
-            LengthField::from_steps(steps, length, setting.moves).map(Answer::LengthField)
-        };
         // Where all moves are alike, counting them is much faster. But to convert a field is to
         // touch every cell, which one with a cut-off must not.
-        let answer = match (setting.step_length(), question.wanted) {
-            (Some(_), Wanted::Distance | Wanted::Route) => self.steps.answer(
-                grid,
-                &Question { wanted: Wanted::Route, ..*question },
-                context,
-            )?,
-            (Some(length), Wanted::Field { cut_off: f64::INFINITY }) => {
-                lengths(self.steps.field(grid, from, f64::INFINITY, &[], context)?, length)?
-            }
-            (Some(length), Wanted::Nearest) => {
-                let (field, indices) = self.steps.nearest(grid, from, context)?;
-                Answer::nearest(lengths(field, length)?, indices)
-            }
-            _ => self.lengths.answer(grid, question, setting, context)?,
+        let has_cut_off = matches!(question.wanted, Wanted::Field { cut_off: ..f64::INFINITY });
+        let answer = if has_cut_off || !setting.has_even_steps() {
+            self.lengths.answer(grid, question, setting, &mut self.context)?
+        } else {
+            let wanted =
+                if question.wanted == Wanted::Distance { Wanted::Route } else { question.wanted };
+            self.steps.answer(grid, &Question { wanted, ..*question }, &mut self.context)?
         };
-        with_length(answer, setting.moves)
+        in_lengths(answer, setting)
     }
 
     /// The fewest steps from `from` to `to`, or `None` if there is no route.
@@ -258,12 +247,20 @@ impl Solver {
     }
 }
 
-fn with_length(answer: Answer, moves: Moves) -> Result<Answer, Error> {
-    let Answer::Route(route) = answer else { return Ok(answer) };
-    match route.length(moves) {
-        f64::INFINITY => Err(QuestionError::OutOfRange.into()),
-        length => Ok(Answer::Length(length, route)),
-    }
+fn in_lengths(answer: Answer, setting: Setting) -> Result<Answer, Error> {
+    Ok(match answer {
+        Answer::Route(route) => match route.length(setting.moves) {
+            f64::INFINITY => return Err(QuestionError::OutOfRange.into()),
+            length => Answer::Length(length, route),
+        },
+        Answer::Field(steps) => {
+            Answer::LengthField(LengthField::from_steps(steps, setting.shortest(), setting.moves)?)
+        }
+        Answer::Nearest(nearest) => {
+            in_lengths(nearest.field, setting)?.with_nearest(Some(nearest.indices))
+        }
+        answer => answer,
+    })
 }
 
 impl fmt::Debug for Solver {

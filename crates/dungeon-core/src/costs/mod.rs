@@ -63,11 +63,8 @@ impl CostEngine {
             indices = Some(nearest_starts(&mut tree, grid, from, context)?);
         }
         let words = self.memory.take_field(tariff.unit, bound, context.threads)?;
-        let field = Answer::LengthField(LengthField::new(grid.size(), setting.moves, words));
-        Ok(match indices {
-            Some(indices) => Answer::nearest(field, indices),
-            None => field,
-        })
+        Ok(Answer::LengthField(LengthField::new(grid.size(), setting.moves, words))
+            .with_nearest(indices))
     }
 
     fn between(

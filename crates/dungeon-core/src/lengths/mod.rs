@@ -50,30 +50,21 @@ impl LengthEngine {
         context: &mut Context,
     ) -> Result<Answer, Error> {
         let (size, [from, _]) = (grid.size(), &question.ends);
-        let unreached = || {
-            WordsAs::zeroed(size.cells()).map(|cells| LengthField::new(size, setting.moves, cells))
+        let cut_off = match question.wanted {
+            Wanted::Distance | Wanted::Route => {
+                let rule = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
+                return self.searches.race(grid, &question.ends, rule, context);
+            }
+            Wanted::Field { cut_off } => cut_off.abs(),
+            Wanted::Nearest => f64::INFINITY,
         };
-        if let Wanted::Field { cut_off } = question.wanted {
-            let mut field = unreached()?;
-            self.spread(
-                grid,
-                from,
-                setting,
-                cut_off.abs(),
-                &mut LengthSink::Field(&mut field),
-                context,
-            )?;
-            return Ok(Answer::LengthField(field));
-        }
-        if question.wanted == Wanted::Nearest {
-            let (mut field, mut arrivals) = (unreached()?, Arrivals::new(size, &[])?);
-            let sink = &mut LengthSink::Arrivals(&mut arrivals, Some(&mut field));
-            self.spread(grid, from, setting, f64::INFINITY, sink, context)?;
-            let indices = nearest_starts(&mut arrivals, grid, from, context)?;
-            return Ok(Answer::nearest(Answer::LengthField(field), indices));
-        }
-        let rule = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
-        self.searches.race(grid, &question.ends, rule, context)
+        let mut field = LengthField::new(size, setting.moves, WordsAs::zeroed(size.cells())?);
+        let mut arrivals =
+            (question.wanted == Wanted::Nearest).then(|| Arrivals::new(size, &[])).transpose()?;
+        let sink = &mut LengthSink::Field(&mut field, arrivals.as_mut());
+        self.spread(grid, from, setting, cut_off, sink, context)?;
+        let indices = arrivals.map(|mut tree| nearest_starts(&mut tree, grid, from, context));
+        Ok(Answer::LengthField(field).with_nearest(indices.transpose()?))
     }
 
     /// One search from `start`, and a route for each of `exits`.
@@ -85,7 +76,7 @@ impl LengthEngine {
         context: &mut Context,
     ) -> Result<Vec<Answer>, Error> {
         let mut arrivals = Arrivals::new(grid.size(), exits)?;
-        let sink = &mut LengthSink::Arrivals(&mut arrivals, None);
+        let sink = &mut LengthSink::Arrivals(&mut arrivals);
         self.spread(grid, &start.into(), setting, f64::INFINITY, sink, context)?;
         routes_to(&mut arrivals, grid, exits, &mut context.watcher)
     }
@@ -129,9 +120,9 @@ fn finest_least_cost(grid: &Grid, setting: Setting) -> u64 {
 }
 
 fn rule_for(last: &mut Option<Rule>, setting: Setting, least_cost: u64) -> Result<&Rule, Error> {
-    let rule = match last.take() {
-        Some(rule) if (rule.setting, rule.least_cost) == (setting, least_cost) => rule,
-        _ => Rule::new(setting, least_cost)?,
-    };
-    Ok(last.insert(rule))
+    last.take_if(|rule| (rule.setting, rule.least_cost) != (setting, least_cost));
+    match last {
+        Some(rule) => Ok(rule),
+        None => Ok(last.insert(Rule::new(setting, least_cost)?)),
+    }
 }

@@ -5,14 +5,12 @@ use crate::geometry::step::Step;
 use crate::{Error, LengthField, Position};
 
 pub enum LengthSink<'a> {
-    Field(&'a mut LengthField),
-    /// For routes, with or without a field.
-    Arrivals(&'a mut Arrivals, Option<&'a mut LengthField>),
+    /// With the arrivals, if the nearest starts are wanted.
+    Field(&'a mut LengthField, Option<&'a mut Arrivals>),
+    /// For routes.
+    Arrivals(&'a mut Arrivals),
     /// Sums up the cells of the first face along `axis`.
-    Face {
-        axis: usize,
-        tally: &'a mut RunningStats,
-    },
+    Face { axis: usize, tally: &'a mut RunningStats },
 }
 
 /// Welford's running sums, which lose no digits where the lengths are nearly equal.
@@ -29,8 +27,8 @@ impl LengthSink<'_> {
     /// A cell's place is the sum of its coordinates by these.
     pub fn weights(&self) -> [usize; 3] {
         match self {
-            Self::Field(field) => field.size().strides(),
-            Self::Arrivals(arrivals, _) => arrivals.size.strides(),
+            Self::Field(field, _) => field.size().strides(),
+            Self::Arrivals(arrivals) => arrivals.size.strides(),
             Self::Face { axis, .. } => [0, 1, 2].map(|other| usize::from(other == *axis)),
         }
     }
@@ -39,10 +37,9 @@ impl LengthSink<'_> {
     #[inline(always)]
     pub fn memory(&self) -> (Option<&[u32]>, Option<&[u8]>) {
         match self {
-            Self::Field(field) => (Some(&*field.cells), None),
-            Self::Arrivals(arrivals, field) => {
-                (field.as_ref().map(|field| &*field.cells), Some(&arrivals.steps))
-            }
+            Self::Field(field, None) => (Some(&field.cells), None),
+            Self::Field(field, Some(arrivals)) => (Some(&field.cells), Some(&arrivals.steps)),
+            Self::Arrivals(arrivals) => (None, Some(&arrivals.steps)),
             Self::Face { .. } => (None, None),
         }
     }
@@ -50,7 +47,7 @@ impl LengthSink<'_> {
     /// Whether all the cells that are wanted are there.
     #[inline]
     pub fn is_complete(&mut self) -> bool {
-        if let Self::Arrivals(arrivals, None) = self { arrivals.has_all_exits() } else { false }
+        if let Self::Arrivals(arrivals) = self { arrivals.has_all_exits() } else { false }
     }
 
     #[inline]
@@ -67,12 +64,12 @@ impl LengthSink<'_> {
         steps: impl Iterator<Item = Step>,
     ) -> Result<(), Error> {
         let cells = places.iter().copied().zip(lengths);
+        if let Self::Field(_, Some(arrivals)) | Self::Arrivals(arrivals) = self {
+            arrivals.set_all(places.iter().copied().zip(steps));
+        }
         match self {
-            Self::Field(field) => return field.set_all(cells),
-            Self::Arrivals(arrivals, field) => {
-                arrivals.set_all(places.iter().copied().zip(steps));
-                return field.as_mut().map_or(Ok(()), |field| field.set_all(cells));
-            }
+            Self::Field(field, _) => field.set_all(cells)?,
+            Self::Arrivals(_) => {}
             Self::Face { tally, .. } => {
                 for (_, length) in cells.filter(|&(place, _)| place == 0) {
                     tally.add(length);

@@ -46,8 +46,10 @@ impl Answer {
         if let Self::Cost(cost, _) = self { Some(*cost) } else { None }
     }
 
-    pub(crate) fn nearest(field: Self, indices: Field) -> Self {
-        Self::Nearest(Box::new(Nearest { field, indices }))
+    /// This field, with the nearest starts if they were wanted.
+    pub(crate) fn with_nearest(self, indices: Option<Field>) -> Self {
+        let Some(indices) = indices else { return self };
+        Self::Nearest(Box::new(Nearest { field: self, indices }))
     }
 
     /// The same with the start and the exit swapped.

@@ -53,10 +53,9 @@ impl Setting {
         rising.map(|step| self.moves.length_of(step, shortest)).fold(1.0, f64::max)
     }
 
-    /// The length of every move, if all are equally long and none is diagonal.
-    pub fn step_length(self) -> Option<f64> {
-        (self.moves.connectivity() == Connectivity::Faces && self.spread() == 1.0)
-            .then(|| self.shortest())
+    /// Whether all moves are equally long, and none is diagonal.
+    pub fn has_even_steps(self) -> bool {
+        self.moves.connectivity() == Connectivity::Faces && self.spread() == 1.0
     }
 
     pub fn bit_of(self, change: [isize; 3]) -> u32 {

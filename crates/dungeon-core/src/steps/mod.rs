@@ -117,8 +117,9 @@ impl StepEngine {
                 return self.field(grid, ends[0], cut_off, &[], context).map(Answer::Field);
             }
             Wanted::Nearest => {
-                let (field, indices) = self.nearest(grid, ends[0], context)?;
-                return Ok(Answer::nearest(Answer::Field(field), indices));
+                let field = self.field(grid, ends[0], f64::INFINITY, &[], context)?;
+                let indices = nearest_starts(&mut StepTree::new(&field), grid, &ends[0], context)?;
+                return Ok(Answer::Field(field).with_nearest(Some(indices)));
             }
         };
         let cells = ends[0].single_cell().zip(ends[1].single_cell());
@@ -165,19 +166,6 @@ impl StepEngine {
         Ok(answer)
     }
 
-    /// The steps, and the number of the nearest start.
-    #[inline(never)]
-    pub fn nearest(
-        &mut self,
-        grid: &Grid,
-        starts: Cells,
-        context: &mut Context,
-    ) -> Result<(Field, Field), Error> {
-        let field = self.field(grid, starts, f64::INFINITY, &[], context)?;
-        let indices = nearest_starts(&mut StepTree::new(&field), grid, &starts, context)?;
-        Ok((field, indices))
-    }
-
     /// One search from `start`, and an answer for each of `exits`.
     pub fn answer_each(
         &mut self,
@@ -203,7 +191,7 @@ impl StepEngine {
     }
 
     /// If there are `exits`, it may stop once all are reached.
-    pub fn field(
+    fn field(
         &mut self,
         grid: &Grid,
         from: Cells,
