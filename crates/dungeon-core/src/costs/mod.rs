@@ -112,7 +112,7 @@ impl CostEngine {
         let (first_cells, least_heap) =
             if self.has_short_turns { (3, 1) } else { (FIRST_CELLS, LEAST_HEAP) };
         self.memory.begin(size)?;
-        let mut queue = CostQueue::new(tariff, least_heap);
+        let mut queue = CostQueue::new(tariff, goal, least_heap);
         if matches!(goal, Goal::Within(f64::INFINITY)) || goal.cells() > FIRST_CELLS {
             self.memory.expect_dense_use();
         }
@@ -125,13 +125,7 @@ impl CostEngine {
                 totals.set(size.ordinal(start), 0.0);
                 queue.frontier.push(start, 0.0)?;
             }
-            if queue.advance(
-                tariff,
-                (totals, Some(&mut touched)),
-                goal,
-                first_cells,
-                &mut context.watcher,
-            )? {
+            if queue.advance(totals, Some(&mut touched), first_cells, &mut context.watcher)? {
                 self.memory.touched = Some(touched);
                 return Ok(());
             }
@@ -159,13 +153,7 @@ impl CostEngine {
             if queue_cells > size.cells() / tiles::DENSE_SHARE {
                 self.memory.expect_dense_use();
             }
-            if queue.advance(
-                tariff,
-                (self.memory.totals(), None),
-                goal,
-                queue_cells,
-                &mut context.watcher,
-            )? {
+            if queue.advance(self.memory.totals(), None, queue_cells, &mut context.watcher)? {
                 return Ok(());
             }
         }

@@ -25,7 +25,9 @@ const CELLS_A_LOOK: u64 = 8;
 /// When one in this many cells comes within the horizon at once, the tiles get one extra try.
 const WIDE_FRONT_SHARE: u64 = 16;
 
-pub struct CostQueue {
+pub struct CostQueue<'a> {
+    tariff: &'a Tariff<'a>,
+    goal: &'a Goal,
     pub frontier: CostFrontier,
     /// In its last turn.
     pub work_of_a_cell: u64,
@@ -84,22 +86,23 @@ impl LocalRun {
     }
 }
 
-impl CostQueue {
-    pub fn new(tariff: &Tariff, least_heap: usize) -> Self {
+impl<'a> CostQueue<'a> {
+    pub fn new(tariff: &'a Tariff, goal: &'a Goal, least_heap: usize) -> Self {
         let frontier = CostFrontier::new(tariff.size(), least_heap);
-        Self { frontier, work_of_a_cell: most_work_of_a_cell(tariff), has_met_wide_front: false }
+        let work_of_a_cell = most_work_of_a_cell(tariff);
+        Self { tariff, goal, frontier, work_of_a_cell, has_met_wide_front: false }
     }
 
     /// Takes about `most_cells` or fewer, and says whether the search has ended. While there is a list of
     /// the `touched` cells, the search is still in its first turn, and it ends as soon as it can.
     pub fn advance(
         &mut self,
-        tariff: &Tariff,
-        (mut totals, mut touched): (Totals, Option<&mut Vec<usize>>),
-        goal: &Goal,
+        mut totals: Totals,
+        mut touched: Option<&mut Vec<usize>>,
         most_cells: u64,
         watcher: &mut Watcher,
     ) -> Result<bool, Error> {
+        let Self { tariff, goal, .. } = *self;
         let (size, cells_a_look) = (tariff.size(), CELLS_A_LOOK.max(goal.cells()));
         let is_in_a_hurry = touched.is_some() && goal.cells() > 0;
         let (mut run, mut taken, work_before) = (LocalRun::default(), 0, watcher.work());
