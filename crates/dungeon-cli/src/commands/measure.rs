@@ -11,7 +11,7 @@ use dungeon_core::{Axis, Cutout, Markers, Measures, Moves, Size, Solver, VolumeR
 use crate::Status;
 use crate::args::{Measure, Reading};
 use crate::budget::{Budget, Ticket};
-use crate::input::{self, Below, Chosen, Format, Input, Loaded, Loader, VolumeFormat};
+use crate::input::{self, Below, Chosen, Format, Input, Loaded, Loader};
 use crate::output::table::Table;
 use crate::output::{show_error, show_warning};
 use crate::problem::{Doubt, InputError, Warning};
@@ -143,8 +143,7 @@ fn measure(
 fn read_outline(path: &Path, samples: &Reading) -> Result<Loaded> {
     /// Any value but 0, in any type.
     const INSIDE: &str = "..=-1e-7,1e-7..";
-    let is_raw = matches!(Format::of(path), Format::Text | Format::Volume(VolumeFormat::Raw))
-        && !path.is_dir();
+    let is_raw = matches!(Format::of(path), Format::Text | Format::Raw) && !path.is_dir();
     let shape = if is_raw { samples.shape.clone() } else { None };
     let mut reading =
         Reading { stack: path.is_dir(), shape, max_cells: samples.max_cells, ..Reading::default() };

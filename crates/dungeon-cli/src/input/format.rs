@@ -7,11 +7,6 @@ use super::{extension, without_gz};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Format {
     Text,
-    Volume(VolumeFormat),
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum VolumeFormat {
     Npy,
     Tiff,
     Picture,
@@ -24,21 +19,21 @@ pub enum VolumeFormat {
     Foreign(&'static str, &'static str),
 }
 
-const FOREIGN_PICTURE: VolumeFormat = VolumeFormat::Foreign(
+const FOREIGN_PICTURE: Format = Format::Foreign(
     "JPEG, GIF, WebP, AVIF or TGA",
     "np.asarray(PIL.Image.open(path).convert('L'))",
 );
 
 impl Format {
     pub fn of(path: &Path) -> Self {
-        let foreign = VolumeFormat::Foreign;
-        let format = match extension(&without_gz(path)).as_str() {
-            "npy" => VolumeFormat::Npy,
-            "map" => VolumeFormat::Map,
-            "3dmap" => VolumeFormat::VoxelMap,
-            "tif" | "tiff" | "btf" | "tf2" | "tf8" => VolumeFormat::Tiff,
-            "png" | "bmp" | "pgm" | "pbm" | "pnm" | "ppm" | "pam" => VolumeFormat::Picture,
-            "raw" | "bin" => VolumeFormat::Raw,
+        let foreign = Self::Foreign;
+        match extension(&without_gz(path)).as_str() {
+            "npy" => Self::Npy,
+            "map" => Self::Map,
+            "3dmap" => Self::VoxelMap,
+            "tif" | "tiff" | "btf" | "tf2" | "tf8" => Self::Tiff,
+            "png" | "bmp" | "pgm" | "pbm" | "pnm" | "ppm" | "pam" => Self::Picture,
+            "raw" | "bin" => Self::Raw,
             "nii" => foreign("NIfTI", "np.asarray(nibabel.load(path).dataobj)"),
             "nrrd" | "nhdr" => foreign("NRRD", "nrrd.read(path)[0]"),
             "mhd" | "mha" => {
@@ -52,13 +47,12 @@ impl Format {
                 foreign("MagicaVoxel (.vox)", "pyvox.parser.VoxParser(path).parse().to_dense()")
             }
             "jpg" | "jpeg" | "jp2" | "j2k" | "gif" | "webp" | "avif" | "tga" => FOREIGN_PICTURE,
-            _ => return Self::Text,
-        };
-        Self::Volume(format)
+            _ => Self::Text,
+        }
     }
 
     pub fn is_map(self) -> bool {
-        matches!(self, Self::Volume(VolumeFormat::Map | VolumeFormat::VoxelMap))
+        matches!(self, Self::Map | Self::VoxelMap)
     }
 
     /// Whether it stores numbers, of which `--open` must say what they mean.
@@ -67,11 +61,11 @@ impl Format {
     }
 
     pub fn can_be_a_slice(self) -> bool {
-        matches!(self, Self::Volume(VolumeFormat::Tiff | VolumeFormat::Picture | VolumeFormat::Npy))
+        matches!(self, Self::Tiff | Self::Picture | Self::Npy)
     }
 
     /// It may be meant as a slice, but has no reader.
     pub fn is_foreign_picture(self) -> bool {
-        self == Self::Volume(FOREIGN_PICTURE)
+        self == FOREIGN_PICTURE
     }
 }

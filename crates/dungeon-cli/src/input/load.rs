@@ -56,9 +56,9 @@ impl<'a> Loader<'a> {
                     Reader::new(input.open()? as Box<dyn Read + Send>).max_cells(reading.max_cells);
                 Grids::Text(Box::new(reader.interactive(input.is_terminal())))
             }
-            Format::Volume(format) => {
-                let volume = volume::read(input, format, reading, reader).map_err(with_way_out);
-                Grids::Volume(Some(Box::new(volume?)))
+            _ => {
+                let volume = volume::read(input, reading, reader).map_err(with_way_out)?;
+                Grids::Volume(Some(Box::new(volume)))
             }
         };
         Ok(Self { input, grids })
@@ -66,13 +66,11 @@ impl<'a> Loader<'a> {
 
     /// What to say, if `--open` matched no cell.
     pub fn nothing_open(&self, reading: &Reading) -> Option<String> {
-        let (Grids::Volume(Some(volume)), Format::Volume(format)) =
-            (&self.grids, self.input.format)
-        else {
+        let Grids::Volume(Some(volume)) = &self.grids else {
             return None;
         };
         (self.input.format.has_values() && !volume.grid().has_open_cell())
-            .then(|| volume::nothing_open(self.input, format, reading))
+            .then(|| volume::nothing_open(self.input, reading))
     }
 
     pub fn parts(text: &'a File, reading: &Reading) -> Result<Parts<'a>> {

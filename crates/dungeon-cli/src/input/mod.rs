@@ -14,7 +14,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use flate2::read::MultiGzDecoder;
-pub use format::{Format, VolumeFormat};
+pub use format::Format;
 pub use load::{Chosen, Loaded, Loader};
 pub use paths::{Below, STACK_HINT, expand, gather, gather_one};
 use stack::Slices;

@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use dungeon_core::Raw;
 use walkdir::WalkDir;
 
-use super::{Format, Input, VolumeFormat, extension, stack, without_gz};
+use super::{Format, Input, extension, stack, without_gz};
 use crate::args::Reading;
 use crate::problem::InputError;
 
@@ -51,7 +51,7 @@ pub fn gather(paths: &[PathBuf], reading: &Reading, kind: Below) -> Vec<Result<I
         if paths.is_empty() { &stdin } else { paths }.iter().flat_map(inputs).collect();
     if reading.shape.is_some() {
         for input in inputs.iter_mut().flatten() {
-            input.format = Format::Volume(VolumeFormat::Raw);
+            input.format = Format::Raw;
         }
     }
     inputs
@@ -83,8 +83,8 @@ fn stacks(paths: &[PathBuf]) -> Vec<Result<Input, InputError>> {
     if let Some((path, error)) = files.iter().find_map(|path| Some((path, path.metadata().err()?)))
     {
         inputs.push(named(path, Err(error.into())));
-    } else if !files.is_empty() {
-        inputs.push(named(&files[0].clone(), stack::of_files(files)));
+    } else if let Some(first) = files.first() {
+        inputs.push(named(first, stack::of_files(files.clone())));
     } else if folders.is_empty() {
         inputs.push(named("-".as_ref(), Err(anyhow!("--stack needs a folder, or its slices"))));
     }
@@ -107,14 +107,12 @@ fn below(folder: &Path, kind: Below) -> Vec<Result<Input, InputError>> {
         has_pictures |= input.format.can_be_a_slice();
         let is_wanted = match kind {
             Below::Text => input.extension() == "in",
-            Below::Volumes => !is_hidden && input.format != Format::Text,
-            Below::Raw(bytes) => {
-                !is_hidden
-                    && match input.format {
-                        Format::Text => bytes.is_some() && input.file_length() == bytes,
-                        Format::Volume(format) => format == VolumeFormat::Raw,
-                    }
+            _ if is_hidden => false,
+            Below::Volumes => input.format != Format::Text,
+            Below::Raw(Some(bytes)) if input.format == Format::Text => {
+                input.file_length() == Some(bytes)
             }
+            Below::Raw(_) => input.format == Format::Raw,
         };
         match entry {
             Ok(_) if is_wanted && is_zarr(&input) => inputs.push(Ok(input)),

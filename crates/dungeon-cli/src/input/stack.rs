@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 
 use super::positions::by_position;
-use super::{Format, Input, VolumeFormat};
+use super::{Format, Input};
 use crate::terminal::counted;
 
 const NAME_THEM: &str = "to read them as they are, name the files in place of their folder";
@@ -98,7 +98,7 @@ fn volume(name: &Path, slices: Slices) -> Input {
     if let Some(path) = slices.paths.iter().find(|path| Format::of(path).is_foreign_picture()) {
         return Input::new(path);
     }
-    Input { format: Format::Volume(VolumeFormat::Stack), slices, ..Input::new(name) }
+    Input { format: Format::Stack, slices, ..Input::new(name) }
 }
 
 fn sort_naturally(paths: &mut [PathBuf]) {

@@ -7,16 +7,11 @@ use std::path::Path;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use dungeon_core::{Error, Raw, Volume, VolumeError, VolumeReader};
 
-use super::{Input, VolumeFormat};
+use super::{Format, Input};
 use crate::args::Reading;
 use crate::terminal::progress;
 
-pub fn read(
-    input: &Input,
-    format: VolumeFormat,
-    reading: &Reading,
-    reader: VolumeReader,
-) -> Result<Volume> {
+pub fn read(input: &Input, reading: &Reading, reader: VolumeReader) -> Result<Volume> {
     progress::expect_long_work();
     let slices = &input.slices.paths;
     let folder = slices.first().unwrap_or(&input.path).parent().unwrap_or(".".as_ref());
@@ -24,27 +19,28 @@ pub fn read(
     if let Some(open) = &reading.open {
         reader = reader.open_values(open.clone());
     }
-    let volume = match format {
-        VolumeFormat::Npy => reader.read_npy(input.open()?),
-        VolumeFormat::Map => reader.read_map(input.open()?),
-        VolumeFormat::VoxelMap => reader.read_3dmap(input.open()?),
-        VolumeFormat::Tiff | VolumeFormat::Picture => {
+    let volume = match input.format {
+        Format::Text => unreachable!("contest text has a reader of its own"),
+        Format::Npy => reader.read_npy(input.open()?),
+        Format::Map => reader.read_map(input.open()?),
+        Format::VoxelMap => reader.read_3dmap(input.open()?),
+        Format::Tiff | Format::Picture => {
             let mut file = input.open_lazily(reading.max_cells)?;
-            let volume = match format {
-                VolumeFormat::Tiff => reader.read_tiff(&mut file)?,
+            let volume = match input.format {
+                Format::Tiff => reader.read_tiff(&mut file)?,
                 _ => reader.read_picture(&mut file)?,
             };
             // The checksum of a compressed file is at its end.
             file.seek(SeekFrom::End(0))?;
             Ok(volume)
         }
-        VolumeFormat::Raw => reader.read_raw(input.open()?, raw(input, reading)?),
-        VolumeFormat::Stack => reader.read_slices(slices.len(), |level| match &slices[level] {
+        Format::Raw => reader.read_raw(input.open()?, raw(input, reading)?),
+        Format::Stack => reader.read_slices(slices.len(), |level| match &slices[level] {
             // Opening a pipe would wait for a writer that may never come.
             path if path.exists() && !path.is_file() => Err(io::Error::other("not a plain file")),
             path => Input::new(path).open_lazily(reading.max_cells),
         }),
-        VolumeFormat::Foreign(name, loading) => bail!(
+        Format::Foreign(name, loading) => bail!(
             "the {name} format is not read here; in Python, get the array with `{loading}`, and give it to the package dungeon3d or to `np.save`"
         ),
     };
@@ -63,7 +59,7 @@ pub fn read(
         Input::new(slice).check_sum().with_context(|| slice.display().to_string())?;
     }
     let beside = input.path.with_added_extension("msk");
-    if format == VolumeFormat::Tiff && beside.is_file() {
+    if input.format == Format::Tiff && beside.is_file() {
         apply_mask(&mut volume, &beside)
             .with_context(|| format!("its mask {}", beside.display()))?;
     }
@@ -92,10 +88,9 @@ fn raw(input: &Input, reading: &Reading) -> Result<Raw> {
 }
 
 /// For an array of which nothing is open: that, and its values if it can be read again.
-pub fn nothing_open(input: &Input, format: VolumeFormat, reading: &Reading) -> String {
+pub fn nothing_open(input: &Input, reading: &Reading) -> String {
     let listing = Reading { open: None, weighted: false, shape: reading.shape.clone(), ..*reading };
-    let again =
-        input.can_be_read_again().then(|| read(input, format, &listing, VolumeReader::new()));
+    let again = input.can_be_read_again().then(|| read(input, &listing, VolumeReader::new()));
     let found = match again.and_then(Result::err).map(anyhow::Error::downcast) {
         Some(Ok(Error::BadVolume(VolumeError::OpenValuesNeeded(found)))) => {
             format!("; the file holds {found}")

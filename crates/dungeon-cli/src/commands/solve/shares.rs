@@ -20,7 +20,6 @@ impl<'a> Task<'a> {
     /// `total_length` is that of all the plain files that are to be answered.
     pub fn jobs(&'a self, batch: &'a Batch, total_length: u64) -> Jobs<'a> {
         let shared = match (self.input.format, self.length) {
-            (Format::Volume(_), _) => return self.whole(),
             (Format::Text, Some(length)) if self.suits_one_job(length, batch, total_length) => {
                 return self.whole();
             }
@@ -28,6 +27,7 @@ impl<'a> Task<'a> {
             (Format::Text, _) => {
                 Loader::open(&self.input, &self.args.reading).map(|loader| self.bundles(loader))
             }
+            _ => return self.whole(),
         };
         shared.unwrap_or_else(|error| Box::new(iter::once(self.job(0, |_, _| Err(error)))))
     }
