@@ -24,12 +24,11 @@ pub fn show_fault(file: &str, fault: &Fault) {
     to_stderr(&located(BAD, "error", file, fault));
 }
 
-pub fn show_warning(warning: Warning) {
-    let Warning { input, doubt } = &warning;
+pub fn show_warning(Warning { input, doubt }: Warning) {
     to_stderr(&match doubt {
-        Doubt::Located(fault) => located(DOUBTFUL, "warning", input, fault),
+        Doubt::Located(fault) => located(DOUBTFUL, "warning", &input, &fault),
         Doubt::General(text) => {
-            format!("{DOUBTFUL}warning{DOUBTFUL:#}: {}: {}\n", printable(input), printable(text))
+            format!("{DOUBTFUL}warning{DOUBTFUL:#}: {}: {}\n", printable(&input), printable(&text))
         }
     });
 }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use anyhow::Error;
 
 use super::atomic::AtomicFile;
-use super::diagnostic::{show_error, show_warning};
+use super::{show_error, show_warning};
 use crate::Status;
 use crate::problem::{InputError, Warning};
 use crate::terminal::{self, is_closed_pipe, printable};

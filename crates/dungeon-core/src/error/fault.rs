@@ -54,7 +54,11 @@ struct Details {
 }
 
 /// The line before a location, and from it on.
-pub(crate) type Excerpt = (String, String);
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Excerpt {
+    pub before: String,
+    pub after: String,
+}
 
 impl Fault {
     pub(crate) fn new(
@@ -89,7 +93,7 @@ impl Fault {
     /// The line before the location, and from it on. Both are safe to print: they are cut short
     /// with `…`, and invisible and control characters are escaped.
     pub fn excerpt(&self) -> (&str, &str) {
-        (&self.0.excerpt.0, &self.0.excerpt.1)
+        (&self.0.excerpt.before, &self.0.excerpt.after)
     }
 }
 

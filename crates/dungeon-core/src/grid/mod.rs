@@ -30,7 +30,7 @@ pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
-use crate::bits::words::{Words, bit, bits_at, set_bit, take_bit};
+use crate::bits::words::{Words, bit, bits_at, clear_bits, set_bit};
 pub use crate::geometry::{End, Position, Region, Size};
 
 /// A block of open and rock cells, at about a bit each. It may also have [a cost](Grid::from_costs)
@@ -98,7 +98,7 @@ impl Grid {
         if open {
             set_bit(self.words_mut(), index);
         } else {
-            take_bit(self.words_mut(), index);
+            clear_bits(self.words_mut(), index, 1);
         }
     }
 

@@ -288,10 +288,10 @@ impl Source<'_> {
         let ellipsis = |cut| if cut { "…" } else { "" };
         let before = printable(&before[before.len() - back.min(QUOTED_BEFORE)..]);
         let after = printable(&after[..ahead.min(QUOTED_AFTER)]);
-        (
-            ellipsis(back > QUOTED_BEFORE).to_owned() + &before,
-            after + ellipsis(ahead > QUOTED_AFTER),
-        )
+        Excerpt {
+            before: ellipsis(back > QUOTED_BEFORE).to_owned() + &before,
+            after: after + ellipsis(ahead > QUOTED_AFTER),
+        }
     }
 }
 

@@ -4,7 +4,9 @@ use crate::{FaultKind, Position, Size};
 
 #[derive(Default)]
 pub(super) struct RowCursor {
-    sides: [usize; 3],
+    levels: usize,
+    rows: usize,
+    columns: usize,
     level: usize,
     row: usize,
     rows_read: usize,
@@ -27,7 +29,8 @@ pub(super) struct RowCursor {
 impl RowCursor {
     #[inline(always)]
     pub fn new(size: Size) -> Self {
-        Self { sides: size.0, shortest: usize::MAX, ..Self::default() }
+        let [levels, rows, columns] = size.0;
+        Self { levels, rows, columns, shortest: usize::MAX, ..Self::default() }
     }
 
     /// For reading on from row number `nth`, counted through all levels.
@@ -48,7 +51,7 @@ impl RowCursor {
 
     #[inline(always)]
     pub fn is_complete(&self) -> bool {
-        self.level == Size(self.sides).levels()
+        self.level == self.levels
     }
 
     /// Notes that the next row is on `line`. Rows on consecutive lines need not say so.
@@ -71,7 +74,7 @@ impl RowCursor {
         self.last_line = line;
         self.row += count;
         self.rows_read += count;
-        if self.row == Size(self.sides).rows() {
+        if self.row == self.rows {
             (self.level, self.row) = (self.level + 1, 0);
         }
     }
@@ -98,7 +101,7 @@ impl RowCursor {
 
     #[inline(always)]
     pub fn finding(&mut self) -> Option<FaultKind> {
-        let [levels, rows, columns] = self.sides;
+        let Self { levels, rows, columns, .. } = *self;
         if let Some(line) = self.shared_line
             && self.first_line != self.last_line
         {
