@@ -71,7 +71,7 @@ impl Graph {
     #[inline]
     pub fn node_at(&mut self, spot: Spot, way: Spot) -> Result<(u32, u32), OutOfMemory> {
         if 2 * self.nodes.len() >= self.slots.len() {
-            self.grow()?;
+            self.grow(FIRST_SLOTS.max(2 * self.slots.len()))?;
         }
         let fresh = u32::try_from(self.nodes.len() + 1).map_err(|_| OutOfMemory)? - 1;
         let (way, mut slot, mut cell) =
@@ -97,8 +97,7 @@ impl Graph {
     }
 
     #[cold]
-    fn grow(&mut self) -> Result<(), OutOfMemory> {
-        let count = FIRST_SLOTS.max(2 * self.slots.len());
+    fn grow(&mut self, count: usize) -> Result<(), OutOfMemory> {
         // If memory is refused, the old table stays whole.
         try_grow(&mut self.slots, count, 0)?;
         self.slots.fill(0);
@@ -141,4 +140,14 @@ impl Graph {
         };
         Ok(())
     }
+}
+
+#[test]
+fn refused_memory_leaves_the_table_whole() {
+    let mut graph = Graph::default();
+    let nodes = |graph: &mut Graph| [3, 5].map(|row| graph.node_at([row, 0], [0, 1]).ok());
+    assert_eq!(nodes(&mut graph), [Some((0, 0)), Some((1, 1))]);
+    assert!(graph.grow(usize::MAX / 2 + 1).is_err());
+    assert_eq!(graph.slots.len(), FIRST_SLOTS);
+    assert_eq!(nodes(&mut graph), [Some((0, 0)), Some((1, 1))]);
 }
