@@ -61,18 +61,18 @@ pub fn run(args: &Measure) -> Result<Status> {
         let axes = if is_divided { (0..AXES).map(Some).collect() } else { vec![None] };
         axes.into_iter().map(move |nth_axis| {
             let shared = Arc::clone(&shared);
-            (JOB_WEIGHT, move |solver: &mut Solver, outlet: &Outlet<Message>| {
+            (JOB_WEIGHT, move |solver: &mut Solver, outlet: &Outlet<_>| {
                 // Sending may wait for an earlier job, so the memory is given back first.
                 for message in measure((args, outline.as_ref()), input, shared, nth_axis, solver) {
-                    let _ = outlet.send(message, size_of::<Measures>());
+                    let _ = outlet.send((nth, message), size_of::<Measures>());
                 }
             })
         })
     });
     progress::expect_long_work();
     let (mut table, mut status, mut written) = (Table::new(args), Status::Success, Ok(()));
-    let (mut has_levels, mut last_error) = (false, String::new());
-    batch.run(jobs, |message| {
+    let (mut has_levels, mut last_failed) = (false, None);
+    batch.run(jobs, |(nth, message)| {
         match message {
             Message::Row(file, measures) => {
                 has_levels |= measures.axis() == Axis::Level;
@@ -80,10 +80,10 @@ pub fn run(args: &Measure) -> Result<Status> {
                 written = table.add(&file, &measures.row(neighbours));
             }
             Message::Warning(warning) => show_warning(warning),
-            // Each axis may fail for the same cause.
-            Message::Error(error) if last_error == error.to_string() => {}
+            // One error is enough for a sample, though each axis may fail.
+            Message::Error(_) if last_failed == Some(nth) => {}
             Message::Error(error) => {
-                last_error = error.to_string();
+                last_failed = Some(nth);
                 show_error(&error.into());
                 status = Status::Error;
             }

@@ -93,7 +93,8 @@ fn a_stated_voxel_size_counts_for_lengths_alone() {
     let across = "--open 0.. --from 0,0,0 --to 1,0,0";
     sandbox.run("measure a.tif --open 0").ends(0, " 2,0.25,0.33 ");
     sandbox.run("measure b.tif --open 0").ends(2, "--spacing");
-    assert_eq!(sandbox.run("measure b.tif --open 0 --spacing 1,1,1e7").stderr.lines().count(), 1);
+    let twice = sandbox.run("measure b.tif b.tif --open 0 --spacing 1,1,1e7");
+    assert_eq!(twice.stderr.lines().count(), 2, "an error for each sample, not each axis");
     sandbox.run("measure b.tif --open 0 --spacing 7").ends(0, " 7,7,7 ");
     sandbox.run(&format!("a.tif {across} --connectivity 26")).prints("Length 2.000000\n");
     sandbox.run(&format!("b.tif {across} --connectivity 26")).ends(2, "--spacing");
