@@ -9,8 +9,8 @@
 //!
 //! The rule for `#[inline(always)]`: `dispatch!` compiles its body once for each instruction set,
 //! and only code inlined into that body may use the set. So whatever a hot loop calls inside it
-//! is `#[inline(always)]`. Elsewhere the attribute is for what runs once a byte or once a tiny
-//! dungeon, where a call costs as much as the work.
+//! is `#[inline(always)]`, or has its body in `vectorized!`. Elsewhere the attribute is for what
+//! runs once a byte or once a tiny dungeon, where a call costs as much as the work.
 
 pub(crate) use fearless_simd::Level as InstructionSet;
 use fearless_simd::prelude::*;
@@ -30,18 +30,17 @@ macro_rules! vectorized {
 }
 pub(crate) use vectorized;
 
-/// As `fearless_simd::dispatch!`, but SSE4.2 runs the code for SSE2. Code of its own is no faster,
-/// and takes seconds to compile.
+/// As `fearless_simd::dispatch!`, but SSE4.2 runs the code for SSE2. Code of its own takes seconds
+/// to compile, and is no faster except in the byte queue.
 #[cfg(target_arch = "x86_64")]
 macro_rules! dispatch {
     ($set:expr, $simd:pat => $body:expr) => {{
-        use $crate::bits::vectors::{InstructionSet, vectorized};
         match $set {
-            InstructionSet::Avx512(token) => vectorized!(token, $simd => $body),
-            InstructionSet::Avx2(token) => vectorized!(token, $simd => $body),
+            fearless_simd::Level::Avx512(token) => $crate::bits::vectors::vectorized!(token, $simd => $body),
+            fearless_simd::Level::Avx2(token) => $crate::bits::vectors::vectorized!(token, $simd => $body),
             #[cfg(feature = "__testing")]
-            InstructionSet::Fallback(token) => vectorized!(token, $simd => $body),
-            set => vectorized!(set.as_sse2().expect("x86-64 has SSE2"), $simd => $body),
+            fearless_simd::Level::Fallback(token) => $crate::bits::vectors::vectorized!(token, $simd => $body),
+            set => $crate::bits::vectors::vectorized!(set.as_sse2().expect("x86-64 has SSE2"), $simd => $body),
         }
     }};
 }

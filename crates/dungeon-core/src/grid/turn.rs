@@ -14,7 +14,7 @@ use fearless_simd::Simd;
 use super::{Grid, Layout};
 use crate::Size;
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::{Block, dispatch};
+use crate::bits::vectors::{Block, InstructionSet, dispatch};
 use crate::bits::words::{Words, bits_at, low_bits, set_bits};
 
 /// One axis, with the bits between its cells before and after.
