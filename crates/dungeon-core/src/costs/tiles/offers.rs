@@ -13,6 +13,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         for face in if self.tiling.is_flat() { 2..6 } else { 0..6 } {
             let (axis, length) = (face / 2, self.tiling.sides[face / 2]);
             let changed = self.changed[usize::from(face >= 4)];
+            // One more step of the sweep from the opposite face leads into this border.
             self.sweep(face ^ 1, length..length + 1, &changed);
             let lowest = std::mem::replace(&mut self.lowest_offer, f64::INFINITY);
             if lowest.is_finite() {

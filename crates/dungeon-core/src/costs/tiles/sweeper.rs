@@ -151,14 +151,14 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     }
 
     /// Offers from the `sources`, which are rows of the sheet `before`, to `sheet`. Returns the rows
-    /// that fell, and adds them to `changed`.
+    /// that fell, and adds them to `noted`. In a border, it also lowers `lowest_offer`.
     #[inline(always)]
     fn relax_sheet(
         &mut self,
         axis: usize,
         [before, sheet]: [usize; 2],
         sources: u64,
-        changed: &mut RowSets,
+        noted: &mut RowSets,
     ) -> u64 {
         let (copy, moves) = (usize::from(axis == 2), &self.moves[axis]);
         let own = if axis == 0 { Self::OWN_ROWS } else { low_bits(self.depth()) << 1 };
@@ -182,8 +182,8 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         }
         for nth in ones(fallen >> 1) {
             let ((level, row), cells) = (place(sheet, nth), u64::from(cells[nth + 1]));
-            changed[copy][level] |= 1 << row;
-            changed[1 - copy][level] |= cells << 1;
+            noted[copy][level] |= 1 << row;
+            noted[1 - copy][level] |= cells << 1;
             if sheet == 0 || sheet > self.tiling.sides[axis] {
                 let totals = &self.totals[copy][Self::at(level, row)..];
                 self.lowest_offer =

@@ -114,6 +114,7 @@ fn decoder<'a>(
 
 /// The decoder would stretch the values to its type's maximum, so it gets a header with that one.
 fn unscaled<'a>(input: impl Read + 'a) -> Result<(Box<dyn ImageDecoder + 'a>, Option<u32>), Error> {
+    // Both decoders have one type of input, so that only one is compiled.
     let open =
         |header: Vec<u8>, rest| PnmDecoder::new(Cursor::new(header).chain(rest)).map_err(explain);
     let decoder = open(Vec::new(), input)?;

@@ -80,6 +80,7 @@ impl RowSink for Packer {
             let count = batch.len() / width;
             let (mut open, mut rock) = ([0; BATCH / 64], [0; BATCH / 64]);
             dispatch!(self.instruction_set, simd => {
+                // One loop for both, so that its body is compiled once.
                 for (nth, &patterns) in self.open.iter().chain(&self.nodata).enumerate() {
                     let bits = if nth < self.open.len() { &mut open } else { &mut rock };
                     flag_matches(batch, self.storage, patterns, &mut flags);
