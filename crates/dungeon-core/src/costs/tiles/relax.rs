@@ -32,7 +32,7 @@ type Shifted<S> = [(f64x8<S>, f64x8<S>); 3];
 /// Offers from the row at `source` to the one at `target` and the two beside that, where `wanted` has
 /// a bit for them. Returns for each of the three a bit for every total that fell.
 #[inline(always)]
-pub fn relax_row<S: Simd, const SIDE: usize>(
+pub fn relax_row<S: Simd, const SIDE: usize, const AVOIDS_CORNERS: bool>(
     simd: S,
     moves: &SweepMoves,
     (totals, costs): (&mut [f64], &[f64]),
@@ -60,7 +60,7 @@ pub fn relax_row<S: Simd, const SIDE: usize>(
                 let [beside, own] = [source, target].map(|row| row.wrapping_add_signed(aside));
                 let (own_totals, own_costs) = (&mut totals[own..][..SIDE], &costs[own..][..SIDE]);
                 for (at, &(mut shifted)) in (0..SIDE).step_by(LANES).zip(&row) {
-                    if moves.avoids_corners {
+                    if AVOIDS_CORNERS {
                         let rows = [source + at, beside + at, target + at, own + at];
                         shut_out_corners(simd, &mut shifted, costs, rows);
                     }

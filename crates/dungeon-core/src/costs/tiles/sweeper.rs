@@ -56,6 +56,8 @@ pub const fn row_start(side: usize, level: usize, row: usize) -> usize {
 }
 
 impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
+    /// Then a sheet is one row, and the compiler drops the loops over rows.
+    const IS_FLAT: bool = SIDE != CUBE_SIDE;
     pub const OWN_ROWS: u64 = ((1 << SIDE) - 1) << 1;
 
     #[inline(always)]
@@ -65,7 +67,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
 
     #[inline(always)]
     pub fn depth(&self) -> usize {
-        self.tiling.sides[0]
+        if Self::IS_FLAT { 1 } else { self.tiling.sides[0] }
     }
 
     #[inline(always)]
@@ -84,7 +86,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         // What the present copy has and the other one lacks.
         let (mut unshared, mut present) = (NO_ROWS, PLAIN);
         let mut due = faces & 0x3f;
-        let faces = if self.tiling.is_flat() { 2..6 } else { 0..6 };
+        let faces = if Self::IS_FLAT { 2..6 } else { 0..6 };
         due &= (low_bits(6) & !low_bits(faces.start)) as u8;
         while due != 0 {
             for face in faces.clone() {
@@ -140,7 +142,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     fn rows_of_sheet(&self, axis: usize, sheet: usize, rows: &[u64; CUBE_SIDE + 2]) -> u64 {
         if axis == 0 {
             return rows[sheet];
-        } else if SIDE != CUBE_SIDE {
+        } else if Self::IS_FLAT {
             return (rows[1] >> sheet & 1) << 1;
         }
         let mut found = 0;
@@ -158,12 +160,14 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         axis: usize,
         [before, sheet]: [usize; 2],
         sources: u64,
+        is_border: bool,
         noted: &mut RowSets,
     ) -> u64 {
         let (copy, moves) = (usize::from(axis == 2), &self.moves[axis]);
         let own = if axis == 0 { Self::OWN_ROWS } else { low_bits(self.depth()) << 1 };
         let targets = own & self.rows_of_sheet(axis, sheet, &self.open[copy]);
-        let near = if moves.aside.is_some() { targets << 1 | targets >> 1 } else { 0 };
+        let near =
+            if !Self::IS_FLAT && moves.aside.is_some() { targets << 1 | targets >> 1 } else { 0 };
         let sources = sources & (targets | near);
         let place = |sheet: usize, nth: usize| if axis == 0 { (sheet, nth) } else { (nth, sheet) };
         let first_rows =
@@ -174,7 +178,10 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             let values = (&mut *self.totals[copy], &*self.costs[copy]);
             let (rows, wanted) =
                 (first_rows.map(|first| first + nth * moves.row_stride), targets << 1 >> nth);
-            let lowered = relax_row::<S, SIDE>(self.simd, moves, values, rows, wanted);
+            let lowered = match moves.avoids_corners {
+                true => relax_row::<S, SIDE, true>(self.simd, moves, values, rows, wanted),
+                false => relax_row::<S, SIDE, false>(self.simd, moves, values, rows, wanted),
+            };
             for (aside, lowered) in lowered.into_iter().enumerate() {
                 cells[nth + aside] |= lowered as u32;
                 fallen |= u64::from(lowered != 0) << (nth + aside);
@@ -184,7 +191,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             let ((level, row), cells) = (place(sheet, nth), u64::from(cells[nth + 1]));
             noted[copy][level] |= 1 << row;
             noted[1 - copy][level] |= cells << 1;
-            if sheet == 0 || sheet > self.tiling.sides[axis] {
+            if is_border {
                 let totals = &self.totals[copy][Self::at(level, row)..];
                 self.lowest_offer =
                     ones(cells).map(|nth| totals[nth]).fold(self.lowest_offer, f64::min);
@@ -202,8 +209,9 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         sheets: Range<usize>,
         pending: &[u64; CUBE_SIDE + 2],
     ) -> RowSets {
-        let (axis, length) = (face / 2, self.tiling.sides[face / 2]);
         vectorized!(self.simd, _ => {
+            let axis = if Self::IS_FLAT { 1 + usize::from(face >= 4) } else { face / 2 };
+            let length = self.tiling.sides[axis];
             let (mut fallen, mut carried) = (NO_ROWS, 0);
             for nth in sheets {
                 let pair = match face % 2 {
@@ -212,7 +220,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
                 };
                 carried |= self.rows_of_sheet(axis, pair[0], pending);
                 if carried != 0 {
-                    carried = self.relax_sheet(axis, pair, carried, &mut fallen);
+                    carried = self.relax_sheet(axis, pair, carried, nth == length, &mut fallen);
                 }
             }
             fallen
