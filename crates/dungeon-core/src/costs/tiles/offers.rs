@@ -10,7 +10,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     /// Only the copy of a border is lowered. Its owner makes the same offers again.
     #[inline(always)]
     pub fn offer_over_faces(&mut self, number: usize, wakes: &mut Vec<(usize, Faces, f64)>) {
-        for face in if self.tiling.is_flat() { 2..6 } else { 0..6 } {
+        for face in Self::FACES {
             let (axis, length) = (face / 2, self.tiling.sides[face / 2]);
             let changed = self.changed[usize::from(face >= 4)];
             // One more step of the sweep from the opposite face leads into this border.

@@ -58,6 +58,8 @@ pub const fn row_start(side: usize, level: usize, row: usize) -> usize {
 impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     /// Then a sheet is one row, and the compiler drops the loops over rows.
     const IS_FLAT: bool = SIDE != CUBE_SIDE;
+    /// A flat tile has no neighbour above or below.
+    pub const FACES: Range<usize> = if Self::IS_FLAT { 2..6 } else { 0..6 };
     pub const OWN_ROWS: u64 = ((1 << SIDE) - 1) << 1;
 
     #[inline(always)]
@@ -86,10 +88,9 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         // What the present copy has and the other one lacks.
         let (mut unshared, mut present) = (NO_ROWS, PLAIN);
         let mut due = faces & 0x3f;
-        let faces = if Self::IS_FLAT { 2..6 } else { 0..6 };
-        due &= (low_bits(6) & !low_bits(faces.start)) as u8;
+        due &= (low_bits(6) & !low_bits(Self::FACES.start)) as u8;
         while due != 0 {
-            for face in faces.clone() {
+            for face in Self::FACES {
                 if due >> face & 1 == 0 {
                     continue;
                 }
@@ -108,7 +109,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
                     add_rows(&mut unshared[copy], &fallen[copy]);
                     add_rows(&mut self.changed[copy], &fallen[copy]);
                 }
-                for other in faces.clone().filter(|&other| other != face) {
+                for other in Self::FACES.filter(|&other| other != face) {
                     add_rows(&mut pending[other], &fallen[usize::from(other >= 4)]);
                     due |= 1 << other;
                 }
