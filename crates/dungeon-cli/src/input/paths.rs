@@ -83,8 +83,8 @@ fn stacks(paths: &[PathBuf]) -> Vec<Result<Input, InputError>> {
     if let Some((path, error)) = files.iter().find_map(|path| Some((path, path.metadata().err()?)))
     {
         inputs.push(named(path, Err(error.into())));
-    } else if let Some(first) = files.first() {
-        inputs.push(named(first, stack::of_files(files.clone())));
+    } else if let Some(first) = files.first().cloned() {
+        inputs.push(named(&first, stack::of_files(files)));
     } else if folders.is_empty() {
         inputs.push(named("-".as_ref(), Err(anyhow!("--stack needs a folder, or its slices"))));
     }
