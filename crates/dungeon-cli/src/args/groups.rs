@@ -1,11 +1,9 @@
 //! Options that several commands share.
 
-use std::time::Duration;
-
-use clap::{Args, value_parser};
+use clap::Args;
 use dungeon_core::{Corners, DEFAULT_MAX_CELLS, DataType, OpenValues, Selection};
 
-use super::values::{Numbers, corners, neighbours, seconds, shape, spacing};
+use super::values::{Numbers, corners, neighbours, shape, spacing};
 
 pub const VOLUMES: &str = "Volumes and maps";
 
@@ -76,37 +74,5 @@ impl Default for Reading {
             dtype: None,
             max_cells: DEFAULT_MAX_CELLS,
         }
-    }
-}
-
-/// What a program is held to.
-#[derive(Args)]
-pub struct Judging {
-    /// Seconds that the program may take for an input [default: 2, and up to 8 for very many dungeons]
-    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
-    pub timeout: Option<Duration>,
-
-    /// Megabytes that the program and its children may use together [default: no limit]
-    #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
-    pub memory: Option<u32>,
-
-    /// Allow any white space between the words of the output
-    #[arg(long)]
-    pub ignore_space: bool,
-
-    /// Do not build C and C++ a second time, with the checks that name a faulty line
-    #[arg(long)]
-    pub no_sanitize: bool,
-}
-
-impl Judging {
-    /// The flags that give these.
-    pub fn flags(&self) -> Vec<String> {
-        let timeout = self.timeout.map(|time| format!("--timeout={}", time.as_secs_f64()));
-        let memory = self.memory.map(|megabytes| format!("--memory={megabytes}"));
-        let switches = [(self.ignore_space, "--ignore-space"), (self.no_sanitize, "--no-sanitize")];
-        let switches =
-            switches.into_iter().filter(|&(is_on, _)| is_on).map(|(_, flag)| flag.to_owned());
-        timeout.into_iter().chain(memory).chain(switches).collect()
     }
 }

@@ -1,19 +1,18 @@
 //! The command line. The help, the man pages and the completions all come from here.
 
 mod groups;
+mod kit;
 mod values;
 
-use std::ffi::OsString;
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::time::Duration;
 
-use clap::builder::RangedU64ValueParser;
-use clap::{Args, Parser, Subcommand, value_parser};
-use dungeon_core::{Family, Selection, Size};
+use clap::{Args, Parser, Subcommand};
+use dungeon_core::Selection;
 use groups::VOLUMES;
-pub use groups::{Ends, Judging, Moving, Reading};
-use values::{distance, families, seconds, size, suffix};
+pub use groups::{Ends, Moving, Reading};
+pub use kit::{Check, Gen, JUDGE_SIDE, Judging, Stress, Test};
+use values::{distance, suffix};
 
 /// Exact shortest routes through 3D grids: UVa 532 "Dungeon Master", voxel volumes and game maps
 #[derive(Parser)]
@@ -146,100 +145,6 @@ pub struct Solve {
     pub moving: Moving,
 }
 
-#[derive(Args)]
-pub struct Check {
-    /// Files, or folders of *.in and *.in.gz [default: standard input, also `-`]
-    #[arg(value_name = "PATH")]
-    pub paths: Vec<PathBuf>,
-
-    /// The longest side allowed
-    #[arg(long, value_name = "N", default_value_t = JUDGE_SIDE, value_parser = RangedU64ValueParser::<usize>::new().range(1..))]
-    pub max_side: usize,
-
-    /// Exit 42 if valid and 43 if not, as an ICPC input validator
-    #[arg(long)]
-    pub kattis: bool,
-}
-
-#[derive(Args)]
-pub struct Gen {
-    /// The kind of dungeon
-    #[arg(long, default_value = "random", value_parser = families())]
-    pub family: Family,
-
-    /// Levels, rows and columns [default: each from 1 to 30, at random]
-    #[arg(long, value_name = "L,R,C", value_parser = size)]
-    pub size: Option<Size>,
-
-    /// The share of rock, for random, rubble, sealed, baffles and caves
-    #[arg(long, value_name = "PERCENT", value_parser = value_parser!(u8).range(..=100))]
-    pub rock: Option<u8>,
-
-    /// How many dungeons
-    #[arg(long, value_name = "N", default_value_t = 1)]
-    pub count: u64,
-
-    /// Gives the same bytes on every platform, though not in every release [default: random]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-
-    /// Write a whole test set into this folder, as numbered .in and .ans files
-    #[arg(long, value_name = "DIR", conflicts_with_all = ["family", "size", "rock", "count"])]
-    pub suite: Option<PathBuf>,
-
-    /// Put one dungeon in each file, for a judge such as Luogu
-    #[arg(long, conflicts_with = "count")]
-    pub single: bool,
-}
-
-#[derive(Args)]
-pub struct Test {
-    /// Files, or folders of *.in and *.in.gz, with answers in NAME.out or NAME.ans
-    #[arg(value_name = "PATH", required = true)]
-    pub paths: Vec<PathBuf>,
-
-    #[command(flatten)]
-    pub judging: Judging,
-
-    /// Print a line of JSON for each file and program
-    #[arg(long)]
-    pub json: bool,
-
-    /// A source file or a program, and its arguments; or several sources, or a folder of them [default: check the answer files]
-    #[arg(last = true)]
-    pub command: Vec<OsString>,
-}
-
-#[derive(Args)]
-pub struct Stress {
-    /// The longest side to try
-    #[arg(long, value_name = "N", default_value_t = JUDGE_SIDE, value_parser = RangedU64ValueParser::<usize>::new().range(2..=500))]
-    pub max_side: usize,
-
-    /// Seconds to look for a failure; the fixed cases are always finished
-    #[arg(long, value_name = "SECONDS", default_value = "10", value_parser = seconds)]
-    pub duration: Duration,
-
-    #[command(flatten)]
-    pub judging: Judging,
-
-    /// Give one dungeon a run, as Luogu does
-    #[arg(long)]
-    pub single: bool,
-
-    /// Repeats a run [default: random]
-    #[arg(long, value_name = "N")]
-    pub seed: Option<u64>,
-
-    /// Save a failure as STEM.in, STEM.out and STEM.err; a number is added if the name is taken
-    #[arg(long, value_name = "STEM", default_value = "counterexample")]
-    pub save: PathBuf,
-
-    /// A source file or a program, and its arguments; put `--` first if one begins with `-`
-    #[arg(required = true)]
-    pub command: Vec<OsString>,
-}
-
 /// One grid of one file.
 #[derive(Args)]
 pub struct OneGrid {
@@ -321,6 +226,3 @@ pub struct Measure {
     #[command(flatten)]
     pub moving: Moving,
 }
-
-/// The longest side in the problem statement.
-pub const JUDGE_SIDE: usize = 30;
