@@ -11,6 +11,9 @@ pub mod table;
 pub use diagnostic::{show_error, show_warning};
 use serde_core::Serializer;
 use serde_json::Value;
+use unicode_width::UnicodeWidthStr;
+
+const COLUMN_GAP: usize = 2;
 
 /// One line of JSON Lines, with its fields in this order.
 pub fn json_line<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> String {
@@ -19,13 +22,19 @@ pub fn json_line<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> Stri
     String::from_utf8_lossy(&line).into_owned() + "\n"
 }
 
-/// Lines of equally many cells, in columns.
+/// Lines of equally many cells, in columns. A Chinese or Korean letter takes the room of two others.
 pub fn aligned(lines: &[Vec<String>]) -> String {
-    let width = |nth: usize| lines.iter().map(|line| line[nth].chars().count()).fold(0, usize::max);
-    let widths: Vec<usize> = (0..lines.first().map_or(0, Vec::len)).map(width).collect();
-    let padded = |line: &Vec<String>| {
-        let cells = line.iter().zip(&widths).map(|(text, &width)| format!("{text:width$}  "));
-        cells.collect::<String>().trim_end().to_owned() + "\n"
-    };
-    lines.iter().map(padded).collect()
+    let widest = |column: usize| lines.iter().map(|line| line[column].width()).fold(0, usize::max);
+    let widths: Vec<usize> = (0..lines.first().map_or(0, Vec::len)).map(widest).collect();
+    let mut table = String::new();
+    for line in lines {
+        let mut padded = String::new();
+        for (text, width) in line.iter().zip(&widths) {
+            padded += text;
+            padded += &" ".repeat(width - text.width() + COLUMN_GAP);
+        }
+        table += padded.trim_end();
+        table.push('\n');
+    }
+    table
 }
