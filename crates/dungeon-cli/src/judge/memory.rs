@@ -20,7 +20,7 @@ impl Meter {
     pub fn update(&mut self, peak: &mut u64) {
         // Orphans become our children too.
         let mut family = children("self");
-        family.retain(|pid| !pid.parse().is_ok_and(super::strays::is_inherited));
+        family.retain(|pid| !pid.parse().is_ok_and(super::family::is_inherited));
         let mut nth = 0;
         while let Some(pid) = family.get(nth) {
             family.extend(children(pid));

@@ -6,6 +6,8 @@ mod cause;
 mod compare;
 mod crafted;
 mod error_log;
+#[cfg(target_os = "linux")]
+mod family;
 mod finding;
 mod language;
 mod locate;
@@ -19,8 +21,6 @@ mod sanitizer;
 mod series;
 mod shrink;
 mod simplify;
-#[cfg(target_os = "linux")]
-mod strays;
 mod submissions;
 mod suite;
 mod trial;

@@ -192,7 +192,7 @@ impl Drop for Running {
         );
         let _ = self.end();
         #[cfg(target_os = "linux")]
-        super::strays::end_all();
+        super::family::end_all();
     }
 }
 

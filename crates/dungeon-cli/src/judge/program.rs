@@ -32,7 +32,7 @@ impl Program {
     pub fn new(given: &[OsString], rules: Rules, say: fn(&str)) -> Result<Self> {
         interrupt::take_over(Ending::WithCode)?;
         #[cfg(target_os = "linux")]
-        super::strays::adopt()?;
+        super::family::adopt()?;
         let (path, mut folder, mut sanitized) = (Path::new(&given[0]), None, None);
         let mut command = if is_on_path(path) || !path.is_file() {
             vec![given[0].clone()]
