@@ -1,8 +1,10 @@
 //! Any grid of costs, rule and ends. Costs, routes and fields agree with the naive Dijkstra, by either
-//! method, with any instruction set and on several threads.
+//! method, with any instruction set and on several threads. A flat grid may have a size for each row,
+//! and then may also be without costs.
 #![no_main]
 
 use arbitrary::Arbitrary;
+use dungeon_core::Grid;
 use dungeon_core::testing::{
     Dice, assert_lengths_exact, instruction_sets, solver_with, with_short_turns,
 };
@@ -42,5 +44,13 @@ libfuzzer_sys::fuzz_target!(|input: CostCase| {
     });
     let solver = solver_with(dice.pick(&instruction_sets()));
     let mut solver = with_short_turns(solver, usize::from(input.threads % 3) + 1);
-    assert_lengths_exact(&mut solver, &grid, ends.each_ref(), dice.moves());
+    let size = grid.size();
+    if size.levels() > 1 || dice.0.bool() {
+        return assert_lengths_exact(&mut solver, &grid, ends.each_ref(), dice.moves());
+    }
+    if dice.0.bool() {
+        grid = Grid::from_fn(size, |cell| grid.is_open(cell)).unwrap();
+    }
+    let rule = dice.moves_by_row(size.rows());
+    assert_lengths_exact(&mut solver, &grid, ends.each_ref(), rule);
 });

@@ -49,6 +49,7 @@ pub fn groups<'a>(grid: &Grid, questions: impl Iterator<Item = Question<'a>>) ->
             && grid.is_open(exit)
             && let first = kind.get_or_insert(question)
             && (first.wanted, first.metric) == (question.wanted, question.metric)
+            && first.rows.map(std::ptr::from_ref) == question.rows.map(std::ptr::from_ref)
         {
             pairs.push((number, [start, exit]));
             for end in [start, exit] {
@@ -121,11 +122,11 @@ impl Group<'_> {
 
     /// The work of the shared search if no rock is in its way, and if it reaches every open cell.
     fn estimate(&self, grid: &Grid, open_cells: u64) -> (u64, u64) {
-        let each = match self.question.metric {
-            Metric::Steps => CELL_COST,
-            Metric::Length(_) => LENGTH_COST,
+        let each = match (self.question.metric, self.question.rows) {
+            (Metric::Steps, None) => CELL_COST,
+            (Metric::Length(_), None) => LENGTH_COST,
             // A search for one pair does not aim, and is just the beginning of the shared one.
-            Metric::Cost(_) => return (0, 0),
+            (Metric::Cost(_), _) | (_, Some(_)) => return (0, 0),
         };
         let (size, reach) = (grid.size(), self.members[0].other_end.manhattan(self.root));
         let [levels, rows, columns] = size.0.map(|side| (side as u64).min(reach + 1));

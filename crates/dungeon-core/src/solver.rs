@@ -83,17 +83,19 @@ impl Solver {
     ///
     /// # Errors
     /// An end is outside the grid or has no open cell; one spacing is over 10,000 times another; a
-    /// distance does not fit its type; memory is refused; or the search is cancelled.
+    /// spacing for each row does not suit the grid or the metric; a distance does not fit its type;
+    /// memory is refused; or the search is cancelled.
     #[inline(always)]
     pub fn answer(&mut self, grid: &Grid, question: &Question) -> Result<Answer, Error> {
         question.check(grid)?;
-        match question.metric {
-            Metric::Steps => self.steps.answer(grid, question, &mut self.context),
-            Metric::Length(moves) => {
+        match (question.metric, question.rows) {
+            (Metric::Steps, None) => self.steps.answer(grid, question, &mut self.context),
+            (Metric::Length(moves), None) => {
                 self.answer_by_length(grid, question, Setting::new(grid, moves)?)
             }
-            Metric::Cost(moves) => {
-                self.costs.answer(grid, question, Setting::new(grid, moves)?, &mut self.context)
+            // Only this engine has moves whose lengths differ from place to place.
+            (Metric::Cost(_), _) | (_, Some(_)) => {
+                self.costs.answer(grid, question, &mut self.context)
             }
         }
     }
@@ -106,11 +108,11 @@ impl Solver {
         question: &Question,
     ) -> Result<Vec<Answer>, Error> {
         let context = &mut self.context;
-        match question.metric {
-            Metric::Steps => {
+        match (question.metric, question.rows) {
+            (Metric::Steps, None) => {
                 self.steps.answer_each(grid, ends, question.wanted == Wanted::Route, context)
             }
-            Metric::Length(moves) => {
+            (Metric::Length(moves), None) => {
                 let setting = Setting::new(grid, moves)?;
                 let routes = match setting.has_even_steps() {
                     true => self.steps.answer_each(grid, ends, true, context)?,
@@ -118,8 +120,8 @@ impl Solver {
                 };
                 routes.into_iter().map(|route| in_lengths(route, setting)).collect()
             }
-            Metric::Cost(moves) => {
-                self.costs.answer_each(grid, ends, Setting::new(grid, moves)?, context)
+            (Metric::Cost(_), _) | (_, Some(_)) => {
+                self.costs.answer_each(grid, ends, question, context)
             }
         }
     }
@@ -185,8 +187,8 @@ impl Solver {
         }
     }
 
-    /// The length of a shortest route from `from` to `to`, or `None` if there is none. It is
-    /// within one part in a million of the true one, however long the route.
+    /// The length of a shortest route on the grid from `from` to `to`, or `None` if there is none.
+    /// Its rounding error is under one part in a million, however long the route.
     pub fn length<'a>(
         &mut self,
         grid: &Grid,
@@ -211,7 +213,7 @@ impl Solver {
     }
 
     /// The cost of a cheapest route on a grid [with costs](Grid::from_costs), or `None` if there is
-    /// none. It is within one part in a million of the true one. For the route or a field, give
+    /// none. Its rounding error is under one part in a million. For the route or a field, give
     /// [`Solver::answer`] a question by [`Metric::Cost`].
     pub fn cost<'a>(
         &mut self,

@@ -1,4 +1,4 @@
-//! The engine for a cost in each cell.
+//! The engine for a cost in each cell, and for a cell size in each row.
 //!
 //! Two methods lower the same totals, so either can go on where the other stopped. The queue begins.
 //! A long search then goes by tiles, on every core, for as long as they reach a cell for less work
@@ -24,7 +24,7 @@ use crate::bits::lists::TryPush;
 use crate::context::Context;
 use crate::error::QuestionError;
 use crate::nearest::nearest_starts;
-use crate::question::{Setting, Wanted};
+use crate::question::Wanted;
 use crate::tree::route_to;
 use crate::{Answer, Cells, Error, Grid, LengthField, Position, Question};
 
@@ -47,10 +47,10 @@ impl CostEngine {
         &mut self,
         grid: &Grid,
         question: &Question,
-        setting: Setting,
         context: &mut Context,
     ) -> Result<Answer, Error> {
-        let (tariff, [from, to]) = (&Tariff::new(grid, setting)?, &question.ends);
+        let tariff = &Tariff::new(grid, question)?;
+        let [from, to] = &question.ends;
         let bound = match question.wanted {
             Wanted::Distance | Wanted::Route => return self.between(tariff, [from, to], context),
             Wanted::Field { cut_off } => cut_off / tariff.unit * CUT_OFF_SLACK,
@@ -63,7 +63,7 @@ impl CostEngine {
             indices = Some(nearest_starts(&mut tree, grid, from, context)?);
         }
         let words = self.memory.take_field(tariff.unit, bound, context.threads)?;
-        Ok(Answer::LengthField(LengthField::new(grid.size(), setting.moves, words))
+        Ok(Answer::LengthField(LengthField::new(grid.size(), tariff.moves, words))
             .with_nearest(indices))
     }
 
@@ -87,10 +87,11 @@ impl CostEngine {
         &mut self,
         grid: &Grid,
         (start, exits): (Position, &[Position]),
-        setting: Setting,
+        question: &Question,
         context: &mut Context,
     ) -> Result<Vec<Answer>, Error> {
-        let (tariff, from) = (&Tariff::new(grid, setting)?, &start.into());
+        let tariff = &Tariff::new(grid, question)?;
+        let from = &start.into();
         let goal = Goal::AllOf(Exits::new(grid, &exits.into())?);
         self.search(tariff, from, &goal, context)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), from);
@@ -169,6 +170,9 @@ fn answer_for(
     match (route_to(tree, tariff.grid, exit, &mut context.watcher)?, tree.total(exit) * tariff.unit)
     {
         (Answer::Route(_), f64::INFINITY) => Err(QuestionError::OutOfRange.into()),
+        (Answer::Route(route), length) if tariff.costs.is_empty() => {
+            Ok(Answer::Length(length, route))
+        }
         (Answer::Route(route), cost) => Ok(Answer::Cost(cost, route)),
         (trapped, _) => Ok(trapped),
     }

@@ -8,38 +8,57 @@ use crate::bits::words::ones;
 use crate::error::does_not_fit;
 use crate::geometry::step::Step;
 use crate::grid::{Costs, Surroundings};
-use crate::question::Setting;
-use crate::{Corners, Error, Grid, Position, Size};
+use crate::question::{Setting, exact_half};
+use crate::{Corners, Error, Grid, Metric, Moves, Position, Question, RowSpacing, Size};
 
-/// A half length keeps this many bits fewer than an `f64` has. Its product with a cost is then
-/// exact, so a fused multiply-add gives what a processor without one does.
-const DROPPED_BITS: u32 = f32::MANTISSA_DIGITS;
+const STEPS_HAVE_NO_SIZE: &str = "a spacing for each row is for a length or a cost, not for steps";
 
 /// One grid with one rule for moving.
 pub struct Tariff<'a> {
     pub grid: &'a Grid,
+    pub moves: Moves,
+    /// Empty for lengths, where every open cell costs 1.
     pub costs: &'a [u32],
     /// Totals are in this unit, which keeps them within range.
     pub unit: f64,
     pub avoids_corners: bool,
-    /// By a bit for each axis that it goes along: half the length of a move, if there is such a move.
-    pub halves: [Option<f64>; 8],
+    /// By a bit for each axis that it goes along: half the length of a move, or 0 if there is no such move.
+    pub halves: [f64; 8],
+    /// If there are any, `halves` only says which moves there are.
+    pub rows: Option<&'a RowSpacing>,
     surroundings: Surroundings<'a>,
     /// By the bit of the neighbour in the surroundings.
-    ways: [Way; 32],
+    ways: [WayRule; 32],
     all_ways: u32,
     /// By step, that bit.
     bits: [u32; 32],
 }
 
+/// A move from one cell.
 #[derive(Clone, Copy)]
 pub struct Way {
     pub step: Step,
     /// What it adds to an ordinal, wrapping.
     pub offset: usize,
     pub half: f64,
+}
+
+/// What holds for a move from any cell.
+#[derive(Clone, Copy)]
+struct WayRule {
+    step: Step,
+    offset: usize,
+    /// That of its half length, among those of the cell's row.
+    place: u8,
     /// The surrounding cells that must be open.
-    pub needs: u32,
+    needs: u32,
+}
+
+impl WayRule {
+    #[inline(always)]
+    fn with(&self, halves: &[f64; 8]) -> Way {
+        Way { step: self.step, offset: self.offset, half: halves[usize::from(self.place) % 8] }
+    }
 }
 
 /// The total for a cell of the cost `to`, by a move from one with the cost `from` and this total.
@@ -49,26 +68,42 @@ pub fn offer(total: f64, half: f64, from: f64, to: f64) -> f64 {
 }
 
 impl<'a> Tariff<'a> {
-    pub fn new(grid: &'a Grid, setting: Setting) -> Result<Self, Error> {
-        let costs = grid.costs().ok_or_else(|| does_not_fit("this grid has no costs"))?;
-        let moves = setting.moves;
+    pub fn new(grid: &'a Grid, question: &Question<'a>) -> Result<Self, Error> {
+        let (moves, costs) = match question.metric {
+            Metric::Steps => return Err(does_not_fit(STEPS_HAVE_NO_SIZE)),
+            Metric::Length(moves) => (moves, &[][..]),
+            Metric::Cost(moves) => {
+                (moves, grid.costs().ok_or_else(|| does_not_fit("this grid has no costs"))?)
+            }
+        };
+        let rows = question.rows;
+        let setting = Setting::with_rows(grid, moves, rows)?;
         let mut tariff = Self {
             grid,
+            moves: setting.moves,
             costs,
-            unit: setting.shortest(),
+            unit: rows.map_or(setting.shortest(), RowSpacing::unit),
             avoids_corners: moves.corners() == Corners::Avoid,
-            halves: [None; 8],
+            halves: [0.0; 8],
+            rows,
             surroundings: Surroundings::new(grid.layout(), grid.words()),
-            ways: [Way { step: Step::NONE, offset: 0, half: 0.0, needs: 0 }; 32],
+            ways: [WayRule { step: Step::NONE, offset: 0, place: 0, needs: 0 }; 32],
             all_ways: 0,
             bits: [0; 32],
         };
         for step in setting.steps() {
-            let half = *tariff.halves[step.axes()]
-                .get_or_insert_with(|| shortened(moves.length_of(step, tariff.unit) / 2.0));
-            let (offset, needs) = (grid.size().offset(step), setting.cells_under([0; 3], step));
+            let half = &mut tariff.halves[step.axes()];
+            if *half == 0.0 {
+                *half = exact_half(setting.moves.length_of(step, setting.shortest()));
+            }
+            let place = if rows.is_some() { RowSpacing::place_of(step) } else { step.axes() };
             let bit = setting.bit_of(step.change());
-            tariff.ways[bit.ilog2() as usize] = Way { step, offset, half, needs };
+            tariff.ways[bit.ilog2() as usize] = WayRule {
+                step,
+                offset: grid.size().offset(step),
+                place: place as u8,
+                needs: setting.cells_under([0; 3], step),
+            };
             tariff.all_ways |= bit;
             tariff.bits[step.ordinal()] = bit;
         }
@@ -83,31 +118,36 @@ impl<'a> Tariff<'a> {
         self.all_ways.count_ones().into()
     }
 
+    /// Of an open cell.
     #[inline(always)]
     pub fn cost(&self, ordinal: usize) -> f64 {
-        Costs::decode(self.costs[ordinal]).into()
-    }
-
-    /// Every move of the rule, whatever is in its way.
-    #[inline(always)]
-    pub fn ways(&self) -> impl Iterator<Item = &Way> {
-        ones(self.all_ways.into()).map(|bit| &self.ways[bit % 32])
+        self.costs.get(ordinal).map_or(1.0, |&cost| Costs::decode(cost).into())
     }
 
     #[inline(always)]
-    pub fn way(&self, step: Step) -> Option<&Way> {
-        self.bits[step.ordinal()].checked_ilog2().map(|bit| &self.ways[bit as usize])
+    fn halves_from(&self, cell: Position) -> &[f64; 8] {
+        self.rows.map_or(&self.halves, |rows| rows.halves_from(cell.row()))
+    }
+
+    /// Every move of the rule from `cell`, whatever is in its way.
+    #[inline(always)]
+    pub fn ways(&self, cell: Position) -> impl Iterator<Item = Way> {
+        let halves = self.halves_from(cell);
+        ones(self.all_ways.into()).map(|bit| self.ways[bit % 32].with(halves))
+    }
+
+    #[inline(always)]
+    pub fn way(&self, cell: Position, step: Step) -> Option<Way> {
+        let bit = self.bits[step.ordinal()].checked_ilog2()?;
+        Some(self.ways[bit as usize].with(self.halves_from(cell)))
     }
 
     /// The moves that can be made from `cell`.
     #[inline(always)]
-    pub fn ways_from(&self, cell: Position) -> impl Iterator<Item = &Way> {
+    pub fn ways_from(&self, cell: Position) -> impl Iterator<Item = Way> {
+        let halves = self.halves_from(cell);
         let open = self.surroundings.of(self.grid.layout().index(cell));
         let ways = ones((open & self.all_ways).into()).map(|bit| &self.ways[bit % 32]);
-        ways.filter(move |way| way.needs & !open == 0)
+        ways.filter(move |way| way.needs & !open == 0).map(|way| way.with(halves))
     }
-}
-
-fn shortened(length: f64) -> f64 {
-    f64::from_bits((length.to_bits() + (1 << (DROPPED_BITS - 1))) >> DROPPED_BITS << DROPPED_BITS)
 }

@@ -68,12 +68,12 @@ impl<'a> CostTree<'a> {
             |axis: usize| sides[axis] == 1 || (1..sides[axis] - 1).contains(&cell.0[axis]);
         // Rock has no total, so away from the edge it need not be looked up.
         if !tariff.avoids_corners && is_inner(0) && is_inner(1) && is_inner(2) {
-            if let Some(way) = tariff.way(likely)
-                && self.leads_down(ordinal, way)
+            if let Some(way) = tariff.way(cell, likely)
+                && self.leads_down(ordinal, &way)
             {
                 return Some(likely);
             }
-            return tariff.ways().find(|way| self.leads_down(ordinal, way)).map(|way| way.step);
+            return tariff.ways(cell).find(|way| self.leads_down(ordinal, way)).map(|way| way.step);
         }
         let ways = tariff.ways_from(cell).filter(|way| self.leads_down(ordinal, way));
         ways.map(|way| way.step).min_by_key(|&step| step != likely)
@@ -129,7 +129,7 @@ impl<'a> CostTree<'a> {
             marks[ordinal] = SEEN;
             for way in self.tariff.ways_from(cell) {
                 let mark = &mut marks[ordinal.wrapping_add(way.offset)];
-                if *mark != SEEN && self.source(ordinal, way).is_some() {
+                if *mark != SEEN && self.source(ordinal, &way).is_some() {
                     // A known cell keeps its mark.
                     *mark = (*mark).max(SEEN);
                     let next = cell.moved(way.step);
@@ -161,7 +161,7 @@ impl<'a> CostTree<'a> {
                 let next = ordinal.wrapping_add(way.offset);
                 if marks[next] == SEEN
                     && self
-                        .source(next, &Way { offset: way.offset.wrapping_neg(), ..*way })
+                        .source(next, &Way { offset: way.offset.wrapping_neg(), ..way })
                         .is_some()
                 {
                     marks[next] = KNOWN | way.step.reversed().ordinal() as u8;

@@ -30,7 +30,7 @@ pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
-use crate::bits::words::{Words, bit, bits_at, clear_bits, set_bit};
+use crate::bits::words::{Words, bit, bits_at, clear_bits, low_bits, set_bit};
 pub use crate::geometry::{End, Position, Region, Size};
 
 /// A block of open and rock cells, at about a bit each. It may also have [a cost](Grid::from_costs)
@@ -166,6 +166,18 @@ impl Grid {
     #[inline]
     pub(crate) fn run_from(&self, first: Position) -> u64 {
         bits_at(&self.words, self.layout.index(first))
+    }
+
+    /// A bit for each of `count` cells, from `first` on along `axis`. They are 1 to 64 cells of the grid.
+    #[inline]
+    pub(crate) fn run_along(&self, axis: usize, first: Position, count: usize) -> u64 {
+        if axis == self.layout.run_axis() {
+            return self.run_from(first) & low_bits(count);
+        }
+        let words = self.words();
+        let index = self.layout.index(first);
+        let stride = self.layout.strides()[axis];
+        (0..count).fold(0, |run, nth| run | u64::from(bit(words, index + nth * stride)) << nth)
     }
 }
 

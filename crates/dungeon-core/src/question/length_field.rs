@@ -60,7 +60,7 @@ impl LengthField {
         self.size
     }
 
-    /// The size of a cell that the lengths are for.
+    /// The size of a cell that the lengths are for. With a size for each row, it is 1.
     pub fn spacing(&self) -> [f64; 3] {
         self.spacing
     }

@@ -7,17 +7,20 @@ mod moves;
 mod options;
 mod progress;
 mod route;
+mod row_spacing;
 mod selection;
 mod setting;
 
 pub use answer::{Answer, Nearest};
 pub use field::Field;
 pub use length_field::LengthField;
+pub(crate) use moves::exact_half;
 pub use moves::{Connectivity, Corners, Metric, Moves};
 pub use options::MoveOptions;
 pub use progress::Progress;
 pub(crate) use progress::Watcher;
 pub use route::Route;
+pub use row_spacing::RowSpacing;
 pub use selection::Selection;
 pub(crate) use setting::Setting;
 
@@ -41,6 +44,7 @@ pub struct Question<'a> {
     pub(crate) ends: [Cells<'a>; 2],
     pub(crate) wanted: Wanted,
     pub(crate) metric: Metric,
+    pub(crate) rows: Option<&'a RowSpacing>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -52,6 +56,11 @@ pub(crate) enum Wanted {
 }
 
 impl<'a> Question<'a> {
+    #[inline(always)]
+    fn in_steps(ends: [Cells<'a>; 2], wanted: Wanted) -> Self {
+        Self { ends, wanted, metric: Metric::Steps, rows: None }
+    }
+
     /// How far it is from `from` to `to`; with `wants_route`, also by which cells.
     #[inline(always)]
     pub fn between(
@@ -60,19 +69,19 @@ impl<'a> Question<'a> {
         wants_route: bool,
     ) -> Self {
         let wanted = if wants_route { Wanted::Route } else { Wanted::Distance };
-        Self { ends: [from.into(), to.into()], wanted, metric: Metric::Steps }
+        Self::in_steps([from.into(), to.into()], wanted)
     }
 
     /// How far it is from `from` to each cell. Cells further away than `cut_off` stay unreached,
     /// and cost no time. Give infinity to reach all.
     pub fn field(from: impl Into<Cells<'a>>, cut_off: f64) -> Self {
-        Self { ends: [from.into(); 2], wanted: Wanted::Field { cut_off }, metric: Metric::Steps }
+        Self::in_steps([from.into(); 2], Wanted::Field { cut_off })
     }
 
     /// For each cell, how far it is to the nearest of `cells`, and which of them that is. Of
     /// several that are equally near, it is the same one every time.
     pub fn nearest(cells: &'a [Position]) -> Self {
-        Self { ends: [cells.into(); 2], wanted: Wanted::Nearest, metric: Metric::Steps }
+        Self::in_steps([cells.into(); 2], Wanted::Nearest)
     }
 
     /// The same question, measured by `metric` and not in steps.
@@ -80,6 +89,14 @@ impl<'a> Question<'a> {
     #[inline(always)]
     pub fn by(self, metric: Metric) -> Self {
         Self { metric, ..self }
+    }
+
+    /// The same question with a cell size for each row, if there is one, in place of the spacing of
+    /// its [`Moves`]. It is for a length or a cost on a grid of one level; steps refuse it.
+    #[must_use]
+    #[inline(always)]
+    pub fn with_row_spacing(self, rows: Option<&'a RowSpacing>) -> Self {
+        Self { rows, ..self }
     }
 
     #[inline(always)]

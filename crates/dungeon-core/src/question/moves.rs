@@ -157,10 +157,18 @@ impl Moves {
 }
 
 /// `f64::hypot` may round differently on another platform, and with it a route could change.
-fn hypotenuse(one: f64, other: f64) -> f64 {
+pub(super) fn hypotenuse(one: f64, other: f64) -> f64 {
     let (long, short) = (one.max(other), one.min(other));
     let scale = f64::from_bits(long.to_bits() & f64::INFINITY.to_bits()).max(f64::MIN_POSITIVE);
     ((long / scale).powi(2) + (short / scale).powi(2)).sqrt() * scale
+}
+
+/// Half of `length`, with so few digits that its product with an `f32` is exact. A fused
+/// multiply-add then gives what a processor without one does.
+pub(crate) fn exact_half(length: f64) -> f64 {
+    const DROPPED_BITS: u32 = f32::MANTISSA_DIGITS;
+    let rounded = (length / 2.0).to_bits() + (1 << (DROPPED_BITS - 1));
+    f64::from_bits(rounded >> DROPPED_BITS << DROPPED_BITS)
 }
 
 impl Default for Moves {

@@ -1,6 +1,6 @@
 //! A rule for moving, as it holds on one grid.
 
-use super::{Connectivity, Moves};
+use super::{Connectivity, Moves, RowSpacing};
 use crate::Error;
 use crate::error::QuestionError;
 use crate::geometry::Axes;
@@ -30,6 +30,13 @@ impl Setting {
             return Err(QuestionError::BadSpacing.into());
         }
         Ok(setting)
+    }
+
+    /// `rows`, if any, take the place of the spacing.
+    pub fn with_rows(grid: &Grid, moves: Moves, rows: Option<&RowSpacing>) -> Result<Self, Error> {
+        let Some(rows) = rows else { return Self::new(grid, moves) };
+        rows.check(grid.size())?;
+        Self::new(grid, moves.with_spacing([1.0; 3])?)
     }
 
     pub fn steps(self) -> impl Iterator<Item = Step> + Clone {

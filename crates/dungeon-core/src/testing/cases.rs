@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::OwnedCells;
+use super::{NaiveRule, OwnedCells};
 use crate::{
     Connectivity, Corners, Dungeon, Family, Generator, Grid, Moves, Position, Region, Size,
 };
@@ -97,5 +97,20 @@ impl Dice {
         let moves = Moves::new().with_connectivity(self.pick(&neighbours));
         let moves = moves.with_corners(self.pick(&[Corners::Cut, Corners::Avoid]));
         moves.with_spacing(spacing).expect("positive sizes")
+    }
+
+    /// With a size for each of `rows`: from pole to pole, a little uneven, or very uneven.
+    pub fn moves_by_row(&mut self, rows: usize) -> NaiveRule {
+        let kind = self.0.u8(..3);
+        let size = |row: usize| match kind {
+            0 => {
+                let latitude = (row as f64 / (rows - 1).max(1) as f64 - 0.5) * std::f64::consts::PI;
+                [1e5 + 1e3 * latitude.sin().powi(2), 1e5 * latitude.cos()]
+            }
+            1 => [(); 2].map(|()| 0.2 + 3.8 * self.0.f64()),
+            _ => [(); 2].map(|()| 10f64.powf(12.0 * self.0.f64() - 9.0)),
+        };
+        let sizes = (0..rows).map(size).collect();
+        NaiveRule::with_rows(self.moves(), sizes)
     }
 }

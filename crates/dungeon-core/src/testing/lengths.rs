@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use crate::{
-    Answer, Cells, Corners, Grid, Metric, Moves, Position, Question, Region, Size, Solver,
+    Answer, Cells, Corners, Grid, Metric, Moves, Position, Question, Region, RowSpacing, Size,
+    Solver,
 };
 
 const TOLERANCE: f64 = 1e-6;
@@ -47,8 +48,50 @@ impl OwnedCells {
     }
 }
 
+/// Moves, and perhaps a height and a width for each row in place of their spacing.
+#[derive(Clone, Debug)]
+pub struct NaiveRule {
+    pub moves: Moves,
+    sizes: Vec<[f64; 2]>,
+    pub rows: Option<RowSpacing>,
+}
+
+impl From<Moves> for NaiveRule {
+    fn from(moves: Moves) -> Self {
+        Self { moves, sizes: Vec::new(), rows: None }
+    }
+}
+
+impl From<&Self> for NaiveRule {
+    fn from(rule: &Self) -> Self {
+        rule.clone()
+    }
+}
+
+impl NaiveRule {
+    pub fn with_rows(moves: Moves, sizes: Vec<[f64; 2]>) -> Self {
+        let rows = RowSpacing::new(sizes.iter().copied()).expect("valid sizes");
+        Self { moves, sizes, rows: Some(rows) }
+    }
+
+    /// `question` by this rule: a cost if the grid has any, and else a length.
+    pub fn ask<'a>(&'a self, grid: &Grid, question: Question<'a>) -> Question<'a> {
+        let metric = if grid.is_weighted() { Metric::Cost } else { Metric::Length };
+        question.by(metric(self.moves)).with_row_spacing(self.rows.as_ref())
+    }
+
+    fn spacing(&self, from: Position, to: Position) -> [f64; 3] {
+        if self.rows.is_none() {
+            return self.moves.spacing();
+        }
+        let mean = |side: usize| (self.sizes[from.row()][side] + self.sizes[to.row()][side]) / 2.0;
+        [1.0, mean(0), mean(1)]
+    }
+}
+
 /// Or on a grid with costs, what it costs. `None` if the move is not allowed.
-fn move_length(grid: &Grid, from: Position, to: Position, moves: Moves) -> Option<f64> {
+fn move_length(grid: &Grid, from: Position, to: Position, rule: &NaiveRule) -> Option<f64> {
+    let moves = rule.moves;
     let gaps = [0, 1, 2].map(|axis| from.0[axis].abs_diff(to.0[axis]));
     let most_axes =
         [6, 18, 26].iter().position(|&count| count == moves.connectivity().neighbours())?;
@@ -58,7 +101,8 @@ fn move_length(grid: &Grid, from: Position, to: Position, moves: Moves) -> Optio
         && gaps.iter().sum::<usize>() <= most_axes + 1
         && (moves.corners() == Corners::Cut || is_clear());
     is_allowed.then(|| {
-        (0..3).map(|axis| (gaps[axis] as f64 * moves.spacing()[axis]).powi(2)).sum::<f64>().sqrt()
+        let spacing = rule.spacing(from, to);
+        (0..3).map(|axis| (gaps[axis] as f64 * spacing[axis]).powi(2)).sum::<f64>().sqrt()
             * [from, to]
                 .map(|cell| f64::from(grid.cost(cell).unwrap_or(0.0)) / 2.0)
                 .into_iter()
@@ -67,7 +111,8 @@ fn move_length(grid: &Grid, from: Position, to: Position, moves: Moves) -> Optio
 }
 
 /// From every open cell of `starts`: lengths, or costs if the grid has any, in reading order, with infinity for unreached.
-pub fn naive_lengths(grid: &Grid, starts: &[Position], moves: Moves) -> Vec<f64> {
+pub fn naive_lengths(grid: &Grid, starts: &[Position], rule: impl Into<NaiveRule>) -> Vec<f64> {
+    let rule = &rule.into();
     let size = grid.size();
     let mut lengths = vec![f64::INFINITY; size.cells() as usize];
     // The bits of floats that are not negative are in their order.
@@ -85,7 +130,7 @@ pub fn naive_lengths(grid: &Grid, starts: &[Position], moves: Moves) -> Vec<f64>
             Position(cell.0.map(|at| at + 1)),
         );
         for next in round.positions() {
-            let Some(more) = move_length(grid, cell, next, moves) else { continue };
+            let Some(more) = move_length(grid, cell, next, rule) else { continue };
             let length = f64::from_bits(bits) + more;
             if length < lengths[size.ordinal(next)] {
                 lengths[size.ordinal(next)] = length;
@@ -107,9 +152,11 @@ pub fn assert_route_exact(
     grid: &Grid,
     answer: &Answer,
     [from, to]: [Cells; 2],
-    moves: Moves,
+    rule: impl Into<NaiveRule>,
     expected: f64,
 ) {
+    let rule = &rule.into();
+    let moves = rule.moves;
     let figure = answer.length().or(answer.cost()).or(answer.steps().map(|steps| steps as f64));
     assert!(is_near(figure, expected), "{figure:?} for {expected} with {moves:?}");
     let Some(route) = answer.route() else { return assert!(expected.is_infinite()) };
@@ -119,7 +166,7 @@ pub fn assert_route_exact(
     assert_eq!(route.positions().next(), Some(route.start()));
     assert_eq!(route.positions().last(), Some(route.exit()));
     let legs = route.positions().zip(route.positions().skip(1));
-    let sum = legs.map(|(from, to)| move_length(grid, from, to, moves).expect("a legal move"));
+    let sum = legs.map(|(from, to)| move_length(grid, from, to, rule).expect("a legal move"));
     assert!(is_near(Some(sum.sum()), expected));
 }
 
@@ -129,22 +176,23 @@ pub fn assert_lengths_exact(
     solver: &mut Solver,
     grid: &Grid,
     ends: [&OwnedCells; 2],
-    moves: Moves,
+    rule: impl Into<NaiveRule>,
 ) {
+    let rule = &rule.into();
+    let moves = rule.moves;
     let [from, to] = ends.map(OwnedCells::cells);
     let nearest = |lengths: &[f64]| {
         let exits = ends[1].positions().into_iter();
         exits.map(|cell| lengths[grid.size().ordinal(cell)]).fold(f64::INFINITY, f64::min)
     };
-    let metric = if grid.is_weighted() { Metric::Cost(moves) } else { Metric::Length(moves) };
-    let lengths = naive_lengths(grid, &ends[0].positions(), moves);
+    let lengths = naive_lengths(grid, &ends[0].positions(), rule);
     let expected = nearest(&lengths);
     for (from, to) in [(from, to), (to, from)] {
-        let answer = solver.answer(grid, &Question::between(from, to, true).by(metric));
-        assert_route_exact(grid, &answer.expect("valid ends"), [from, to], moves, expected);
+        let answer = solver.answer(grid, &rule.ask(grid, Question::between(from, to, true)));
+        assert_route_exact(grid, &answer.expect("valid ends"), [from, to], rule, expected);
     }
     for limit in [f64::INFINITY, expected / 2.0] {
-        let question = Question::field(from, limit).by(metric);
+        let question = rule.ask(grid, Question::field(from, limit));
         let Ok(Answer::LengthField(field)) = solver.answer(grid, &question) else { panic!() };
         for (got, &expected) in field.iter().zip(&lengths) {
             let is_right = match got {
@@ -156,7 +204,7 @@ pub fn assert_lengths_exact(
             assert!(is_right, "{got:?} for {expected} within {limit} with {moves:?}");
         }
     }
-    if grid.is_weighted() {
+    if grid.is_weighted() || rule.rows.is_some() {
         return;
     }
 

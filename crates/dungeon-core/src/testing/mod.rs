@@ -7,7 +7,9 @@ use std::collections::VecDeque;
 use std::io::{self, Read, Seek, Write};
 
 pub use cases::{Dice, each_round, rounds};
-pub use lengths::{OwnedCells, assert_lengths_exact, assert_route_exact, is_near, naive_lengths};
+pub use lengths::{
+    NaiveRule, OwnedCells, assert_lengths_exact, assert_route_exact, is_near, naive_lengths,
+};
 
 use crate::bits::vectors::InstructionSet;
 pub use crate::effort::CELL_COST;

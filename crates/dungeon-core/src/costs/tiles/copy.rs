@@ -10,6 +10,7 @@ use super::tiling::SQUARE_SIDE;
 use crate::Position;
 use crate::bits::vectors::{prefetch, vectorized};
 use crate::bits::words::ones;
+use crate::costs::tariff::Tariff;
 use crate::costs::totals::{Totals, decode, encode};
 use crate::grid::Costs;
 
@@ -35,10 +36,10 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     /// Waiting for memory takes much of a visit. So the costs are copied a level ahead of the totals,
     /// and only the totals of rows with an open cell are fetched: those of rock are never looked at.
     #[inline(always)]
-    pub fn copy_in(&mut self, costs: &[u32], shared: &SharedTotals) {
+    pub fn copy_in(&mut self, tariff: &Tariff, shared: &SharedTotals) {
         let (levels, mut rows_before) = (self.levels(), 0);
         for level in levels.start..=levels.end {
-            let rows = if level < levels.end { self.copy_costs(level, costs) } else { 0 };
+            let rows = if level < levels.end { self.copy_costs(level, tariff) } else { 0 };
             self.for_rows(level, rows, shared, |tile, _, piece, at| {
                 prefetch_row::<S, SIDE>(tile.simd, piece.high, at);
                 prefetch_row::<S, SIDE>(tile.simd, piece.low, at);
@@ -53,7 +54,8 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
 
     /// Notes the open rows of both copies. Returns those of the plain one, with its borders counted.
     #[inline(always)]
-    fn copy_costs(&mut self, level: usize, costs: &[u32]) -> u64 {
+    fn copy_costs(&mut self, level: usize, tariff: &Tariff) -> u64 {
+        let costs = tariff.costs;
         let (size, first) = (self.tiling.size, self.first);
         let (columns, skipped) =
             (self.tiling.with_borders(first, 2), usize::from(first.column() == 0));
@@ -67,10 +69,17 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
                 own.fill(f64::INFINITY);
                 continue;
             }
-            let ordinal = size.ordinal(Position::new(grid_level, grid_row, columns.start));
+            let cell = Position::new(grid_level, grid_row, columns.start);
+            let ordinal = size.ordinal(cell);
             prefetch_row::<S, SIDE>(self.simd, costs, ordinal + ahead);
             let mut padded = [Costs::encode(f32::INFINITY); SQUARE_SIDE + 2];
-            let stored = if columns.len() == SIDE + 2 {
+            let stored = if costs.is_empty() {
+                let open = self.tiling.open_cells(tariff.grid, cell, columns.len()) << skipped;
+                for (nth, cost) in padded[..SIDE + 2].iter_mut().enumerate() {
+                    *cost = Costs::encode(if open >> nth & 1 != 0 { 1.0 } else { f32::INFINITY });
+                }
+                &padded[..SIDE + 2]
+            } else if columns.len() == SIDE + 2 {
                 &costs[ordinal..][..SIDE + 2]
             } else {
                 padded[skipped..][..columns.len()]

@@ -8,6 +8,7 @@ mod agenda;
 mod copy;
 mod offers;
 mod relax;
+mod row_halves;
 mod shared;
 mod sweeper;
 mod tile;
@@ -224,7 +225,7 @@ impl Crew<'_> {
             let (effort, waiting) = (state.effort, state.agenda.len());
             drop(state);
             on_visit(effort, waiting)?;
-            dispatch!(*instruction_set, simd => tile.visit(simd, tariff.costs, &self.totals, (number, faces), &mut visit));
+            dispatch!(*instruction_set, simd => tile.visit(simd, tariff, &self.totals, (number, faces), &mut visit));
             let bound = if finds_bound {
                 self.goal.bound(|ordinal| self.totals.get(ordinal))
             } else {

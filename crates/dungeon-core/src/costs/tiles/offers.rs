@@ -2,6 +2,7 @@
 
 use fearless_simd::prelude::*;
 
+use super::row_halves::RowHalves;
 use super::sweeper::{PLAIN, RowSets, TURNED, TileSweeper, level_stride, row_start, row_stride};
 use super::tiling::{Faces, Tiling};
 use crate::costs::tariff::offer;
@@ -29,6 +30,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
 /// at, which at worst wakes a tile in vain.
 pub fn offer_over_edges(
     tiling: &Tiling,
+    rows: Option<&RowHalves>,
     [totals, costs]: [&[f64]; 2],
     changed: &RowSets,
     number: usize,
@@ -45,6 +47,9 @@ pub fn offer_over_edges(
                 place[axis] = if sign < 0 { 1 } else { sides[axis] };
                 change[axis] = sign;
             }
+            // The edges of a flat tile are its corners, where the upper of the two rows has the move.
+            let upper_row = if signs[0] < 0 { 0 } else { sides[1] };
+            let half = rows.map_or(half, |rows| rows.diagonal[upper_row]);
             // For the tile before the edge's first cell, beside the edge, and after its last.
             let mut lowest = [f64::INFINITY; 3];
             let across = signs[0] * strides[one] + signs[1] * strides[other];

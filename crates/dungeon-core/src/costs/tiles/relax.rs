@@ -9,6 +9,7 @@
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
+use super::row_halves::RowHalves;
 use super::tiling::SQUARE_SIDE;
 
 pub const LANES: usize = 8;
@@ -26,15 +27,29 @@ pub struct SweepMoves {
     pub row_stride: usize,
 }
 
+impl SweepMoves {
+    /// The same moves, from the row at the place `upper` to the next or back.
+    #[inline(always)]
+    pub fn between(&self, rows: &RowHalves, upper: usize) -> Self {
+        Self {
+            straight: rows.down[upper],
+            along: self.along.map(|_| rows.diagonal[upper]),
+            ..*self
+        }
+    }
+}
+
 /// The totals and the costs of a row: from the cell before each, from itself, and from the one after.
 type Shifted<S> = [(f64x8<S>, f64x8<S>); 3];
 
 /// Offers from the row at `source` to the one at `target` and the two beside that, where `wanted` has
-/// a bit for them. Returns for each of the three a bit for every total that fell.
+/// a bit for them. Returns for each of the three a bit for every total that fell. With `lanes`, each
+/// cell lies in a row of the grid that has a size of its own.
 #[inline(always)]
 pub fn relax_row<S: Simd, const SIDE: usize, const AVOIDS_CORNERS: bool>(
     simd: S,
     moves: &SweepMoves,
+    lanes: Option<&RowHalves>,
     (totals, costs): (&mut [f64], &[f64]),
     [source, target]: [usize; 2],
     wanted: u64,
@@ -64,8 +79,11 @@ pub fn relax_row<S: Simd, const SIDE: usize, const AVOIDS_CORNERS: bool>(
                         let rows = [source + at, beside + at, target + at, own + at];
                         shut_out_corners(simd, &mut shifted, costs, rows);
                     }
-                    let offered =
-                        least_offer(shifted, load(simd, own_costs, at), $half, $half_along);
+                    let cost = load(simd, own_costs, at);
+                    let offered = match lanes {
+                        None => least_offer(shifted, cost, $half, $half_along),
+                        Some(lanes) => least_offer_by_lane(simd, shifted, cost, moves, lanes, at),
+                    };
                     let old = load(simd, own_totals, at);
                     fallen[$nth as usize] |= offered.simd_lt(old).to_bitmask() << at;
                     offered.min(old).store_slice(&mut own_totals[at..][..LANES]);
@@ -94,6 +112,34 @@ fn least_offer<S: Simd>(
     let Some(half) = half_along else { return offered };
     let brought = before.1.mul_add(half, before.0).min(after.1.mul_add(half, after.0));
     offered.min(cost.mul_add(half, brought))
+}
+
+/// The same for the lanes from `at` on, where no two moves are equally long.
+#[inline(always)]
+fn least_offer_by_lane<S: Simd>(
+    simd: S,
+    [before, own, after]: Shifted<S>,
+    cost: f64x8<S>,
+    moves: &SweepMoves,
+    lanes: &RowHalves,
+    at: usize,
+) -> f64x8<S> {
+    let straight = offer_by_lane(own, load(simd, &lanes.along, at + 1), cost);
+    if moves.along.is_none() {
+        return straight;
+    }
+    let from_before = offer_by_lane(before, load(simd, &lanes.diagonal, at), cost);
+    let from_after = offer_by_lane(after, load(simd, &lanes.diagonal, at + 1), cost);
+    straight.min(from_before.min(from_after))
+}
+
+#[inline(always)]
+fn offer_by_lane<S: Simd>(
+    (total, from): (f64x8<S>, f64x8<S>),
+    half: f64x8<S>,
+    to: f64x8<S>,
+) -> f64x8<S> {
+    to.mul_add(half, from.mul_add(half, total))
 }
 
 #[inline(always)]

@@ -11,6 +11,7 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 
 use super::relax::{LANES, SweepMoves, relax_row, transpose};
+use super::row_halves::RowHalves;
 use super::tiling::{ALL, CUBE_SIDE, Faces, Tiling};
 use crate::Position;
 use crate::bits::vectors::vectorized;
@@ -30,6 +31,8 @@ pub struct TileSweeper<'a, S, const SIDE: usize> {
     pub simd: S,
     pub tiling: &'a Tiling,
     pub moves: &'a [SweepMoves; 3],
+    /// If there are any, they take the place of the lengths in `moves`.
+    pub rows: Option<&'a RowHalves>,
     pub totals: [&'a mut [f64]; 2],
     pub costs: [&'a mut [f64]; 2],
     pub first: Position,
@@ -164,7 +167,17 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         is_border: bool,
         noted: &mut RowSets,
     ) -> u64 {
-        let (copy, moves) = (usize::from(axis == 2), &self.moves[axis]);
+        let copy = usize::from(axis == 2);
+        let mut moves = &self.moves[axis];
+        let between_rows;
+        let mut lanes = None;
+        match self.rows.filter(|_| Self::IS_FLAT) {
+            Some(rows) if copy == PLAIN => {
+                between_rows = moves.between(rows, before.min(sheet));
+                moves = &between_rows;
+            }
+            rows => lanes = rows,
+        }
         let own = if axis == 0 { Self::OWN_ROWS } else { low_bits(self.depth()) << 1 };
         let targets = own & self.rows_of_sheet(axis, sheet, &self.open[copy]);
         let near =
@@ -179,9 +192,19 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             let values = (&mut *self.totals[copy], &*self.costs[copy]);
             let (rows, wanted) =
                 (first_rows.map(|first| first + nth * moves.row_stride), targets << 1 >> nth);
-            let lowered = match moves.avoids_corners {
-                true => relax_row::<S, SIDE, true>(self.simd, moves, values, rows, wanted),
-                false => relax_row::<S, SIDE, false>(self.simd, moves, values, rows, wanted),
+            // Each call is compiled apart, so that grids with one spacing pay nothing for the others.
+            let simd = self.simd;
+            let lowered = match (moves.avoids_corners, lanes) {
+                (true, None) => relax_row::<S, SIDE, true>(simd, moves, None, values, rows, wanted),
+                (false, None) => {
+                    relax_row::<S, SIDE, false>(simd, moves, None, values, rows, wanted)
+                }
+                (true, Some(_)) => {
+                    relax_row::<S, SIDE, true>(simd, moves, lanes, values, rows, wanted)
+                }
+                (false, Some(_)) => {
+                    relax_row::<S, SIDE, false>(simd, moves, lanes, values, rows, wanted)
+                }
             };
             for (aside, lowered) in lowered.into_iter().enumerate() {
                 cells[nth + aside] |= lowered as u32;

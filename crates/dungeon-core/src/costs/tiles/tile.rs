@@ -4,11 +4,13 @@ use fearless_simd::prelude::*;
 
 use super::offers::offer_over_edges;
 use super::relax::{LANES, SweepMoves};
+use super::row_halves::RowHalves;
 use super::shared::SharedTotals;
 use super::sweeper::{NO_ROWS, PLAIN, TileSweeper, level_stride, row_stride};
 use super::tiling::{Faces, Tiling};
 use crate::bits::OutOfMemory;
 use crate::bits::words::Words;
+use crate::costs::tariff::Tariff;
 use crate::effort::Effort;
 
 /// The work of a visit, beside that of its rows.
@@ -57,7 +59,7 @@ impl<const SIDE: usize> TileCopy<SIDE> {
     pub fn visit<S: Simd>(
         &mut self,
         simd: S,
-        costs: &[u32],
+        tariff: &Tariff,
         shared: &SharedTotals,
         (number, faces): (usize, Faces),
         visit: &mut TileVisit,
@@ -67,10 +69,12 @@ impl<const SIDE: usize> TileCopy<SIDE> {
             bytemuck::cast_slice_mut::<_, f64>(self.memory.lines_mut()).chunks_exact_mut(length);
         let mut pair = || [(); 2].map(|()| parts.next().expect("four parts"));
         let (totals, first) = (pair(), tiling.first_cell(number));
+        let rows = tariff.rows.map(|rows| RowHalves::new(rows, first.row(), tiling.size.rows()));
         let mut sweeper = TileSweeper::<S, SIDE> {
             simd,
             tiling,
             moves: &self.moves,
+            rows: rows.as_ref(),
             totals,
             costs: pair(),
             first,
@@ -79,13 +83,13 @@ impl<const SIDE: usize> TileCopy<SIDE> {
             lowest_offer: f64::INFINITY,
             work: VISIT_COST,
         };
-        sweeper.copy_in(costs, shared);
+        sweeper.copy_in(tariff, shared);
         sweeper.settle(faces);
         let cells = sweeper.copy_out(shared);
         visit.wakes.clear();
         sweeper.offer_over_faces(number, &mut visit.wakes);
         let plain = [&*sweeper.totals[PLAIN], sweeper.costs[PLAIN]];
-        offer_over_edges(tiling, plain, &sweeper.changed, number, &mut visit.wakes);
+        offer_over_edges(tiling, rows.as_ref(), plain, &sweeper.changed, number, &mut visit.wakes);
         visit.effort = Effort { work: sweeper.work, cells };
     }
 }

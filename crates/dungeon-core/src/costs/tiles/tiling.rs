@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::costs::tariff::Tariff;
 use crate::geometry::Axes;
-use crate::{Position, Size};
+use crate::{Grid, Position, Size};
 
 /// The side of a tile: of a cube, and of a square on a flat grid. With its borders and a turned copy
 /// it stays in the second-level cache.
@@ -25,7 +25,7 @@ pub struct Tiling {
     pub axes: Axes,
     pub sides: [usize; 3],
     pub counts: Size,
-    /// As [`Tariff::halves`], on these axes.
+    /// As [`Tariff::halves`], on these axes, with `None` for 0.
     pub halves: [Option<f64>; 8],
     pub avoids_corners: bool,
 }
@@ -33,7 +33,10 @@ pub struct Tiling {
 impl Tiling {
     pub fn new(tariff: &Tariff) -> Self {
         let mut axes = [0, 1, 2];
-        axes.sort_unstable_by_key(|&axis| (tariff.size().0[axis] > 1, axis));
+        // Rows that have sizes of their own stay rows.
+        if tariff.rows.is_none() {
+            axes.sort_unstable_by_key(|&axis| (tariff.size().0[axis] > 1, axis));
+        }
         let size = Size(axes.map(|axis| tariff.size().0[axis]));
         let sides = match size.levels() {
             1 => [1, SQUARE_SIDE, SQUARE_SIDE],
@@ -41,7 +44,8 @@ impl Tiling {
         };
         let counts = Size([0, 1, 2].map(|axis| size.0[axis].div_ceil(sides[axis])));
         let halves = std::array::from_fn(|along| {
-            tariff.halves[(0..3).fold(0, |own, nth| own | (along >> nth & 1) << axes[nth])]
+            let own = (0..3).fold(0, |own, nth| own | (along >> nth & 1) << axes[nth]);
+            Some(tariff.halves[own]).filter(|&half| half > 0.0)
         });
         let axes = Axes::new(axes);
         Self { size, axes, sides, counts, halves, avoids_corners: tariff.avoids_corners }
@@ -59,6 +63,13 @@ impl Tiling {
     pub fn first_cell(&self, tile: usize) -> Position {
         let place = self.counts.advanced(Position([0; 3]), tile);
         Position([0, 1, 2].map(|axis| place.0[axis] * self.sides[axis]))
+    }
+
+    /// A bit for each of `count` cells of a row, from `first` on.
+    #[inline(always)]
+    pub fn open_cells(&self, grid: &Grid, first: Position, count: usize) -> u64 {
+        let axis = self.axes.apply([0, 1, 2])[2];
+        grid.run_along(axis, self.axes.undo(first.0).into(), count)
     }
 
     /// Along one axis, the cells of the tile that begins at `first` and of its borders.
