@@ -1,6 +1,7 @@
 //! The arguments of the contest kit: `check`, `gen`, `test` and `stress`.
 
 use std::ffi::OsString;
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -72,7 +73,15 @@ pub struct Test {
     #[arg(long)]
     pub json: bool,
 
-    /// A source file or a program, and its arguments; or several sources, or a folder of them [default: check the answer files]
+    /// Print a row of CSV for each program
+    #[arg(long, conflicts_with = "json", requires = "command")]
+    pub csv: bool,
+
+    /// Programs to judge at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+
+    /// A source file or a program, and its arguments; or several sources, or a class's folder [default: check the answer files]
     #[arg(last = true)]
     pub command: Vec<OsString>,
 }
@@ -98,7 +107,7 @@ pub struct Stress {
     #[arg(long, value_name = "N")]
     pub seed: Option<u64>,
 
-    /// Save a failure as STEM.in, STEM.out and STEM.err; a number is added if the name is taken
+    /// Save a fault or a risk as STEM.in, STEM.out and STEM.err; a number is added if the name is taken
     #[arg(long, value_name = "STEM", default_value = "counterexample")]
     pub save: PathBuf,
 
@@ -110,13 +119,17 @@ pub struct Stress {
 /// What a program is held to.
 #[derive(Args)]
 pub struct Judging {
-    /// Seconds that the program may take for an input [default: 2, and up to 8 for very many dungeons]
+    /// Seconds of work that the program may take for an input [default: 2, and up to 8 for very many dungeons]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     pub timeout: Option<Duration>,
 
     /// Megabytes that the program and its children may use together [default: no limit]
     #[arg(long, value_name = "MB", value_parser = value_parser!(u32).range(1..))]
     pub memory: Option<u32>,
+
+    /// Fail a program for a risk too: stray space, a faulty line, an old standard, or input line ends
+    #[arg(long)]
+    pub strict: bool,
 
     /// Allow any white space between the words of the output
     #[arg(long)]
@@ -132,7 +145,11 @@ impl Judging {
     pub fn flags(&self) -> Vec<String> {
         let timeout = self.timeout.map(|time| format!("--timeout={}", time.as_secs_f64()));
         let memory = self.memory.map(|megabytes| format!("--memory={megabytes}"));
-        let switches = [(self.ignore_space, "--ignore-space"), (self.no_sanitize, "--no-sanitize")];
+        let switches = [
+            (self.strict, "--strict"),
+            (self.ignore_space, "--ignore-space"),
+            (self.no_sanitize, "--no-sanitize"),
+        ];
         let switches =
             switches.into_iter().filter(|&(is_on, _)| is_on).map(|(_, flag)| flag.to_owned());
         timeout.into_iter().chain(memory).chain(switches).collect()

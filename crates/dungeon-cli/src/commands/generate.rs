@@ -49,7 +49,7 @@ fn write_suite(folder: &Path, seed: u64, feeding: Feeding) -> Result<Status> {
         let stem = folder.join(format!("{number:02}-{}", group.name));
         let trial = Trial::new(group.dungeons)?;
         files.push((stem.with_extension("in"), trial.input(feeding)));
-        files.push((stem.with_extension("ans"), trial.answers()));
+        files.push((stem.with_extension("ans"), trial.answers().to_owned()));
     }
     if let Some((taken, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         bail!(

@@ -7,7 +7,8 @@ use anyhow::Result;
 use dungeon_core::{Dungeon, Family, Generator, Size};
 
 use super::crafted::{self, TestGroup};
-use super::{Counterexample, Feeding, Program, Rules, Trial, Usage, series};
+use super::line_ends::LineEnds;
+use super::{Counterexample, Feeding, Outcome, Program, Risk, Rules, Task, Trial, Usage, series};
 
 /// Work is counted in cells, and a dungeon costs this many more: many programs clear their
 /// full-size arrays for each.
@@ -19,6 +20,13 @@ const MOST_WORK: u64 = FIRST_WORK * 9;
 
 /// After a timeout, the input is run again in this many parts.
 const TIMEOUT_PARTS: usize = 32;
+
+/// These first runs, which take in every series, are repeated with other line ends. So is one in
+/// this many after them.
+const LINE_END_RUNS: usize = 8;
+
+/// Such a run gets this many times the time, so that a batch near the limit is not blamed on them.
+const LINE_END_TIME: f64 = 2.0;
 
 /// An endless series of dungeons, and how much of it the program is given at once.
 struct Series {
@@ -40,6 +48,10 @@ pub struct Campaign {
     runs: usize,
     /// The largest figures of the runs that passed.
     pub usage: Usage,
+    /// The first input that showed each kind of risk.
+    pub risks: Vec<Counterexample>,
+    /// The runs whose build with sanitizers had to be stopped.
+    pub unchecked_runs: u64,
     timeout: Duration,
     /// How long the program takes over next to nothing.
     start_time: Option<Duration>,
@@ -94,6 +106,8 @@ impl Campaign {
             feeding,
             runs: 0,
             usage: Usage::default(),
+            risks: Vec::new(),
+            unchecked_runs: 0,
             timeout: rules.timeout(),
             start_time: None,
         })
@@ -116,25 +130,68 @@ impl Campaign {
     ) -> Result<(usize, Option<Counterexample>)> {
         let trial = Trial::new(self.next_input(is_late)?)?;
         let count = trial.dungeons.len();
-        let mut result = trial.run(program)?;
+        let mut outcome = self.run(program, &trial)?;
         // A program for single dungeons may read to the end of its input, and not know `0 0 0`.
-        if result.0.is_some() && self.runs == 1 && self.feeding == Feeding::Single {
+        if outcome.fault.is_some() && self.runs == 1 && self.feeding == Feeding::Single {
             program.rules.feeding = Feeding::SingleWithoutEnd;
-            match trial.run(program)? {
-                passed @ (None, _) => result = passed,
+            match self.run(program, &trial)? {
+                passed if passed.fault.is_none() => outcome = passed,
                 _ => program.rules.feeding = Feeding::Single,
             }
         }
-        let found = match result {
-            (Some(failure), _) if failure.is_timeout() => self.confirm_timeout(program, trial)?,
-            (Some(failure), _) => Some(Counterexample { trial, failure }),
-            (None, usage) => {
+        let usage = outcome.usage;
+        let found = match self.record(&trial, outcome) {
+            Some(found) if found.failure.is_timeout() => self.confirm_timeout(program, trial)?,
+            Some(found) => Some(found),
+            None => {
                 self.usage = self.usage.max(usage);
                 self.note_time(usage.time);
-                None
+                self.try_other_line_ends(program, &trial)?
             }
         };
         Ok((count, found))
+    }
+
+    fn run(&self, program: &Program, trial: &Trial) -> Result<Outcome> {
+        program.judge(&trial.task(program)?, !self.has_seen(Risk::FaultyLine))
+    }
+
+    fn has_seen(&self, risk: Risk) -> bool {
+        self.risks.iter().any(|seen| seen.failure.risk == Some(risk))
+    }
+
+    /// Keeps the new risks, and returns the failure.
+    fn record(&mut self, trial: &Trial, mut outcome: Outcome) -> Option<Counterexample> {
+        let failure = outcome.take_failure();
+        self.unchecked_runs += u64::from(outcome.is_unchecked);
+        for risk in outcome.risks {
+            if risk.risk.is_some_and(|kind| !self.has_seen(kind)) {
+                self.risks.push(Counterexample::new(trial.clone(), risk));
+            }
+        }
+        failure.map(|failure| Counterexample::new(trial.clone(), failure))
+    }
+
+    /// `clean` has just passed.
+    fn try_other_line_ends(
+        &mut self,
+        program: &Program,
+        clean: &Trial,
+    ) -> Result<Option<Counterexample>> {
+        let is_due = self.runs <= LINE_END_RUNS || self.runs.is_multiple_of(LINE_END_RUNS);
+        for line_ends in LineEnds::UNCLEAN {
+            if !is_due || self.has_seen(Risk::LineEnds) {
+                break;
+            }
+            let trial = clean.clone().with_line_ends(line_ends);
+            let limits = trial.limits(program).scaled(LINE_END_TIME, 1.0);
+            let mut outcome = program.judge(&Task { limits, ..trial.task(program)? }, false)?;
+            outcome.risks.retain(|failure| failure.risk == Some(Risk::LineEnds));
+            if let Some(found) = self.record(&trial, outcome) {
+                return Ok(Some(found));
+            }
+        }
+        Ok(None)
     }
 
     /// A timeout may only mean that the batch was too large, or that the machine stalled.
@@ -143,12 +200,14 @@ impl Campaign {
         program: &Program,
         whole: Trial,
     ) -> Result<Option<Counterexample>> {
-        let (mut used, start_time) = (Duration::ZERO, self.start_time.unwrap_or_default());
+        let start_time = self.start_time.unwrap_or_default();
+        let mut used = Duration::ZERO;
         for part in whole.dungeons.chunks(whole.dungeons.len().div_ceil(TIMEOUT_PARTS)) {
             let trial = Trial::new(part.to_vec())?;
-            match trial.run(program)? {
-                (Some(failure), _) => return Ok(Some(Counterexample { trial, failure })),
-                (None, usage) => used += usage.time.saturating_sub(start_time),
+            let outcome = self.run(program, &trial)?;
+            used += outcome.usage.time.saturating_sub(start_time);
+            if let Some(found) = self.record(&trial, outcome) {
+                return Ok(Some(found));
             }
         }
         if used > self.timeout.saturating_sub(start_time) / 3 {
@@ -156,7 +215,8 @@ impl Campaign {
             return Ok(None);
         }
         // The parts are quick, so if the whole hangs again, it is for their order.
-        Ok(whole.run(program)?.0.map(|failure| Counterexample { trial: whole, failure }))
+        let outcome = self.run(program, &whole)?;
+        Ok(self.record(&whole, outcome))
     }
 
     fn next_input(&mut self, is_late: bool) -> Result<Vec<Dungeon>> {

@@ -9,6 +9,8 @@ const MOST_SHOWN_SURPLUS_LINES: usize = 3;
 pub enum Comparison {
     /// But for the kind of line end, and the one after the last line.
     Exact,
+    /// Also but for white space at the end of a line, and of the text.
+    Trimmed,
     Tokens,
 }
 
@@ -25,18 +27,19 @@ pub struct Difference {
 }
 
 impl Comparison {
+    /// What is left to fail a program when stray space is only a risk.
+    pub fn lenient(self) -> Self {
+        if self == Self::Exact { Self::Trimmed } else { self }
+    }
+
     pub fn difference(self, expected: &str, got: &str) -> Option<Difference> {
         let texts = [expected, got].map(|text| text.replace("\r\n", "\n").replace('\r', "\n"));
-        let counts = |line: &&str| self == Self::Exact || !line.trim_ascii().is_empty();
-        let [expected, got] =
-            texts.each_ref().map(|text| text.lines().filter(counts).collect::<Vec<_>>());
+        let [expected, got] = texts.each_ref().map(|text| self.lines_that_count(text));
         let by_tokens = first_unlike_token(&expected, &got);
         let [nth, got_nth] = match self {
             Self::Tokens => by_tokens?,
-            Self::Exact => {
-                let mut lines = 0..expected.len().max(got.len());
-                [lines.find(|&nth| expected.get(nth) != got.get(nth))?; 2]
-            }
+            Self::Exact => [first_unlike_line(&expected, &got, |line| line)?; 2],
+            Self::Trimmed => [first_unlike_line(&expected, &got, str::trim_ascii_end)?; 2],
         };
         let surplus_lines = got.len().saturating_sub(expected.len());
         let shown = got[got_nth..].iter().take(1 + surplus_lines.min(MOST_SHOWN_SURPLUS_LINES));
@@ -48,6 +51,25 @@ impl Comparison {
             is_only_space: by_tokens.is_none(),
         })
     }
+
+    fn lines_that_count(self, text: &str) -> Vec<&str> {
+        let mut lines: Vec<&str> = text.lines().collect();
+        let has_words = |line: &&str| !line.trim_ascii().is_empty();
+        match self {
+            Self::Exact => {}
+            Self::Trimmed => {
+                lines.truncate(lines.iter().rposition(has_words).map_or(0, |last| last + 1))
+            }
+            Self::Tokens => lines.retain(has_words),
+        }
+        lines
+    }
+}
+
+fn first_unlike_line(expected: &[&str], got: &[&str], part: fn(&str) -> &str) -> Option<usize> {
+    let is_unlike =
+        |&nth: &usize| expected.get(nth).copied().map(part) != got.get(nth).copied().map(part);
+    (0..expected.len().max(got.len())).find(is_unlike)
 }
 
 /// Its line in each text; past the last for one that has run out.

@@ -1,6 +1,12 @@
-//! A sanitizer's report, as a line of the source and a cause in plain words.
+//! What a sanitizer or a compiler reports, as a line of the source and a cause in plain words.
 
+use anyhow::{Context, Result};
+
+use super::language::{Sources, read_text};
 use crate::terminal::printable;
+
+/// One of these stands in the first line of each report.
+const MARKERS: [&str; 2] = [": runtime error: ", "==ERROR: AddressSanitizer: "];
 
 const OUT_OF_BOUNDS: &str = "an index is out of bounds: it reaches outside its array";
 const STACK_OVERFLOW: &str = "stack-overflow";
@@ -28,6 +34,15 @@ const CAUSES: [(&str, &str); 19] = [
     ("ABRT", "it aborts, as after a failed `assert` or an exception that is not caught"),
 ];
 
+/// The same for a check in the C++ library, in the words of libstdc++ and of libc++.
+const LIBRARY_CAUSES: [(&str, &str); 3] = [
+    ("empty", "it takes an element from an empty container, as by `front` or `pop`"),
+    ("size()", PAST_THE_END),
+    ("bounds", PAST_THE_END),
+];
+const PAST_THE_END: &str =
+    "an index is out of bounds: it is past the size of its string, vector or array";
+
 /// The sanitizers take more stack and memory. So these count only if the plain build crashes too.
 const LACK_OF_ROOM: [&str; 5] =
     [STACK_OVERFLOW, "ABRT", "out of memory", "allocation size", "calloc"];
@@ -43,24 +58,47 @@ pub struct Finding {
     pub may_be_lack_of_room: bool,
 }
 
+/// The sources of a program, the main one first.
+pub struct Listings(Vec<Listing>);
+
+struct Listing {
+    file_name: String,
+    text: String,
+}
+
 impl Finding {
-    /// `errors` is all that the program wrote, of which a report is the last part.
-    pub fn parse(errors: &str, file_name: &str, source: &str) -> Option<Self> {
-        let markers = [": runtime error: ", "==ERROR: AddressSanitizer: "];
-        let found = markers.into_iter().filter_map(|marker| Some((errors.rfind(marker)?, marker)));
-        let (at, marker) = found.max()?;
-        let message = errors[at + marker.len()..].lines().next()?;
-        let report = &errors[errors[..at].rfind('\n').map_or(0, |end| end + 1)..];
-        let line = first_line_in(report, file_name);
-        let quoted = line.and_then(|line| source.lines().nth(line.checked_sub(1)?));
-        let short =
-            |text: &str| text.trim().chars().take(MOST_QUOTED_CHARACTERS).collect::<String>();
-        Some(Self {
-            place: printable(file_name) + &line.map(|line| format!(":{line}")).unwrap_or_default(),
-            cause: printable(&plain_words(message)),
-            source_line: quoted.map(|text| printable(&short(text).replace('\t', " "))),
-            may_be_lack_of_room: LACK_OF_ROOM.iter().any(|words| message.contains(words)),
-        })
+    /// The sanitizers' reports among all that a program wrote to standard error, in their order.
+    pub fn of_sanitizers(errors: &str, listings: &Listings) -> Vec<Self> {
+        let lines: Vec<&str> = errors.lines().collect();
+        let message = |line| MARKERS.iter().find_map(|marker| str::split_once(line, marker));
+        let starts: Vec<(usize, &str)> = (lines.iter().enumerate())
+            .filter_map(|(nth, &line)| Some((nth, message(line)?.1)))
+            .collect();
+        let ends = starts.iter().skip(1).map(|&(nth, _)| nth).chain([lines.len()]);
+        let mut findings = Vec::new();
+        for (&(start, message), end) in starts.iter().zip(ends) {
+            let report = lines[start..end].join("\n");
+            // A check in the library prints its words, and then aborts.
+            let broken_rule = library_cause(&lines[..start]).filter(|_| message.contains("ABRT"));
+            findings.push(match broken_rule {
+                Some(cause) => listings.finding(&report, cause),
+                None => Self {
+                    may_be_lack_of_room: LACK_OF_ROOM.iter().any(|words| message.contains(words)),
+                    ..listings.finding(&report, &plain_words(message))
+                },
+            });
+        }
+        findings
+    }
+
+    /// The first error in a compiler's `words`, after our own `remark`.
+    pub fn of_compiler(remark: &str, words: &str, listings: &Listings) -> Self {
+        match words.lines().find_map(|line| line.split_once(": error: ")) {
+            Some((place, error)) => {
+                listings.finding(&format!("{place}\n{words}"), &format!("{remark}: {error}"))
+            }
+            None => listings.finding(words, remark),
+        }
     }
 
     pub fn describe(&self) -> Vec<String> {
@@ -69,13 +107,62 @@ impl Finding {
     }
 }
 
-/// The innermost place in the user's own file, and not in a library.
-fn first_line_in(report: &str, file_name: &str) -> Option<usize> {
-    report.match_indices(&format!("{file_name}:")).find_map(|(at, prefix)| {
-        let is_whole_name = at == 0 || report[..at].ends_with(['/', '\\', ' ', '\n']);
-        let digits = report[at + prefix.len()..].split(|c: char| !c.is_ascii_digit()).next()?;
-        if is_whole_name { digits.parse().ok() } else { None }
-    })
+impl Listings {
+    pub fn read(sources: &Sources) -> Result<Self> {
+        let mut listings = Vec::new();
+        for path in sources.files() {
+            let file_name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+            let text = read_text(path).with_context(|| path.display().to_string())?;
+            listings.push(Listing { file_name, text });
+        }
+        Ok(Self(listings))
+    }
+
+    /// At the first place in `report` that is in the user's own files, and not in a library.
+    fn finding(&self, report: &str, cause: &str) -> Finding {
+        let mentions =
+            self.0.iter().filter_map(|listing| Some((listing.first_mention(report)?, listing)));
+        let (place, source_line) = match mentions.min_by_key(|&((at, _), _)| at) {
+            Some(((_, line), listing)) => {
+                (format!("{}:{line}", listing.file_name), listing.quote(line))
+            }
+            None => (self.0[0].file_name.clone(), None),
+        };
+        Finding {
+            place: printable(&place),
+            cause: printable(cause),
+            source_line,
+            may_be_lack_of_room: false,
+        }
+    }
+}
+
+impl Listing {
+    /// Where `report` first names a line of this file, and which line.
+    fn first_mention(&self, report: &str) -> Option<(usize, usize)> {
+        report.match_indices(&format!("{}:", self.file_name)).find_map(|(at, prefix)| {
+            let is_whole_name = at == 0 || report[..at].ends_with(['/', '\\', ' ', '\n']);
+            let digits = report[at + prefix.len()..].split(|c: char| !c.is_ascii_digit()).next()?;
+            if is_whole_name { Some((at, digits.parse().ok()?)) } else { None }
+        })
+    }
+
+    fn quote(&self, line: usize) -> Option<String> {
+        let text = self.text.lines().nth(line.checked_sub(1)?)?;
+        let start: String = text.trim().chars().take(MOST_QUOTED_CHARACTERS).collect();
+        Some(printable(&start.replace('\t', " ")))
+    }
+}
+
+/// The cause, if `lines` end with a failed check in one of the C++ library's headers.
+fn library_cause(lines: &[&str]) -> Option<&'static str> {
+    let is_filler =
+        |line: &&str| line.is_empty() || line.starts_with("===") || line.starts_with("AddressSan");
+    let line = lines.iter().copied().rfind(|line| !is_filler(line))?.to_lowercase();
+    let (place, condition) = line.split_once("assert")?;
+    let known = LIBRARY_CAUSES.into_iter().find(|(words, _)| condition.contains(words));
+    let cause = known.map_or("it breaks a rule of the C++ library", |(_, cause)| cause);
+    place.contains("/c++/").then_some(cause)
 }
 
 fn plain_words(message: &str) -> String {

@@ -1,7 +1,7 @@
 //! What the first word of a command stands for.
 
 use std::fs::File;
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::Path;
 
 use which::which;
@@ -18,12 +18,8 @@ pub fn is_bare(path: &Path) -> bool {
 /// Machine code, or a script that names its interpreter. The permission alone does not tell, since
 /// some file systems give it to every file.
 pub fn is_executable(path: &Path) -> bool {
-    let first_bytes = || {
-        let mut bytes = [0; 4];
-        File::open(path).and_then(|mut file| file.read_exact(&mut bytes)).map(|()| bytes)
-    };
     which(Path::new(".").join(path)).is_ok()
-        && match first_bytes() {
+        && match first_bytes(path) {
             // An attribute in Rust.
             Ok([b'#', b'!', b'[', _]) => false,
             Ok([b'#', b'!', ..]) => cfg!(unix),
@@ -33,4 +29,14 @@ pub fn is_executable(path: &Path) -> bool {
             Ok(_) => cfg!(windows),
             Err(error) => error.kind() == ErrorKind::PermissionDenied,
         }
+}
+
+pub fn is_script(path: &Path) -> bool {
+    first_bytes(path).is_ok_and(|bytes| bytes.starts_with(b"#!"))
+}
+
+fn first_bytes(path: &Path) -> io::Result<[u8; 4]> {
+    let mut bytes = [0; 4];
+    File::open(path)?.read_exact(&mut bytes)?;
+    Ok(bytes)
 }

@@ -9,10 +9,8 @@ use anyhow::Result;
 use wait4::{ResUse, Wait4};
 
 use super::capture::Capture;
+use super::limits::{Limits, Stop, Usage};
 use crate::interrupt::{check_interrupt, hold_interrupts};
-
-/// As judges count it.
-pub const MEGABYTE: u64 = 1 << 20;
 
 /// Between two looks at a run lies this share of its time so far, within these bounds.
 const PAUSE_SHARE: u32 = 8;
@@ -21,34 +19,6 @@ const LONGEST_PAUSE: Duration = Duration::from_millis(5);
 
 /// Kept from each end of standard error.
 const KEPT_ERROR_BYTES: usize = 512 << 10;
-
-#[derive(Clone, Copy)]
-pub struct Limits {
-    pub time: Duration,
-    /// Resident bytes.
-    pub memory: Option<u64>,
-}
-
-#[derive(Clone, Copy, Default)]
-pub struct Usage {
-    pub time: Duration,
-    pub processor_time: Duration,
-    /// Peak resident bytes.
-    pub memory: u64,
-    /// The run ended before its memory was seen, so the peak is at most that.
-    pub memory_is_a_bound: bool,
-}
-
-/// Why a run did not end well.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Stop {
-    /// It wrote far more than the answers need.
-    Flood,
-    Crash(ExitStatus),
-    Timeout(Duration),
-    /// It passed this many bytes.
-    Memory(u64),
-}
 
 pub struct Execution {
     pub stop: Option<Stop>,
@@ -65,44 +35,32 @@ pub fn run(mut command: Command, limits: Limits, most_output: usize) -> Result<E
     let ((output, stdout), (errors, stderr)) =
         (Capture::new(most_output)?, Capture::new(KEPT_ERROR_BYTES)?);
     command.stdout(stdout).stderr(stderr);
-    let (stop, usage) = hold_interrupts(|| {
+    let (status, usage) = hold_interrupts(|| {
         check_interrupt()?;
         let mut running = Running::start(&mut command)?;
         // It holds our own ends of the pipes, which would keep them open.
         drop(command);
-        let stop = loop {
+        let status = loop {
             check_interrupt()?;
-            if let Some(status) = running.look()? {
-                break (!status.success()).then_some(Stop::Crash(status));
-            } else if running.usage.time > limits.time {
-                break Some(Stop::Timeout(limits.time));
-            } else if output.total() > most_output
-                || limits.memory_passed_by(running.usage).is_some()
-            {
-                break None;
+            let status = running.look(limits)?;
+            let must_stop =
+                output.total() > most_output || limits.passed_by(running.usage).is_some();
+            if status.is_some() || must_stop {
+                break status;
             }
             thread::sleep((running.usage.time / PAUSE_SHARE).clamp(SHORTEST_PAUSE, LONGEST_PAUSE));
         };
         running.end()?;
-        Ok((stop, running.usage))
+        Ok((status, running.usage))
     })?;
-    let (printed, errors) = (output.finish(), errors.finish());
+    let printed = output.finish();
     let flood = (output.total() > most_output).then_some(Stop::Flood);
-    let stop = limits.memory_passed_by(usage).or(flood).or(stop);
-    Ok(Execution { stop, output: printed, errors, usage })
-}
-
-impl Limits {
-    pub fn scaled(self, time: f64, memory: f64) -> Self {
-        let memory = self.memory.map(|bytes| (bytes as f64 * memory) as u64);
-        Self { time: self.time.mul_f64(time), memory }
-    }
-
-    fn memory_passed_by(self, usage: Usage) -> Option<Stop> {
-        self.memory
-            .filter(|&limit| usage.memory > limit && !usage.memory_is_a_bound)
-            .map(Stop::Memory)
-    }
+    let crash = status.filter(|status| !status.success()).map(Stop::Crash);
+    let stop = match limits.passed_by(usage) {
+        memory @ Some(Stop::Memory(_)) => memory,
+        time => flood.or(crash).or(time),
+    };
+    Ok(Execution { stop, output: printed, errors: errors.finish(), usage })
 }
 
 /// Dropping this ends the program and everything that it started. The crate `process-wrap` would do
@@ -120,8 +78,6 @@ struct Running {
 
 impl Running {
     fn start(command: &mut Command) -> Result<Self> {
-        #[cfg(target_os = "linux")]
-        super::memory::forget_own_peak();
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(command, 0);
         #[cfg(windows)]
@@ -129,8 +85,12 @@ impl Running {
             win32job::ExtendedLimitInfo::new().limit_kill_on_job_close(),
         )?;
         let began = Instant::now();
-        let child = command.spawn();
-        let child = child.map_err(|error| Unstartable(command.get_program().into(), error))?;
+        let name = command.get_program().to_owned();
+        let unstartable = |error| Unstartable(name, error);
+        #[cfg(target_os = "linux")]
+        let (child, memory) = super::memory::Meter::start(command).map_err(unstartable)?;
+        #[cfg(not(target_os = "linux"))]
+        let child = command.spawn().map_err(unstartable)?;
         // This fails if the program has ended already.
         #[cfg(windows)]
         let _ =
@@ -140,7 +100,7 @@ impl Running {
             #[cfg(windows)]
             _job: job,
             #[cfg(target_os = "linux")]
-            memory: Default::default(),
+            memory,
             began,
             usage: Usage::default(),
             status: None,
@@ -148,19 +108,42 @@ impl Running {
     }
 
     /// Brings the usage up to date. The status is the program's own: its children may go on.
-    fn look(&mut self) -> io::Result<Option<ExitStatus>> {
+    fn look(&mut self, limits: Limits) -> io::Result<Option<ExitStatus>> {
         self.usage.time = self.began.elapsed();
+        // Until then it cannot matter.
+        if self.usage.time > limits.time {
+            self.usage.processor_time = self.usage.processor_time.max(self.processor_time());
+        }
         #[cfg(target_os = "linux")]
         self.memory.update(&mut self.usage.memory);
         self.reap()
     }
 
+    #[cfg(target_os = "linux")]
+    fn processor_time(&self) -> Duration {
+        super::family::processor_time(rustix::process::Pid::from_child(&self.child))
+    }
+
+    /// Of the program alone.
+    #[cfg(not(target_os = "linux"))]
+    fn processor_time(&self) -> Duration {
+        use sysinfo::{Pid, ProcessRefreshKind, ProcessesToUpdate, System};
+
+        let Ok(mut system) = System::new() else { return Duration::ZERO };
+        let pid = Pid::from_u32(self.child.id());
+        let times = ProcessRefreshKind::nothing().with_cpu();
+        system.refresh_processes_specifics(ProcessesToUpdate::Some(&[pid]), false, times);
+        let milliseconds = system.process(pid).map(|process| process.accumulated_cpu_time());
+        Duration::from_millis(milliseconds.unwrap_or(0))
+    }
+
     fn reap(&mut self) -> io::Result<Option<ExitStatus>> {
         if let Some(ResUse { status, rusage }) = self.child.try_wait4()? {
             self.status = Some(status);
-            self.usage.processor_time = rusage.utime + rusage.stime;
+            // This leaves out the children that it has not waited for.
+            self.usage.processor_time = self.usage.processor_time.max(rusage.utime + rusage.stime);
             #[cfg(target_os = "linux")]
-            if super::memory::may_be_inherited(rusage.maxrss) {
+            if self.memory.may_be_inherited(rusage.maxrss) {
                 if self.usage.memory >= super::memory::LEAST_OF_A_STARTED_PROGRAM {
                     return Ok(self.status);
                 }
@@ -192,34 +175,7 @@ impl Drop for Running {
         );
         let _ = self.end();
         #[cfg(target_os = "linux")]
-        super::family::end_all();
-    }
-}
-
-impl Usage {
-    pub fn megabytes(self) -> f64 {
-        self.memory as f64 / MEGABYTE as f64
-    }
-
-    pub fn memory_in_words(self) -> String {
-        format!("{}{:.1} MB", if self.memory_is_a_bound { "under " } else { "" }, self.megabytes())
-    }
-
-    /// The larger of each figure.
-    pub fn max(self, other: Self) -> Self {
-        let larger = if self.memory < other.memory { other } else { self };
-        Self {
-            time: self.time.max(other.time),
-            processor_time: self.processor_time.max(other.processor_time),
-            ..larger
-        }
-    }
-}
-
-impl fmt::Display for Usage {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let [time, processor] = [self.time, self.processor_time].map(|time| time.as_secs_f64());
-        write!(f, "{time:.2} s, {processor:.2} s of processor time, {}", self.memory_in_words())
+        super::family::end(rustix::process::Pid::from_child(&self.child));
     }
 }
 

@@ -17,6 +17,7 @@ const MOST_REPLAYS: u32 = 50;
 const REPLAY_TIME: Duration = Duration::from_secs(3);
 const LEAST_REPLAYS: u32 = 10;
 const LEAST_REPLAYS_AT_A_LIMIT: u32 = 2;
+const LEAST_REPLAYS_OF_A_WAIT: u32 = 1;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Replays {
@@ -55,15 +56,16 @@ pub fn steadiest(
 /// Leaves the last failure in `example`, since shrinking may have seen it under other limits.
 fn replay(program: &Program, example: &mut Counterexample) -> Result<Replays> {
     let began = Instant::now();
-    let least =
-        if example.failure.is_past_a_limit() { LEAST_REPLAYS_AT_A_LIMIT } else { LEAST_REPLAYS };
+    let least = match &example.failure {
+        failure if failure.has_waited() => LEAST_REPLAYS_OF_A_WAIT,
+        failure if failure.is_past_a_limit() => LEAST_REPLAYS_AT_A_LIMIT,
+        _ => LEAST_REPLAYS,
+    };
     for _ in (0..MOST_REPLAYS).take_while(|&done| done < least || began.elapsed() < REPLAY_TIME) {
-        match example.trial.run(program) {
+        match example.compare(program, &example.trial, example.trial.limits(program)) {
             Err(error) if error.is::<Interrupted>() => return Ok(Replays::Interrupted),
-            result => match result?.0 {
-                Some(failure) if failure.repeats(&example.failure) || failure.finding.is_some() => {
-                    example.failure = failure
-                }
+            result => match result? {
+                Some(failure) if failure.repeats(&example.failure) => example.failure = failure,
                 Some(_) => {}
                 None => return Ok(Replays::OnePassed),
             },

@@ -19,6 +19,8 @@ pub struct Rules {
     memory: Option<u64>,
     pub comparison: Comparison,
     pub sanitizes: bool,
+    /// Whether a risk is a failure.
+    pub is_strict: bool,
     pub feeding: Feeding,
 }
 
@@ -38,6 +40,7 @@ impl Rules {
             memory: args.memory.map(|megabytes| u64::from(megabytes) * super::MEGABYTE),
             comparison: if args.ignore_space { Comparison::Tokens } else { Comparison::Exact },
             sanitizes: !args.no_sanitize,
+            is_strict: args.strict,
             feeding,
         }
     }
@@ -53,9 +56,6 @@ impl Rules {
         let cubes: f64 = cells.map(|cells| (cells as f64 / cube).min(1.0)).sum();
         let extension =
             by_count.max(cubes / LARGE_IN_TIME as f64).clamp(1.0, MOST_EXTENSION).round();
-        Limits {
-            time: self.timeout.unwrap_or(DEFAULT_TIMEOUT.mul_f64(extension)),
-            memory: self.memory,
-        }
+        Limits::new(self.timeout.unwrap_or(DEFAULT_TIMEOUT.mul_f64(extension)), self.memory)
     }
 }

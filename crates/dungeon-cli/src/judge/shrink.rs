@@ -8,7 +8,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use dungeon_core::{Dungeon, Size};
 
-use super::{Counterexample, Feeding, Limits, Program, Trial, crafted, simplify};
+use super::{Counterexample, Failure, Feeding, Limits, Program, Trial, crafted, simplify};
 use crate::interrupt::{Interrupted, check_interrupt};
 
 /// Tiny dungeons are screened this many to a run.
@@ -22,20 +22,17 @@ const MOST_TRIED_ALONE: usize = 32;
 const TIME_MARGIN: f64 = 2.0;
 const MEMORY_MARGIN: f64 = 1.25;
 
-/// An input that is not well over the time is doubled this often at most.
-const MOST_DOUBLINGS: u32 = 3;
-
-/// Returns ever simpler inputs with the fault of `found`, as far as `time` or an interrupt
-/// allows. The first is `found`, or more copies of it.
+/// Returns ever simpler inputs that go wrong as `found` does, as far as `time` or an interrupt
+/// allows. The first is `found`, and none is longer. If a risk leads to a fault, they are of that.
 pub fn shrink(
     program: &Program,
     found: Counterexample,
     max_side: usize,
     time: Duration,
 ) -> Result<Vec<Counterexample>> {
-    let mut shrinker = Shrinker { program, max_side, deadline: None, chain: vec![found] };
-    shrinker.get_well_over_the_time()?;
-    shrinker.deadline = Some(Instant::now() + time);
+    let deadline = Instant::now() + time;
+    let most_bytes = found.trial.input(program.rules.feeding).len();
+    let mut shrinker = Shrinker { program, max_side, deadline, most_bytes, chain: vec![found] };
     shrinker.shorten_sequence()?;
     shrinker.try_small_stand_ins()?;
     loop {
@@ -61,7 +58,9 @@ fn complexity(dungeons: &[Dungeon]) -> impl Ord + use<> {
 struct Shrinker<'a> {
     program: &'a Program,
     max_side: usize,
-    deadline: Option<Instant>,
+    deadline: Instant,
+    /// Of the input first found. Fewer dungeons may be larger ones.
+    most_bytes: usize,
     /// Never empty.
     chain: Vec<Counterexample>,
 }
@@ -76,46 +75,60 @@ impl Shrinker<'_> {
     }
 
     fn limits(&self, trial: &Trial) -> Limits {
-        match self.best().failure.is_past_a_limit() {
-            true => trial.limits(self.program).scaled(TIME_MARGIN, MEMORY_MARGIN),
-            false => trial.limits(self.program),
+        let limits = trial.limits(self.program);
+        let failure = &self.best().failure;
+        if failure.has_waited() {
+            // The whole wait would leave time for few candidates. The replays wait it out.
+            Limits { wait: limits.time.mul_f64(TIME_MARGIN), ..limits }
+        } else if failure.is_past_a_limit() {
+            limits.scaled(TIME_MARGIN, MEMORY_MARGIN)
+        } else {
+            limits
         }
-    }
-
-    fn get_well_over_the_time(&mut self) -> Result<()> {
-        if self.best().failure.is_timeout() && self.program.rules.feeding == Feeding::Batches {
-            for doublings in 0..=MOST_DOUBLINGS {
-                if let Some(found) = self.run(vec![self.dungeons(); 1 << doublings].concat())? {
-                    self.chain = vec![found];
-                    break;
-                }
-            }
-        }
-        Ok(())
     }
 
     /// A run that hangs takes the whole timeout, so time is kept back for one if that is likely.
     fn is_out_of_time(&self) -> bool {
         let reserve = if self.best().failure.is_timeout() {
-            self.limits(&self.best().trial).time
+            self.best().trial.limits(self.program).time.mul_f64(TIME_MARGIN)
         } else {
             Duration::ZERO
         };
-        self.deadline.is_some_and(|deadline| Instant::now() + reserve > deadline)
-            || check_interrupt().is_err()
+        Instant::now() + reserve > self.deadline || check_interrupt().is_err()
     }
 
     fn run(&self, dungeons: Vec<Dungeon>) -> Result<Option<Counterexample>> {
         if self.is_out_of_time() || dungeons.is_empty() {
             return Ok(None);
         }
-        let (trial, sanitizes) = (Trial::new(dungeons)?, self.best().failure.finding.is_some());
-        let failure = match trial.run_within(self.program, self.limits(&trial), sanitizes) {
+        let best = self.best();
+        let trial = Trial::new(dungeons)?.with_line_ends(best.trial.line_ends);
+        let failure = match best.compare(self.program, &trial, self.limits(&trial)) {
             Err(error) if error.is::<Interrupted>() => None,
-            result => result?.0,
+            result => result?,
         };
-        let failure = failure.filter(|failure| failure.repeats(&self.best().failure));
-        Ok(failure.map(|failure| Counterexample { trial, failure }))
+        // A timeout may be down to the size of a batch of stand-ins.
+        let outweighs = |failure: &Failure| {
+            failure.is_fault() && !best.failure.is_fault() && !failure.is_timeout()
+        };
+        let failure =
+            failure.filter(|failure| failure.repeats(&best.failure) || outweighs(failure));
+        Ok(failure.map(|failure| Counterexample::new(trial, failure)))
+    }
+
+    /// Makes `found` the best if it is simpler and no longer, or a fault where that is a risk.
+    fn offer(&mut self, found: Counterexample) -> bool {
+        let bytes = found.trial.input(self.program.rules.feeding).len();
+        if found.failure.is_fault() && !self.best().failure.is_fault() {
+            self.chain.clear();
+            self.most_bytes = bytes;
+        } else if bytes > self.most_bytes
+            || complexity(&found.trial.dungeons) >= complexity(self.dungeons())
+        {
+            return false;
+        }
+        self.chain.push(found);
+        true
     }
 
     /// Takes the first candidate that is simpler and still fails. True if there was one.
@@ -127,8 +140,8 @@ impl Shrinker<'_> {
             }
             if complexity(&candidate) < to_beat
                 && let Some(found) = self.run(candidate)?
+                && self.offer(found)
             {
-                self.chain.push(found);
                 return Ok(true);
             }
         }
@@ -172,11 +185,9 @@ impl Shrinker<'_> {
         let tiny: Vec<Dungeon> = crafted::tiny(most_cells, self.max_side).collect();
         for batch in tiny.chunks(if feeding == Feeding::Batches { SCREEN_BATCH } else { 1 }) {
             if let Some(found) = self.run(batch.to_vec())? {
-                let mut other = Shrinker { chain: vec![found], ..*self };
+                let mut other = Shrinker { chain: vec![found], most_bytes: usize::MAX, ..*self };
                 other.shorten_sequence()?;
-                if complexity(other.dungeons()) < complexity(self.dungeons()) {
-                    self.chain.extend(other.chain.pop());
-                }
+                self.offer(other.chain.pop().expect("the input first found"));
                 break;
             }
         }

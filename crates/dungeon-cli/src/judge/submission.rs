@@ -1,21 +1,102 @@
-//! Whether the words after `--` are one command, or several programs.
+//! What is to be judged: the words after `--` as one command, or as the programs of a class.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
-use walkdir::WalkDir;
 
-use super::language::Language;
+use super::language::{Language, Sources};
 use super::locate::{is_bare, is_executable, is_on_path};
-use crate::input::{extension, is_hidden};
+use super::roster::{Roster, may_be_handed_in};
+use super::{Program, Rules};
 use crate::terminal::{command_line, to_stderr};
 
-/// Files with these endings lie beside solutions, and are none. Any other may be one.
-const NOT_PROGRAMS: [&str; 18] = [
-    "", "txt", "md", "pdf", "doc", "docx", "html", "csv", "json", "log", "in", "out", "ans", "err",
-    "h", "hpp", "o", "class",
-];
+/// What one person handed in.
+pub struct Submission {
+    /// It must be escaped for wherever it goes.
+    pub name: String,
+    pub content: Content,
+}
+
+pub enum Content {
+    /// A source or a program, and its arguments.
+    Command(Vec<OsString>),
+    Sources(Sources),
+    /// The files that are there instead of a program.
+    Nothing(Vec<PathBuf>),
+}
+
+pub enum Lineup {
+    One(Submission),
+    Class(Vec<Submission>),
+}
+
+/// With the names of the files that were handed in.
+#[derive(Debug, thiserror::Error)]
+#[error("nothing to run: {0}")]
+pub struct NothingToRun(String);
+
+impl Submission {
+    /// `say` gets the commands that build it.
+    pub fn build(&self, rules: Rules, say: fn(&str)) -> Result<Program> {
+        match &self.content {
+            Content::Command(words) => Program::from_command(words, rules, say),
+            Content::Sources(sources) => Program::from_sources(sources, rules, say),
+            Content::Nothing(files) if files.is_empty() => {
+                Err(NothingToRun("the folder is empty".to_owned()).into())
+            }
+            Content::Nothing(files) => {
+                let names = files.iter().filter_map(|file| file.file_name());
+                let names: Vec<_> = names.map(|name| name.to_string_lossy()).collect();
+                Err(NothingToRun(names.join(", ")).into())
+            }
+        }
+    }
+
+    pub fn is_runnable(&self) -> bool {
+        !matches!(self.content, Content::Nothing(_))
+    }
+
+    /// The words after `--` that stand for this alone.
+    pub fn words(&self) -> Vec<OsString> {
+        match &self.content {
+            Content::Command(words) => words.clone(),
+            Content::Sources(sources) => sources.files().map(OsString::from).collect(),
+            Content::Nothing(files) => files.iter().map(OsString::from).collect(),
+        }
+    }
+}
+
+impl Lineup {
+    /// `words` are not empty.
+    pub fn of(words: &[OsString]) -> Result<Self> {
+        let paths: Vec<&Path> = words.iter().map(Path::new).collect();
+        if !are_several(&paths) {
+            return Ok(Self::One(one_command(words)));
+        }
+        let roster = Roster::of(&paths);
+        if !roster.left_out.is_empty() {
+            let files = command_line(&roster.left_out);
+            to_stderr(&format!("note: these are not programs: {files}\n"));
+        }
+        let mut class = roster.into_submissions();
+        ensure!(!class.is_empty(), "there is no program in {}", command_line(words));
+        let are_its_sources = class.len() == 1 && paths.iter().all(|path| is_source(path));
+        Ok(if are_its_sources { Self::One(class.remove(0)) } else { Self::Class(class) })
+    }
+}
+
+fn one_command(words: &[OsString]) -> Submission {
+    let arguments = words[1..].iter().map(Path::new);
+    if arguments.filter(|path| is_source(path) && path.is_file()).count() > 1 {
+        let first = command_line(&words[..1]);
+        to_stderr(&format!(
+            "note: {first} is the one program, and the files after it are its arguments\n"
+        ));
+    }
+    let name = words.iter().map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ");
+    Submission { name, content: Content::Command(words.to_vec()) }
+}
 
 /// Whether `path` is far likelier a program than a file of tests.
 pub fn names_a_program(path: &Path) -> bool {
@@ -24,47 +105,6 @@ pub fn names_a_program(path: &Path) -> bool {
 
 fn is_source(path: &Path) -> bool {
     Language::of(path).is_some()
-}
-
-fn may_be_a_program(path: &Path) -> bool {
-    is_executable(path) || !NOT_PROGRAMS.contains(&extension(path).as_str())
-}
-
-/// `None` if `words` are one program and its arguments.
-pub fn submissions(words: &[OsString]) -> Result<Option<Vec<PathBuf>>> {
-    let paths: Vec<&Path> = words.iter().map(Path::new).collect();
-    if !are_several(&paths) {
-        if paths.iter().skip(1).filter(|path| is_source(path) && path.is_file()).count() > 1 {
-            let first = command_line(&words[..1]);
-            to_stderr(&format!(
-                "note: {first} is the one program, and the files after it are its arguments\n"
-            ));
-        }
-        return Ok(None);
-    }
-    let mut files = Vec::new();
-    for path in paths {
-        if !path.is_dir() {
-            files.push(path.to_owned());
-            continue;
-        }
-        let walk = WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-        for entry in walk.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
-            match entry {
-                Ok(entry) if entry.file_type().is_dir() => {}
-                Ok(entry) => files.push(entry.into_path()),
-                // It gets a row that says so.
-                Err(error) => files.push(error.path().unwrap_or(path).to_owned()),
-            }
-        }
-    }
-    let (programs, others): (Vec<_>, Vec<_>) =
-        files.into_iter().partition(|path| may_be_a_program(path) || !path.is_file());
-    if !others.is_empty() {
-        to_stderr(&format!("note: these are not programs: {}\n", command_line(&others)));
-    }
-    ensure!(!programs.is_empty(), "there is no program in {}", command_line(words));
-    Ok(Some(programs))
 }
 
 fn are_several(paths: &[&Path]) -> bool {
@@ -76,7 +116,7 @@ fn are_several(paths: &[&Path]) -> bool {
     let has_flags = rest.iter().any(|path| !path.exists() && !is_source(path));
     // As a shell gives them for `subs/*`.
     let are_siblings = !is_bare(first) && rest.iter().all(|path| path.parent() == first.parent());
-    let programs = paths.iter().filter(|path| path.is_dir() || may_be_a_program(path)).count();
+    let programs = paths.iter().filter(|path| path.is_dir() || may_be_handed_in(path)).count();
     match (is_executable(first) && !is_source(first), rest) {
         _ if first.is_dir() => true,
         // An interpreter and its script.

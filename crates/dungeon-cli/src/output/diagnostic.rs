@@ -8,7 +8,7 @@ use crate::terminal::{printable, to_stderr};
 
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
-const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 
 pub fn show_error(error: &anyhow::Error) {
     let in_input = error.downcast_ref::<InputError>();

@@ -15,6 +15,15 @@ use unicode_width::UnicodeWidthStr;
 
 const COLUMN_GAP: usize = 2;
 
+/// A spreadsheet takes a cell that begins with one of these for a formula.
+const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
+
+/// Text that begins with a path, in a form that means the same and that no spreadsheet runs.
+pub fn without_formula(text: &str) -> String {
+    let is_formula = text.trim_start_matches(' ').starts_with(FORMULA_STARTS) && text != "-";
+    format!("{}{text}", if is_formula { "./" } else { "" })
+}
+
 /// One line of JSON Lines, with its fields in this order.
 pub fn json_line<'a>(fields: impl IntoIterator<Item = (&'a str, Value)>) -> String {
     let mut line = Vec::new();

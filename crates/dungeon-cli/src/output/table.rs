@@ -7,12 +7,9 @@ use dungeon_core::Figure;
 use serde_json::{Value, json};
 
 use super::answer::decimal;
-use super::json_line;
+use super::{json_line, without_formula};
 use crate::args::Measure;
 use crate::terminal::{print, printable};
-
-/// A spreadsheet takes a cell that begins with one of these for a formula.
-const FORMULA_STARTS: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
 pub enum Table {
     /// Widths are known only at the end, so the lines are kept.
@@ -57,8 +54,7 @@ impl Table {
     }
 
     pub fn add(&mut self, file: &str, row: &[(&str, Figure)]) -> io::Result<()> {
-        let folder = if file.starts_with(FORMULA_STARTS) && file != "-" { "./" } else { "" };
-        let file = format!("{folder}{file}");
+        let file = without_formula(file);
         let heading = iter::once("file").chain(row.iter().map(|&(name, _)| name));
         match self {
             Self::Aligned(lines) => {

@@ -5,39 +5,6 @@ use std::fs;
 use crate::sandbox::{Sandbox, repository};
 use crate::volumes::volume;
 
-/// A solution in C++. `AXES` and `SIDE` are where the mistakes go.
-const SOURCE: &str = r#"#include <stdio.h>
-#include <string.h>
-char cell[30][30][31];
-int steps[30][30][SIDE], queue[27001][3], move[8] = {0, 0, 1, 0, 0, -1, 0, 0};
-int main() {
-    int L, R, C;
-    while (scanf("%d %d %d", &L, &R, &C) == 3 && L) {
-        int head = 0, tail = 0, answer = -1;
-        memset(steps, 0, sizeof steps);
-        for (int l = 0; l < L; l++) for (int r = 0; r < R; r++) {
-            if (scanf("%s", cell[l][r]) != 1) return 1;
-            for (int c = 0; c < C; c++) if (cell[l][r][c] == 'S')
-                queue[0][0] = l, queue[0][1] = r, queue[0][2] = c, tail = 1;
-        }
-        for (; head < tail; head++) for (int way = 0; way < 6; way++) {
-            int *at = queue[head], l = at[0] + move[way], r = at[1] + move[way + 1], c = at[2] + move[way + 2];
-            if (l < 0 || r < 0 || c < 0 || l >= L || r >= R || c >= C || cell[l][r][c] == '#') continue;
-            if (l == queue[0][0] && AXES) continue;
-            if (steps[l][r][c]) continue;
-            steps[l][r][c] = steps[at[0]][at[1]][at[2]] + 1;
-            if (cell[l][r][c] == 'E') answer = steps[l][r][c];
-            queue[tail][0] = l, queue[tail][1] = r, queue[tail++][2] = c;
-        }
-        if (answer < 0) puts("Trapped!"); else printf("Escaped in %d minute(s).\n", answer);
-    }
-}"#;
-
-fn source(side: &str, [row, column]: [u8; 2]) -> String {
-    let axes = format!("r == queue[0][{row}] && c == queue[0][{column}]");
-    SOURCE.replace("SIDE", side).replace("AXES", &axes)
-}
-
 fn matches(pattern: &str, line: &str) -> bool {
     match pattern.split_once("[..]") {
         None => pattern == line,
@@ -63,16 +30,12 @@ fn exit_code(shown: &str) -> i32 {
     }
 }
 
-/// What the pages take for granted: `testdata/`, a scan, and solutions with and without mistakes.
+/// What the pages take for granted: the repository's test data and examples, and a scan.
 fn surroundings() -> Sandbox {
-    let sandbox = Sandbox::new()
-        .with("scan.tif", volume("plain.tif"))
-        .with("sol.cpp", source("30", [2, 1]))
-        .with("short.cpp", source("29", [1, 2]))
-        .with("class/ada.c", source("30", [1, 2]))
-        .with("class/bo.c", source("30", [2, 1]))
-        .with("class/cy.c", "int main(");
-    std::os::unix::fs::symlink(repository().join("testdata"), sandbox.path("testdata")).unwrap();
+    let sandbox = Sandbox::new().with("scan.tif", volume("plain.tif"));
+    for folder in ["testdata", "examples"] {
+        std::os::unix::fs::symlink(repository().join(folder), sandbox.path(folder)).unwrap();
+    }
     sandbox
 }
 
@@ -107,4 +70,16 @@ fn the_picture_in_the_readme_is_current() {
         sandbox.read("sample.svg"),
         fs::read_to_string(repository().join("docs/sample.svg")).unwrap()
     );
+}
+
+#[test]
+fn the_validator_for_a_problem_package_works() {
+    let page = fs::read_to_string(repository().join("docs/setting.md")).unwrap();
+    let mut blocks = page.split("```sh\n").map(|rest| rest.split("```").next().unwrap());
+    let lines = blocks.find(|block| block.contains("--kattis")).unwrap();
+    let sandbox = surroundings();
+    sandbox.shell(lines).success();
+    let run = "input_validators/dungeon/run";
+    sandbox.shell(&format!("{run} < testdata/sample.in")).ends(42, "valid");
+    sandbox.shell(&format!("echo 1 1 2 SE | {run}")).ends(43, "invalid");
 }

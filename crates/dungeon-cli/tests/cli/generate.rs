@@ -67,7 +67,7 @@ fn a_suite_defeats_every_known_mistake() {
     sandbox.run("gen --suite . --seed 7").success();
     let test = |mistake| sandbox.judge("test . --timeout 30", mistake);
     test("none").ends(0, " 0 failed");
-    let mistakes = "mixed-axes five-moves trailing-space wraps-round rows-run-on depth-first \
+    let mistakes = "mixed-axes five-moves double-spaced wraps-round rows-run-on depth-first \
         stale-visited stale-queue small-array infinity-40 infinity-5000 infinity-9999 short-queue \
         marks-late misses-exit down-only-if-up-is-blocked recursive levels-leak \
         ring-1024 ring-2048 never-rewound-100000 never-rewound-1000000 stamp stamp-skips-0 answers-1000";

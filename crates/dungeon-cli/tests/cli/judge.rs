@@ -57,7 +57,7 @@ fn stress_shrinks_wrong_answers_to_the_smallest_input() {
         ("stale-queue", &[3, 2][..]),
         ("mixed-axes", &[4]),
         ("five-moves", &[2]),
-        ("trailing-space", &[2]),
+        ("double-spaced", &[2, 2]),
         ("wraps-round", &[3]),
         ("rows-run-on", &[4]),
         ("depth-first", &[6]),
@@ -124,7 +124,7 @@ fn test_gives_each_verdict() {
     test("none").ends(0, "1 passed, 0 failed");
     test("crlf").ends(0, "AC ");
     test("wraps-round").ends(1, "dungeon 2, line 6 of the input\n      expected: Trapped!⏎\n      got:      Escaped·in·1·minute(s).⏎\n");
-    test("trailing-space").ends(1, "minute(s).·⏎");
+    test("trailing-space").ends(0, "minute(s).·⏎");
     test("silent").ends(1, "got:      (nothing)");
     test("floods").ends(1, "far too much output");
     sandbox.judge("test . --timeout 0.2", "sleeps").ends(1, "TLE");

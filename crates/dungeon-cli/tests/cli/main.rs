@@ -14,6 +14,8 @@ mod lengths;
 mod limits;
 mod measure;
 mod reports;
+#[cfg(target_os = "linux")]
+mod risks;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod sanitizer;
@@ -22,6 +24,8 @@ mod solve;
 #[cfg(unix)]
 mod sources;
 mod stored;
+#[cfg(unix)]
+mod time;
 mod usage;
 mod volumes;
 

@@ -46,8 +46,8 @@ fn surplus_missing_and_spaced_output_are_told_apart() {
         "got:      Size?⏎\n      then:     Escaped·in·2·minute(s).⏎\n    it has 1 surplus line\n";
     test("", "prompts").ends(1, shown);
     test("", "silent").ends(1, "`freopen` or for output that is not flushed");
-    test("", "trailing-space").ends(1, "only white space differs");
-    test("--ignore-space", "trailing-space").ends(0, "AC ");
+    test("", "double-spaced").ends(1, "only white space differs");
+    test("--ignore-space", "double-spaced").ends(0, "AC ");
     assert!(!test("--ignore-space", "wraps-round").ends(1, "at dungeon 2").contains("white space"));
     test("--ignore-space", "silent").ends(1, "(nothing)");
 }
@@ -72,10 +72,8 @@ fn children_that_threads_start_count_together() {
 #[test]
 fn only_a_program_that_ended_well_is_told_of_freopen() {
     let sandbox = Sandbox::new().with("a.in", TWO);
-    for (options, mistake) in [("--timeout 0.1", "sleeps"), ("--timeout 30", "answers-0")] {
-        let printed = sandbox.judge(&format!("test a.in {options}"), mistake).ends(1, "(nothing)");
-        assert!(!printed.contains("freopen"), "{printed}");
-    }
+    let printed = sandbox.judge("test a.in --timeout 30", "answers-0").ends(1, "(nothing)");
+    assert!(!printed.contains("freopen"), "{printed}");
 }
 
 #[cfg(unix)]
@@ -87,18 +85,6 @@ fn a_program_may_open_its_output_again_and_needs_no_room_on_disk() {
     for line in ["stress -- sh sol.sh", "test a.in -- a.c", "test a.in -- a.c a.c"] {
         sandbox.shell(&format!("ulimit -f 0; dungeon {line}")).ends(2, "the temporary folder");
     }
-}
-
-#[cfg(unix)]
-#[test]
-#[ignore = "it shrinks for 20 seconds, so only CI runs it"]
-fn a_timeout_that_is_kept_is_well_over_the_limit_and_its_command_repeats_it() {
-    let sandbox = Sandbox::new();
-    let line = "stress --timeout 0.2 --max-side 3 --seed 1 --save it's";
-    let printed = sandbox.judge(line, "slow-when-trapped").ends(1, "\nTLE on");
-    // One such dungeon is only just over the limit.
-    assert!(sandbox.read("it's.out").matches("Trapped!").count() >= 2);
-    sandbox.shell(printed.lines().last().unwrap()).ends(1, "TLE it's.in");
 }
 
 #[test]
@@ -143,17 +129,6 @@ fn an_answer_file_that_cannot_be_read_is_not_passed_over() {
 }
 
 #[test]
-fn a_timeout_is_put_down_to_start_up_only_if_two_cells_time_out() {
-    let sandbox = Sandbox::new().with("a.in", TWO);
-    let run = |line, mistake| sandbox.judge(line, mistake);
-    run("test a.in --timeout 0.1", "sleeps").ends(1, "start-up is the cost");
-    run("stress --timeout 0.1", "sleeps").ends(1, "start-up is the cost");
-    assert!(
-        !run("test a.in --timeout 2", "hangs-when-trapped").ends(1, "TLE").contains("start-up")
-    );
-}
-
-#[test]
 fn json_has_a_line_for_each_file() {
     let sandbox = Sandbox::new().with("a.in", TWO).with("b.in", "1 1 2 se 0 0 0").with("c.in", "1");
     let run = sandbox.judge("test a.in b.in c.in --json --timeout 30", "greedy");
@@ -193,6 +168,15 @@ fn a_failure_on_invalid_input_says_why_it_is_invalid() {
     let run = sandbox.judge("test a.in --timeout 30", "infinity-9");
     run.ends(1, "not valid by `dungeon check`, so no judge would give it: line 1: ");
     assert!(!test("", "silent").ends(1, "WA").contains("not valid"));
+}
+
+#[test]
+fn an_input_with_no_dungeon_is_an_error() {
+    for text in ["", "0 0 0\n"] {
+        let sandbox = Sandbox::new().with("a.in", text).with("a.out", "");
+        sandbox.run("test a.in").ends(2, "a.in: no dungeon in it");
+        sandbox.judge("test a.in", "silent").ends(2, "a.in: no dungeon in it");
+    }
 }
 
 #[test]

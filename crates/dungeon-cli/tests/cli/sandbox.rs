@@ -25,6 +25,18 @@ pub fn some_of<T>(cases: impl IntoIterator<Item = T>) -> impl Iterator<Item = T>
     cases.into_iter().take(if is_thorough { usize::MAX } else { 1 })
 }
 
+/// A right solution in C++, in which each of `changes` replaces some text.
+#[cfg(unix)]
+pub fn cpp_solution(changes: &[(&str, &str)]) -> String {
+    let mut source = fs::read_to_string(repository().join("examples/sol.cpp")).unwrap();
+    let mended = ("[start.column][start.row]", "[start.row][start.column]");
+    for (old, new) in [mended].iter().chain(changes) {
+        assert!(source.contains(old), "{old}");
+        source = source.replace(old, new);
+    }
+    source
+}
+
 pub fn gzip(bytes: impl AsRef<[u8]>) -> Vec<u8> {
     let mut encoder = GzEncoder::new(Vec::new(), Compression::fast());
     encoder.write_all(bytes.as_ref()).unwrap();
@@ -84,6 +96,9 @@ impl Sandbox {
         let mut command = Command::new(program);
         command.current_dir(&self.0).stdin(Stdio::null()).env("COLUMNS", "80");
         command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+        for setting in ["CC", "CXX", "CFLAGS", "CXXFLAGS"] {
+            command.env_remove(setting);
+        }
         command
     }
 

@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
 use std::process::Command;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 use std::{env, thread};
 
 const SIDE: usize = 32;
@@ -23,6 +23,12 @@ struct Search {
 
 fn slot([level, row, column]: Cell) -> usize {
     (level * SIDE + row) * SIDE + column
+}
+
+/// Keeps the processor busy, where a sleep would only wait.
+fn work_for(time: Duration) {
+    let began = Instant::now();
+    while began.elapsed() < time {}
 }
 
 fn number_in(mistake: &str, prefix: &str) -> usize {
@@ -111,11 +117,8 @@ impl Search {
                 }
             }
         }
-        if mistake == "slow-when-trapped" {
-            thread::sleep(Duration::from_millis(250));
-        }
         if mistake == "hangs-when-trapped" {
-            thread::sleep(Duration::from_secs(120));
+            work_for(Duration::from_secs(120));
         }
         None
     }
@@ -164,24 +167,28 @@ fn main() {
         "stalls-once" if std::fs::create_dir("stalled").is_ok() => {
             thread::sleep(Duration::from_secs(120))
         }
-        "wrong-then-sleeps" if std::fs::create_dir("ran").is_ok() => {}
-        "wrong-then-sleeps" if std::fs::create_dir("failed").is_ok() => return,
-        "wrong-then-sleeps" => {
-            leave_child(false);
-            thread::sleep(Duration::from_secs(120));
-        }
+        "naps" => thread::sleep(Duration::from_millis(1200)),
+        "spins" => work_for(Duration::from_secs(120)),
         "slow-start" => thread::sleep(Duration::from_millis(300)),
         _ => {}
     }
     let mut text = String::new();
     io::stdin().read_to_string(&mut text).unwrap();
+    // It fails on the first batch, and hangs while that is being shrunk.
+    if mistake == "wrong-then-sleeps" && text.matches('S').count() > 1 {
+        if std::fs::create_dir("failed").is_err() {
+            leave_child(false);
+            thread::sleep(Duration::from_secs(120));
+        }
+        return;
+    }
     if mistake == "slow" {
         // Too slow for a hundred dungeons in half a second, and quick enough for a few.
         let dungeons = text.matches('S').count() as u32;
         if dungeons > 100 {
             std::fs::create_dir_all("stalled").unwrap();
         }
-        thread::sleep(Duration::from_millis(5) * dungeons);
+        work_for(Duration::from_millis(5) * dungeons);
     }
     if mistake == "throws" && text.len() < 100 && text.matches('S').count() > 1 {
         return;
@@ -207,6 +214,7 @@ fn main() {
         let end = match mistake.as_str() {
             "trailing-space" => " \n",
             "crlf" => "\r\n",
+            "double-spaced" => "\n\n",
             _ => "\n",
         };
         match search.run(size, &cells).filter(|&steps| (steps as usize) < infinity) {

@@ -3,7 +3,7 @@
 use std::fs;
 use std::process::Command;
 
-use crate::sandbox::{ANSWERS, Run, Sandbox, TWO};
+use crate::sandbox::{ANSWERS, Run, Sandbox, TWO, some_of};
 
 /// Each prints the answers to `TWO`.
 const SOURCES: [(&str, &str); 10] = [
@@ -26,7 +26,7 @@ const SOURCES: [(&str, &str); 10] = [
 ];
 
 /// The tool for the language of `name`, if this machine lacks it. CI installs them all.
-fn missing_tool(name: &str) -> Option<&'static str> {
+pub fn missing_tool(name: &str) -> Option<&'static str> {
     let tools = [(".java", "javac"), (".py", "python3"), (".js", "node"), (".go", "go")];
     let (_, tool) = tools.into_iter().find(|(ending, _)| name.ends_with(ending))?;
     Command::new(tool).arg("--version").output().is_err().then_some(tool)
@@ -97,5 +97,48 @@ fn a_misplaced_program_is_told_its_place() {
         ("stress 'python3 -u sol.py'", "need no quotes"),
     ] {
         assert_eq!(sandbox.shell(&format!("dungeon {given}")).ends(2, advice), "");
+    }
+}
+
+#[test]
+fn java_compiles_however_it_was_saved() {
+    if missing_tool("a.java").is_some() {
+        return;
+    }
+    let main = r#"public static void main(String[] a) { System.out.println("Escaped in 2 minute(s).\nTrapped!"); }"#;
+    let public = format!("public class Main {{ {main} }}");
+    let utf16 = format!("\u{feff}{public}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    for source in some_of([
+        // A comment in GBK.
+        [b"// \xb9\xe3\xb6\xc8\n", public.as_bytes()].concat(),
+        format!("\u{feff}{public}").into(),
+        utf16,
+        format!("// public class X\n/* public class Y */ {public}").into(),
+        format!("class A {{ String s = \"public class X\"; public class Y {{}} }} {public}").into(),
+    ]) {
+        let sandbox = Sandbox::new().with("a.in", TWO).with("532.java", source);
+        test(&sandbox, "532.java").ends(0, "1 passed");
+    }
+    let sandbox = Sandbox::new().with("a.in", TWO).with("532.java", "\npublic class Main { ? }");
+    test(&sandbox, "532.java").ends(2, "\n532.java:2: error");
+}
+
+#[test]
+fn the_users_compiler_and_flags_make_both_builds() {
+    let source = "#include <stdio.h>\nint main() { puts(FIRST); puts(\"Trapped!\"); }";
+    let wrapper = "echo \"$*\" >> calls; exec \"$@\"";
+    for (name, compiler, flags, real) in
+        [("a.c", "CC", "CFLAGS", "gcc"), ("a.cpp", "CXX", "CXXFLAGS", "g++")]
+    {
+        let sandbox = Sandbox::new().with("a.in", TWO).with(name, source).with("log.sh", wrapper);
+        let mut command = sandbox.command(&format!("test a.in --timeout 30 -- {name}"));
+        command.env(compiler, format!("sh log.sh {real}"));
+        Run::of(command.env(flags, r#"-DFIRST='"Escaped in 2 minute(s)."'"#)).ends(0, "1 passed");
+        let calls = sandbox.read("calls");
+        assert_eq!(
+            [calls.matches("-DFIRST").count(), calls.matches("-fsanitize=").count()],
+            [2, 1]
+        );
+        Run::of(command.env(flags, "-D'A")).ends(2, "a quote that is not closed");
     }
 }

@@ -1,36 +1,27 @@
-//! Several programs on the same tests, as a table with a row for each.
+//! Several programs on the same tests, side by side, with a row for each.
 
-use std::path::{Path, PathBuf};
+use std::ops::ControlFlow;
 
 use anyhow::Result;
+use dungeon_core::batch::{JOB_WEIGHT, Outlet};
+use dungeon_core::{Batch, Solver};
 
 use super::file::TestFile;
+use super::marks::{self, Marks};
 use super::row::ResultRow;
 use crate::Status;
-use crate::interrupt::{Interrupted, check_interrupt};
-use crate::judge::{CompileError, Failure, Program, Rules, Usage};
-use crate::output::{aligned, show_error};
+use crate::args::Test;
+use crate::interrupt::{Interrupted, hold_interrupts};
+use crate::judge::{CompileError, NothingToRun, Rules, Submission, Verdict};
+use crate::output::show_error;
 use crate::problem::InputError;
-use crate::terminal::{printable, progress, report, to_stderr};
-
-const HEADING: [&str; 6] = ["program", "verdict", "first failing test", "time", "memory", "note"];
-
-/// How one program did.
-#[derive(Default)]
-struct Standing {
-    /// `None` after an error.
-    verdict: Option<&'static str>,
-    failing_test: String,
-    /// The worst figures.
-    usage: Option<Usage>,
-    note: String,
-}
+use crate::terminal::{progress, report, to_stderr};
 
 pub fn run(
     files: impl Iterator<Item = Result<TestFile, InputError>>,
-    programs: &[PathBuf],
+    class: &[Submission],
     rules: Rules,
-    as_json: bool,
+    args: &Test,
 ) -> Result<Status> {
     let files: Vec<_> = files.map(|file| file.map_err(|error| show_error(&error.into()))).collect();
     // Without all of its tests, a program would seem to pass.
@@ -38,112 +29,80 @@ pub fn run(
         return Ok(Status::Error);
     };
     progress::expect_long_work();
-    let mut lines = vec![HEADING.map(str::to_owned).to_vec()];
-    let (mut passed, mut status) = (0, Status::Success);
-    for path in programs {
-        let name = path.to_string_lossy();
-        let standing = match judge(path, &files, rules, as_json) {
-            // The rows so far are still shown.
-            Err(error) if error.is::<Interrupted>() => break,
-            Err(error) => {
-                let standing = not_run(error.context(name.clone().into_owned()));
-                if as_json {
-                    let row = ResultRow {
-                        program: Some(&name),
-                        verdict: standing.verdict,
-                        ..ResultRow::default()
-                    };
-                    report(&row.json())?;
-                }
-                standing
-            }
-            Ok(standing) => standing,
+    // After Ctrl-C, the rows so far are still shown.
+    hold_interrupts(|| {
+        let table = judge_all(class, &files, rules, args)?;
+        if args.csv {
+            report(&marks::csv(&table)?)?;
+        } else if !args.json {
+            report(&marks::table(&table))?;
+        }
+        Ok(table.iter().map(Marks::status).max().unwrap_or(Status::Success))
+    })
+}
+
+/// One program's tests run in turn, so that one that eats memory does not do so on every core.
+fn judge_all(
+    class: &[Submission],
+    files: &[TestFile],
+    rules: Rules,
+    args: &Test,
+) -> Result<Vec<Marks>> {
+    let jobs = class.iter().map(|submission| {
+        let job = move |_: &mut Solver, outlet: &Outlet<_>| {
+            // The pool draws no further job once results are not wanted.
+            let _ = outlet.send((submission, judge(submission, files, rules)), 0);
         };
-        match standing.verdict {
-            Some("AC") => passed += 1,
-            Some(_) => status = status.max(Status::Fault),
-            None => status = Status::Error,
+        (JOB_WEIGHT, job)
+    });
+    let mut table = Vec::new();
+    let mut written = Ok(());
+    Batch::new(args.jobs).run(jobs, |(submission, judged): (&Submission, Result<Marks>)| {
+        let marks = match judged {
+            Err(error) if error.is::<Interrupted>() => return ControlFlow::Break(()),
+            Err(error) => not_run(submission, files.len(), error),
+            Ok(marks) => marks,
+        };
+        if args.json {
+            written = report(&marks.json());
         }
-        lines.push(standing.cells(&name));
-    }
-    if !as_json {
-        let failed = lines.len() - 1 - passed;
-        report(&format!("{}{passed} passed, {failed} failed\n", aligned(&lines)))?;
-    }
-    check_interrupt()?;
-    Ok(status)
+        table.push(marks);
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    });
+    written?;
+    Ok(table)
 }
 
-/// As a judge does, it stops at the first failure; but JSON has a line for every test.
-fn judge(path: &Path, files: &[TestFile], rules: Rules, as_json: bool) -> Result<Standing> {
-    // A bare name could also be that of an installed program.
-    let program = Program::new(&[Path::new(".").join(path).into()], rules, |_| {})?;
-    let mut standing = Standing { verdict: Some("AC"), ..Standing::default() };
+fn judge(submission: &Submission, files: &[TestFile], rules: Rules) -> Result<Marks> {
+    let program = submission.build(rules, |_| {})?;
+    let mut marks = Marks::new(&submission.name, files.len());
     for file in files {
-        let ((failure, usage), name) = (file.run(&program)?, file.input.name());
+        let task = file.task(&program)?;
+        let mut outcome = program.judge(&task, true)?;
+        // Only the first failure is shown.
+        if let Some(fault) = outcome.fault.as_mut().filter(|_| marks.first_failure().is_none()) {
+            program.find_faulty_lines(&task, fault)?;
+        }
+        marks.add(file.input.name(), &outcome);
         progress::add_dungeons(1);
-        standing.usage = Some(usage.max(standing.usage.unwrap_or(usage)));
-        let verdict = Some(failure.as_ref().map_or("AC", Failure::verdict));
-        if as_json {
-            let program = path.to_string_lossy();
-            report(
-                &ResultRow {
-                    file: Some(&name),
-                    verdict,
-                    usage: Some(usage),
-                    program: Some(&program),
-                }
-                .json(),
-            )?;
-        }
-        if let Some(failure) = failure
-            && standing.verdict == Some("AC")
-        {
-            standing = Standing {
-                verdict,
-                failing_test: printable(&name),
-                note: note(&failure),
-                ..standing
-            };
-            if !as_json {
-                break;
-            }
-        }
     }
-    Ok(standing)
+    Ok(marks)
 }
 
-fn note(failure: &Failure) -> String {
-    match &failure.finding {
-        Some(finding) => finding.place.clone(),
-        None if failure.answers_only_the_first() => {
-            "answers only the first dungeon; see `gen --single`".to_owned()
-        }
-        None => String::new(),
-    }
-}
-
-fn not_run(error: anyhow::Error) -> Standing {
-    let Some(error) = error.downcast_ref::<CompileError>() else {
-        show_error(&error);
-        return Standing { note: "could not be run".to_owned(), ..Standing::default() };
+fn not_run(submission: &Submission, tests: usize, error: anyhow::Error) -> Marks {
+    let (verdict, note) = if let Some(error) = error.downcast_ref::<CompileError>() {
+        to_stderr(&error.words());
+        (Some(Verdict::CompileError), "does not compile".to_owned())
+    } else if error.is::<NothingToRun>() {
+        (Some(Verdict::NothingToRun), error.to_string())
+    } else {
+        show_error(&error.context(submission.name.clone()));
+        (None, "could not be run".to_owned())
     };
-    to_stderr(&error.words());
-    Standing { verdict: Some("CE"), note: "does not compile".to_owned(), ..Standing::default() }
-}
-
-impl Standing {
-    fn cells(self, program: &str) -> Vec<String> {
-        let time = self.usage.map(|usage| format!("{:.2} s", usage.time.as_secs_f64()));
-        let memory = self.usage.map(Usage::memory_in_words);
-        let verdict = self.verdict.unwrap_or("error").to_owned();
-        vec![
-            printable(program),
-            verdict,
-            self.failing_test,
-            time.unwrap_or_default(),
-            memory.unwrap_or_default(),
-            self.note,
-        ]
-    }
+    Marks::without_runs(
+        &submission.name,
+        tests,
+        ResultRow { verdict, ..ResultRow::default() },
+        note,
+    )
 }

@@ -1,19 +1,19 @@
 //! One test: an input, its right answers, and the answer files beside it.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 use dungeon_core::Markers;
-use encoding_rs_io::DecodeReaderBytes;
 
 use crate::args::{JUDGE_SIDE, Reading};
 use crate::input::{self, Input, Loader};
-use crate::judge::{Comparison, Failure, Program, Usage};
+use crate::judge::{Comparison, Failure, Program, Risk, Task, read_text};
 use crate::output::show_warning;
 use crate::problem::Doubt;
 use crate::terminal::{judge_line, printable, progress};
+
+/// What a report calls the right answers and a program's output.
+pub const RUN_LABELS: [&str; 2] = ["expected", "got"];
 
 pub struct TestFile {
     pub input: Input,
@@ -32,9 +32,10 @@ impl TestFile {
         if input.is_stdin() || (input.path.exists() && input.file_length().is_none()) {
             bail!("expected a plain file, since it is read twice");
         }
-        let (mut loader, mut solver) =
-            (Loader::open(&input, &Reading::default())?, progress::solver());
-        let (mut answers, mut dungeons) = (String::new(), Vec::new());
+        let mut loader = Loader::open(&input, &Reading::default())?;
+        let mut solver = progress::solver();
+        let mut answers = String::new();
+        let mut dungeons = Vec::new();
         while let Some(loaded) = loader.next(Markers::Both, &mut show_warning)? {
             let [Some(start), Some(exit)] = loaded.markers() else {
                 bail!("expected contest text")
@@ -44,6 +45,7 @@ impl TestFile {
             dungeons.extend(loaded.origin().line.map(|line| (line, loaded.grid().size().cells())));
         }
         drop(loader);
+        ensure!(!dungeons.is_empty(), "no dungeon in it, so any program would pass");
         Ok(Self { input, answers, dungeons })
     }
 
@@ -90,9 +92,14 @@ impl TestFile {
         Ok(())
     }
 
-    pub fn run(&self, program: &Program) -> Result<(Option<Failure>, Usage)> {
-        let limits = program.rules.limits(self.dungeons.iter().map(|&(_, cells)| cells));
-        program.judge(self.input.open_seekable()?, &self.answers, limits, true)
+    /// Of each dungeon.
+    pub fn cells(&self) -> Vec<u64> {
+        self.dungeons.iter().map(|&(_, cells)| cells).collect()
+    }
+
+    pub fn task(&self, program: &Program) -> Result<Task<'_>> {
+        let limits = program.rules.limits(self.cells().into_iter());
+        Ok(Task { input: self.input.open_seekable()?, expected: &self.answers, limits })
     }
 
     pub fn describe(
@@ -101,7 +108,9 @@ impl TestFile {
         labels: [&str; 2],
         notes: impl IntoIterator<Item = String>,
     ) -> Result<String> {
-        let notes = notes.into_iter().chain(invalidity(&self.input)?);
+        let may_blame_input = matches!(failure.risk, None | Some(Risk::FaultyLine));
+        let invalidity = if may_blame_input { invalidity(&self.input)? } else { None };
+        let notes = notes.into_iter().chain(invalidity);
         Ok(failure.describe(|nth| self.place(nth), labels, notes))
     }
 }
@@ -139,11 +148,7 @@ fn answer_files(input: &Input) -> Result<Vec<AnswerFile>> {
             "its answer file {} is not a plain file, or a link to one",
             path.display()
         );
-        let mut bytes = Vec::new();
-        File::open(&path)
-            .and_then(|file| DecodeReaderBytes::new(file).read_to_end(&mut bytes))
-            .with_context(|| path.display().to_string())?;
-        let text = String::from_utf8_lossy(&bytes).into_owned();
+        let text = read_text(&path).with_context(|| path.display().to_string())?;
         // Where letter case is ignored, one file has two names.
         if files.iter().all(|file| file.text != text) {
             files.push(AnswerFile { path, text });

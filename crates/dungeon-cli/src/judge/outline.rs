@@ -1,0 +1,163 @@
+//! What a source file tells of its place in a program: whether it can start one, and what it uses.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::language::{Language, read_text};
+use super::locate::is_executable;
+use super::tokens::{Token, tokens};
+
+pub struct Outline {
+    pub path: PathBuf,
+    pub language: Language,
+    /// True of every script, which may still be another's module.
+    pub has_main: bool,
+    /// False of an empty file, or of plain words under a source's name.
+    pub has_code: bool,
+    /// The files, modules or classes that it names.
+    uses: HashSet<String>,
+}
+
+impl Outline {
+    pub fn read(path: &Path, language: Language) -> Self {
+        // A file that cannot be read is taken for a program, and so gets a row that says why.
+        let text = read_text(path);
+        let is_own_program = text.is_err() || is_executable(path);
+        let text = text.unwrap_or_default();
+        let tokens = tokens(&text);
+        let is_script = matches!(language, Language::Python | Language::JavaScript);
+        let is_package = path.file_name().is_some_and(|name| name == "__init__.py");
+        let uses = match language {
+            Language::C | Language::Cpp => included_files(&tokens),
+            Language::Rust => rust_modules(&tokens),
+            Language::Go => HashSet::new(),
+            Language::Java => foreign_classes(&tokens),
+            Language::Python => python_modules(&text),
+            Language::JavaScript => javascript_modules(&tokens),
+        };
+        Self {
+            path: path.to_owned(),
+            language,
+            has_main: is_own_program || (is_script && !is_package) || has_main(&tokens),
+            has_code: is_script || tokens.contains(&Token::Mark('{')),
+            uses,
+        }
+    }
+
+    /// Whether `other` is a part of this, even if it has a `main`.
+    pub fn takes_in(&self, other: &Self) -> bool {
+        if self.language.is_c_or_cpp() {
+            return self.includes(other);
+        }
+        self.names(other)
+    }
+
+    /// Whether `other` is pasted into this by `#include`, and so is not compiled by itself.
+    pub fn includes(&self, other: &Self) -> bool {
+        self.language.is_c_or_cpp() && self.has_use(other, &last_part(&other.path))
+    }
+
+    /// Whether this names `other`, or in C a header that is called as `other` is.
+    pub fn names(&self, other: &Self) -> bool {
+        let name = stem(&other.path);
+        let package = other.path.parent().map(last_part).unwrap_or_default();
+        self.has_use(other, &name) || self.has_use(other, &format!("{package}.{name}"))
+    }
+
+    /// A file of that name in another student's folder does not count.
+    fn has_use(&self, other: &Self, name: &str) -> bool {
+        self.uses.contains(name)
+            && self.language.links_with(other.language)
+            && self.path.parent().is_some_and(|folder| other.path.starts_with(folder))
+    }
+}
+
+fn last_part(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// A call, as in `Main.main(args)`, is not one.
+fn has_main(tokens: &[Token]) -> bool {
+    (0..tokens.len()).any(|nth| {
+        tokens[nth..].starts_with(&[Token::Word("main"), Token::Mark('(')])
+            && tokens[..nth].last() != Some(&Token::Mark('.'))
+    })
+}
+
+/// Each with its ending, and without.
+fn included_files(tokens: &[Token]) -> HashSet<String> {
+    let mut names = HashSet::new();
+    for pair in tokens.windows(2) {
+        if let [Token::Word("include"), Token::Quoted(file)] = pair {
+            names.extend([last_part(Path::new(file)), stem(Path::new(file))]);
+        }
+    }
+    names
+}
+
+fn rust_modules(tokens: &[Token]) -> HashSet<String> {
+    let module = |three: &[Token]| match three {
+        [Token::Word("mod"), Token::Word(name), Token::Mark(';')] => Some(name.to_string()),
+        _ => None,
+    };
+    tokens.windows(3).filter_map(module).collect()
+}
+
+/// The classes that it uses as `new Name` or `Name.member`, and does not declare.
+fn foreign_classes(tokens: &[Token]) -> HashSet<String> {
+    let mut used = HashSet::new();
+    let mut declared = HashSet::new();
+    for pair in tokens.windows(2) {
+        match *pair {
+            [Token::Word("class" | "interface" | "enum" | "record"), Token::Word(name)] => {
+                declared.insert(name);
+            }
+            [Token::Word("new" | "extends" | "implements"), Token::Word(name)] => {
+                used.insert(name);
+            }
+            [Token::Word(name), Token::Mark('.')] if name.starts_with(char::is_uppercase) => {
+                used.insert(name);
+            }
+            _ => {}
+        }
+    }
+    used.difference(&declared).map(|name| name.to_string()).collect()
+}
+
+/// `import a.b` gives `a` and `b`. `from a import b` gives `a` and `a.b`, as `b` may be a function.
+fn python_modules(text: &str) -> HashSet<String> {
+    let mut names = HashSet::new();
+    let code = text.lines().map(|line| line.split('#').next().unwrap_or_default());
+    for statement in code.flat_map(|line| line.split(';')) {
+        let words: Vec<&str> =
+            statement.split([' ', '\t', ',', '(', ')']).filter(|word| !word.is_empty()).collect();
+        match words[..] {
+            ["import", ref modules @ ..] | ["from", ".", "import", ref modules @ ..] => {
+                let aliases = modules.windows(2).filter(|pair| pair[0] == "as");
+                let aliases: Vec<&str> = aliases.map(|pair| pair[1]).collect();
+                let modules = modules.iter().filter(|module| !aliases.contains(module));
+                names.extend(modules.flat_map(|module| module.split('.')).map(str::to_owned));
+            }
+            ["from", module, "import", ref members @ ..] => {
+                let package = module.rsplit('.').next().unwrap_or_default();
+                names.extend(module.split('.').map(str::to_owned));
+                names.extend(members.iter().map(|member| format!("{package}.{member}")));
+            }
+            _ => {}
+        }
+    }
+    names
+}
+
+/// Only a path that begins with a dot names one of the program's own files.
+fn javascript_modules(tokens: &[Token]) -> HashSet<String> {
+    let module = |token: &Token| match token {
+        Token::Quoted(path) if path.starts_with("./") => Some(stem(Path::new(path))),
+        _ => None,
+    };
+    tokens.iter().filter_map(module).collect()
+}

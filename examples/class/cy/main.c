@@ -1,0 +1,2 @@
+/* It was handed in unfinished. */
+int main(void) {
