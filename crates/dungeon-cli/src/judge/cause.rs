@@ -10,26 +10,20 @@ const LARGE_START: &str =
     "even a dungeon of two cells takes that much, so start-up or fixed arrays are the cost";
 const MARKED_LATE: &str = "the usual cause is a queue that holds a cell many times: mark a cell when it is pushed, not when it is popped";
 
-/// In a smaller dungeon, marking cells late makes the queue too little longer to matter.
-const LEAST_CELLS_TO_FLOOD_A_QUEUE: u64 = 27;
+/// In an open cube of this side, marking cells late queues over 10¹¹ of them. A slow but right
+/// program has only 1,000 to visit.
+const FLOODED_SIDE: usize = 10;
 
-/// `cells` are those of each dungeon of the input that `failure` is on.
-pub fn limit_note(
-    program: &Program,
-    failure: &Failure,
-    cells: &[u64],
-) -> Result<Option<&'static str>> {
-    if !failure.is_fault() || !failure.is_past_a_limit() {
+pub fn limit_note(program: &Program, failure: &Failure) -> Result<Option<&'static str>> {
+    if !failure.is_fault() || !failure.is_past_a_limit() || failure.has_waited() {
         return Ok(None);
     }
-    if cells == [2] || fails_on_two_cells(program, failure)? {
+    let fails_on = |size: Size| {
+        let outcome = Trial::new(vec![crafted::open(size)?])?.run(program)?;
+        anyhow::Ok(outcome.fault.is_some_and(|fault| fault.verdict() == failure.verdict()))
+    };
+    if fails_on(Size::new(1, 1, 2))? {
         return Ok(Some(if failure.is_timeout() { SLOW_START } else { LARGE_START }));
     }
-    let has_room = cells.iter().any(|&cells| cells >= LEAST_CELLS_TO_FLOOD_A_QUEUE);
-    Ok((has_room && !failure.has_waited()).then_some(MARKED_LATE))
-}
-
-fn fails_on_two_cells(program: &Program, failure: &Failure) -> Result<bool> {
-    let outcome = Trial::new(vec![crafted::open(Size::new(1, 1, 2))?])?.run(program)?;
-    Ok(outcome.fault.is_some_and(|fault| fault.verdict() == failure.verdict()))
+    Ok(fails_on(Size::new(FLOODED_SIDE, FLOODED_SIDE, FLOODED_SIDE))?.then_some(MARKED_LATE))
 }

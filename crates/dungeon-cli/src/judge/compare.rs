@@ -23,7 +23,7 @@ pub struct Difference {
     /// The line in its place, and after it as many as the output has too many.
     got: Vec<String>,
     surplus_lines: usize,
-    is_only_space: bool,
+    pub is_only_space: bool,
 }
 
 impl Comparison {
@@ -109,10 +109,6 @@ impl Difference {
         lines.extend(self.got.iter().skip(1).map(|text| line("then:".to_owned(), Some(text))));
         if self.surplus_lines > 0 {
             lines.push(format!("it has {}", counted(self.surplus_lines as u64, "surplus line")));
-        }
-        if self.is_only_space {
-            let advice = "only white space differs; with --ignore-space that is allowed";
-            lines.push(advice.to_owned());
         }
         lines
     }

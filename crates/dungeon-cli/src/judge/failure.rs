@@ -12,6 +12,10 @@ use super::{Comparison, Risk, Verdict};
 const FREOPEN: &str =
     "if it should have printed this, look for a `freopen` or for output that is not flushed";
 
+const ONLY_SPACE: &str = "only white space differs; with --ignore-space that is allowed";
+
+const RETURN_0: &str = "its answers are right, but it must end with the exit code 0: in C, write `int main` and `return 0`";
+
 #[derive(Clone, Default)]
 pub struct Failure {
     /// `None` for a fault.
@@ -143,11 +147,19 @@ impl Failure {
     /// What a judge would see.
     fn symptoms(&self, place: impl Fn(usize) -> Option<String>, labels: [&str; 2]) -> Vec<String> {
         let mut lines = Vec::from_iter(self.stop.map(describe_stop));
+        let has_exit_code =
+            matches!(self.stop, Some(Stop::Crash(status)) if status.code().is_some());
+        if has_exit_code && self.difference.is_none() && self.errors.is_empty() {
+            lines.push(RETURN_0.to_owned());
+        }
         // A program that was stopped at a limit has not had its say.
         if let Some(difference) = self.difference.as_ref().filter(|_| !self.is_past_a_limit()) {
             let place = place(difference.nth);
             let place = place.as_deref().unwrap_or("the end, after the last dungeon");
             lines.extend(difference.describe(place, labels));
+            if difference.is_only_space && self.is_fault() {
+                lines.push(ONLY_SPACE.to_owned());
+            }
             let has_ended_well = self.is_fault() && self.usage.is_some() && self.stop.is_none();
             if difference.lacks_a_line() && has_ended_well && !self.answers_only_the_first() {
                 lines.push(FREOPEN.to_owned());
@@ -161,7 +173,9 @@ fn describe_stop(stop: Stop) -> String {
     match stop {
         Stop::Flood => "stopped for writing far too much output".to_owned(),
         Stop::Crash(status) => format!("the program failed with {status}"),
-        Stop::Timeout(limit) => format!("stopped after {} s (see --timeout)", limit.as_secs_f64()),
+        Stop::Timeout(limit) => {
+            format!("stopped after {} s of work (see --timeout)", limit.as_secs_f64())
+        }
         Stop::Waited(limit) => format!(
             "stopped after {} s, in which it mostly waited: for a sleep, a lock, a key, or a very busy machine",
             limit.as_secs_f64()

@@ -6,6 +6,7 @@ mod capture;
 mod cause;
 mod compare;
 mod crafted;
+mod entry;
 mod error_log;
 mod failure;
 #[cfg(target_os = "linux")]
@@ -19,6 +20,7 @@ mod locate;
 mod memory;
 mod outcome;
 mod outline;
+mod parts;
 mod process;
 mod program;
 mod replay;

@@ -12,10 +12,11 @@ pub struct Outline {
     pub language: Language,
     /// True of every script, which may still be another's module.
     pub has_main: bool,
-    /// False of an empty file, or of plain words under a source's name.
-    pub has_code: bool,
     /// The files, modules or classes that it names.
     uses: HashSet<String>,
+    /// In a language whose files are linked: the names that it defines, and all its other words.
+    pub defines: HashSet<String>,
+    pub needs: HashSet<String>,
 }
 
 impl Outline {
@@ -35,12 +36,19 @@ impl Outline {
             Language::Python => python_modules(&text),
             Language::JavaScript => javascript_modules(&tokens),
         };
+        let defines = match language {
+            Language::C | Language::Cpp | Language::Go => functions_and_globals(&tokens),
+            Language::Java => declared_classes(&tokens),
+            Language::Rust | Language::Python | Language::JavaScript => HashSet::new(),
+        };
+        let words = tokens.iter().filter_map(|token| token.word());
         Self {
             path: path.to_owned(),
             language,
             has_main: is_own_program || (is_script && !is_package) || has_main(&tokens),
-            has_code: is_script || tokens.contains(&Token::Mark('{')),
             uses,
+            needs: words.filter(|word| !defines.contains(*word)).map(str::to_owned).collect(),
+            defines,
         }
     }
 
@@ -107,25 +115,62 @@ fn rust_modules(tokens: &[Token]) -> HashSet<String> {
     tokens.windows(3).filter_map(module).collect()
 }
 
-/// The classes that it uses as `new Name` or `Name.member`, and does not declare.
-fn foreign_classes(tokens: &[Token]) -> HashSet<String> {
-    let mut used = HashSet::new();
-    let mut declared = HashSet::new();
-    for pair in tokens.windows(2) {
-        match *pair {
-            [Token::Word("class" | "interface" | "enum" | "record"), Token::Word(name)] => {
-                declared.insert(name);
+/// Names before `(...) {`, and those outside all brackets that are given a value or a length.
+fn functions_and_globals(tokens: &[Token]) -> HashSet<String> {
+    const KEYWORDS: [&str; 8] =
+        ["if", "for", "while", "switch", "catch", "func", "return", "sizeof"];
+    let mut names = HashSet::new();
+    // For each bracket that is open, the word before it.
+    let mut open: Vec<Option<&str>> = Vec::new();
+    let mut is_extern = false;
+    for (nth, &token) in tokens.iter().enumerate() {
+        let before = tokens[..nth].last().and_then(|token| token.word());
+        let is_global = open.is_empty() && !is_extern;
+        match token {
+            Token::Word("extern") => is_extern = true,
+            Token::Mark('=' | '[') if is_global => names.extend(before),
+            Token::Mark(';') => is_extern = false,
+            Token::Mark('(' | '{') => open.push(before),
+            Token::Mark('}') => drop(open.pop()),
+            Token::Mark(')') => {
+                let has_body = matches!(
+                    tokens[nth + 1..],
+                    [Token::Mark('{' | ':'), ..]
+                        | [Token::Word("const" | "noexcept"), Token::Mark('{'), ..]
+                );
+                names.extend(open.pop().flatten().filter(|_| has_body));
             }
-            [Token::Word("new" | "extends" | "implements"), Token::Word(name)] => {
-                used.insert(name);
-            }
-            [Token::Word(name), Token::Mark('.')] if name.starts_with(char::is_uppercase) => {
-                used.insert(name);
+            // Go has no prototypes, and puts a function's type before its body.
+            Token::Word(name) if matches!(before, Some("func" | "type" | "var")) && is_global => {
+                names.insert(name);
             }
             _ => {}
         }
     }
-    used.difference(&declared).map(|name| name.to_string()).collect()
+    names.into_iter().filter(|name| !KEYWORDS.contains(name)).map(str::to_owned).collect()
+}
+
+fn declared_classes(tokens: &[Token]) -> HashSet<String> {
+    let declared = |pair: &[Token]| match pair {
+        [Token::Word("class" | "interface" | "enum" | "record"), name] => {
+            name.word().map(str::to_owned)
+        }
+        _ => None,
+    };
+    tokens.windows(2).filter_map(declared).collect()
+}
+
+/// The classes that it uses as `new Name` or `Name.member`, and does not declare.
+fn foreign_classes(tokens: &[Token]) -> HashSet<String> {
+    let used = |pair: &[Token]| match *pair {
+        [Token::Word("new" | "extends" | "implements"), Token::Word(name)] => Some(name.to_owned()),
+        [Token::Word(name), Token::Mark('.')] if name.starts_with(char::is_uppercase) => {
+            Some(name.to_owned())
+        }
+        _ => None,
+    };
+    let used: HashSet<String> = tokens.windows(2).filter_map(used).collect();
+    &used - &declared_classes(tokens)
 }
 
 /// `import a.b` gives `a` and `b`. `from a import b` gives `a` and `a.b`, as `b` may be a function.

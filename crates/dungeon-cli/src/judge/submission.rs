@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
+use super::entry::may_be_handed_in;
 use super::language::{Language, Sources};
 use super::locate::{is_bare, is_executable, is_on_path};
-use super::roster::{Roster, may_be_handed_in};
+use super::roster::Roster;
 use super::{Program, Rules};
 use crate::terminal::{command_line, to_stderr};
 
@@ -53,6 +54,13 @@ impl Submission {
         }
     }
 
+    /// The file that it starts at, if its name does not tell.
+    pub fn hidden_start(&self) -> Option<String> {
+        let start = PathBuf::from(self.words().first().filter(|_| self.is_runnable())?);
+        let name = start.file_name().filter(|_| Path::new(&self.name).is_dir())?;
+        Some(name.to_string_lossy().into_owned())
+    }
+
     pub fn is_runnable(&self) -> bool {
         !matches!(self.content, Content::Nothing(_))
     }
@@ -77,7 +85,7 @@ impl Lineup {
         let roster = Roster::of(&paths);
         if !roster.left_out.is_empty() {
             let files = command_line(&roster.left_out);
-            to_stderr(&format!("note: these are not programs: {files}\n"));
+            to_stderr(&format!("note: these are not part of any program: {files}\n"));
         }
         let mut class = roster.into_submissions();
         ensure!(!class.is_empty(), "there is no program in {}", command_line(words));

@@ -8,6 +8,12 @@ pub enum Token<'a> {
     Mark(char),
 }
 
+impl<'a> Token<'a> {
+    pub fn word(self) -> Option<&'a str> {
+        if let Self::Word(word) = self { Some(word) } else { None }
+    }
+}
+
 pub fn tokens(mut text: &str) -> Vec<Token<'_>> {
     let is_in_word = |c: char| c.is_alphanumeric() || c == '_' || c == '$';
     let mut tokens = Vec::new();

@@ -48,12 +48,8 @@ impl Trial {
         &self.answers
     }
 
-    pub fn cells(&self) -> impl ExactSizeIterator<Item = u64> {
-        self.dungeons.iter().map(|dungeon| dungeon.grid().size().cells())
-    }
-
     pub fn limits(&self, program: &Program) -> Limits {
-        program.rules.limits(self.cells())
+        program.rules.limits(self.dungeons.iter().map(|dungeon| dungeon.grid().size().cells()))
     }
 
     pub fn task(&self, program: &Program) -> Result<Task<'_>> {

@@ -57,13 +57,20 @@ impl Risk {
         }
     }
 
+    /// For where it is the failure.
+    pub fn strict_note(self) -> String {
+        format!("this is only the risk `{}`, which --strict makes a failure", self.name())
+    }
+
     pub fn explanation(self) -> &'static str {
         match self {
             Self::OldStandard => "a judge with a newer compiler will not build it",
             Self::FaultyLine => {
                 "the output was right here, but that is luck, and it may fail at the judge"
             }
-            Self::StraySpace => "the answers are right, but some judges allow no other white space",
+            Self::StraySpace => {
+                "the answers are right, but remove this white space: some judges allow none"
+            }
             Self::LineEnds => {
                 "it is right on clean input, but a judge's lines may end in CRLF or in spaces"
             }

@@ -26,7 +26,7 @@ fn each_program_gets_a_row_and_one_failure_fails_the_run() {
     let sandbox = class();
     for programs in ["subs", "subs/*"] {
         let run = sandbox.shell(&format!("dungeon test t --timeout 30 -- {programs}"));
-        let printed = run.ends(1, "not programs: subs/README.md");
+        let printed = run.ends(1, "any program: subs/README.md");
         let rows: Vec<Vec<&str>> =
             printed.lines().map(|line| line.split_whitespace().collect()).collect();
         assert_eq!(rows[1][..4], ["subs/a-broken.c", "CE", "0", "2"]);
@@ -98,8 +98,29 @@ fn the_sources_in_a_students_folder_are_one_program() {
     let solver_with_main = solver.replace("} }", "} public static void main(String[] a) {} }");
     let main_go = "package main\nimport \"fmt\"\nfunc main() { fmt.Println(solve()) }";
     let pasting = format!("#include \"bfs.c\"\n{MAIN_C}");
-    let programs: [&[(&str, &str)]; 10] = [
+    let programs: [&[(&str, &str)]; 14] = [
         &[("main.c", MAIN_C), ("bfs.c", HELPER_C), ("report.pdf", "")],
+        &[("main.c", MAIN_C), ("bfs.c", HELPER_C), ("bfs (1).c", HELPER_C), ("old.c", "f() { ? }")],
+        &[
+            ("Main.java", MAIN_JAVA),
+            ("Solver.java", solver),
+            ("Scratch.java", "class Scratch { ? }"),
+            ("src/test/java/SolverTest.java", "import org.junit.Test; class SolverTest {}"),
+        ],
+        &[
+            ("main.c", MAIN_C),
+            ("bfs.c", HELPER_C),
+            ("cmake-build-debug/CMakeFiles/id.c", "int main() {}"),
+            ("html/search.js", ""),
+            ("run.sh", "#!/bin/sh\n"),
+        ],
+        &[
+            ("sol.py", "import bfs\nprint(bfs.TEXT)"),
+            ("bfs.py", "TEXT = ANSWERS"),
+            ("test_sol.py", "import sol\nexit(1)"),
+            ("tests/check.py", ""),
+            ("venv/bin/activate.py", ""),
+        ],
         &[("main.c", &pasting), ("bfs.c", HELPER_C)],
         &[("src/main.c", MAIN_C), ("lib/bfs.c", HELPER_C), ("docs/report.pdf", "")],
         &[("Main.java", MAIN_JAVA), ("Solver.java", solver)],
@@ -123,12 +144,14 @@ fn the_sources_in_a_students_folder_are_one_program() {
         if missing_tool(files[0].0).is_some() {
             continue;
         }
-        let folder = format!("class/Student {nth}_assignsubmission_file_");
+        let folder = format!("class/Student {nth:02}_assignsubmission_file_");
         for (name, text) in *files {
             sandbox = sandbox.with(&format!("{folder}/{name}"), text.replace("ANSWERS", QUOTED));
         }
         expected.push(format!("{folder} AC 1"));
     }
+    // As on a file system that lets every file be run.
+    sandbox.shell("chmod -R +x class").success();
     assert_eq!(marks(&sandbox, "class"), expected);
 }
 
@@ -144,12 +167,14 @@ fn whole_solutions_in_one_folder_get_a_row_each() {
         ("s/accepted/e.py", "from collections import deque\nprint(ANSWERS)"),
         ("s/wrong_answer/a.c", "int main() {}"),
         ("flat/ada.c", WHOLE_C),
-        ("flat/bo.c", "I had no time"),
+        ("flat/bo.c", "int mian() { ? }"),
+        ("s/wrong_answer/b.kt", ""),
     ]);
     let accepted = ["a.c", "b.c", "deque.py", "e.py"].map(|name| format!("s/accepted/{name} AC 1"));
     for programs in ["s", "s/*"] {
         let rows = marks(&sandbox, programs);
-        assert_eq!(rows, [&accepted[..], &["s/wrong_answer/a.c WA 0".to_owned()]].concat());
+        assert_eq!(rows[..4], accepted);
+        assert_eq!(rows[4..], ["s/wrong_answer/a.c WA 0", "s/wrong_answer/b.kt none 0"]);
     }
     assert_eq!(marks(&sandbox, "flat"), ["flat/ada.c AC 1", "flat/bo.c CE 0"]);
 }
@@ -180,6 +205,29 @@ fn a_student_with_nothing_to_run_gets_a_row_that_says_so() {
     assert_eq!(marks(&sandbox, "c"), [&["c/ada/main.c AC 1".to_owned()], &nothing[..]].concat());
     let printed = sandbox.run("test a.in --timeout 30 -- c").ends(1, "1 passed, 5 failed");
     assert!(printed.contains("nothing to run: sol.cpp.txt"), "{printed}");
+}
+
+#[test]
+fn a_folder_round_the_export_hides_no_student() {
+    let sandbox = handed_in(&[
+        ("c/export/ada/a.c", WHOLE_C),
+        ("c/export/bo/a.pdf", ""),
+        ("flat/ada.py", "#!/usr/bin/env python3\r\nprint(ANSWERS)\r\n"),
+        ("flat/bo.txt", "puts(\"Trapped!\");"),
+        ("flat/notes.txt", "Trapped! is one of the answers."),
+    ]);
+    sandbox.shell("chmod +x flat/*").success();
+    assert_eq!(marks(&sandbox, "c"), ["c/export/ada/a.c AC 1", "c/export/bo none 0"]);
+    assert_eq!(marks(&sandbox, "flat"), ["flat/ada.py AC 1", "flat/bo.txt none 0"]);
+}
+
+#[test]
+fn a_failure_names_the_student_and_the_file_that_was_run() {
+    let sandbox =
+        handed_in(&[("c/ada/go.py", "import b"), ("c/ada/b.py", ""), ("c/bo/a.c", "int f;")]);
+    let run = sandbox.run("test a.in --timeout 30 -- c");
+    assert!(run.stderr.contains("c/bo/a.c does not compile:\n"), "{run:?}");
+    run.ends(1, "starts at go.py");
 }
 
 #[test]

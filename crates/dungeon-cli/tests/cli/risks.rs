@@ -62,6 +62,7 @@ fn a_risk_is_reported_with_an_input_and_fails_only_if_strict() {
 
         let run = sandbox.run(&format!("{STRESS} --strict a.cpp"));
         let printed = run.ends(1, &format!("\n{verdict}  on 1 dungeon"));
+        assert!(printed.contains(&format!("only the risk `{kind}`")), "{printed}");
         sandbox
             .shell(printed.lines().last().unwrap())
             .ends(1, &format!("{verdict}  counterexample-2"));

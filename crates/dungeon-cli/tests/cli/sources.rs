@@ -142,3 +142,10 @@ fn the_users_compiler_and_flags_make_both_builds() {
         Run::of(command.env(flags, "-D'A")).ends(2, "a quote that is not closed");
     }
 }
+
+#[test]
+fn an_exit_code_beside_right_answers_is_explained() {
+    let script = format!("printf '{ANSWERS}'; exit 3");
+    let sandbox = Sandbox::new().with("a.in", TWO).with("a.sh", script);
+    sandbox.run("test a.in --timeout 30 -- sh a.sh").ends(1, "its answers are right");
+}

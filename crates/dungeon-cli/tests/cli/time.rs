@@ -17,7 +17,6 @@ fn a_program_that_only_waits_is_stopped_at_five_times_the_limit() {
     for line in ["test a.in --timeout 0.1", "stress --timeout 0.1"] {
         let printed = sandbox.judge(line, "sleeps").ends(1, "TLE");
         assert!(printed.contains("stopped after 0.5 s, in which it mostly waited"), "{printed}");
-        assert!(printed.contains("start-up is the cost"), "{printed}");
         assert!(!printed.contains("(nothing)") && !printed.contains(HINT), "{printed}");
     }
 }
@@ -27,12 +26,14 @@ fn a_program_that_only_waits_is_stopped_at_five_times_the_limit() {
 fn the_work_of_a_child_counts() {
     let script = format!("'{}' spins; true", SOLUTION.display());
     let sandbox = Sandbox::new().with("a.in", TWO).with("a.sh", script);
-    sandbox.run("test a.in --timeout 1 -- sh a.sh").ends(1, "stopped after 1 s (see --timeout)");
+    let printed = sandbox.run("test a.in --timeout 1 -- sh a.sh").ends(1, "after 1 s of work");
+    assert!(printed.contains("start-up is the cost"), "{printed}");
 }
 
 #[test]
-fn an_endless_loop_in_a_tiny_dungeon_is_blamed_on_neither_start_up_nor_the_queue() {
-    let sandbox = Sandbox::new().with("a.in", TWO);
+fn another_slowness_is_blamed_on_neither_start_up_nor_the_queue() {
+    let sandbox = Sandbox::new();
+    sandbox.shell("dungeon gen --family sealed --size 20,20,20 --seed 1 > a.in").success();
     let printed = sandbox.judge("test a.in --timeout 1", "hangs-when-trapped").ends(1, "TLE");
     assert!(!printed.contains("start-up") && !printed.contains(HINT), "{printed}");
 }

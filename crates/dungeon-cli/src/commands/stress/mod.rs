@@ -116,5 +116,5 @@ fn smallest(program: &Program, found: Counterexample, args: &Stress) -> Result<S
 fn likely_cause(program: &Program, example: &mut Counterexample) -> Result<Option<&'static str>> {
     let Counterexample { trial, failure } = example;
     program.find_faulty_lines(&trial.task(program)?, failure)?;
-    limit_note(program, failure, &trial.cells().collect::<Vec<_>>())
+    limit_note(program, failure)
 }

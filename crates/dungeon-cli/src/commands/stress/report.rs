@@ -18,6 +18,9 @@ use crate::terminal::{command_line, counted, judge_line, printable, report, to_s
 const MOST_DRAWN: usize = 4;
 const MOST_DRAWN_CELLS: u64 = 2000;
 
+const MAY_BE_HARMLESS: &str =
+    "    it has a faulty line also where its answers are right, so look for another mistake too\n";
+
 const TOO_LARGE: &str =
     "It is too large to draw here; see it with `dungeon show` on the saved input.\n";
 
@@ -43,9 +46,15 @@ impl<'a> Reporter<'a> {
         let Counterexample { trial, failure } = &smallest.example;
         let verdict = format!("{BAD}{:3}{BAD:#}", failure.verdict());
         let mut details = smallest.details();
+        if let Some(risk) = failure.risk {
+            details += &format!("    {}\n", risk.strict_note());
+        }
+        if risks.contains(&Risk::FaultyLine) && !failure.findings.is_empty() {
+            details += MAY_BE_HARMLESS;
+        }
         if !risks.is_empty() {
             let names: Vec<&str> = risks.iter().map(|risk| risk.name()).collect();
-            details += &format!("    once this is mended, there are risks: {}\n", names.join(", "));
+            details += &format!("    beside this, there are risks: {}\n", names.join(", "));
         }
         if !failure.depends_on_input() {
             return Ok(report(&format!("{verdict} under today's standard\n{details}"))?);

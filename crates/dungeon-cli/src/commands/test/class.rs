@@ -15,7 +15,7 @@ use crate::interrupt::{Interrupted, hold_interrupts};
 use crate::judge::{CompileError, NothingToRun, Rules, Submission, Verdict};
 use crate::output::show_error;
 use crate::problem::InputError;
-use crate::terminal::{progress, report, to_stderr};
+use crate::terminal::{printable, progress, report, to_stderr};
 
 pub fn run(
     files: impl Iterator<Item = Result<TestFile, InputError>>,
@@ -75,7 +75,7 @@ fn judge_all(
 
 fn judge(submission: &Submission, files: &[TestFile], rules: Rules) -> Result<Marks> {
     let program = submission.build(rules, |_| {})?;
-    let mut marks = Marks::new(&submission.name, files.len());
+    let mut marks = Marks::new(submission, files.len());
     for file in files {
         let task = file.task(&program)?;
         let mut outcome = program.judge(&task, true)?;
@@ -91,7 +91,7 @@ fn judge(submission: &Submission, files: &[TestFile], rules: Rules) -> Result<Ma
 
 fn not_run(submission: &Submission, tests: usize, error: anyhow::Error) -> Marks {
     let (verdict, note) = if let Some(error) = error.downcast_ref::<CompileError>() {
-        to_stderr(&error.words());
+        to_stderr(&format!("{} does not compile:\n{}", printable(&submission.name), error.words()));
         (Some(Verdict::CompileError), "does not compile".to_owned())
     } else if error.is::<NothingToRun>() {
         (Some(Verdict::NothingToRun), error.to_string())
@@ -99,10 +99,5 @@ fn not_run(submission: &Submission, tests: usize, error: anyhow::Error) -> Marks
         show_error(&error.context(submission.name.clone()));
         (None, "could not be run".to_owned())
     };
-    Marks::without_runs(
-        &submission.name,
-        tests,
-        ResultRow { verdict, ..ResultRow::default() },
-        note,
-    )
+    Marks::without_runs(submission, tests, ResultRow { verdict, ..ResultRow::default() }, note)
 }

@@ -92,13 +92,8 @@ impl TestFile {
         Ok(())
     }
 
-    /// Of each dungeon.
-    pub fn cells(&self) -> Vec<u64> {
-        self.dungeons.iter().map(|&(_, cells)| cells).collect()
-    }
-
     pub fn task(&self, program: &Program) -> Result<Task<'_>> {
-        let limits = program.rules.limits(self.cells().into_iter());
+        let limits = program.rules.limits(self.dungeons.iter().map(|&(_, cells)| cells));
         Ok(Task { input: self.input.open_seekable()?, expected: &self.answers, limits })
     }
 

@@ -6,7 +6,7 @@ use anyhow::Result;
 
 use super::row::{ResultRow, rounded};
 use crate::Status;
-use crate::judge::{Failure, Outcome, Risk, Usage, Verdict};
+use crate::judge::{Failure, Outcome, Risk, Submission, Usage, Verdict};
 use crate::output::{aligned, without_formula};
 use crate::terminal::printable;
 
@@ -29,6 +29,8 @@ const UNCHECKED: &str = "could not be checked for faulty lines";
 
 pub struct Marks {
     program: String,
+    /// Of a folder, the file that was taken for its program.
+    start: Option<String>,
     tests: usize,
     /// One for each test; or if it was not run, one that says why.
     rows: Vec<ResultRow>,
@@ -40,9 +42,10 @@ pub struct Marks {
 }
 
 impl Marks {
-    pub fn new(program: &str, tests: usize) -> Self {
+    pub fn new(submission: &Submission, tests: usize) -> Self {
         Self {
-            program: program.to_owned(),
+            program: submission.name.clone(),
+            start: submission.hidden_start(),
             tests,
             rows: Vec::new(),
             risks: BTreeMap::new(),
@@ -51,8 +54,13 @@ impl Marks {
         }
     }
 
-    pub fn without_runs(program: &str, tests: usize, row: ResultRow, note: String) -> Self {
-        Self { rows: vec![row], note, ..Self::new(program, tests) }
+    pub fn without_runs(
+        submission: &Submission,
+        tests: usize,
+        row: ResultRow,
+        note: String,
+    ) -> Self {
+        Self { rows: vec![row], note, ..Self::new(submission, tests) }
     }
 
     pub fn add(&mut self, file: String, outcome: &Outcome) {
@@ -98,7 +106,10 @@ impl Marks {
             "" => risk.name().to_owned(),
             place => format!("{} ({place})", risk.name()),
         });
-        let notes = [self.note.as_str(), if self.is_unchecked { UNCHECKED } else { "" }];
+        // A failure may only mean that the wrong file was picked.
+        let start = self.first_failure().and(self.start.as_ref());
+        let start = start.map(|file| format!("starts at {file}")).unwrap_or_default();
+        let notes = [self.note.as_str(), &start, if self.is_unchecked { UNCHECKED } else { "" }];
         [
             self.program.clone(),
             self.verdict().map_or("error", Verdict::name).to_owned(),

@@ -1,5 +1,6 @@
 //! One program, or the answer files, with a report on each test.
 
+use std::collections::hash_map::Entry;
 use std::collections::{BTreeSet, HashMap};
 
 use anyhow::Result;
@@ -28,7 +29,7 @@ type Tested = (ResultRow, String);
 struct Examiner {
     program: Program,
     /// A timeout's cause is the same for each file, and takes as long again to find.
-    limit_notes: HashMap<Verdict, &'static str>,
+    limit_notes: HashMap<Verdict, Option<&'static str>>,
     reported_risks: BTreeSet<Risk>,
 }
 
@@ -127,13 +128,16 @@ impl Examiner {
 
     fn explain(&mut self, file: &TestFile, task: &Task, mut failure: Failure) -> Result<String> {
         self.program.find_faulty_lines(task, &mut failure)?;
-        let cause = match self.limit_notes.get(&failure.verdict()) {
-            Some(&known) => Some(known),
-            None => limit_note(&self.program, &failure, &file.cells())?,
-        };
-        self.limit_notes.extend(cause.map(|cause| (failure.verdict(), cause)));
+        let mut cause = None;
+        if failure.is_fault() {
+            cause = match self.limit_notes.entry(failure.verdict()) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(limit_note(&self.program, &failure)?),
+            };
+        }
         let single = failure.answers_only_the_first().then_some(ONLY_THE_FIRST);
-        file.describe(&failure, RUN_LABELS, cause.into_iter().chain(single).map(str::to_owned))
+        let notes = cause.into_iter().chain(single).map(str::to_owned);
+        file.describe(&failure, RUN_LABELS, notes.chain(failure.risk.map(Risk::strict_note)))
     }
 }
 
