@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use dungeon_core::{Cells, Corners, Error, Grid, MoveOptions, Position, Region};
+use dungeon_core::{Cells, Corners, Error, Grid, MoveOptions, Position, Region, RowSpacing};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
@@ -11,20 +11,38 @@ use pyo3::types::{PyList, PyTuple};
 
 use crate::raise;
 
-/// Neighbours, the rule for corners, and the spacing.
+/// Neighbours, the rule for corners, and a spacing for each axis or else for each row.
 #[derive(FromPyObject)]
-pub struct GivenMoves(i64, PyBackedStr, Option<Vec<f64>>);
+pub struct GivenMoves(i64, PyBackedStr, Option<Vec<f64>>, Option<Py<PyRowSpacing>>);
+
+#[pyclass(frozen, name = "RowSpacing", module = "dungeon3d._native")]
+pub struct PyRowSpacing(RowSpacing);
+
+#[pymethods]
+impl PyRowSpacing {
+    /// From the height and the width of each row in turn.
+    #[new]
+    fn new(sizes: PyReadonlyArray1<f64>) -> PyResult<Self> {
+        let (pairs, _) = sizes.as_slice()?.as_chunks::<2>();
+        RowSpacing::new(pairs.iter().copied()).map(Self).map_err(raise)
+    }
+}
 
 impl GivenMoves {
+    pub fn rows(&self) -> Option<&RowSpacing> {
+        self.3.as_ref().map(|rows| &rows.get().0)
+    }
+
     pub fn options(&self, weighted: bool) -> PyResult<MoveOptions<'_>> {
-        let Self(neighbours, corners, spacing) = self;
+        let Self(neighbours, corners, spacing, rows) = self;
         let unknown = || {
             PyValueError::new_err(format!("corners must be 'cut' or 'avoid', not {:?}", &**corners))
         };
         Ok(MoveOptions {
             neighbours: Some(u32::try_from(*neighbours).unwrap_or(0)),
             corners: Corners::from_name(corners).ok_or_else(unknown)?,
-            spacing: spacing.as_deref(),
+            // Sizes for the rows make the answer a length, as any spacing does.
+            spacing: if rows.is_some() { Some(&[1.0]) } else { spacing.as_deref() },
             weighted,
         })
     }

@@ -70,7 +70,8 @@ impl PyGrid {
     }
 
     fn answer(&self, py: Python, question: Question, moves: &GivenMoves) -> PyResult<Answer> {
-        let (grid, question) = (self.now(), question.by(self.metric(moves)?));
+        let grid = self.now();
+        let question = question.by(self.metric(moves)?).with_row_spacing(moves.rows());
         self.batches.alone(py, |solver| solver.answer(&grid, &question))?.map_err(|error| {
             match error {
                 Error::BadQuestion(error @ QuestionError::NoOpenCell(..)) => {
@@ -95,13 +96,17 @@ impl PyGrid {
     fn pairs<T: Send>(
         &self,
         [starts, ends]: [Coordinates; 2],
-        (wants_route, metric): (bool, Metric),
+        wants_route: bool,
+        moves: &GivenMoves,
         keep: impl Fn(Answer) -> T + Sync,
     ) -> PyResult<Vec<T>> {
         let (py, grid) = (starts.py(), self.now());
         let (starts, ends) = (positions(&starts)?, positions(&ends)?);
-        let question =
-            |&nth: &usize| Question::between(starts[nth], ends[nth], wants_route).by(metric);
+        let metric = self.metric(moves)?;
+        let rows = moves.rows();
+        let question = |&nth: &usize| {
+            Question::between(starts[nth], ends[nth], wants_route).by(metric).with_row_spacing(rows)
+        };
         let (mut kept, mut failure) = (Vec::new(), None);
         kept.try_reserve_exact(starts.len()).map_err(|_| raise(Error::OutOfMemory))?;
         self.batches.together(py, |batch| {
@@ -240,7 +245,7 @@ impl PyGrid {
         };
         Ok((
             metric == Metric::Steps,
-            PyArray1::from_vec(py, self.pairs([starts, ends], (false, metric), figure)?),
+            PyArray1::from_vec(py, self.pairs([starts, ends], false, &moves, figure)?),
         ))
     }
 
@@ -251,8 +256,7 @@ impl PyGrid {
         moves: GivenMoves,
     ) -> PyResult<Vec<Option<RouteArray<'py>>>> {
         let py = starts.py();
-        let routes =
-            self.pairs([starts, ends], (true, self.metric(&moves)?), Answer::into_route)?;
+        let routes = self.pairs([starts, ends], true, &moves, Answer::into_route)?;
         routes
             .into_iter()
             .map(|route| {
@@ -284,6 +288,9 @@ impl PyGrid {
         given: GivenMoves,
         outline: Option<&Self>,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
+        if given.rows().is_some() {
+            return Err(PyValueError::new_err("measure needs one spacing, not one for each row"));
+        }
         let (grid, options, outline) = (self.now(), given.options(false)?, outline.map(Self::now));
         let moves = options.moves(&self.shape).map_err(raise)?;
         if let Some(message) = &self.unmatched

@@ -13,10 +13,12 @@ use dungeon_core::{Error, QuestionError, Reader, VolumeError};
 use pyo3::exceptions::{PyIndexError, PyMemoryError, PyUserWarning, PyValueError};
 use pyo3::prelude::*;
 
+const WALL_ADVICE: &str = " (give walls the cost inf, or leave them out of open=)";
+
 #[pymodule]
 mod _native {
     #[pymodule_export]
-    use super::{grid::PyGrid, solve, values::Values};
+    use super::{arguments::PyRowSpacing, grid::PyGrid, solve, values::Values};
 }
 
 /// The steps for each dungeon of contest text.
@@ -57,6 +59,9 @@ fn raise(error: Error) -> PyErr {
             message
                 + "; to make such cells rock, give a range of the open values, such as open='0..'",
         ),
+        Error::BadQuestion(QuestionError::OutOfRange) => {
+            PyValueError::new_err(message + WALL_ADVICE)
+        }
         _ => PyValueError::new_err(message),
     }
 }

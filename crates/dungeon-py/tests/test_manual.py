@@ -37,6 +37,7 @@ def test_python(run):
     nibabel.save(nibabel.Nifti1Image(np.ones((30, 30, 10), "u1"), np.diag([0.66, 0.66, 3, 1])), "vessels.nii.gz")
     names = run("python.md")
     assert names["length"] > 0 and Path("route.png").exists()
+    assert names["kilometres"] == pytest.approx(54.755, abs=1e-3)
     cells = names["cells"]
     assert np.array_equal(names["rows"], [names["grid"].distances(cell, cells) for cell in cells])
 

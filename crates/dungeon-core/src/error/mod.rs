@@ -74,6 +74,9 @@ pub enum VolumeError {
     OpenValuesNeeded(String),
 }
 
+const RANGE_ADVICE: &str =
+    "give the spacing in another unit, or if walls have a huge cost, make them rock";
+
 /// What is wrong with the arguments of a call.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
@@ -107,9 +110,7 @@ pub enum QuestionError {
     BadCost,
 
     /// A distance is too large or too small for the type that is to hold it.
-    #[error(
-        "a distance is beyond the range of its type; for a length or a cost, give the spacing in another unit"
-    )]
+    #[error("a distance is beyond the range of its type; {RANGE_ADVICE}")]
     OutOfRange,
 }
 

@@ -13,26 +13,46 @@ from ._arrays import as_array, pack
 
 #: An index tuple, an `(n, ndim)` array of cells, or a bool mask.
 End: TypeAlias = Any
-Spacing: TypeAlias = float | Sequence[float] | NDArray[Any] | None
+Spacing: TypeAlias = float | Sequence[float | Sequence[float] | NDArray[Any]] | NDArray[Any] | None
 Corners: TypeAlias = Literal["cut", "avoid"]
 Shape: TypeAlias = tuple[int, ...]
-Moves: TypeAlias = tuple[int, str, Sequence[float] | None]
+Moves: TypeAlias = tuple[int, str, Sequence[float] | None, _native.RowSpacing | None]
 NativeEnd: TypeAlias = _native.Grid | NDArray[np.uintp] | tuple[int, ...] | tuple[list[int], list[int]]
 
 INTEGERS = frozenset([int, np.int64, np.int32, np.uint64, np.uint32])
 ONE_INDEX = "a tuple is one index; give several cells as a list of tuples, or as an (n, ndim) array"
 
 
-def moves(connectivity: int, corners: Corners, spacing: Spacing) -> Moves:
+def moves(shape: Shape, connectivity: int, corners: Corners, spacing: Spacing) -> Moves:
     """The library checks them against the grid."""
     if spacing is None:
-        return connectivity, str(corners), None
+        return connectivity, str(corners), None, None
+    parts = spacing if isinstance(spacing, (list, tuple)) else np.atleast_1d(_numbers(spacing))
+    sizes = [_numbers(part) for part in parts]
+    if all(size.ndim == 0 for size in sizes):
+        return connectivity, str(corners), [float(size) for size in sizes], None
+    return connectivity, str(corners), None, _row_spacing(shape, sizes)
+
+
+def _numbers(spacing: Any) -> NDArray[Any]:
     given = np.asarray(spacing)
     if given.dtype.kind not in "iuf":
-        raise TypeError(f"spacing must be numbers, not {spacing!r}")
-    if given.ndim > 1:
-        raise ValueError(f"spacing must be one number or a list of them, not {spacing!r}")
-    return connectivity, str(corners), [float(size) for size in given.flat]
+        raise TypeError(f"spacing must be numbers, not {spacing!r:.80}")
+    if np.ma.is_masked(spacing):
+        raise ValueError("some numbers of the spacing are masked")
+    return given
+
+
+def _row_spacing(shape: Shape, sizes: list[NDArray[Any]]) -> _native.RowSpacing:
+    if shape[:-2] not in ((), (1,)):
+        raise ValueError("a spacing for each row is for a 2D grid; on this one, give one number or one for each axis")
+    rows = shape[-2]
+    if len(sizes) != 2 or any(size.shape not in ((), (rows,)) for size in sizes):
+        found = ", ".join(str(size.shape) for size in sizes[:4])
+        raise ValueError(f"spacing must be (heights, widths), each a number or one for each of the {rows} rows, not parts of shape {found}")
+    pairs = np.empty((rows, 2))
+    pairs[:, 0], pairs[:, 1] = sizes
+    return _native.RowSpacing(pairs.reshape(-1))
 
 
 def end(shape: Shape, given: End) -> NativeEnd:

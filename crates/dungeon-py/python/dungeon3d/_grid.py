@@ -31,7 +31,8 @@ class Grid:
             of cells; or a bool mask. Rock in it is passed over, but one cell must be open.
         connectivity: 6 neighbours by faces, 18 by edges too, or 26 by corners too. In 2D, 4 or 8.
         corners: With "cut" a diagonal needs only its ends open, and with "avoid" its whole box.
-        spacing: The size of a cell: one number, or one for each axis.
+        spacing: The size of a cell: one number, or one for each axis. In 2D also `(heights, widths)`,
+            each a number or an array with one for each row; a move between two rows takes the mean of theirs.
 
     With costs, an answer is a cost; and else with diagonals or a spacing, a length. Both are floats.
     Otherwise it is a count of steps. A grid can be copied, and pickled for other processes.
@@ -113,7 +114,7 @@ class Grid:
         >>> Grid(np.ones((2, 2), bool)).distance((0, 0), (1, 1), connectivity=8, spacing=(3, 4))
         5.0
         """
-        moves = _arguments.moves(connectivity, corners, spacing)
+        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
         return self._cells.distance(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves)
 
     def distances(
@@ -136,7 +137,7 @@ class Grid:
         >>> Grid([[True, True, False, True]]).distances((0, 0), [(0, 1), (0, 3)]).tolist()
         [1, -1]
         """
-        moves = _arguments.moves(connectivity, corners, spacing)
+        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
         are_steps, found = self._cells.distances(*_arguments.pairs(self._shape, starts, ends), moves)
         return np.where(np.isinf(found), -1, found).astype(np.int64) if are_steps else found
 
@@ -154,7 +155,7 @@ class Grid:
         >>> Grid(np.eye(3, dtype=bool)).route((0, 0), (2, 2), connectivity=8).tolist()
         [[0, 0], [1, 1], [2, 2]]
         """
-        moves = _arguments.moves(connectivity, corners, spacing)
+        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
         return self._cells.route(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves)
 
     def routes(
@@ -171,7 +172,7 @@ class Grid:
         >>> [route if route is None else len(route) for route in Grid([[True, True, False, True]]).routes((0, 0), [(0, 1), (0, 3)])]
         [2, None]
         """
-        moves = _arguments.moves(connectivity, corners, spacing)
+        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
         return self._cells.routes(*_arguments.pairs(self._shape, starts, ends), moves)
 
     def nearest(
@@ -191,7 +192,7 @@ class Grid:
         >>> Grid(np.ones((1, 4), bool)).nearest([(0, 3), (0, 0)])[1].tolist()
         [[1, 1, 0, 0]]
         """
-        moves = _arguments.moves(connectivity, corners, spacing)
+        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
         starts = _arguments.cells(self._shape, cells)
         if starts.size == 0:
             raise ValueError("nearest needs at least one cell")
@@ -216,7 +217,7 @@ class Grid:
         >>> Grid(np.ones((1, 4), bool)).distance_field((0, 0), max_distance=2).tolist()
         [[0, 1, 2, -1]]
         """
-        moves = _arguments.moves(connectivity, corners, spacing)
+        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
         cut_off = math.inf if max_distance is None else max_distance
         values = self._cells.field(_arguments.end(self._shape, start), moves, cut_off)
         return adopt(values, self._shape)
@@ -243,4 +244,4 @@ class Grid:
         >>> [(row["axis"], row["shortest"]) for row in Grid([[True] * 4, [False] * 4]).measure()]
         [('row', None), ('column', 3.0)]
         """
-        return self._cells.measure(_arguments.moves(connectivity, corners, spacing), _arguments.outline(within))
+        return self._cells.measure(_arguments.moves(self._shape, connectivity, corners, spacing), _arguments.outline(within))

@@ -4,10 +4,14 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["Grid", "Values", "solve"]
+__all__ = ["Grid", "RowSpacing", "Values", "solve"]
 
-_Moves: TypeAlias = tuple[int, str, Sequence[float] | None]
+_Moves: TypeAlias = tuple[int, str, Sequence[float] | None, RowSpacing | None]
 _End: TypeAlias = Grid | NDArray[np.uintp] | tuple[int, ...] | tuple[list[int], list[int]]
+
+@final
+class RowSpacing:
+    def __new__(cls, sizes: NDArray[np.float64]) -> RowSpacing: ...
 
 @final
 class Values:
