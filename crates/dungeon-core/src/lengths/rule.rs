@@ -192,23 +192,53 @@ fn union(one: Blocked, other: Blocked) -> Blocked {
 }
 
 fn tabulate(needs: &Needs) -> BlockedTable {
-    let (mut always, mut by_cell) = (Blocked::default(), [Blocked::default(); PARTS * PART_CELLS]);
+    let always = missing_ways(needs);
+    let by_rock = ways_through_each_cell(needs);
+    let mut table = [[always; 1 << PART_CELLS]; PARTS];
+    for (patterns, by_rock) in table.iter_mut().zip(by_rock.chunks(PART_CELLS)) {
+        add_rock(patterns, by_rock);
+    }
+    table
+}
+
+/// Marks one way of a step. Way 0 is the step itself.
+fn block(blocked: &mut Blocked, step: usize, way: usize) {
+    blocked[way / 2] |= 1 << (way % 2 * STEP_SLOTS + step);
+}
+
+/// The ways that there are not, and that so count as blocked whatever is open.
+fn missing_ways(needs: &Needs) -> Blocked {
+    let mut missing = Blocked::default();
+    for (step, ways) in needs.iter().enumerate() {
+        for way in (0..ways.len()).filter(|&way| ways[way].is_none()) {
+            block(&mut missing, step, way);
+        }
+    }
+    missing
+}
+
+/// For each surrounding cell, the ways that rock in it blocks.
+fn ways_through_each_cell(needs: &Needs) -> [Blocked; PARTS * PART_CELLS] {
+    let mut by_rock = [Blocked::default(); PARTS * PART_CELLS];
     for (step, ways) in needs.iter().enumerate() {
         for (way, cells) in ways.iter().enumerate() {
-            let bit = 1 << (way % 2 * STEP_SLOTS + step);
-            always[way / 2] |= if cells.is_none() { bit } else { 0 };
             for cell in ones(cells.unwrap_or(0).into()) {
-                by_cell[cell][way / 2] |= bit;
+                block(&mut by_rock[cell], step, way);
             }
         }
     }
-    let mut table = [[always; 1 << PART_CELLS]; PARTS];
-    for (part, by_cell) in table.iter_mut().zip(by_cell.chunks(PART_CELLS)) {
-        // Each pattern is a later one with one more cell of rock.
-        for open in (0..part.len() - 1).rev() {
-            let rock = open.trailing_ones() as usize;
-            part[open] = union(part[open | 1 << rock], by_cell[rock]);
-        }
+    by_rock
+}
+
+/// Fills in each pattern of one part's open cells, from the last, in which all are open. Each is a
+/// later one with one more cell of rock:
+///
+/// ```text
+/// blocked by 1010011  =  blocked by 1010111  +  blocked by rock in cell 2
+/// ```
+fn add_rock(patterns: &mut [Blocked; 1 << PART_CELLS], by_rock: &[Blocked]) {
+    for open in (0..patterns.len() - 1).rev() {
+        let rock = open.trailing_ones() as usize;
+        patterns[open] = union(patterns[open | 1 << rock], by_rock[rock]);
     }
-    table
 }

@@ -20,7 +20,7 @@ use std::thread;
 use agenda::TileAgenda;
 use shared::SharedTotals;
 use tile::{TileCopy, TileVisit};
-use tiling::{ALL, CUBE_SIDE, SQUARE_SIDE, Tiling};
+use tiling::{ALL, CUBE_SIDE, Faces, SQUARE_SIDE, Tiling};
 
 use super::frontier::CostFrontier;
 use super::goal::Goal;
@@ -77,6 +77,17 @@ struct CrewState {
     idle: usize,
     /// Once it is set, no visit begins. It says whether the search has ended.
     outcome: Option<Result<bool, Error>>,
+}
+
+/// A visit that one thread has taken on.
+struct Task {
+    number: usize,
+    faces: Faces,
+    /// Whether the bound is to be found again afterwards.
+    finds_bound: bool,
+    /// Of the whole turn, and the tiles that wait, when it was taken.
+    effort_so_far: Effort,
+    waiting: usize,
 }
 
 impl<'a> Tiles<'a> {
@@ -205,49 +216,81 @@ impl Crew<'_> {
         pause: u64,
         on_visit: &mut dyn FnMut(Effort, usize) -> Result<(), Error>,
     ) -> Result<(), Error> {
-        let Tiles { instruction_set, tariff, tiling, has_short_turns, .. } = self.tiles;
-        let (mut tile, mut visit) = (TileCopy::<SIDE>::new(*tiling)?, TileVisit::default());
+        let Tiles { instruction_set, tariff, tiling, .. } = self.tiles;
+        let mut copy = TileCopy::<SIDE>::new(*tiling)?;
+        let mut visit = TileVisit::default();
         let mut state = self.lock();
-        while state.outcome.is_none() && state.effort.cells < pause {
-            let bound = state.bound;
-            let Some((number, faces)) = state.agenda.begin_visit(bound) else {
-                if state.agenda.running == 0 {
-                    state.outcome = Some(Ok(true));
-                } else {
-                    state.idle += 1;
-                    state = self.changed.wait(state).expect("no panic in a search");
-                    state.idle -= 1;
-                }
-                continue;
-            };
-            state.visits += 1;
-            let finds_bound = state.visits.is_multiple_of(1 + self.goal.cells() / CELLS_A_VISIT);
-            let (effort, waiting) = (state.effort, state.agenda.len());
-            drop(state);
-            on_visit(effort, waiting)?;
-            dispatch!(*instruction_set, simd => tile.visit(simd, tariff, &self.totals, (number, faces), &mut visit));
-            let bound = if finds_bound {
-                self.goal.bound(|ordinal| self.totals.get(ordinal))
-            } else {
-                bound
-            };
-
+        while let Some(task) = self.next_task(state, pause) {
+            on_visit(task.effort_so_far, task.waiting)?;
+            let tile = (task.number, task.faces);
+            dispatch!(*instruction_set, simd => copy.visit(simd, tariff, &self.totals, tile, &mut visit));
+            let bound = task.finds_bound.then(|| self.goal.bound(|cell| self.totals.get(cell)));
             state = self.lock();
-            state.bound = state.bound.min(bound);
-            state.effort = state.effort.plus(visit.effort);
-            state.agenda.end_visit(number)?;
-            for &(neighbour, faces, offer) in &visit.wakes {
-                state.agenda.wake(neighbour, faces, offer)?;
-            }
-            if state.effort.work > state.credit + state.effort.cells * state.worth_of_a_cell
-                && (!has_short_turns || state.visits > 2)
-            {
-                state.outcome.get_or_insert(Ok(false));
-            }
-            if state.idle > 0 && state.agenda.len() > 1 {
-                self.changed.notify_one();
-            }
+            state.record(task.number, &visit, bound)?;
+            self.review(&mut state);
         }
         Ok(())
+    }
+
+    /// Waits until a tile can be visited. `None` once there is an outcome, or `pause` cells are reached.
+    fn next_task(&self, mut state: MutexGuard<CrewState>, pause: u64) -> Option<Task> {
+        while state.outcome.is_none() && state.effort.cells < pause {
+            if let Some(task) = state.begin_task(self.goal) {
+                return Some(task);
+            }
+            if state.agenda.running == 0 {
+                state.outcome = Some(Ok(true));
+            } else {
+                // A visit that is running may wake more tiles.
+                state.idle += 1;
+                state = self.changed.wait(state).expect("no panic in a search");
+                state.idle -= 1;
+            }
+        }
+        None
+    }
+
+    /// Ends the turn if the tiles no longer pay, and wakes a thread if there is work for it.
+    fn review(&self, state: &mut CrewState) {
+        if state.is_over_credit() && (!self.tiles.has_short_turns || state.visits > 2) {
+            state.outcome.get_or_insert(Ok(false));
+        }
+        if state.idle > 0 && state.agenda.len() > 1 {
+            self.changed.notify_one();
+        }
+    }
+}
+
+impl CrewState {
+    fn begin_task(&mut self, goal: &Goal) -> Option<Task> {
+        let (number, faces) = self.agenda.begin_visit(self.bound)?;
+        self.visits += 1;
+        Some(Task {
+            number,
+            faces,
+            finds_bound: self.visits.is_multiple_of(1 + goal.cells() / CELLS_A_VISIT),
+            effort_so_far: self.effort,
+            waiting: self.agenda.len(),
+        })
+    }
+
+    /// Takes in what the visit to a tile found.
+    fn record(
+        &mut self,
+        tile: usize,
+        visit: &TileVisit,
+        bound: Option<f64>,
+    ) -> Result<(), OutOfMemory> {
+        self.bound = self.bound.min(bound.unwrap_or(f64::INFINITY));
+        self.effort = self.effort.plus(visit.effort);
+        self.agenda.end_visit(tile)?;
+        for &(neighbour, faces, offer) in &visit.wakes {
+            self.agenda.wake(neighbour, faces, offer)?;
+        }
+        Ok(())
+    }
+
+    fn is_over_credit(&self) -> bool {
+        self.effort.work > self.credit + self.effort.cells * self.worth_of_a_cell
     }
 }
