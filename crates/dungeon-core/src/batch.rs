@@ -1,15 +1,19 @@
 //! Many questions at once, on every core.
 
+use std::collections::VecDeque;
 use std::iter;
 use std::mem::take;
 use std::num::NonZero;
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
 
-use crate::group::{Group, groups};
+use crate::bits::lists::try_collect;
+use crate::bits::{OutOfMemory, check_room};
+use crate::budget::{HeldRoutes, RoomWatch, Serves, searches_at_once};
+use crate::group::{GROUPING_BYTES, Groups};
+use crate::threads::Threads;
 pub use crate::threads::{JOB_WEIGHT, Outlet};
-use crate::{Answer, Error, Grid, Progress, Question, Route, Solver, threads};
+use crate::{Answer, Error, Grid, Progress, Question, Solver};
 
 /// A question tends to explore about one in this many cells of its grid.
 const EXPLORED_SHARE: u64 = 1024;
@@ -22,10 +26,13 @@ const GROWTH: u64 = 16;
 /// Routes are handed on once they hold this much memory.
 const MOST_ROUTE_BYTES: usize = 64 << 10;
 
-/// Shared ends are looked for among this many questions at a time. Their answers wait for their
-/// turn, so once they hold this much memory, the other pairs are answered one by one.
+/// Shared ends are looked for in a window of at most this many questions. If its routes take too
+/// much memory, it is tried again at one part in `SHRINKING` of its size.
 const MOST_GROUPED: usize = 1 << 17;
-const MOST_HELD_BYTES: usize = 256 << 20;
+const SHRINKING: usize = 4;
+
+/// By the number of a question in its window: its answer, if its group has one. It may end early.
+type Known = Vec<Option<Result<Answer, Error>>>;
 
 /// Threads with their solvers, which keep their memory from one call to the next.
 ///
@@ -44,28 +51,26 @@ const MOST_HELD_BYTES: usize = 256 << 20;
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
 pub struct Batch {
-    threads: Option<NonZero<usize>>,
+    threads: Threads,
     report: Arc<dyn Fn(Progress) -> ControlFlow<()> + Send + Sync>,
     /// Boxed, since a solver is large and is moved for each job.
     #[allow(clippy::vec_box)]
     idle: Mutex<Vec<Box<Solver>>>,
-    lent: AtomicUsize,
 }
 
 impl Batch {
-    /// Uses at most `threads`; by default, one for each core.
+    /// Uses at most `threads` for its jobs and their searches together; by default, one for each core.
     pub fn new(threads: Option<NonZero<usize>>) -> Self {
         Self {
-            threads,
+            threads: Threads::new(threads),
             report: Arc::new(|_| ControlFlow::Continue(())),
             idle: Mutex::default(),
-            lent: 0.into(),
         }
     }
 
     /// The most threads that it uses.
     pub fn threads(&self) -> usize {
-        threads::count(self.threads)
+        self.threads.most()
     }
 
     /// As [`Solver::on_progress`], for each of its solvers.
@@ -80,18 +85,16 @@ impl Batch {
     pub fn with_solver<T>(&self, work: impl FnOnce(&mut Solver) -> T) -> T {
         let mut solver = self.lend();
         let result = work(&mut solver);
-        self.lent.fetch_sub(1, Relaxed);
         self.idle.lock().expect("no panic while lending").push(solver);
         result
     }
 
     fn lend(&self) -> Box<Solver> {
         let idle = self.idle.lock().expect("no panic while lending").pop();
-        let (mut solver, report) = (idle.unwrap_or_default(), Arc::clone(&self.report));
+        let mut solver = idle.unwrap_or_default();
+        let report = Arc::clone(&self.report);
         solver.on_progress(move |progress| report(progress));
-        // A search by cost gets all the threads if it begins alone.
-        let others = self.lent.fetch_add(1, Relaxed);
-        solver.set_threads(if others == 0 { self.threads } else { NonZero::new(1) });
+        solver.context.threads = self.threads.clone();
         solver
     }
 
@@ -102,10 +105,19 @@ impl Batch {
         jobs: impl Iterator<Item = (u64, impl FnOnce(&mut Solver, &Outlet<M>))> + Send,
         consume: impl FnMut(M) -> ControlFlow<()> + Send,
     ) {
+        self.run_at_most(usize::MAX, jobs, consume);
+    }
+
+    fn run_at_most<M: Send>(
+        &self,
+        at_once: usize,
+        jobs: impl Iterator<Item = (u64, impl FnOnce(&mut Solver, &Outlet<M>))> + Send,
+        consume: impl FnMut(M) -> ControlFlow<()> + Send,
+    ) {
         let jobs = jobs.map(|(weight, job)| {
             (weight, |outlet: &Outlet<M>| self.with_solver(|solver| job(solver, outlet)))
         });
-        threads::run(self.threads, jobs, consume);
+        self.threads.run_at_most(at_once, jobs, consume);
     }
 
     /// Answers the `question` of each item. `consume` gets the items with their answers, in order
@@ -113,47 +125,72 @@ impl Batch {
     ///
     /// Pairs of cells that share an end get one search, where that is cheaper. So a route may be
     /// another of the equally short ones than the pair alone would get. The threads make no difference.
+    ///
+    /// Its searches together take at most 24 bytes for each cell, or 100 MB on a small grid. So on a
+    /// large one only two by cost run at once, and the other threads help them.
     pub fn answer<'a, T: Send>(
         &self,
         grid: &Grid,
-        mut items: impl Iterator<Item = T> + Send,
+        items: impl Iterator<Item = T> + Send,
         question: impl Fn(&T) -> Question<'a> + Sync,
         mut consume: impl FnMut(Vec<(T, Result<Answer, Error>)>) -> ControlFlow<()> + Send,
     ) {
+        let mut items = items.fuse();
+        let mut waiting = VecDeque::new();
+        let mut window = MOST_GROUPED;
         let mut flow = ControlFlow::Continue(());
-        while flow.is_continue() {
-            let window: Vec<T> = items.by_ref().take(MOST_GROUPED).collect();
-            let is_last = window.len() < MOST_GROUPED;
-            let known =
-                self.answer_groups(grid, &groups(grid, window.iter().map(&question)), window.len());
-            self.answer_rest(grid, window.into_iter().zip(known), &question, |answers| {
-                flow = consume(answers);
-                flow
-            });
-            if is_last {
-                return;
+        while flow.is_continue()
+            && let count @ 1.. = draw(&mut items, &mut waiting, window)
+        {
+            let questions = waiting.range(..count).map(&question);
+            let held = HeldRoutes::new(grid);
+            let Ok(known) = self.answer_groups(grid, questions.clone(), &held) else {
+                window = count.div_ceil(SHRINKING);
+                continue;
+            };
+            if held.are_few() {
+                window = MOST_GROUPED.min(2 * window);
             }
+            let at_once = questions.map(|question| searches_at_once(grid, &question, Serves::One));
+            let at_once = at_once.min().unwrap_or(1);
+            let known = known.into_iter().chain(iter::repeat_with(|| None));
+            self.answer_rest(
+                grid,
+                at_once,
+                waiting.drain(..count).zip(known),
+                &question,
+                |answers| {
+                    flow = consume(answers);
+                    flow
+                },
+            );
         }
     }
 
-    /// For each of `count` questions, its answer if its group has one.
-    fn answer_groups(
+    /// Fails if memory or the budget is too small for so many questions, but never for one.
+    fn answer_groups<'a>(
         &self,
         grid: &Grid,
-        groups: &[Group],
-        count: usize,
-    ) -> Vec<Option<Result<Answer, Error>>> {
-        let mut known = Vec::from_iter(iter::repeat_with(|| None).take(count));
-        let open_cells = if groups.is_empty() { 0 } else { grid.open_cells_roughly() };
+        questions: impl ExactSizeIterator<Item = Question<'a>> + Clone,
+        held: &HeldRoutes,
+    ) -> Result<Known, OutOfMemory> {
+        let count = questions.len();
+        if count == 1 {
+            return Ok(Known::new());
+        }
+        check_room(count * GROUPING_BYTES)?;
+        let Some(groups) = Groups::new(grid, questions) else { return Ok(Known::new()) };
+        let mut known = try_collect((0..count).map(|_| None))?;
+        let open_cells = grid.open_cells_roughly();
         let jobs = groups.iter().map(|group| {
             (JOB_WEIGHT.min(grid.size().cells()), move |solver: &mut Solver, outlet: &Outlet<_>| {
-                let answers = group.answer(solver, grid, open_cells);
-                let bytes = answers.iter().flatten().map(bytes_of).sum();
-                let _ = outlet.send((group, answers, bytes), bytes);
+                let answers = group.answer(solver, grid, open_cells, held);
+                let _ = outlet.send((group, answers), group.members.len() * size_of::<Answer>());
             })
         });
-        let mut held = 0;
-        self.run(jobs, |(group, answers, bytes)| {
+        let mut fits = true;
+        let at_once = searches_at_once(grid, &groups.question, Serves::Group);
+        self.run_at_most(at_once, jobs, |(group, answers)| {
             match answers {
                 Ok(answers) => {
                     for (member, answer) in group.members.iter().zip(answers) {
@@ -161,28 +198,33 @@ impl Batch {
                     }
                 }
                 Err(Error::Cancelled) => {
-                    known
-                        .iter_mut()
-                        .for_each(|answer| _ = answer.get_or_insert(Err(Error::Cancelled)));
+                    for answer in &mut known {
+                        answer.get_or_insert(Err(Error::Cancelled));
+                    }
+                    return ControlFlow::Break(());
+                }
+                Err(Error::OutOfMemory) => {
+                    fits = false;
                     return ControlFlow::Break(());
                 }
                 // One by one, each pair gets its own error, or an answer after all.
                 Err(_) => {}
             }
-            held += bytes;
-            if held < MOST_HELD_BYTES { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            ControlFlow::Continue(())
         });
-        known
+        if fits { Ok(known) } else { Err(OutOfMemory) }
     }
 
     fn answer_rest<'a, T: Send>(
         &self,
         grid: &Grid,
+        at_once: usize,
         mut items: impl Iterator<Item = (T, Option<Result<Answer, Error>>)> + Send,
         question: &(impl Fn(&T) -> Question<'a> + Sync),
         consume: impl FnMut(Vec<(T, Result<Answer, Error>)>) -> ControlFlow<()> + Send,
     ) {
         let most = MOST_QUESTIONS_A_JOB.min(JOB_WEIGHT * EXPLORED_SHARE / grid.size().cells());
+        let room = &RoomWatch::default();
         let mut drawn = 0;
         let shares = iter::from_fn(|| {
             let count = (drawn / GROWTH).min(most).max(1);
@@ -196,8 +238,12 @@ impl Batch {
             (weight, |solver: &mut Solver, outlet: &Outlet<Vec<_>>| {
                 let (mut answers, mut bytes, mut share) = (Vec::new(), 0, share.into_iter());
                 while let Some((item, known)) = share.next() {
-                    let answer = known.unwrap_or_else(|| solver.answer(grid, &question(&item)));
-                    bytes += answer.as_ref().map_or(0, bytes_of);
+                    let answer = known.unwrap_or_else(|| {
+                        let answer = solver.answer(grid, &question(&item))?;
+                        room.check_after(&answer)?;
+                        Ok(answer)
+                    });
+                    bytes += size_of::<Answer>() + answer.as_ref().map_or(0, Answer::held_bytes);
                     // An error may well end the batch, so it does not wait for the others.
                     let is_due = answer.is_err() || bytes > MOST_ROUTE_BYTES || share.len() == 0;
                     answers.push((item, answer));
@@ -207,10 +253,18 @@ impl Batch {
                 }
             })
         };
-        self.run(shares.map(job), consume);
+        self.run_at_most(at_once, shares.map(job), consume);
     }
 }
 
-fn bytes_of(answer: &Answer) -> usize {
-    size_of::<Answer>() + answer.route().map_or(0, Route::steps) as usize
+/// Adds items to those `waiting`, and says how many of them fill the window. That is fewer than
+/// `window` at the end or without memory, and 0 only at the end.
+fn draw<T>(items: &mut impl Iterator<Item = T>, waiting: &mut VecDeque<T>, window: usize) -> usize {
+    while waiting.len() < window
+        && (waiting.is_empty() || waiting.try_reserve(1).is_ok())
+        && let Some(item) = items.next()
+    {
+        waiting.push_back(item);
+    }
+    window.min(waiting.len())
 }

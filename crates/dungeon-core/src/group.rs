@@ -5,8 +5,11 @@
 //! keeps within the estimate for the shared search.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
+use crate::bits::OutOfMemory;
+use crate::bits::lists::try_collect;
+use crate::bits::ordinal_map::OrdinalMap;
+use crate::budget::HeldRoutes;
 use crate::effort::CELL_COST;
 use crate::question::Wanted;
 use crate::{Answer, Error, Grid, Metric, Position, Question, Solver};
@@ -24,57 +27,93 @@ const SPARE_SHARES: u64 = 4;
 /// A shared search that passes this many times its estimate is stopped, and the estimate raised as much.
 const GROWTH: u64 = 4;
 
+/// More than [`Groups::new`] takes for each question.
+pub const GROUPING_BYTES: usize = 512;
+
+/// All groups of some questions, in two lists however many they are.
+pub struct Groups<'a> {
+    /// The first pair, whose kind all the members have.
+    pub question: Question<'a>,
+    roots: Vec<Position>,
+    /// By group, and in each the furthest first.
+    members: Vec<Member>,
+}
+
+#[derive(Clone, Copy)]
 pub struct Group<'a> {
-    /// That of the first member.
-    question: Question<'a>,
+    question: &'a Question<'a>,
     root: Position,
-    pub members: Vec<Member>,
+    pub members: &'a [Member],
 }
 
 pub struct Member {
+    group: usize,
     /// Which question it is.
     pub number: usize,
     other_end: Position,
+    /// The steps between its ends, if no rock were in the way.
+    reach: u64,
     ends_at_root: bool,
 }
 
-/// Each pair goes with that of its ends which has more pairs. They come in the order of their first members.
-pub fn groups<'a>(grid: &Grid, questions: impl Iterator<Item = Question<'a>>) -> Vec<Group<'a>> {
-    let (mut pairs, mut counts) = (Vec::new(), HashMap::<usize, u32>::new());
-    let mut kind: Option<Question> = None;
-    for (number, question) in questions.enumerate() {
-        if let [Some(start), Some(exit)] = question.ends.map(|end| end.single_cell())
-            && matches!(question.wanted, Wanted::Distance | Wanted::Route)
-            && grid.is_open(start)
-            && grid.is_open(exit)
-            && let first = kind.get_or_insert(question)
-            && (first.wanted, first.metric) == (question.wanted, question.metric)
-            && first.rows.map(std::ptr::from_ref) == question.rows.map(std::ptr::from_ref)
-        {
-            pairs.push((number, [start, exit]));
-            for end in [start, exit] {
-                *counts.entry(grid.size().ordinal(end)).or_default() += 1;
+impl<'a> Groups<'a> {
+    /// Each pair goes with that of its ends which has more pairs. `None` if no end is shared.
+    pub fn new(grid: &Grid, questions: impl Iterator<Item = Question<'a>> + Clone) -> Option<Self> {
+        let size = grid.size();
+        let question = questions.clone().find(|question| open_pair(grid, question).is_some())?;
+        let pairs = questions.enumerate().filter_map(|(number, other)| {
+            Some((number, open_pair(grid, &other).filter(|_| is_same_kind(&question, &other))?))
+        });
+        let pairs: Vec<_> = pairs.collect();
+        let mut counts = OrdinalMap::<u32>::with_capacity_and_hasher(pairs.len(), <_>::default());
+        for end in pairs.iter().flat_map(|&(_, ends)| ends) {
+            *counts.entry(size.ordinal(end)).or_default() += 1;
+        }
+        let mut groups = Self { question, roots: Vec::new(), members: Vec::new() };
+        let mut by_root = OrdinalMap::default();
+        for (number, [start, exit]) in pairs {
+            let of_start = counts[&size.ordinal(start)];
+            let of_exit = counts[&size.ordinal(exit)];
+            if of_start.max(of_exit) < 2 {
+                continue;
             }
-        }
-    }
-    let (mut groups, mut places) = (Vec::new(), HashMap::new());
-    for (number, ends) in pairs {
-        let [of_start, of_exit] = ends.map(|end| counts[&grid.size().ordinal(end)]);
-        let ends_at_root = of_exit > of_start;
-        let (root, other_end) = (ends[usize::from(ends_at_root)], ends[usize::from(!ends_at_root)]);
-        if let (Some(question), 2..) = (kind, of_start.max(of_exit)) {
-            let place = *places.entry(root).or_insert_with(|| {
-                groups.push(Group { question, root, members: Vec::new() });
-                groups.len() - 1
+            let ends_at_root = of_exit > of_start;
+            let [root, other_end] = if ends_at_root { [exit, start] } else { [start, exit] };
+            let group = *by_root.entry(size.ordinal(root)).or_insert_with(|| {
+                groups.roots.push(root);
+                groups.roots.len() - 1
             });
-            groups[place].members.push(Member { number, other_end, ends_at_root });
+            let reach = start.manhattan(exit);
+            groups.members.push(Member { group, number, other_end, reach, ends_at_root });
         }
+        groups.members.sort_by_key(|member| (member.group, Reverse(member.reach)));
+        let has_group = groups.iter().next().is_some();
+        has_group.then_some(groups)
     }
-    groups.retain(|group| group.members.len() > 1);
-    for group in &mut groups {
-        group.members.sort_by_key(|member| Reverse(member.other_end.manhattan(group.root)));
+
+    /// In the order of their first members.
+    pub fn iter(&self) -> impl Iterator<Item = Group<'_>> {
+        let all = self.members.chunk_by(|one, other| one.group == other.group);
+        all.filter(|members| members.len() > 1).map(|members| Group {
+            question: &self.question,
+            root: self.roots[members[0].group],
+            members,
+        })
     }
-    groups
+}
+
+/// The start and the exit, if `question` is between two open cells.
+fn open_pair(grid: &Grid, question: &Question) -> Option<[Position; 2]> {
+    let start = question.ends[0].single_cell()?;
+    let exit = question.ends[1].single_cell()?;
+    let is_pair = matches!(question.wanted, Wanted::Distance | Wanted::Route);
+    (is_pair && grid.is_open(start) && grid.is_open(exit)).then_some([start, exit])
+}
+
+fn is_same_kind(one: &Question, other: &Question) -> bool {
+    one.wanted == other.wanted
+        && one.metric == other.metric
+        && one.rows.map(std::ptr::from_ref) == other.rows.map(std::ptr::from_ref)
 }
 
 impl Group<'_> {
@@ -84,40 +123,56 @@ impl Group<'_> {
         solver: &mut Solver,
         grid: &Grid,
         open_cells: u64,
+        held: &HeldRoutes,
     ) -> Result<Vec<Answer>, Error> {
-        let (count, mut answers) = (self.members.len() as u64, Vec::new());
+        let count = self.members.len() as u64;
+        let mut answers = Vec::new();
+        answers.try_reserve_exact(self.members.len()).map_err(OutOfMemory::from)?;
         let (mut estimate, whole) = self.estimate(grid, open_cells);
         solver.steps.forget_rooms();
         let mut spent = 0;
         while let Some(member) = self.members.get(answers.len()) {
             let shares = (answers.len() as u64 + 1 + SPARE_SHARES).min(count);
-            let (allowed, before) =
-                ((estimate / count * shares).saturating_sub(spent), solver.context.watcher.work());
-            let mut ends = [self.root.into(), member.other_end.into()];
-            if member.ends_at_root {
-                ends.reverse();
-            }
-            let alone = within(solver, allowed, |solver| {
-                solver.answer(grid, &Question { ends, ..self.question })
-            })?;
+            let allowed = (estimate / count * shares).saturating_sub(spent);
+            let before = solver.context.watcher.work();
+            let alone = within(solver, allowed, |solver| solver.answer(grid, &self.pair(member)))?;
             spent += solver.context.watcher.work() - before;
             if let Some(answer) = alone {
+                held.add(&answer)?;
                 answers.push(answer);
                 continue;
             }
-            let rest = &self.members[answers.len()..];
-            let exits: Vec<Position> = rest.iter().map(|member| member.other_end).collect();
             estimate = estimate.saturating_mul(GROWTH);
             let allowed = if estimate >= whole { u64::MAX } else { estimate };
-            let shared = within(solver, allowed, |solver| {
-                solver.answer_each(grid, (self.root, &exits), &self.question)
-            })?;
-            let turned = |(answer, member): (Answer, &Member)| {
-                if member.ends_at_root { answer.reversed() } else { answer }
-            };
-            answers.extend(shared.into_iter().flatten().zip(rest).map(turned));
+            within(solver, allowed, |solver| self.answer_rest(solver, grid, held, &mut answers))?;
         }
         Ok(answers)
+    }
+
+    fn pair(&self, member: &Member) -> Question<'_> {
+        let mut ends = [self.root.into(), member.other_end.into()];
+        if member.ends_at_root {
+            ends.reverse();
+        }
+        Question { ends, ..*self.question }
+    }
+
+    /// Completes `answers` by one search from the shared end.
+    fn answer_rest(
+        &self,
+        solver: &mut Solver,
+        grid: &Grid,
+        held: &HeldRoutes,
+        answers: &mut Vec<Answer>,
+    ) -> Result<(), Error> {
+        let rest = &self.members[answers.len()..];
+        let exits = try_collect(rest.iter().map(|member| member.other_end))?;
+        solver.answer_each(grid, (self.root, &exits), self.question, &mut |answer| {
+            held.add(&answer)?;
+            let ends_at_root = self.members[answers.len()].ends_at_root;
+            answers.push(if ends_at_root { answer.reversed() } else { answer });
+            Ok(())
+        })
     }
 
     /// The work of the shared search if no rock is in its way, and if it reaches every open cell.
@@ -128,7 +183,8 @@ impl Group<'_> {
             // A search for one pair does not aim, and is just the beginning of the shared one.
             (Metric::Cost(_), _) | (_, Some(_)) => return (0, 0),
         };
-        let (size, reach) = (grid.size(), self.members[0].other_end.manhattan(self.root));
+        let size = grid.size();
+        let reach = self.members[0].reach;
         let [levels, rows, columns] = size.0.map(|side| (side as u64).min(reach + 1));
         let cleared = size.cells().min(levels * (rows * size.columns() as u64).max(PAGE_CELLS));
         let near = open_cells.min(levels * rows * columns);

@@ -32,6 +32,7 @@ mod write;
 
 mod solver;
 
+mod budget;
 mod group;
 
 pub mod batch;

@@ -8,7 +8,7 @@ use std::ops::ControlFlow;
 use crate::bits::lists::TryPush;
 use crate::context::Context;
 use crate::geometry::step::{STEP_SLOTS, Step};
-use crate::threads::{self, JOB_WEIGHT, Outlet};
+use crate::threads::{JOB_WEIGHT, Outlet};
 use crate::tree::Tree;
 use crate::{Cells, Error, Field, Grid, Position, Size};
 
@@ -28,15 +28,17 @@ pub fn nearest_starts(
     starts: &Cells,
     context: &mut Context,
 ) -> Result<Field, Error> {
-    let (size, job, threads) = (grid.size(), JOB_WEIGHT as usize, context.threads);
+    let size = grid.size();
+    let job = JOB_WEIGHT as usize;
     let mut field = Field::unreached(size)?;
-    let (labels, slab) = (&mut *field.cells, job * JOBS_A_REPORT * threads::count(threads));
+    let labels = &mut *field.cells;
+    let slab = (job * JOBS_A_REPORT).saturating_mul(context.threads.available());
     for (first, labels) in (0..).step_by(slab).zip(labels.chunks_mut(slab)) {
         let tree = &*tree;
         let jobs = (first..).step_by(job).zip(labels.chunks_mut(job)).map(|(first, labels)| {
             (labels.len() as u64, move |_: &Outlet<()>| note_steps(tree, size, first, labels))
         });
-        threads::run(threads, jobs, ControlFlow::Continue);
+        context.threads.run(jobs, ControlFlow::Continue);
         context.watcher.add(labels.len() as u64, 0)?;
     }
     for (label, start) in (1..).zip(starts.regions().map(|start| start.first())) {
@@ -82,7 +84,10 @@ fn follow_steps(
         for mut ordinal in piece {
             while labels[ordinal] & UNLABELLED != 0 {
                 let step = match Step::nth(labels[ordinal] as usize) {
-                    Step::NONE => tree.search_back(size.advanced(Position([0; 3]), ordinal))?,
+                    Step::NONE => {
+                        let cell = size.advanced(Position([0; 3]), ordinal);
+                        tree.search_back(cell, &mut context.watcher)?
+                    }
                     step => step,
                 };
                 trail.try_push(ordinal)?;

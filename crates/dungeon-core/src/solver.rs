@@ -9,6 +9,8 @@ use crate::costs::CostEngine;
 use crate::lengths::LengthEngine;
 use crate::question::{Setting, Wanted, Watcher};
 use crate::steps::StepEngine;
+use crate::threads::Threads;
+use crate::tree::Recipient;
 use crate::{
     Answer, Cells, Error, Field, Grid, LengthField, Metric, Moves, Position, Progress, Question,
     QuestionError, Route,
@@ -74,9 +76,10 @@ impl Solver {
         self.context.watcher = Watcher::new(Box::new(report));
     }
 
-    /// The most threads for one search by cost or for the nearest cells; by default, one for each core. It changes no answer.
+    /// The most threads for one search; by default, one for each core. It changes no answer. Most
+    /// searches by steps or by length use only one.
     pub fn set_threads(&mut self, threads: Option<NonZero<usize>>) {
-        self.context.threads = threads;
+        self.context.threads = Threads::new(threads);
     }
 
     /// Answers any question. The other methods are short ways to call this one.
@@ -106,22 +109,25 @@ impl Solver {
         grid: &Grid,
         ends: (Position, &[Position]),
         question: &Question,
-    ) -> Result<Vec<Answer>, Error> {
+        recipient: &mut Recipient,
+    ) -> Result<(), Error> {
         let context = &mut self.context;
+        let wants_route = question.wants_route();
         match (question.metric, question.rows) {
             (Metric::Steps, None) => {
-                self.steps.answer_each(grid, ends, question.wanted == Wanted::Route, context)
+                self.steps.answer_each(grid, ends, wants_route, context, recipient)
             }
             (Metric::Length(moves), None) => {
                 let setting = Setting::new(grid, moves)?;
-                let routes = match setting.has_even_steps() {
-                    true => self.steps.answer_each(grid, ends, true, context)?,
-                    false => self.lengths.answer_each(grid, ends, setting, context)?,
-                };
-                routes.into_iter().map(|route| in_lengths(route, setting)).collect()
+                let recipient = &mut |answer| recipient(in_lengths(answer, setting, wants_route)?);
+                if setting.has_even_steps() {
+                    self.steps.answer_each(grid, ends, wants_route, context, recipient)
+                } else {
+                    self.lengths.answer_each(grid, ends, setting, wants_route, context, recipient)
+                }
             }
             (Metric::Cost(_), _) | (_, Some(_)) => {
-                self.costs.answer_each(grid, ends, question, context)
+                self.costs.answer_each(grid, ends, question, context, recipient)
             }
         }
     }
@@ -136,13 +142,15 @@ impl Solver {
         // touch every cell, which one with a cut-off must not.
         let has_cut_off = matches!(question.wanted, Wanted::Field { cut_off: ..f64::INFINITY });
         let answer = if has_cut_off || !setting.has_even_steps() {
-            self.lengths.answer(grid, question, setting, &mut self.context)?
+            match self.lengths.answer(grid, question, setting, &mut self.context)? {
+                Some(answer) => answer,
+                // This engine's memory does not grow with the front.
+                None => self.costs.answer(grid, question, &mut self.context)?,
+            }
         } else {
-            let wanted =
-                if question.wanted == Wanted::Distance { Wanted::Route } else { question.wanted };
-            self.steps.answer(grid, &Question { wanted, ..*question }, &mut self.context)?
+            self.steps.answer(grid, question, &mut self.context)?
         };
-        in_lengths(answer, setting)
+        in_lengths(answer, setting, question.wants_route())
     }
 
     /// The fewest steps from `from` to `to`, or `None` if there is no route.
@@ -249,20 +257,25 @@ impl Solver {
     }
 }
 
-fn in_lengths(answer: Answer, setting: Setting) -> Result<Answer, Error> {
-    Ok(match answer {
-        Answer::Route(route) => match route.length(setting.moves) {
-            f64::INFINITY => return Err(QuestionError::OutOfRange.into()),
-            length => Answer::Length(length, route),
-        },
+/// From what the engine for steps or that for lengths found.
+fn in_lengths(answer: Answer, setting: Setting, wants_route: bool) -> Result<Answer, Error> {
+    let answer = match answer {
+        Answer::Steps(steps) => Answer::Length(steps as f64 * setting.shortest(), None),
+        Answer::Route(route) => {
+            Answer::Length(route.length(setting.moves), wants_route.then_some(route))
+        }
         Answer::Field(steps) => {
             Answer::LengthField(LengthField::from_steps(steps, setting.shortest(), setting.moves)?)
         }
         Answer::Nearest(nearest) => {
-            in_lengths(nearest.field, setting)?.with_nearest(Some(nearest.indices))
+            in_lengths(nearest.field, setting, false)?.with_nearest(Some(nearest.indices))
         }
         answer => answer,
-    })
+    };
+    match answer.length() {
+        Some(f64::INFINITY) => Err(QuestionError::OutOfRange.into()),
+        _ => Ok(answer),
+    }
 }
 
 impl fmt::Debug for Solver {

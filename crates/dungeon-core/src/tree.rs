@@ -15,10 +15,13 @@ pub trait Tree: Sync {
     fn back(&self, cell: Position, ordinal: usize, likely: Step) -> Option<Step>;
 
     /// The step for a cell of which `back` says nothing.
-    fn search_back(&mut self, _: Position) -> Result<Step, Error> {
+    fn search_back(&mut self, _: Position, _: &mut Watcher) -> Result<Step, Error> {
         unreachable!("every cell has a step back")
     }
 }
+
+/// Takes the answers of one search to many exits, one at a time, so that it can stop them piling up.
+pub type Recipient<'a> = dyn FnMut(Answer) -> Result<(), Error> + 'a;
 
 /// The route from a start to `last`, if that is reached.
 pub fn route_to(
@@ -31,10 +34,14 @@ pub fn route_to(
     if !tree.is_reached(size.ordinal(last)) {
         return Ok(Answer::Trapped);
     }
-    let (mut cell, mut step, mut steps) = (last, Step::NONE, Vec::new());
+    let mut cell = last;
+    let mut step = Step::NONE;
+    let mut steps = Vec::new();
     loop {
-        step =
-            tree.back(cell, size.ordinal(cell), step).map_or_else(|| tree.search_back(cell), Ok)?;
+        step = match tree.back(cell, size.ordinal(cell), step) {
+            Some(step) => step,
+            None => tree.search_back(cell, watcher)?,
+        };
         if step == Step::NONE {
             return Ok(Answer::Route(Route::new(last, cell, steps).reversed()));
         }
@@ -42,14 +49,4 @@ pub fn route_to(
         cell = cell.moved(step);
         watcher.add(CELL_COST, 0)?;
     }
-}
-
-/// The same for each of `exits`.
-pub fn routes_to(
-    tree: &mut impl Tree,
-    grid: &Grid,
-    exits: &[Position],
-    watcher: &mut Watcher,
-) -> Result<Vec<Answer>, Error> {
-    exits.iter().map(|&exit| route_to(tree, grid, exit, watcher)).collect()
 }

@@ -5,42 +5,31 @@ use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use dungeon_core::testing::{Dice, assert_route_exact, damage, each_round, is_near, naive_lengths};
+use dungeon_core::testing::{
+    Dice, NaiveRule, answer_all, assert_batches_exact, assert_nearest_exact, damage, each_round,
+};
 use dungeon_core::{
-    Answer, Axis, Batch, Connectivity, Cutout, Family, Generator, Grid, Metric, Moves, Position,
-    Question, Size, Solver, VolumeReader,
+    Axis, Batch, Connectivity, Cutout, Family, Generator, Grid, Metric, Moves, Position, Question,
+    Region, Size, Solver, VolumeReader,
 };
 
-/// With each metric in turn, and some open cells.
-fn case(dice: &mut Dice, count: usize) -> (Grid, Metric, Moves, Vec<Position>) {
+/// With each kind of rule in turn, and some open cells.
+fn case(dice: &mut Dice, count: usize) -> (Grid, Option<NaiveRule>, Vec<Position>) {
     let shapes = [
         [1..9, 1..9, 2..12],
         [1..2, 30..90, 30..90],
         [9..25, 9..25, 9..40],
         [100..120, 85..90, 4..5],
     ];
-    let mut grid = dice.dungeon(&shapes, 60).into_grid();
+    let grid = dice.dungeon(&shapes, 60).into_grid();
     let cells: Vec<Position> = (0..count).map(|_| dice.cell(grid.size())).collect();
-    grid.set_cells(&cells, true).unwrap();
-    match (dice.0.u8(..3), dice.moves()) {
-        (0, _) => (grid, Metric::Steps, Moves::new(), cells),
-        (1, moves) => (grid, Metric::Length(moves), moves, cells),
-        (_, moves) => (dice.weigh(&grid), Metric::Cost(moves), moves, cells),
-    }
+    let (grid, rule) = dice.any_rule(grid, &cells);
+    (grid, rule, cells)
 }
 
-fn at(grid: &Grid, values: &[f64], cell: Position) -> f64 {
-    values[(cell.level() * grid.size().rows() + cell.row()) * grid.size().columns() + cell.column()]
-}
-
-fn answers(batch: &Batch, grid: &Grid, pairs: &[[Position; 2]], metric: Metric) -> Vec<Answer> {
-    let (mut all, question) =
-        (Vec::new(), |&&[from, to]: &&[Position; 2]| Question::between(from, to, true).by(metric));
-    batch.answer(grid, pairs.iter(), question, |answers| {
-        all.extend(answers.into_iter().map(|(_, answer)| answer.unwrap()));
-        ControlFlow::Continue(())
-    });
-    all
+fn answers(batch: &Batch, grid: &Grid, pairs: &[[Position; 2]], metric: Metric) {
+    let question = |&[from, to]: &[Position; 2]| Question::between(from, to, true).by(metric);
+    answer_all(batch, grid, &Vec::from_iter(pairs.iter().map(question)));
 }
 
 #[test]
@@ -48,19 +37,8 @@ fn pairs_that_share_an_end_are_exact_and_the_same_on_any_threads() {
     let batches = [1, 3].map(|threads| Batch::new(NonZero::new(threads)));
     for mut dice in each_round(300) {
         let count = dice.pick(&[4, 60]);
-        let (grid, metric, moves, cells) = case(&mut dice, count);
-        let lengths = [0, 1].map(|root| naive_lengths(&grid, &cells[root..=root], moves));
-        let pairs: Vec<_> =
-            cells.iter().flat_map(|&cell| [[cells[0], cell], [cell, cells[1]]]).collect();
-        let [one, other] = batches.each_ref().map(|batch| answers(batch, &grid, &pairs, metric));
-        assert!(
-            one.len() == pairs.len()
-                && one.iter().map(Answer::route).eq(other.iter().map(Answer::route))
-        );
-        for (nth, (pair, answer)) in pairs.iter().zip(one).enumerate() {
-            let expected = at(&grid, &lengths[nth % 2], cells[nth / 2]);
-            assert_route_exact(&grid, &answer, pair.map(Into::into), moves, expected);
-        }
+        let (grid, rule, cells) = case(&mut dice, count);
+        assert_batches_exact(&batches, &grid, [&cells[..2], &cells], rule.as_ref());
     }
 }
 
@@ -86,7 +64,7 @@ fn a_shared_end_takes_about_one_field_and_near_ends_take_little() {
 
     let mut open = Grid::from_fn(Size::new(200, 200, 200), |_| true).unwrap();
     let [root, near, shut_in] = [100, 102, 105].map(|at| Position::new(at, at, at));
-    open.set_cells(dungeon_core::Region::new([104; 3].into(), [106; 3].into()), false).unwrap();
+    open.set_cells(Region::new([104; 3].into(), [106; 3].into()), false).unwrap();
     open.set_open(shut_in, true);
     for metric in [Metric::Steps, Metric::Length(moves)] {
         answers(&batch, &open, &[[root, near], [root, shut_in]], metric);
@@ -98,37 +76,15 @@ fn a_shared_end_takes_about_one_field_and_near_ends_take_little() {
 fn each_cell_is_given_a_start_that_is_nearest() {
     for mut dice in each_round(300) {
         let count = dice.0.usize(1..5);
-        let (grid, metric, moves, starts) = case(&mut dice, count);
-        let lengths: Vec<_> =
-            starts.chunks(1).map(|start| naive_lengths(&grid, start, moves)).collect();
-        let Ok(Answer::Nearest(nearest)) =
-            Solver::new().answer(&grid, &Question::nearest(&starts).by(metric))
-        else {
-            panic!()
-        };
-        for cell in grid.size().positions() {
-            let least = lengths
-                .iter()
-                .map(|lengths| at(&grid, lengths, cell))
-                .fold(f64::INFINITY, f64::min);
-            assert!(
-                is_near(nearest.index(cell).map(|index| at(&grid, &lengths[index], cell)), least),
-                "{cell}"
-            );
-            let distance = match nearest.field() {
-                Answer::Field(field) => field.get(cell).map(|steps| steps as f64),
-                Answer::LengthField(field) => field.get(cell).map(f64::from),
-                other => panic!("{other:?}"),
-            };
-            assert!(is_near(distance, least));
-        }
+        let (grid, rule, starts) = case(&mut dice, count);
+        assert_nearest_exact(&mut Solver::new(), &grid, &starts, rule.as_ref());
     }
 }
 
 #[test]
 fn a_bulk_edit_changes_just_its_cells_and_a_packed_grid_reads_back() {
     for mut dice in each_round(300) {
-        let (mut grid, _, _, cells) = case(&mut dice, 1);
+        let (mut grid, _, cells) = case(&mut dice, 1);
         let (before, end, opens) = (grid.clone(), dice.end(cells[0], grid.size()), dice.0.bool());
         let edited: std::collections::HashSet<_> = end.positions().into_iter().collect();
         grid.set_cells(end.cells(), opens).unwrap();
@@ -177,4 +133,35 @@ fn cells_outside_an_outline_are_neither_open_nor_counted() {
         (10.0 / 15.0, 6.0 / 15.0, Some(5.0))
     );
     assert!(!across.percolates() && Cutout::new(outline.into(), Some(&grid)).is_err());
+}
+
+#[test]
+fn a_cutout_has_the_open_cells_within_its_outline_however_each_is_stored() {
+    let shapes = [
+        [2..9, 1..9, 2..150],
+        [300..310, 20..30, 6..9],
+        [4..7, 300..310, 30..40],
+        [2..4, 900..950, 37..40],
+    ];
+    for mut dice in each_round(200) {
+        let grid = dice.dungeon(&shapes, 60).into_grid();
+        let size = grid.size();
+        let own = Size::new(dice.pick(&[1, size.levels()]), size.rows(), size.columns());
+        let bounds = Region::new(dice.cell(own), dice.cell(own));
+        let is_inside = |cell: Position| {
+            bounds.contains(cell)
+                && (dice.0.bool() || [bounds.first(), bounds.last()].contains(&cell))
+        };
+        let outline = Grid::from_fn(own, is_inside).unwrap();
+        let cutout = Cutout::new(grid.clone().into(), Some(&outline)).unwrap();
+        let first = bounds.first();
+        for cell in cutout.grid().size().positions() {
+            let level = first.level() + cell.level();
+            let at = |level| {
+                Position::new(level, first.row() + cell.row(), first.column() + cell.column())
+            };
+            let expected = grid.is_open(at(level)) && outline.is_open(at(level % own.levels()));
+            assert_eq!(cutout.grid().is_open(cell), expected);
+        }
+    }
 }

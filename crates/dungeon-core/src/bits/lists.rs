@@ -41,3 +41,12 @@ pub(crate) fn try_grow<T: Clone>(
     }
     Ok(())
 }
+
+pub(crate) fn try_collect<T>(
+    items: impl ExactSizeIterator<Item = T>,
+) -> Result<Vec<T>, OutOfMemory> {
+    let mut list = Vec::new();
+    list.try_reserve_exact(items.len())?;
+    list.extend(items);
+    Ok(list)
+}

@@ -168,10 +168,13 @@ impl<T: bytemuck::Pod> DerefMut for WordsAs<T> {
     }
 }
 
-/// One of `slots`, which are a power of two. 2⁶⁴ over the golden ratio spreads nearby keys evenly.
+/// 2⁶⁴ over the golden ratio. As a factor, it spreads nearby keys evenly.
+pub(crate) const GOLDEN_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
+
+/// One of `slots`, which are a power of two.
 #[inline(always)]
 pub(crate) fn slot_by_hash(key: u64, slots: usize) -> usize {
-    (key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - slots.trailing_zeros())) as usize
+    (key.wrapping_mul(GOLDEN_FACTOR) >> (64 - slots.trailing_zeros())) as usize
 }
 
 /// Working memory must be all zero between searches. Only its start is looked at, so that a debug

@@ -1,4 +1,5 @@
-//! The engine for a cost in each cell, and for a cell size in each row.
+//! The engine for a cost in each cell. It also finds lengths, as if every open cell cost 1, where
+//! each row has a cell size of its own or a field has many scattered starts.
 //!
 //! Two methods lower the same totals, so either can go on where the other stopped. The queue begins.
 //! A long search then goes by tiles, on every core, for as long as they reach a cell for less work
@@ -25,7 +26,7 @@ use crate::context::Context;
 use crate::error::QuestionError;
 use crate::nearest::nearest_starts;
 use crate::question::Wanted;
-use crate::tree::route_to;
+use crate::tree::{Recipient, route_to};
 use crate::{Answer, Cells, Error, Grid, LengthField, Position, Question};
 
 /// The queue's first turn takes this many cells, in about the time that the first few tiles take.
@@ -33,6 +34,9 @@ const FIRST_CELLS: u64 = 1024;
 
 /// After tiles that did not pay, the queue's turn has this many times their work, and twice its last.
 const QUEUE_SHARE: u64 = 16;
+
+/// The work of waking the tiles round a start.
+const START_COST: u64 = 15;
 
 #[derive(Default)]
 pub struct CostEngine {
@@ -50,9 +54,9 @@ impl CostEngine {
         context: &mut Context,
     ) -> Result<Answer, Error> {
         let tariff = &Tariff::new(grid, question)?;
-        let [from, to] = &question.ends;
+        let [from, _] = &question.ends;
         let bound = match question.wanted {
-            Wanted::Distance | Wanted::Route => return self.between(tariff, [from, to], context),
+            Wanted::Distance | Wanted::Route => return self.between(tariff, question, context),
             Wanted::Field { cut_off } => cut_off / tariff.unit * CUT_OFF_SLACK,
             Wanted::Nearest => f64::INFINITY,
         };
@@ -62,7 +66,7 @@ impl CostEngine {
             let mut tree = CostTree::new(tariff, self.memory.totals(), from);
             indices = Some(nearest_starts(&mut tree, grid, from, context)?);
         }
-        let words = self.memory.take_field(tariff.unit, bound, context.threads)?;
+        let words = self.memory.take_field(tariff.unit, bound, &context.threads)?;
         Ok(Answer::LengthField(LengthField::new(grid.size(), tariff.moves, words))
             .with_nearest(indices))
     }
@@ -70,14 +74,15 @@ impl CostEngine {
     fn between(
         &mut self,
         tariff: &Tariff,
-        [from, to]: [&Cells; 2],
+        question: &Question,
         context: &mut Context,
     ) -> Result<Answer, Error> {
         let grid = tariff.grid;
+        let [from, to] = &question.ends;
         self.search(tariff, from, &Goal::AnyOf(Exits::new(grid, to)?), context)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), from);
         let exit = to.open_positions(grid).min_by_key(|&exit| tree.total(exit).to_bits());
-        let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), context);
+        let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), question, context);
         self.memory.end();
         answer
     }
@@ -89,16 +94,18 @@ impl CostEngine {
         (start, exits): (Position, &[Position]),
         question: &Question,
         context: &mut Context,
-    ) -> Result<Vec<Answer>, Error> {
+        recipient: &mut Recipient,
+    ) -> Result<(), Error> {
         let tariff = &Tariff::new(grid, question)?;
         let from = &start.into();
         let goal = Goal::AllOf(Exits::new(grid, &exits.into())?);
         self.search(tariff, from, &goal, context)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), from);
-        let answers =
-            exits.iter().map(|&exit| answer_for(&mut tree, tariff, exit, context)).collect();
+        let result = exits.iter().try_for_each(|&exit| {
+            recipient(answer_for(&mut tree, tariff, exit, question, context)?)
+        });
         self.memory.end();
-        answers
+        result
     }
 
     /// Afterwards, every total up to the goal's bound is the least.
@@ -137,6 +144,7 @@ impl CostEngine {
             for start in from.open_positions(grid) {
                 totals.set(size.ordinal(start), 0.0);
                 tiles.wake_round(start, 0.0)?;
+                context.watcher.add(START_COST, 1)?;
             }
         }
         let mut queue_cells = first_cells;
@@ -165,15 +173,21 @@ fn answer_for(
     tree: &mut CostTree,
     tariff: &Tariff,
     exit: Position,
+    question: &Question,
     context: &mut Context,
 ) -> Result<Answer, Error> {
-    match (route_to(tree, tariff.grid, exit, &mut context.watcher)?, tree.total(exit) * tariff.unit)
-    {
-        (Answer::Route(_), f64::INFINITY) => Err(QuestionError::OutOfRange.into()),
-        (Answer::Route(route), length) if tariff.costs.is_empty() => {
-            Ok(Answer::Length(length, route))
-        }
-        (Answer::Route(route), cost) => Ok(Answer::Cost(cost, route)),
-        (trapped, _) => Ok(trapped),
+    let total = tree.total(exit);
+    if total == f64::INFINITY {
+        return Ok(Answer::Trapped);
     }
+    let figure = total * tariff.unit;
+    if figure == f64::INFINITY {
+        return Err(QuestionError::OutOfRange.into());
+    }
+    let mut route = None;
+    if question.wants_route() {
+        route = route_to(tree, tariff.grid, exit, &mut context.watcher)?.into_route();
+    }
+    let answer = if tariff.costs.is_empty() { Answer::Length } else { Answer::Cost };
+    Ok(answer(figure, route))
 }

@@ -3,13 +3,12 @@
 //! A total is an `f64`, so that a long route does not drift. Its two halves are kept apart: the high
 //! ones then become the field of `f32` in place, and a search needs no memory for its result.
 
-use std::num::NonZero;
 use std::ops::ControlFlow;
 
 use crate::bits::OutOfMemory;
 use crate::bits::words::WordsAs;
 use crate::error::QuestionError;
-use crate::threads::{self, JOB_WEIGHT, Outlet};
+use crate::threads::{JOB_WEIGHT, Outlet, Threads};
 use crate::{Error, LengthField, Size};
 
 /// Stored bits differ from the float's by these, so that fresh memory is unreached.
@@ -96,7 +95,7 @@ impl TotalsMemory {
         &mut self,
         unit: f64,
         bound: f64,
-        threads: Option<NonZero<usize>>,
+        threads: &Threads,
     ) -> Result<WordsAs<u32>, Error> {
         let Self { mut high, low, .. } = std::mem::take(self);
         let shares = high.chunks_mut(JOB_WEIGHT as usize).zip(low.chunks(JOB_WEIGHT as usize));
@@ -106,7 +105,7 @@ impl TotalsMemory {
             })
         });
         let mut all_fit = true;
-        threads::run(threads, jobs, |fits| {
+        threads.run(jobs, |fits| {
             all_fit &= fits;
             ControlFlow::Continue(())
         });

@@ -12,6 +12,7 @@ use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::words::WordsAs;
 use crate::geometry::step::Step;
+use crate::question::Watcher;
 use crate::tree::Tree;
 use crate::{Cells, Error, Position};
 
@@ -22,6 +23,9 @@ const KNOWN: u8 = 1 << 7;
 /// A search for the way off that has seen one in this many cells is not helped by its target. It
 /// goes on breadth-first, which takes under half the time for a cell.
 const AIMED_SHARE: u64 = 32;
+
+/// The work of each neighbour of a cell on a plain.
+const PLAIN_NEIGHBOUR_COST: u64 = 3;
 
 pub struct CostTree<'a> {
     tariff: &'a Tariff<'a>,
@@ -96,7 +100,8 @@ impl<'a> CostTree<'a> {
         cell: Position,
         target: Position,
         marks: &mut [u8],
-    ) -> Result<(), OutOfMemory> {
+        watcher: &mut Watcher,
+    ) -> Result<(), Error> {
         let ordinal = self.tariff.size().ordinal(cell);
         let to_known = self.tariff.ways_from(cell).find(|way| {
             marks[ordinal.wrapping_add(way.offset)] & KNOWN != 0
@@ -106,8 +111,8 @@ impl<'a> CostTree<'a> {
             marks[ordinal] = KNOWN | way.step.ordinal() as u8;
             return Ok(());
         }
-        let way_off = self.find_way_off(cell, target, marks)?;
-        self.mark_ways_to(way_off, marks)
+        let way_off = self.find_way_off(cell, target, marks, watcher)?;
+        self.mark_ways_to(way_off, marks, watcher)
     }
 
     /// Best-first towards `target`, to a cell that is known or has a step downhill. Those before it
@@ -117,7 +122,8 @@ impl<'a> CostTree<'a> {
         first: Position,
         target: Position,
         marks: &mut [u8],
-    ) -> Result<Position, OutOfMemory> {
+        watcher: &mut Watcher,
+    ) -> Result<Position, Error> {
         let (size, mut heap, mut cell) = (self.tariff.size(), BinaryHeap::new(), first);
         let (mut queue, mut heap_room) = (VecDeque::new(), size.cells() / AIMED_SHARE);
         let cell_of = |Reverse((_, cell))| Position(cell);
@@ -127,6 +133,7 @@ impl<'a> CostTree<'a> {
                 break;
             }
             marks[ordinal] = SEEN;
+            watcher.add(self.tariff.neighbours() * PLAIN_NEIGHBOUR_COST, 0)?;
             for way in self.tariff.ways_from(cell) {
                 let mark = &mut marks[ordinal.wrapping_add(way.offset)];
                 if *mark != SEEN && self.source(ordinal, &way).is_some() {
@@ -153,9 +160,15 @@ impl<'a> CostTree<'a> {
     }
 
     /// Gives each `SEEN` cell its step towards `way_off`.
-    fn mark_ways_to(&self, way_off: Position, marks: &mut [u8]) -> Result<(), OutOfMemory> {
+    fn mark_ways_to(
+        &self,
+        way_off: Position,
+        marks: &mut [u8],
+        watcher: &mut Watcher,
+    ) -> Result<(), Error> {
         let mut queue = VecDeque::from([way_off]);
         while let Some(cell) = queue.pop_front() {
+            watcher.add(self.tariff.neighbours() * PLAIN_NEIGHBOUR_COST, 0)?;
             let ordinal = self.tariff.size().ordinal(cell);
             for way in self.tariff.ways_from(cell) {
                 let next = ordinal.wrapping_add(way.offset);
@@ -190,12 +203,12 @@ impl Tree for CostTree<'_> {
         if self.totals.get(ordinal) > 0.0 { self.downhill(cell, ordinal, likely) } else { None }
     }
 
-    fn search_back(&mut self, first: Position) -> Result<Step, Error> {
+    fn search_back(&mut self, first: Position, watcher: &mut Watcher) -> Result<Step, Error> {
         let mut plains = self.plains.take().map_or_else(|| self.meet_plains(first), Ok)?;
         let marks = &mut *plains.marks;
         let ordinal = self.tariff.size().ordinal(first);
         if marks[ordinal] & KNOWN == 0 {
-            self.find_step(first, plains.target, marks)?;
+            self.find_step(first, plains.target, marks, watcher)?;
         }
         let step = Step::nth(marks[ordinal].into());
         self.plains = Some(plains);

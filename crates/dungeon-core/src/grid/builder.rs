@@ -86,4 +86,18 @@ impl Grid {
         }
         Ok(builder.build())
     }
+
+    /// Asks for the cells a run at a time, with the arguments of [`Grid::run_along`].
+    pub(crate) fn from_runs(
+        size: Size,
+        run_along: impl Fn(usize, Position, usize) -> u64,
+    ) -> Result<Self, Error> {
+        let mut grid = GridBuilder::all_rock(size)?.build();
+        let layout = grid.layout;
+        for (first, inside) in layout.runs(size.region()) {
+            let run = run_along(layout.run_axis(), first, inside.count_ones() as usize);
+            set_bits(&mut grid.words, layout.index(first), run & inside);
+        }
+        Ok(grid)
+    }
 }

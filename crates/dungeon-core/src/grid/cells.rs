@@ -1,5 +1,7 @@
 //! Sets of cells, as the ends of a route.
 
+use std::num::NonZero;
+
 use super::Layout;
 use crate::bits::words::ones;
 use crate::error::{QuestionError, does_not_fit};
@@ -23,12 +25,15 @@ use crate::{End, Error, Grid, Position, Region, Size};
 #[derive(Clone, Copy, Debug)]
 pub struct Cells<'a>(pub(crate) Set<'a>);
 
+type Strides = [NonZero<usize>; 3];
+
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Set<'a> {
     Region(Region),
     Regions(&'a [Region]),
     List(&'a [Position]),
     Mask(&'a Grid),
+    Strided(&'a Region, &'a Strides),
 }
 
 impl<T: Into<Region>> From<T> for Cells<'_> {
@@ -71,11 +76,20 @@ macro_rules! from_lists {
 
 from_lists!(Position: List, Region: Regions);
 
-impl Cells<'_> {
+impl<'a> Cells<'a> {
+    /// Every so many cells of `region` along each axis, from its first, as in NumPy's `[::2, :, ::3]`.
+    pub fn strided(region: &'a Region, strides: &'a [NonZero<usize>; 3]) -> Self {
+        Self(Set::Strided(region, strides))
+    }
+
     /// Whether `position` is in the set. A list is searched from its start.
     pub fn contains(&self, position: Position) -> bool {
         match self.0 {
             Set::Mask(mask) => mask.is_open(position),
+            Set::Strided(region, strides) => {
+                region.contains(position)
+                    && (0..3).all(|axis| gap(region, strides, position, axis) == 0)
+            }
             _ => self.regions().any(|region| region.contains(position)),
         }
     }
@@ -85,10 +99,11 @@ impl Cells<'_> {
         if let Set::Region(region) = &self.0 { region.single_cell() } else { None }
     }
 
-    /// Boxes that hold the whole set. Only those of a mask hold more.
+    /// Boxes that hold the whole set. Only those of a mask or a strided box hold more.
     pub(crate) fn regions(&self) -> impl Iterator<Item = Region> {
         let (one, boxes, cells): (_, &[Region], &[Position]) = match self.0 {
             Set::Region(region) => (Some(region), &[], &[]),
+            Set::Strided(&region, _) => (Some(region), &[], &[]),
             Set::Regions(boxes) => (None, boxes, &[]),
             Set::List(cells) => (None, &[], cells),
             Set::Mask(mask) => (Some(mask.size().region()), &[], &[]),
@@ -98,10 +113,13 @@ impl Cells<'_> {
 
     /// As [`Layout::runs`]. A cell may come more than once.
     pub(crate) fn runs(&self, layout: Layout) -> impl Iterator<Item = (Position, u64)> {
-        self.regions().flat_map(move |region| layout.runs(region)).map(|(first, inside)| match self
-            .0
-        {
+        let axis = layout.run_axis();
+        let runs = self.regions().flat_map(move |region| layout.runs(region));
+        runs.map(move |(first, inside)| match self.0 {
             Set::Mask(mask) => (first, inside & mask.run_from(first)),
+            Set::Strided(region, strides) => {
+                (first, inside & strided_run(region, strides, first, axis))
+            }
             _ => (first, inside),
         })
     }
@@ -158,4 +176,29 @@ impl Cells<'_> {
             (None, _) => Err(QuestionError::NoOpenCell(end, None).into()),
         }
     }
+}
+
+/// How far it is along `axis` from `cell` to the next place that is in step with the region's first.
+fn gap(region: &Region, strides: &Strides, cell: Position, axis: usize) -> usize {
+    let stride = strides[axis];
+    if stride.get() == 1 {
+        return 0;
+    }
+    let wanted = region.first().0[axis] % stride;
+    let found = cell.0[axis] % stride;
+    if wanted >= found { wanted - found } else { stride.get() - (found - wanted) }
+}
+
+/// Of the 64 cells from `first` on along `axis`, those that are in step on every axis.
+fn strided_run(region: &Region, strides: &Strides, first: Position, axis: usize) -> u64 {
+    if (0..3).any(|other| other != axis && gap(region, strides, first, other) != 0) {
+        return 0;
+    }
+    let mut run: u64 = 1;
+    let mut filled = strides[axis].get();
+    while filled < 64 {
+        run |= run << filled;
+        filled *= 2;
+    }
+    run.unbounded_shl(gap(region, strides, first, axis).min(64) as u32)
 }

@@ -1,6 +1,7 @@
 //! The step by which a search reached each cell, at a byte a cell.
 
 use crate::bits::OutOfMemory;
+use crate::bits::lists::try_collect;
 use crate::bits::words::WordsAs;
 use crate::geometry::step::Step;
 use crate::tree::Tree;
@@ -16,7 +17,11 @@ pub struct Arrivals {
 
 impl Arrivals {
     pub fn new(size: Size, exits: &[Position]) -> Result<Self, OutOfMemory> {
-        Ok(Self { size, steps: WordsAs::zeroed(size.cells())?, exits: exits.to_vec() })
+        Ok(Self {
+            size,
+            steps: WordsAs::zeroed(size.cells())?,
+            exits: try_collect(exits.iter().copied())?,
+        })
     }
 
     #[inline(always)]

@@ -43,6 +43,14 @@ const LOOK_AHEAD: usize = 24;
 /// The work of a cell, in the units of `effort.rs`.
 const CELL_COST: u64 = 10;
 
+/// Whether a search came to its end.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Complete,
+    /// It gave up, with more entries than it was allowed.
+    TooWide,
+}
+
 pub fn suit(layout: &Layout) -> bool {
     Locator::suits(layout) && (layout.words as u64) < (1 << (64 - INDEX_SHIFT)) / 64
 }
@@ -71,6 +79,9 @@ pub struct Dijkstra<'a> {
     changes: [(u64, u64); STEP_SLOTS],
     settled: Words,
     ring: Ring,
+    /// The entries in the ring, and how many there may be.
+    entries: usize,
+    most_entries: usize,
     /// Entries of the present bucket for cells that have an earlier one in it.
     rivals: Vec<u64>,
     /// The cheapest of those for each cell, by hash; or `u64::MAX`.
@@ -119,7 +130,7 @@ impl Ring {
 
 impl<'a> Dijkstra<'a> {
     /// The cheapest move of `rule` costs [`WIDTH`].
-    pub fn new(grid: &'a Grid, rule: &'a Rule) -> Result<Self, OutOfMemory> {
+    pub fn new(grid: &'a Grid, rule: &'a Rule, most_entries: usize) -> Result<Self, OutOfMemory> {
         let count = (rule.greatest_cost() / WIDTH + 2).next_power_of_two() as usize;
         let mut buckets = Vec::new();
         try_grow(&mut buckets, count, Vec::new())?;
@@ -132,6 +143,8 @@ impl<'a> Dijkstra<'a> {
             }),
             settled: Words::zeroed(grid.layout().words)?,
             ring: Ring { buckets, present: 0, waiting: BinaryHeap::new() },
+            entries: 0,
+            most_entries,
             rivals: Vec::new(),
             table: Vec::new(),
         })
@@ -145,8 +158,10 @@ impl<'a> Dijkstra<'a> {
         most_cost: u128,
         record: &mut LengthSink,
         watcher: &mut Watcher,
-    ) -> Result<(), Error> {
-        self.leave(from, record, watcher)?;
+    ) -> Result<Outcome, Error> {
+        if self.leave(from, record, watcher)? == Outcome::TooWide {
+            return Ok(Outcome::TooWide);
+        }
         let (layout, is_long) = (self.grid.layout(), self.ring.buckets.len() > SHORT_RING);
         let mut until_purge = FEWEST_PURGED;
         let surroundings = Surroundings::new(layout, self.grid.words());
@@ -159,6 +174,7 @@ impl<'a> Dijkstra<'a> {
         {
             self.ring.present = present;
             let mut bucket = mem::take(self.ring.bucket(present));
+            self.entries -= bucket.len();
             self.settle(simd, &mut bucket)?;
             if cost_left < WIDTH.into() {
                 bucket.retain(|&entry| u128::from(cost_of(entry)) <= cost_left);
@@ -186,6 +202,9 @@ impl<'a> Dijkstra<'a> {
                     count += usize::from(onward != 0);
                 }
                 self.push_all(entries, steps, count)?;
+                if self.entries > self.most_entries {
+                    return Ok(Outcome::TooWide);
+                }
                 let base = present as i64 as f64 * WIDTH as f64;
                 let length = |&entry: &u64| rule.unit.length(base + cost_of(entry) as i64 as f64);
                 let arrivals = batch.iter().map(|&entry| Step::nth(entry as usize));
@@ -199,10 +218,11 @@ impl<'a> Dijkstra<'a> {
             }
             *self.ring.bucket(present) = bucket;
             if is_long && until_purge == 0 {
-                until_purge = self.ring.purge(&self.settled).max(FEWEST_PURGED);
+                self.entries = self.ring.purge(&self.settled);
+                until_purge = self.entries.max(FEWEST_PURGED);
             }
         }
-        Ok(())
+        Ok(Outcome::Complete)
     }
 
     /// Settles the starts, and queues their neighbours. A diagonal is left out where another start
@@ -213,7 +233,7 @@ impl<'a> Dijkstra<'a> {
         from: &Cells,
         record: &mut LengthSink,
         watcher: &mut Watcher,
-    ) -> Result<(), Error> {
+    ) -> Result<Outcome, Error> {
         let (grid, setting) = (self.grid, self.rule.setting);
         let layout = grid.layout();
         for (first, open) in from.open_runs(grid) {
@@ -240,10 +260,14 @@ impl<'a> Dijkstra<'a> {
             for step in ones(steps).filter(|&step| starts & nearer_starts[step % STEP_SLOTS] == 0) {
                 let entry = (index as u64) << INDEX_SHIFT;
                 self.ring.push(entry, self.changes[step % STEP_SLOTS])?;
+                self.entries += 1;
+            }
+            if self.entries > self.most_entries {
+                return Ok(Outcome::TooWide);
             }
             watcher.add(CELL_COST, 1)?;
         }
-        Ok(())
+        Ok(Outcome::Complete)
     }
 
     /// How many steps a cell has cannot be predicted. So each round takes one step of every cell,
@@ -256,6 +280,7 @@ impl<'a> Dijkstra<'a> {
         mut count: usize,
     ) -> Result<(), OutOfMemory> {
         while count > 0 {
+            self.entries += count;
             for nth in 0..mem::take(&mut count).min(BATCH) {
                 let (entry, all) = (entries[nth], steps[nth]);
                 self.ring.push(entry, self.changes[all.trailing_zeros() as usize % STEP_SLOTS])?;
@@ -309,7 +334,10 @@ fn keep_cheapest(
 ) -> Result<(), OutOfMemory> {
     /// A sparse table ends most probes at the first slot.
     const SLOTS_A_RIVAL: usize = 8;
-    let slots = (rivals.len() * SLOTS_A_RIVAL).next_power_of_two();
+    /// Past this size its memory counts for more, and it may be half full.
+    const MOST_SPARSE_SLOTS: usize = 1 << 20;
+    let sparse = (rivals.len() * SLOTS_A_RIVAL).min(MOST_SPARSE_SLOTS);
+    let slots = sparse.max(2 * rivals.len()).next_power_of_two();
     table.clear();
     try_grow(table, slots, u64::MAX)?;
     let find = |table: &[u64], entry: u64| {

@@ -6,14 +6,16 @@
 mod arrivals;
 mod dijkstra;
 mod heuristic;
+mod milestones;
 mod neighbours;
 mod race;
 mod record;
 mod rule;
 
 use arrivals::Arrivals;
-use dijkstra::Dijkstra;
+use dijkstra::{Dijkstra, Outcome};
 use heuristic::MOST_ESTIMATE;
+use milestones::Milestones;
 use race::Searches;
 pub(crate) use record::{LengthSink, RunningStats};
 use rule::{LEAST_COST, Rule};
@@ -25,11 +27,16 @@ use crate::context::Context;
 use crate::effort::Effort;
 use crate::nearest::nearest_starts;
 use crate::question::{Setting, Wanted};
-use crate::tree::routes_to;
+use crate::tree::{Recipient, route_to};
 use crate::{Answer, Cells, Error, Grid, LengthField, Position, Question};
 
 /// No move costs more. All grids of up to 2²² cells then share a unit, and with it a rule.
 const MOST_COST: u64 = 1 << 40;
+
+/// An entry of a field's front takes up to 70 bytes. So the front may have one for this many cells,
+/// or on a small grid this many in all. Only many scattered starts make it wider.
+const CELLS_AN_ENTRY: u64 = 8;
+const LEAST_ENTRIES: u64 = 1 << 20;
 
 #[derive(Default)]
 pub struct LengthEngine {
@@ -41,19 +48,20 @@ pub struct LengthEngine {
 }
 
 impl LengthEngine {
-    /// `question` was checked. Between two ends, the answer is a route.
+    /// `question` was checked. Between two ends, the answer is a route. `None` if the front of a field
+    /// would take too much memory.
     pub fn answer(
         &mut self,
         grid: &Grid,
         question: &Question,
         setting: Setting,
         context: &mut Context,
-    ) -> Result<Answer, Error> {
+    ) -> Result<Option<Answer>, Error> {
         let (size, [from, _]) = (grid.size(), &question.ends);
         let cut_off = match question.wanted {
             Wanted::Distance | Wanted::Route => {
                 let rule = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
-                return self.searches.race(grid, &question.ends, rule, context);
+                return self.searches.race(grid, &question.ends, rule, context).map(Some);
             }
             Wanted::Field { cut_off } => cut_off.abs(),
             Wanted::Nearest => f64::INFINITY,
@@ -62,26 +70,39 @@ impl LengthEngine {
         let mut arrivals =
             (question.wanted == Wanted::Nearest).then(|| Arrivals::new(size, &[])).transpose()?;
         let sink = &mut LengthSink::Field(&mut field, arrivals.as_mut());
-        self.spread(grid, from, setting, cut_off, sink, context)?;
+        if self.spread(grid, from, setting, cut_off, sink, context)? == Outcome::TooWide {
+            return Ok(None);
+        }
         let indices = arrivals.map(|mut tree| nearest_starts(&mut tree, grid, from, context));
-        Ok(Answer::LengthField(field).with_nearest(indices.transpose()?))
+        Ok(Some(Answer::LengthField(field).with_nearest(indices.transpose()?)))
     }
 
-    /// One search from `start`, and a route for each of `exits`.
+    /// One search from `start`, and a route or a length for each of `exits`.
     pub fn answer_each(
         &mut self,
         grid: &Grid,
         (start, exits): (Position, &[Position]),
         setting: Setting,
+        wants_route: bool,
         context: &mut Context,
-    ) -> Result<Vec<Answer>, Error> {
+        recipient: &mut Recipient,
+    ) -> Result<(), Error> {
         let mut arrivals = Arrivals::new(grid.size(), exits)?;
         let sink = &mut LengthSink::Arrivals(&mut arrivals);
         self.spread(grid, &start.into(), setting, f64::INFINITY, sink, context)?;
-        routes_to(&mut arrivals, grid, exits, &mut context.watcher)
+        if wants_route {
+            return exits.iter().try_for_each(|&exit| {
+                recipient(route_to(&mut arrivals, grid, exit, &mut context.watcher)?)
+            });
+        }
+        let mut milestones = Milestones::new(arrivals, setting);
+        exits.iter().try_for_each(|&exit| {
+            let length = milestones.length_to(exit)?;
+            recipient(length.map_or(Answer::Trapped, |length| Answer::Length(length, None)))
+        })
     }
 
-    /// Gives `sink` the length of each cell within `cut_off`.
+    /// Gives `sink` the length of each cell within `cut_off`. Only a field can be too wide.
     pub fn spread(
         &mut self,
         grid: &Grid,
@@ -90,10 +111,17 @@ impl LengthEngine {
         cut_off: f64,
         sink: &mut LengthSink,
         context: &mut Context,
-    ) -> Result<(), Error> {
+    ) -> Result<Outcome, Error> {
         if dijkstra::suit(grid.layout()) && !self.is_vast {
             let rule = rule_for(&mut self.rule, setting, dijkstra::WIDTH)?;
-            let (mut search, most_cost) = (Dijkstra::new(grid, rule)?, rule.cost_within(cut_off));
+            let most_entries = match sink {
+                LengthSink::Field(..) => {
+                    LEAST_ENTRIES.max(grid.size().cells() / CELLS_AN_ENTRY) as usize
+                }
+                _ => usize::MAX,
+            };
+            let mut search = Dijkstra::new(grid, rule, most_entries)?;
+            let most_cost = rule.cost_within(cut_off);
             return dispatch!(context.instruction_set, simd => search.run(simd, from, most_cost, sink, &mut context.watcher));
         }
         let rule = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
@@ -104,7 +132,7 @@ impl LengthEngine {
         loop {
             let sink = Some((&mut *sink, rule.cost_within(cut_off)));
             if !matches!(search.advance(set, grid, rule, u64::MAX, sink)?, Advance::Unfinished) {
-                return Ok(());
+                return Ok(Outcome::Complete);
             }
             search.effort.tell(&mut told, &mut context.watcher)?;
         }

@@ -181,6 +181,6 @@ fn is_enclosed(grid: &Grid, set: &Cells, cell: Position) -> bool {
     match set.0 {
         Set::Region(region) => holds(&region),
         Set::Mask(mask) => round(grid) & !round(mask) == 0,
-        Set::Regions(_) | Set::List(_) => false,
+        Set::Regions(_) | Set::List(_) | Set::Strided(..) => false,
     }
 }

@@ -42,18 +42,30 @@ impl Cutout {
         let (first, mut last, copies) =
             (bounds.first().0, bounds.last().0, size.levels() / own.levels());
         last[0] += copies - 1;
-        let is_open = |cell: Position| {
-            let [level, row, column] = [0, 1, 2].map(|axis| first[axis] + cell.0[axis]);
-            grid.is_open([level, row, column].into())
-                & outline.is_open([level.min(own.levels() - 1), row, column].into())
+        let open_within = |axis: usize, cell: Position, count: usize| {
+            let cell = Position([0, 1, 2].map(|axis| first[axis] + cell.0[axis]));
+            grid.run_along(axis, cell, count) & run_of_outline(outline, axis, cell, count)
         };
-        let grid =
-            Grid::from_fn(Size([0, 1, 2].map(|axis| last[axis] + 1 - first[axis])), is_open)?;
+        let size = Size([0, 1, 2].map(|axis| last[axis] + 1 - first[axis]));
+        let grid = Grid::from_runs(size, open_within)?;
         Ok(Self { grid: grid.into(), cells: outline.open_cells() * copies as u64 })
     }
 
     /// The open cells within the outline, in the least box round it.
     pub fn grid(&self) -> &Grid {
         &self.grid
+    }
+}
+
+/// As [`Grid::run_along`], where an outline of one level serves every level.
+fn run_of_outline(outline: &Grid, axis: usize, first: Position, count: usize) -> u64 {
+    if outline.size().levels() > 1 {
+        return outline.run_along(axis, first, count);
+    }
+    let first = Position::new(0, first.row(), first.column());
+    match axis {
+        0 if outline.is_open(first) => u64::MAX,
+        0 => 0,
+        _ => outline.run_along(axis, first, count),
     }
 }

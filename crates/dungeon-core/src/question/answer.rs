@@ -15,10 +15,10 @@ pub enum Answer {
     Steps(u64),
     /// A route of the fewest steps.
     Route(Route),
-    /// The least length, and a route of that length.
-    Length(f64, Route),
-    /// The least cost, and a route of that cost.
-    Cost(f64, Route),
+    /// The least length, and a route of that length if one was wanted.
+    Length(f64, Option<Route>),
+    /// The least cost, and a route of that cost if one was wanted.
+    Cost(f64, Option<Route>),
     /// The steps to each cell.
     Field(Field),
     /// The length or the cost to each cell.
@@ -28,7 +28,7 @@ pub enum Answer {
 }
 
 impl Answer {
-    /// The number of moves from the start to the exit.
+    /// The number of moves from the start to the exit. A length or a cost has it only with a route.
     #[inline]
     pub fn steps(&self) -> Option<u64> {
         if let Self::Steps(steps) = self { Some(*steps) } else { self.route().map(Route::steps) }
@@ -56,28 +56,38 @@ impl Answer {
     pub(crate) fn reversed(self) -> Self {
         match self {
             Self::Route(route) => Self::Route(route.reversed()),
-            Self::Length(length, route) => Self::Length(length, route.reversed()),
-            Self::Cost(cost, route) => Self::Cost(cost, route.reversed()),
+            Self::Length(length, route) => Self::Length(length, route.map(Route::reversed)),
+            Self::Cost(cost, route) => Self::Cost(cost, route.map(Route::reversed)),
             other => other,
         }
     }
 
-    /// The route, if there is one and it was traced.
+    /// The route, if there is one and it was wanted.
     #[inline]
     pub fn route(&self) -> Option<&Route> {
-        if let Self::Route(route) | Self::Length(_, route) | Self::Cost(_, route) = self {
-            Some(route)
-        } else {
-            None
+        match self {
+            Self::Route(route) => Some(route),
+            Self::Length(_, route) | Self::Cost(_, route) => route.as_ref(),
+            _ => None,
         }
     }
 
     /// The same, to keep.
     pub fn into_route(self) -> Option<Route> {
-        if let Self::Route(route) | Self::Length(_, route) | Self::Cost(_, route) = self {
-            Some(route)
-        } else {
-            None
+        match self {
+            Self::Route(route) => Some(route),
+            Self::Length(_, route) | Self::Cost(_, route) => route,
+            _ => None,
+        }
+    }
+
+    /// About the memory that it holds, besides its own size.
+    pub(crate) fn held_bytes(&self) -> usize {
+        match self {
+            Self::Field(field) => size_of_val(&*field.cells),
+            Self::LengthField(field) => size_of_val(&*field.cells),
+            Self::Nearest(nearest) => 2 * nearest.field.held_bytes(),
+            _ => self.route().map_or(0, Route::steps) as usize,
         }
     }
 

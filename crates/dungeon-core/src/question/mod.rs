@@ -100,6 +100,11 @@ impl<'a> Question<'a> {
     }
 
     #[inline(always)]
+    pub(crate) fn wants_route(&self) -> bool {
+        self.wanted == Wanted::Route
+    }
+
+    #[inline(always)]
     pub(crate) fn check(&self, grid: &Grid) -> Result<(), Error> {
         self.ends[0].check(grid, End::Start)?;
         match self.wanted {

@@ -25,7 +25,7 @@ use crate::effort::{CELL_COST, SHORTEST_TURN};
 use crate::geometry::step::Step;
 use crate::nearest::nearest_starts;
 use crate::question::Wanted;
-use crate::tree::routes_to;
+use crate::tree::{Recipient, route_to};
 use crate::{Answer, Cells, Error, Field, Grid, Position, Question, Route};
 
 #[derive(Default)]
@@ -173,15 +173,16 @@ impl StepEngine {
         (start, exits): (Position, &[Position]),
         wants_route: bool,
         context: &mut Context,
-    ) -> Result<Vec<Answer>, Error> {
+        recipient: &mut Recipient,
+    ) -> Result<(), Error> {
         let field = self.field(grid, start.into(), f64::INFINITY, exits, context)?;
-        if wants_route {
-            return routes_to(&mut StepTree::new(&field), grid, exits, &mut context.watcher);
-        }
-        Ok(exits
-            .iter()
-            .map(|&exit| field.get(exit).map_or(Answer::Trapped, Answer::Steps))
-            .collect())
+        let mut tree = StepTree::new(&field);
+        exits.iter().try_for_each(|&exit| {
+            recipient(match wants_route {
+                true => route_to(&mut tree, grid, exit, &mut context.watcher)?,
+                false => field.get(exit).map_or(Answer::Trapped, Answer::Steps),
+            })
+        })
     }
 
     /// From here on, the work of a route does not depend on earlier queries.

@@ -1,5 +1,6 @@
 //! Seeded grids, rules and ends.
 
+use std::num::NonZero;
 use std::ops::Range;
 
 use fastrand::Rng;
@@ -73,6 +74,9 @@ impl Dice {
 
     /// `cell` alone, or with further boxes and in any form.
     pub fn end(&mut self, cell: Position, size: Size) -> OwnedCells {
+        if self.0.u8(..8) == 0 {
+            return self.strided(cell, size);
+        }
         let mut boxes = vec![cell.into()];
         for _ in 0..self.pick(&[0, 0, 0, 1, 2, 3]) {
             let middle = self.cell(size);
@@ -80,6 +84,32 @@ impl Dice {
         }
         let form = if boxes.len() == 1 { 2 } else { self.0.u8(..) };
         OwnedCells::new(boxes, size, form)
+    }
+
+    /// A strided box that holds `cell`.
+    fn strided(&mut self, cell: Position, size: Size) -> OwnedCells {
+        let strides = [(); 3].map(|()| self.pick(&[1, 2, 3, 7, 63, 64, 70]));
+        let around = self.around(cell, size);
+        let first = [0, 1, 2].map(|axis| {
+            let least = around.first().0[axis];
+            least + (cell.0[axis] - least) % strides[axis]
+        });
+        let strides = strides.map(|stride| NonZero::new(stride).expect("a positive stride"));
+        OwnedCells::Strided(Region::new(first.into(), around.last()), strides)
+    }
+
+    /// A grid that is open at `cells`, with a rule of any kind. `None` stands for steps.
+    pub fn any_rule(&mut self, mut grid: Grid, cells: &[Position]) -> (Grid, Option<NaiveRule>) {
+        grid.set_cells(cells, true).expect("cells of the grid");
+        let rule = match grid.size().levels() == 1 && self.0.bool() {
+            true => self.moves_by_row(grid.size().rows()),
+            false => self.moves().into(),
+        };
+        match self.0.u8(..3) {
+            0 => (grid, None),
+            1 => (grid, Some(rule)),
+            _ => (self.weigh(&grid), Some(rule)),
+        }
     }
 
     /// Even, nearly even and uneven; and as uneven as may be.

@@ -2,7 +2,9 @@
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
+use std::num::NonZero;
 
+use super::batches::assert_same_figure;
 use crate::{
     Answer, Cells, Corners, Grid, Metric, Moves, Position, Question, Region, RowSpacing, Size,
     Solver,
@@ -16,6 +18,7 @@ pub enum OwnedCells {
     Boxes(Vec<Region>),
     List(Vec<Position>),
     Mask(Grid),
+    Strided(Region, [NonZero<usize>; 3]),
 }
 
 impl OwnedCells {
@@ -34,6 +37,7 @@ impl OwnedCells {
             Self::Boxes(boxes) => boxes.into(),
             Self::List(cells) => cells.into(),
             Self::Mask(mask) => mask.into(),
+            Self::Strided(region, strides) => Cells::strided(region, strides),
         }
     }
 
@@ -41,6 +45,12 @@ impl OwnedCells {
         match self {
             Self::Boxes(boxes) => boxes.iter().flat_map(|region| region.positions()).collect(),
             Self::List(cells) => cells.clone(),
+            Self::Strided(region, strides) => {
+                let is_in_step = |cell: &Position| {
+                    (0..3).all(|axis| (cell.0[axis] - region.first().0[axis]) % strides[axis] == 0)
+                };
+                region.positions().filter(is_in_step).collect()
+            }
             Self::Mask(mask) => {
                 mask.size().positions().filter(|&cell| mask.is_open(cell)).collect()
             }
@@ -189,7 +199,10 @@ pub fn assert_lengths_exact(
     let expected = nearest(&lengths);
     for (from, to) in [(from, to), (to, from)] {
         let answer = solver.answer(grid, &rule.ask(grid, Question::between(from, to, true)));
-        assert_route_exact(grid, &answer.expect("valid ends"), [from, to], rule, expected);
+        let answer = answer.expect("valid ends");
+        assert_route_exact(grid, &answer, [from, to], rule, expected);
+        let number = solver.answer(grid, &rule.ask(grid, Question::between(from, to, false)));
+        assert_same_figure(&number.expect("valid ends"), &answer);
     }
     for limit in [f64::INFINITY, expected / 2.0] {
         let question = rule.ask(grid, Question::field(from, limit));

@@ -1,11 +1,13 @@
 //! Oracles and properties shared by the tests and the fuzz targets. Not public API.
 
+mod batches;
 mod cases;
 mod lengths;
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Seek, Write};
 
+pub use batches::{answer_all, assert_batches_exact, assert_nearest_exact};
 pub use cases::{Dice, each_round, rounds};
 pub use lengths::{
     NaiveRule, OwnedCells, assert_lengths_exact, assert_route_exact, is_near, naive_lengths,

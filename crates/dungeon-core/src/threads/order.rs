@@ -8,8 +8,9 @@ use std::sync::{Condvar, Mutex};
 /// Once later jobs have this much waiting for an earlier one to finish, they wait too.
 const MOST_BYTES_PARKED: usize = 4 << 20;
 
-/// What a parked message costs besides its own bytes.
-const PARKING_BYTES: usize = 512;
+/// What a parked message costs besides its own bytes. When memory is nearly gone, each small
+/// allocation may take a page.
+const PARKING_BYTES: usize = 4096;
 
 pub(super) struct Order<'a, M> {
     state: Mutex<Waiting<'a, M>>,

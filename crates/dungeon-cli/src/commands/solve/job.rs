@@ -4,7 +4,7 @@ use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use dungeon_core::batch::Outlet;
-use dungeon_core::{Answer, Question, Solver};
+use dungeon_core::{Answer, Metric, Question, Solver};
 
 use super::Task;
 use crate::input::{Loaded, Loader};
@@ -114,11 +114,16 @@ impl<'a> Task<'a> {
         Ok(self.style.print(outbox, origin, grid.size(), None, &answer)?)
     }
 
+    /// JSON has the steps of a length or a cost, and only a route tells them.
+    pub fn wants_route(&self, metric: Metric) -> bool {
+        self.args.path || self.args.json && metric != Metric::Steps
+    }
+
     #[inline(never)]
     fn answer_by_flags(&self, loaded: &Loaded, solver: &mut Solver) -> Result<Answer> {
         let metric = self.args.moving.metric(self.input.format, loaded)?;
         let [from, to] = self.args.ends.places(loaded)?;
-        let question = Question::between(&from, &to, self.args.path);
+        let question = Question::between(&from, &to, self.wants_route(metric));
         Ok(solver.answer(loaded.grid(), &question.by(metric))?)
     }
 }

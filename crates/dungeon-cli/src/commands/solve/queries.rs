@@ -43,8 +43,9 @@ pub(super) fn run(task: &Task, scenario: &Input, batch: &Batch) -> Result<Status
     let (mut unread, mut unanswered) = (None, None);
     let queries = first.into_iter().chain(queries);
     let queries = queries.map_while(|query| query.map_err(|error| unread = Some(error)).ok());
+    let wants_route = task.wants_route(metric);
     let question =
-        |query: &Query| Question::between(query.start(), query.exit(), task.args.path).by(metric);
+        |query: &Query| Question::between(query.start(), query.exit(), wants_route).by(metric);
 
     let mut sink = Sink::new();
     let mut deliver = |event| sink.take(event);

@@ -31,7 +31,8 @@ use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::context::Context;
 use crate::effort::Effort;
 use crate::question::Watcher;
-use crate::{Error, Position, Region, threads};
+use crate::threads::Threads;
+use crate::{Error, Position, Region};
 
 /// A search that has reached one in this many cells will touch most pages of its memory.
 pub const DENSE_SHARE: u64 = 2048;
@@ -51,7 +52,7 @@ pub struct Tiles<'a> {
     instruction_set: InstructionSet,
     tariff: &'a Tariff<'a>,
     tiling: Tiling,
-    threads: usize,
+    threads: Threads,
     has_short_turns: bool,
     agenda: TileAgenda,
 }
@@ -96,7 +97,8 @@ impl<'a> Tiles<'a> {
         context: &Context,
         has_short_turns: bool,
     ) -> Result<Self, OutOfMemory> {
-        let (instruction_set, threads) = (context.instruction_set, threads::count(context.threads));
+        let instruction_set = context.instruction_set;
+        let threads = context.threads.clone();
         let tiling = Tiling::new(tariff);
         let agenda = TileAgenda::new(tiling.counts.cells() as usize)?;
         Ok(Self { instruction_set, tariff, tiling, threads, has_short_turns, agenda })
@@ -151,7 +153,7 @@ impl<'a> Tiles<'a> {
         watcher: &mut Watcher,
     ) -> Result<bool, Error> {
         // The queue has one thread. But where it is nearly as fast, the tiles mostly wait for one another.
-        let worth = queue_work_of_a_cell * (1 + self.threads.min(4) as u64) / 2;
+        let worth = queue_work_of_a_cell * (1 + self.threads.available().min(4) as u64) / 2;
         let credit = FIRST_CREDIT + CREDIT_A_TILE * self.agenda.len() as u64;
         let (credit, worth_of_a_cell) = if self.has_short_turns { (0, 0) } else { (credit, worth) };
         let agenda = std::mem::take(&mut self.agenda);
@@ -189,11 +191,12 @@ impl Crew<'_> {
         let (mut told, mut helpers) = (self.lock().effort, 0);
         thread::scope(|scope| {
             self.work(pause, &mut |effort, waiting| {
-                while effort.work >= solo_work && helpers + 1 < self.tiles.threads.min(waiting) {
+                let help = move || self.work(pause, &mut |_, _| Ok(()));
+                while effort.work >= solo_work
+                    && helpers + 1 < waiting
+                    && self.tiles.threads.try_spawn(scope, help)
+                {
                     helpers += 1;
-                    // A thread that cannot be had only means more work for the others.
-                    let _ = thread::Builder::new()
-                        .spawn_scoped(scope, move || self.work(pause, &mut |_, _| Ok(())));
                 }
                 effort.tell(&mut told, watcher)
             });

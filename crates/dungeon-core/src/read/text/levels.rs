@@ -12,7 +12,7 @@ use crate::bits::lists::try_grow;
 use crate::bits::vectors::InstructionSet;
 use crate::grid::{GridWriter, Rows};
 use crate::read::source::SLACK;
-use crate::threads::{self, JOB_WEIGHT, Outlet};
+use crate::threads::{JOB_WEIGHT, Outlet, Threads};
 use crate::{Case, Markers};
 
 /// Large enough to spread the cost of a system call, small enough to stay in cache.
@@ -39,7 +39,7 @@ pub(super) fn read_levels(
         (JOB_WEIGHT, read)
     });
     let mut all_ends = Some(SeenEnds::default());
-    threads::run(NonZero::new(threads), jobs, |ends| {
+    Threads::new(NonZero::new(threads)).run(jobs, |ends| {
         all_ends = all_ends.take().zip(ends).and_then(|(all, ends)| all.joined(ends));
         ControlFlow::Continue(())
     });
