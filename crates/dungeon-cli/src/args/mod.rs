@@ -156,6 +156,10 @@ pub struct OneGrid {
     #[arg(long, value_name = "N")]
     pub case: Option<NonZero<u64>>,
 
+    /// Threads to use [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<NonZero<usize>>,
+
     #[command(flatten)]
     pub reading: Reading,
 }

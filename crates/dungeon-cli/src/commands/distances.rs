@@ -30,7 +30,7 @@ pub fn run(args: &Distances) -> Result<Status> {
         let from = question::end("--from", &args.from, loaded.markers()[0], grid.size())?;
         let question = Question::field(&from, args.max_distance.unwrap_or(f64::INFINITY));
         let metric = args.moving.metric(input.format, &loaded)?;
-        Ok(progress::solver().answer(grid, &question.by(metric))?)
+        Ok(progress::solver_on(args.grid.jobs).answer(grid, &question.by(metric))?)
     };
     let field = search().map_err(|error| input.error(loaded.explain(error)))?;
     let unit =

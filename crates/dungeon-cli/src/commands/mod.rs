@@ -15,7 +15,7 @@ use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use dungeon_core::{Answer, Cells, Error, Grid, Markers, Metric, Question};
+use dungeon_core::{Answer, Cells, Error, Grid, Markers, Metric, Question, Solver};
 
 use crate::Status;
 use crate::args::{Command, Reading};
@@ -51,8 +51,12 @@ fn invite_typing(input: &Input) {
 }
 
 /// A route; and if there is none, how far the start gets.
-fn explain(grid: &Grid, [from, to]: [Cells; 2], metric: Metric) -> Result<[Answer; 2], Error> {
-    let mut solver = progress::solver();
+fn explain(
+    mut solver: Solver,
+    grid: &Grid,
+    [from, to]: [Cells; 2],
+    metric: Metric,
+) -> Result<[Answer; 2], Error> {
     let answer = solver.answer(grid, &Question::between(from, to, true).by(metric))?;
     if answer.steps().is_some() {
         return Ok([answer, Answer::Trapped]);

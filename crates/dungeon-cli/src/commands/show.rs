@@ -52,7 +52,7 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
     };
     match &args.output {
         None if terminal::fits(size, width) => {
-            let [answer, reach] = explain(grid, ends, metric)?;
+            let [answer, reach] = explain(progress::solver_on(args.grid.jobs), grid, ends, metric)?;
             check_memory(terminal::most_bytes(size))?;
             let drawing = terminal::draw(&Scene::new(grid, ends, &answer, &reach), width);
             Ok(format!("{}\n\n{drawing}", title(&answer)))
@@ -63,7 +63,7 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
         }
         Some(path) if input::extension(path) == "png" => {
             let question = Question::between(ends[0], ends[1], true).by(metric);
-            let answer = progress::solver().answer(grid, &question)?;
+            let answer = progress::solver_on(args.grid.jobs).answer(grid, &question)?;
             check_memory(png::MOST_BYTES)?;
             let picture =
                 png::draw(grid, spacing, places.clone(), answer.route(), &title(&answer))?;
@@ -71,7 +71,7 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
             Ok(title(&answer) + "\n")
         }
         Some(path) if svg::fits(size) => {
-            let [answer, reach] = explain(grid, ends, metric)?;
+            let [answer, reach] = explain(progress::solver_on(args.grid.jobs), grid, ends, metric)?;
             check_memory(svg::most_bytes(size))?;
             let drawing =
                 svg::draw(&Scene::new(grid, ends, &answer, &reach), spacing, &title(&answer));

@@ -73,6 +73,13 @@ pub fn solver() -> Solver {
     solver
 }
 
+/// The same, on at most these threads.
+pub fn solver_on(threads: Option<NonZero<usize>>) -> Solver {
+    let mut solver = solver();
+    solver.set_threads(threads);
+    solver
+}
+
 pub fn batch(threads: Option<NonZero<usize>>) -> Batch {
     let mut batch = Batch::new(threads);
     batch.on_progress(add_search);

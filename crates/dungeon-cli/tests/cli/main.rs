@@ -1,5 +1,6 @@
 //! The real binary, used as people use it.
 
+mod batches;
 mod check;
 #[cfg(unix)]
 mod class;

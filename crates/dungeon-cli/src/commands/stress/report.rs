@@ -12,7 +12,7 @@ use crate::commands::explain;
 use crate::judge::{Counterexample, Feeding, Risk, Submission, Trial};
 use crate::output::diagnostic::{BAD, DOUBTFUL};
 use crate::output::picture::{Scene, terminal};
-use crate::terminal::{command_line, counted, judge_line, printable, report, to_stderr};
+use crate::terminal::{command_line, counted, judge_line, printable, progress, report, to_stderr};
 
 /// Much more would push the verdict off the screen.
 const MOST_DRAWN: usize = 4;
@@ -162,6 +162,6 @@ fn draw_one(dungeon: &Dungeon) -> Result<String> {
         return Ok(TOO_LARGE.to_owned());
     }
     let ends = [dungeon.start().into(), dungeon.exit().into()];
-    let [answer, reach] = explain(grid, ends, Metric::Steps)?;
+    let [answer, reach] = explain(progress::solver(), grid, ends, Metric::Steps)?;
     Ok(terminal::draw(&Scene::new(grid, ends, &answer, &reach), terminal::width()))
 }
