@@ -1,14 +1,16 @@
 //! Options, ends and lists of cells, as Python gives them.
 
+use std::num::NonZero;
 use std::sync::Arc;
 
-use dungeon_core::{Cells, Corners, Error, Grid, MoveOptions, Position, Region, RowSpacing};
+use dungeon_core::{Cells, Corners, Grid, MoveOptions, Position, Region, RowSpacing};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::{PyList, PyTuple};
 
+use crate::memory::collect;
 use crate::raise;
 
 /// Neighbours, the rule for corners, and a spacing for each axis or else for each row.
@@ -52,18 +54,24 @@ pub enum OwnedEnd {
     Mask(Arc<Grid>),
     List(Vec<Position>),
     Box(Region),
+    Strided(Region, [NonZero<usize>; 3]),
 }
 
 impl OwnedEnd {
-    /// From a tuple of integers, which is one cell; a box as its first cell and its last; or three
-    /// numbers for each cell of a list.
+    /// From a tuple of integers, which is one cell; a box as its first cell, its last and its
+    /// strides; or three numbers for each cell of a list.
     pub fn new(given: &Bound<PyAny>, shape: &[usize]) -> PyResult<Self> {
         let Ok(parts) = given.cast::<PyTuple>() else {
             return Ok(Self::List(positions(&given.extract()?)?));
         };
         if parts.get_borrowed_item(0).is_ok_and(|first| first.is_instance_of::<PyList>()) {
-            let (first, last): ([usize; 3], [usize; 3]) = given.extract()?;
-            return Ok(Self::Box(Region::new(first.into(), last.into())));
+            let (first, last, strides): ([usize; 3], [usize; 3], [NonZero<usize>; 3]) =
+                given.extract()?;
+            let region = Region::new(first.into(), last.into());
+            return Ok(match strides.map(NonZero::get) {
+                [1, 1, 1] => Self::Box(region),
+                _ => Self::Strided(region, strides),
+            });
         }
         Ok(Self::Box(cell(parts, shape)?.into()))
     }
@@ -73,6 +81,7 @@ impl OwnedEnd {
             Self::Mask(mask) => mask.as_ref().into(),
             Self::List(cells) => cells.into(),
             Self::Box(region) => (*region).into(),
+            Self::Strided(region, strides) => Cells::strided(region, strides),
         }
     }
 }
@@ -102,11 +111,4 @@ pub fn cell(index: &Bound<PyTuple>, shape: &[usize]) -> PyResult<Position> {
 
 pub fn positions(numbers: &PyReadonlyArray1<usize>) -> PyResult<Vec<Position>> {
     collect(numbers.as_slice()?.as_chunks::<3>().0.iter().map(|&cell| cell.into())).map_err(raise)
-}
-
-pub fn collect<T>(items: impl ExactSizeIterator<Item = T>) -> Result<Vec<T>, Error> {
-    let mut list = Vec::new();
-    list.try_reserve_exact(items.len()).map_err(|_| Error::OutOfMemory)?;
-    list.extend(items);
-    Ok(list)
 }

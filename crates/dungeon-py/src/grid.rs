@@ -1,19 +1,21 @@
 //! A packed grid, and the questions that can be asked of it.
 
+use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
 use dungeon_core::batch::{JOB_WEIGHT, Outlet};
 use dungeon_core::{
-    Answer, Axis, Cutout, Error, Grid, Metric, ParseError, Question, QuestionError, Raw, Solver,
-    Volume, VolumeReader,
+    Answer, Axis, Cutout, Error, Grid, Metric, ParseError, Position, Question, QuestionError, Raw,
+    Solver, Volume, VolumeReader,
 };
-use numpy::{PyArray1, PyArray2, PyReadonlyArray1};
+use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
 
-use crate::arguments::{GivenMoves, OwnedEnd, cell, collect, positions};
+use crate::arguments::{GivenMoves, OwnedEnd, cell, positions};
+use crate::memory::{collect, reserve, with_capacity};
 use crate::signals::{Batches, locked};
 use crate::values::Values;
 use crate::{raise, results};
@@ -33,6 +35,7 @@ pub struct PyGrid {
 }
 
 type Coordinates<'py> = PyReadonlyArray1<'py, usize>;
+type Numbers<'py, T> = Bound<'py, PyArray1<T>>;
 type RouteArray<'py> = Bound<'py, PyArray2<isize>>;
 
 impl From<Volume> for PyGrid {
@@ -92,39 +95,44 @@ impl PyGrid {
         self.answer(start.py(), Question::between(from.cells(), to.cells(), wants_route), moves)
     }
 
-    /// What `keep` makes of the answer for each pair.
-    fn pairs<T: Send>(
+    /// Gives `keep` the answer for each pair in turn.
+    fn pairs(
         &self,
         [starts, ends]: [Coordinates; 2],
         wants_route: bool,
         moves: &GivenMoves,
-        keep: impl Fn(Answer) -> T + Sync,
-    ) -> PyResult<Vec<T>> {
-        let (py, grid) = (starts.py(), self.now());
-        let (starts, ends) = (positions(&starts)?, positions(&ends)?);
+        mut keep: impl FnMut(Answer) -> Result<(), Error> + Send,
+    ) -> PyResult<()> {
+        let py = starts.py();
+        let grid = self.now();
         let metric = self.metric(moves)?;
         let rows = moves.rows();
-        let question = |&nth: &usize| {
-            Question::between(starts[nth], ends[nth], wants_route).by(metric).with_row_spacing(rows)
+        let (starts, _) = starts.as_slice()?.as_chunks::<3>();
+        let (ends, _) = ends.as_slice()?.as_chunks::<3>();
+        let question = |&(&start, &end): &(&[usize; 3], &[usize; 3])| {
+            let pair = Question::between(Position::from(start), Position::from(end), wants_route);
+            pair.by(metric).with_row_spacing(rows)
         };
-        let (mut kept, mut failure) = (Vec::new(), None);
-        kept.try_reserve_exact(starts.len()).map_err(|_| raise(Error::OutOfMemory))?;
-        self.batches.together(py, |batch| {
-            batch.answer(&grid, 0..starts.len().min(ends.len()), question, |answers| {
-                let mut answers = answers.into_iter();
-                failure = answers
-                    .try_for_each(|(_, answer)| answer.map(|answer| kept.push(keep(answer))))
-                    .err();
-                if failure.is_some() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        let mut kept = 0;
+        let mut result = Ok(());
+        self.batches.together(py, |batch, signals| {
+            batch.answer(&grid, starts.iter().zip(ends), question, |answers| {
+                result = answers.into_iter().try_for_each(|(_, answer)| {
+                    keep(answer?)?;
+                    kept += 1;
+                    Ok(())
+                });
+                // Where a shared search has all the answers, no solver is left to see a signal.
+                let goes_on = result.is_ok() && !signals.is_stopped();
+                if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
             });
         })?;
-        match failure {
-            None => Ok(kept),
-            Some(Error::BadQuestion(error @ QuestionError::NoOpenCell(..))) => Err(
-                PyValueError::new_err(format!("pair {}: {}", kept.len(), self.in_words(&error))),
-            ),
-            Some(error) => Err(raise(error)),
-        }
+        result.map_err(|error| match error {
+            Error::BadQuestion(error @ QuestionError::NoOpenCell(..)) => {
+                PyValueError::new_err(format!("pair {kept}: {}", self.in_words(&error)))
+            }
+            error => raise(error),
+        })
     }
 
     fn edit(&self, change: impl FnOnce(&mut Grid) -> Result<(), Error>) -> PyResult<()> {
@@ -184,10 +192,20 @@ impl PyGrid {
         })
     }
 
-    /// The two share their cells until either is changed.
-    fn copy(&self) -> Self {
-        let (shape, unmatched) = (self.shape.clone(), self.unmatched.clone());
-        Self { cells: self.now().into(), batches: Batches::default(), shape, unmatched, ..*self }
+    /// The two share their cells until either is changed. A call on the copy uses at most `threads`.
+    fn copy(&self, threads: Option<NonZero<usize>>) -> Self {
+        Self {
+            cells: self.now().into(),
+            batches: Batches::new(threads),
+            shape: self.shape.clone(),
+            weighted: self.weighted,
+            unmatched: self.unmatched.clone(),
+        }
+    }
+
+    /// Refuses moves that do not suit the shape.
+    fn check(&self, moves: GivenMoves) -> PyResult<()> {
+        self.metric(&moves).map(drop)
     }
 
     /// Infinity for rock. Without costs, an open cell costs 1.
@@ -238,31 +256,39 @@ impl PyGrid {
         ends: Coordinates<'py>,
         moves: GivenMoves,
     ) -> PyResult<(bool, Bound<'py, PyArray1<f64>>)> {
-        let (py, metric) = (starts.py(), self.metric(&moves)?);
-        let figure = |answer: Answer| {
+        let py = starts.py();
+        let mut figures = with_capacity(starts.len() / 3).map_err(raise)?;
+        self.pairs([starts, ends], false, &moves, |answer| {
             let steps = answer.steps().map_or(f64::INFINITY, |steps| steps as f64);
-            answer.length().or(answer.cost()).unwrap_or(steps)
-        };
-        Ok((
-            metric == Metric::Steps,
-            PyArray1::from_vec(py, self.pairs([starts, ends], false, &moves, figure)?),
-        ))
+            figures.push(answer.length().or(answer.cost()).unwrap_or(steps));
+            Ok(())
+        })?;
+        Ok((self.metric(&moves)? == Metric::Steps, PyArray1::from_vec(py, figures)))
     }
 
+    /// The coordinates of all the routes in one row; and the cells of each, or 0 if there is none.
+    /// Python cuts them apart, since there Ctrl-C is heard and too little memory is an error.
     fn routes<'py>(
         &self,
         starts: Coordinates<'py>,
         ends: Coordinates<'py>,
         moves: GivenMoves,
-    ) -> PyResult<Vec<Option<RouteArray<'py>>>> {
+    ) -> PyResult<(Numbers<'py, isize>, Numbers<'py, usize>)> {
         let py = starts.py();
-        let routes = self.pairs([starts, ends], true, &moves, Answer::into_route)?;
-        routes
-            .into_iter()
-            .map(|route| {
-                route.map(|route| results::route(py, &route, self.shape.len())).transpose()
-            })
-            .collect()
+        let axes = self.shape.len();
+        let mut numbers = Vec::new();
+        let mut counts = with_capacity(starts.len() / 3).map_err(raise)?;
+        self.pairs([starts, ends], true, &moves, |answer| {
+            let count = answer.route().map_or(0, |route| route.positions().len());
+            counts.push(count);
+            if let Some(route) = answer.route() {
+                reserve(&mut numbers, count * axes)?;
+                results::push_cells(&mut numbers, route, axes);
+            }
+            Ok(())
+        })?;
+        numbers.shrink_to_fit();
+        Ok((PyArray1::from_vec(py, numbers), PyArray1::from_vec(py, counts)))
     }
 
     fn field(&self, start: &Bound<PyAny>, moves: GivenMoves, cut_off: f64) -> PyResult<Values> {
@@ -305,7 +331,7 @@ impl PyGrid {
             })
         });
         let mut all = Vec::new();
-        self.batches.together(py, |batch| {
+        self.batches.together(py, |batch, _| {
             batch.run(jobs, |measures| {
                 all.push(measures);
                 ControlFlow::Continue(())

@@ -3,6 +3,7 @@
 
 mod arguments;
 mod grid;
+mod memory;
 mod results;
 mod signals;
 mod values;

@@ -1,12 +1,13 @@
 //! Answers, as Python takes them.
 
-use dungeon_core::{Answer, Error, Figure, Measures, Route};
+use dungeon_core::{Answer, Figure, Measures, Route};
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
+use crate::memory::with_capacity;
 use crate::raise;
 use crate::values::Values;
 
@@ -24,13 +25,17 @@ pub fn route<'py>(
     route: &Route,
     axes: usize,
 ) -> PyResult<Bound<'py, PyArray2<isize>>> {
-    let (cells, mut numbers) = (route.positions(), Vec::new());
-    let shape = [cells.len(), axes];
-    numbers.try_reserve_exact(cells.len() * axes).map_err(|_| raise(Error::OutOfMemory))?;
-    for cell in cells {
+    let shape = [route.positions().len(), axes];
+    let mut numbers = with_capacity(shape[0] * axes).map_err(raise)?;
+    push_cells(&mut numbers, route, axes);
+    Ok(Array2::from_shape_vec(shape, numbers).expect("a number for each place").into_pyarray(py))
+}
+
+/// The last `axes` coordinates of each cell.
+pub fn push_cells(numbers: &mut Vec<isize>, route: &Route, axes: usize) {
+    for cell in route.positions() {
         numbers.extend(<[usize; 3]>::from(cell)[3 - axes..].iter().map(|&at| at as isize));
     }
-    Ok(Array2::from_shape_vec(shape, numbers).expect("a number for each place").into_pyarray(py))
 }
 
 pub fn field(answer: Answer) -> Values {

@@ -1,5 +1,6 @@
 //! Work without the interpreter's lock, that Ctrl-C can stop.
 
+use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
@@ -9,6 +10,7 @@ use std::time::{Duration, Instant};
 use dungeon_core::{Batch, Error, Solver};
 use pyo3::prelude::*;
 
+use crate::memory::check_room;
 use crate::raise;
 
 /// Looking for a signal takes the lock, which another thread may keep for some milliseconds.
@@ -19,9 +21,13 @@ const PAUSE: Duration = Duration::from_millis(100);
 /// They are taken and given back under the interpreter's lock. A fork happens under that too, so a
 /// child never finds the list locked by a thread that it does not have.
 #[derive(Default)]
-pub struct Batches(Mutex<Vec<Batch>>);
+pub struct Batches {
+    idle: Mutex<Vec<Batch>>,
+    /// The most for each.
+    threads: Option<NonZero<usize>>,
+}
 
-struct Signals {
+pub struct Signals {
     /// Only this thread can be Python's main one, which gets the signals.
     caller: ThreadId,
     last_look: Mutex<Instant>,
@@ -35,23 +41,28 @@ pub fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Signals {
+    pub fn is_stopped(&self) -> bool {
+        self.is_stopped.load(Relaxed)
+    }
+
     fn poll(&self) -> ControlFlow<()> {
         if thread::current().id() == self.caller && locked(&self.last_look).elapsed() > PAUSE {
-            if let Err(error) = Python::attach(|py| py.check_signals()) {
+            // A daemon thread may still be searching when the interpreter is gone.
+            if let Some(Err(error)) = Python::try_attach(|py| py.check_signals()) {
                 *locked(&self.raised) = Some(error);
                 self.is_stopped.store(true, Relaxed);
             }
             *locked(&self.last_look) = Instant::now();
         }
-        if self.is_stopped.load(Relaxed) {
-            ControlFlow::Break(())
-        } else {
-            ControlFlow::Continue(())
-        }
+        if self.is_stopped() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
     }
 }
 
 impl Batches {
+    pub fn new(threads: Option<NonZero<usize>>) -> Self {
+        Self { idle: Mutex::default(), threads }
+    }
+
     fn lend<T: Send>(
         &self,
         py: Python,
@@ -63,11 +74,11 @@ impl Batches {
             is_stopped: false.into(),
             raised: None.into(),
         });
-        let mut batch = locked(&self.0).pop().unwrap_or_else(|| Batch::new(None));
+        let mut batch = locked(&self.idle).pop().unwrap_or_else(|| Batch::new(self.threads));
         let watched = Arc::clone(&signals);
         batch.on_progress(move |_| watched.poll());
         let result = py.detach(|| work(&batch, &signals));
-        locked(&self.0).push(batch);
+        locked(&self.idle).push(batch);
         locked(&signals.raised).take().map_or_else(|| Ok(result), Err)
     }
 
@@ -83,15 +94,16 @@ impl Batches {
     pub fn together<T: Send>(
         &self,
         py: Python,
-        work: impl FnOnce(&Batch) -> T + Send,
+        work: impl FnOnce(&Batch, &Signals) -> T + Send,
     ) -> PyResult<T> {
         self.lend(py, |batch, signals| {
+            check_room()?;
             thread::scope(|scope| {
                 // Nothing is sent: the channel closes when the work ends.
                 let (working, ended) = mpsc::channel::<()>();
                 let worker = thread::Builder::new().spawn_scoped(scope, move || {
                     let _working = working;
-                    work(batch)
+                    work(batch, signals)
                 });
                 while ended.recv_timeout(PAUSE) == Err(mpsc::RecvTimeoutError::Timeout) {
                     // The solvers see the stop for themselves.

@@ -1,7 +1,10 @@
 """Threads and Ctrl-C."""
 
+import collections
 import os
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -49,35 +52,69 @@ def test_a_forked_child_can_search_what_another_thread_was_searching():
         thread.join()
 
 
-@pytest.fixture
-def interruptible():
-    """A background job inherits SIGINT as ignored, and Python then installs no handler."""
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)
-    yield
-    signal.signal(signal.SIGINT, before)
-
-
-@pytest.mark.usefixtures("interruptible")
-@pytest.mark.parametrize("is_one_search", [True, False])
-def test_ctrl_c_stops_long_work_and_leaves_the_grid_usable(is_one_search):
+def slow_length():
     cells = np.ones((600, 600, 600), bool)
     cells[300] = False
-    grid = dungeon3d.Grid(cells)
-    # The timer can fire only if the lock is released.
-    threading.Timer(0.2, signal.raise_signal, [signal.SIGINT]).start()
-    with pytest.raises(KeyboardInterrupt):
-        if is_one_search:
-            grid.distance((0, 0, 0), (-1, -1, -1), connectivity=26, spacing=(0.01, 1, 100))
-        else:
-            grid.distances((0, 0, 0), [(-1, -1, -1)] * 10_000, connectivity=26)
-    assert grid.distance((0, 0, 0), (0, 3, 4), connectivity=26) == pytest.approx(1 + 3 * 2**0.5)
+    grid = dungeon3d.Grid(cells, connectivity=26)
+    return grid, lambda: grid.distance((0, 0, 0), (-1, -1, -1), spacing=(0.01, 1, 100))
 
 
-@pytest.mark.usefixtures("interruptible")
-def test_ctrl_c_stops_a_search_by_cost():
-    grid = dungeon3d.Grid(np.random.default_rng(1).integers(1, 256, (400, 400, 400), np.uint8), weighted=True)
-    threading.Timer(0.05, signal.raise_signal, [signal.SIGINT]).start()
-    with pytest.raises(KeyboardInterrupt):
-        grid.distance((0, 0, 0), (-1, -1, -1), connectivity=26)
-    grid[0, 0, :2] = 1
+def slow_batch():
+    grid, _ = slow_length()
+    return grid, lambda: grid.distances([(0, 0, at) for at in range(4)], [(-1, -1, at) for at in range(4)])
+
+
+def slow_cost():
+    costs = np.random.default_rng(1).integers(1, 256, (400, 400, 400), np.uint8)
+    costs[0, 0, :2] = 1
+    grid = dungeon3d.Grid(costs, weighted=True, connectivity=26, threads=2)
+    return grid, lambda: grid.distance((0, 0, 0), (-1, -1, -1))
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="there are no timers here")
+@pytest.mark.parametrize("prepare", [slow_length, slow_batch, slow_cost])
+def test_ctrl_c_stops_long_work_and_leaves_the_grid_usable(prepare):
+    """Signals that wait for a call's return are handled once. So a third one in the same native call
+    shows that the search listens, and many more would show that it went on."""
+    grid, search = prepare()
+    heard = collections.Counter()
+
+    def interrupt_at_the_third(_, frame):
+        if frame.f_globals["__name__"] == "dungeon3d._grid":
+            place = frame.f_code, frame.f_lasti
+            heard[place] += 1
+            if heard[place] == 3:
+                raise KeyboardInterrupt
+
+    before = signal.signal(signal.SIGALRM, interrupt_at_the_third)
+    signal.setitimer(signal.ITIMER_REAL, 0.02, 0.02)
+    try:
+        with pytest.raises(KeyboardInterrupt):
+            search()
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.signal(signal.SIGALRM, before)
+    assert 3 <= max(heard.values()) <= 8
     assert grid.distance((0, 0, 0), (0, 0, 1)) == 1
+
+
+DAEMON = """
+import sys, threading, time
+import dungeon3d, numpy as np
+
+grid = dungeon3d.Grid(np.random.default_rng(1).integers(1, 256, (300, 300, 300), np.uint8), weighted=True, threads=1)
+threading.Thread(target=lambda: grid.distance_field((0, 0, 0), connectivity=26), daemon=True).start()
+time.sleep(0.2)
+
+class SlowToGo:
+    def __del__(self, sleep=time.sleep):
+        sleep(0.5)
+
+# Unlike the names that the thread can see, this is freed while Python exits.
+sys.last = SlowToGo()
+"""
+
+
+def test_python_exits_quietly_while_a_daemon_thread_searches():
+    done = subprocess.run([sys.executable, "-c", DAEMON], capture_output=True, text=True, check=False)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import sys
 
 import dungeon3d
 import joblib
@@ -14,6 +15,13 @@ STORED = (
     "8004956b000000000000008c0f64756e67656f6e33642e5f67726964948c04477269649493942981947d948c065f63656c6c"
     "7394433c64756e67656f6e01030001020100000000000000020000000000000002000000000000000b000000000000000000"
     "803f000020400000000047d5c0299473622e"
+)
+
+STORED_WITH_OPTIONS = (
+    "800495b6000000000000008c0f64756e67656f6e33642e5f67726964948c04477269649493942981947d94288c085f6f7074"
+    "696f6e73947d94288c0c636f6e6e6563746976697479944b088c07636f726e657273948c0561766f6964948c077370616369"
+    "6e67945d94284b015d94284b024b0965658c0774687265616473944b01758c065f63656c6c7394433064756e67656f6e0101"
+    "0001020100000000000000020000000000000002000000000000000d000000000000008c19f6829475622e"
 )
 
 
@@ -68,7 +76,7 @@ def test_nearest(shape, rule, weighted):
 def test_boxes_and_masks_are_edited_as_in_numpy(shape):
     mask, _, grid, _ = seeded(shape, False)
     some, everywhere = np.random.default_rng(5).random(shape) < 0.3, np.argwhere(np.ones(shape))
-    for cells, value in [(np.s_[1:, ..., 2:-1], False), (some, True), (np.asfortranarray(~some), False), (np.s_[..., 2], True), (..., False)]:
+    for cells, value in [(np.s_[1:, ..., 2:-1], False), (some, True), (np.asfortranarray(~some), False), (np.s_[..., 2], True), (np.s_[::2], False), (np.s_[1::3, ..., ::-2], True), (np.s_[..., 3::67], False), (..., False)]:
         grid[cells] = mask[cells] = value
         assert (grid[everywhere] == mask.ravel()).all()
 
@@ -109,3 +117,41 @@ def test_other_processes_give_the_same_answers():
 def test_nearest_says_what_is_wrong_with_its_cells(cells, message):
     with pytest.raises((TypeError, ValueError), match=message):
         dungeon3d.Grid(np.ones((2, 2), bool)).nearest(cells)
+
+
+def copies(grid):
+    return [grid, copy.copy(grid), copy.deepcopy(grid), pickle.loads(pickle.dumps(grid))]
+
+
+def test_a_grid_keeps_its_options_and_a_call_overrides_them():
+    cells, spacing = np.array([[True, False], [True, True]]), np.array([3.0, 4.0])
+    original = dungeon3d.Grid(cells, connectivity=8, corners="avoid", spacing=spacing, threads=1)
+    spacing[:] = 1
+    for grid in copies(original):
+        assert grid.distance((0, 0), (1, 1)) == grid.distances((0, 0), (1, 1)) == grid.distance_field((0, 0))[1, 1] == 7
+        assert len(grid.route((0, 0), (1, 1))) == len(grid.routes((0, 0), (1, 1))[0]) == 3
+        assert grid.nearest([(0, 0)])[0][1, 1] == 7
+        assert grid.distance((0, 0), (1, 1), corners="cut") == 5
+        assert repr(grid.distance((0, 0), (1, 1), connectivity=4, spacing=None)) == "2"
+        assert [grid.measure()[0][name] for name in ("connectivity", "corners", "shortest")] == [8, "avoid", 3]
+    for grid in copies(dungeon3d.Grid(cells, spacing=(1, np.array([2, 9])))):
+        assert grid.distance((0, 0), (1, 1)) == 10
+    assert dungeon3d.Grid(cells).measure()[0]["connectivity"] == 26
+
+
+@pytest.mark.parametrize("wrong", [{"connectivity": 5}, {"corners": "skip"}, {"spacing": (1, 2, 3)}, {"spacing": (1, [1])}, {"threads": 0}])
+def test_a_grid_refuses_wrong_options_at_once(wrong):
+    with pytest.raises(ValueError, match=next(iter(wrong))):
+        dungeon3d.Grid(np.ones((2, 2), bool), **wrong)
+
+
+def test_a_stored_pickle_keeps_its_options():
+    grid = pickle.loads(bytes.fromhex(STORED_WITH_OPTIONS))
+    assert grid.distance((0, 0), (1, 1)) == 10
+    assert grid.distance((0, 0), (1, 1), corners="cut") == pytest.approx((1 + 5.5**2) ** 0.5)
+
+
+def test_its_size_counts_its_cells():
+    ones = np.ones((400, 400), bool)
+    assert 20_000 < sys.getsizeof(dungeon3d.Grid(ones)) < 21_000
+    assert 660_000 < sys.getsizeof(dungeon3d.Grid(ones, weighted=True)) < 661_000

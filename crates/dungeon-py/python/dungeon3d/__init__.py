@@ -27,6 +27,7 @@ def distance(
     connectivity: int = 6,
     corners: Corners = "cut",
     spacing: Spacing = None,
+    threads: int | None = None,
 ) -> int | float | None:
     """The fewest steps from `start` to `end`, or the least length or cost.
 
@@ -35,7 +36,7 @@ def distance(
     >>> distance(np.ones((4, 4, 4), bool), (0, 0, 0), (-1, -1, -1))
     9
     """
-    return Grid(array, open=open, weighted=weighted).distance(start, end, connectivity=connectivity, corners=corners, spacing=spacing)
+    return Grid(array, open=open, weighted=weighted, threads=threads).distance(start, end, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def route(
@@ -48,6 +49,7 @@ def route(
     connectivity: int = 6,
     corners: Corners = "cut",
     spacing: Spacing = None,
+    threads: int | None = None,
 ) -> NDArray[np.intp] | None:
     """The cells of a shortest route, both ends included, as an `(n, ndim)` array.
 
@@ -56,7 +58,7 @@ def route(
     >>> route(np.array([[0, 0], [7, 0]]), (0, 0), np.s_[-1, :], open=0).tolist()
     [[0, 0], [0, 1], [1, 1]]
     """
-    return Grid(array, open=open, weighted=weighted).route(start, end, connectivity=connectivity, corners=corners, spacing=spacing)
+    return Grid(array, open=open, weighted=weighted, threads=threads).route(start, end, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def distance_field(
@@ -69,6 +71,7 @@ def distance_field(
     connectivity: int = 6,
     corners: Corners = "cut",
     spacing: Spacing = None,
+    threads: int | None = None,
 ) -> NDArray[Any]:
     """The distance from `start` to every cell, or to those within `max_distance`.
 
@@ -78,7 +81,7 @@ def distance_field(
     >>> distance_field(np.array([[True, True, False]]), (0, 0), spacing=0.5).tolist()
     [[0.0, 0.5, inf]]
     """
-    return Grid(array, open=open, weighted=weighted).distance_field(start, max_distance=max_distance, connectivity=connectivity, corners=corners, spacing=spacing)
+    return Grid(array, open=open, weighted=weighted, threads=threads).distance_field(start, max_distance=max_distance, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def measure(
@@ -89,13 +92,14 @@ def measure(
     connectivity: int = 26,
     corners: Corners = "cut",
     spacing: Spacing = None,
+    threads: int | None = None,
 ) -> list[dict[str, Any]]:
     """Porosity, percolation and geodesic tortuosity: a dict for each axis. See `Grid.measure`.
 
     >>> [row["tortuosity_mean"] for row in measure(np.zeros((3, 3, 3)), open=0)]
     [1.0, 1.0, 1.0]
     """
-    return Grid(array, open=open).measure(within=within, connectivity=connectivity, corners=corners, spacing=spacing)
+    return Grid(array, open=open, threads=threads).measure(within=within, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def solve(text: str | bytes) -> list[int | None]:

@@ -1,9 +1,11 @@
 """Ends and options, in the form that the native part takes."""
 
+import enum
 import numbers
 import operator
+import sys
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Any, Final, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,22 +18,51 @@ End: TypeAlias = Any
 Spacing: TypeAlias = float | Sequence[float | Sequence[float] | NDArray[Any]] | NDArray[Any] | None
 Corners: TypeAlias = Literal["cut", "avoid"]
 Shape: TypeAlias = tuple[int, ...]
+#: One for each axis, or else one for each row.
+Sizes: TypeAlias = tuple[Sequence[float] | None, _native.RowSpacing | None]
 Moves: TypeAlias = tuple[int, str, Sequence[float] | None, _native.RowSpacing | None]
-NativeEnd: TypeAlias = _native.Grid | NDArray[np.uintp] | tuple[int, ...] | tuple[list[int], list[int]]
+NativeEnd: TypeAlias = _native.Grid | NDArray[np.uintp] | tuple[int, ...] | tuple[list[int], list[int], list[int]]
 
 INTEGERS = frozenset([int, np.int64, np.int32, np.uint64, np.uint32])
 ONE_INDEX = "a tuple is one index; give several cells as a list of tuples, or as an (n, ndim) array"
 
 
-def moves(shape: Shape, connectivity: int, corners: Corners, spacing: Spacing) -> Moves:
-    """The library checks them against the grid."""
+class Kept(enum.Enum):
+    """Stands for an argument that was left out, since a spacing of None means that there is none."""
+
+    KEPT = enum.auto()
+
+    def __repr__(self) -> str:
+        return "<the grid's>"
+
+
+KEPT: Final = Kept.KEPT
+
+
+def plain_spacing(spacing: Spacing) -> list[Any] | None:
+    """A copy, as a list of numbers and lists."""
+    return None if spacing is None else [size.tolist() for size in _parts(spacing)]
+
+
+def sizes(shape: Shape, spacing: Spacing) -> Sizes:
+    """The library checks their values, and that there is one for each axis."""
     if spacing is None:
-        return connectivity, str(corners), None, None
+        return None, None
+    parts = _parts(spacing)
+    if all(part.ndim == 0 for part in parts):
+        return [float(part) for part in parts], None
+    return None, _row_spacing(shape, parts)
+
+
+def threads(given: int | None) -> int | None:
+    if given is not None and operator.index(given) < 1:
+        raise ValueError(f"threads must be 1 or more, or None for one for each core, not {given}")
+    return None if given is None else min(operator.index(given), sys.maxsize)
+
+
+def _parts(spacing: Any) -> list[NDArray[Any]]:
     parts = spacing if isinstance(spacing, (list, tuple)) else np.atleast_1d(_numbers(spacing))
-    sizes = [_numbers(part) for part in parts]
-    if all(size.ndim == 0 for size in sizes):
-        return connectivity, str(corners), [float(size) for size in sizes], None
-    return connectivity, str(corners), None, _row_spacing(shape, sizes)
+    return [_numbers(part) for part in parts]
 
 
 def _numbers(spacing: Any) -> NDArray[Any]:
@@ -65,7 +96,9 @@ def end(shape: Shape, given: End) -> NativeEnd:
         if not _is_by_axis(given):
             raise TypeError(ONE_INDEX)
         return cells(shape, given)
-    if isinstance(given, (slice, numbers.Integral)) or given is Ellipsis:
+    if isinstance(given, slice):
+        return _of_index(shape, (given, ...))
+    if isinstance(given, numbers.Integral) or given is Ellipsis:
         return _of_index(shape, (given,))
     array = as_array(given)
     if np.dtype(array.dtype).kind != "b":
@@ -131,10 +164,9 @@ def _of_index(shape: Shape, index: tuple[Any, ...]) -> NativeEnd:
     ranges = [_along(part, side, axis) for axis, (part, side) in enumerate(zip(parts, shape))]
     if not all(ranges):
         return np.zeros(0, np.uintp)
-    if any(abs(along.step) > 1 for along in ranges):
-        return cells(shape, np.stack(np.meshgrid(*map(np.array, ranges)), -1).reshape(-1, len(shape)))
-    level = [0] * (3 - len(shape))
-    return level + [along[0] for along in ranges], level + [along[-1] for along in ranges]
+    ranges = [range(1)] * (3 - len(shape)) + ranges
+    strides = [abs(along.step) if len(along) > 1 else 1 for along in ranges]
+    return [along[0] for along in ranges], [along[-1] for along in ranges], strides
 
 
 def _along(part: Any, side: int, axis: int) -> range:

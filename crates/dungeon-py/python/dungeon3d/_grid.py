@@ -1,5 +1,6 @@
 """A packed grid, for many questions."""
 
+import itertools
 import math
 import numbers
 import operator
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _native
-from ._arguments import Corners, End, Spacing
+from ._arguments import KEPT, Corners, End, Kept, Moves, Spacing
 from ._arrays import DEFAULT_MAX_CELLS, Array, Open, adopt, as_array, pack
 
 
@@ -24,6 +25,9 @@ class Grid:
             array needs none, and nor do costs.
         weighted: Whether the values are costs. A move then costs its length times the mean of its two
             cells' values. Zero is a cost like any other, and a negative one is an error.
+        connectivity, corners, spacing: The defaults for its methods. Without a connectivity, they
+            take 6, and `measure` 26. Give a method `spacing=None` for no spacing.
+        threads: The most that one call uses; by default, one for each core.
         max_cells: More cells than this are refused.
 
     The methods share these arguments:
@@ -45,25 +49,66 @@ class Grid:
     2
     """
 
-    def __init__(self, array: Array, *, open: Open = None, weighted: bool = False, max_cells: int = DEFAULT_MAX_CELLS) -> None:
-        self._cells = pack(as_array(array), open, bool(weighted), min(max(operator.index(max_cells), 0), 2**63))
-        self._shape = tuple(self._cells.shape)
+    def __init__(
+        self,
+        array: Array,
+        *,
+        open: Open = None,
+        weighted: bool = False,
+        connectivity: int | None = None,
+        corners: Corners = "cut",
+        spacing: Spacing = None,
+        threads: int | None = None,
+        max_cells: int = DEFAULT_MAX_CELLS,
+    ) -> None:
+        given = {
+            "connectivity": None if connectivity is None else operator.index(connectivity),
+            "corners": None if corners == "cut" else str(corners),
+            "spacing": _arguments.plain_spacing(spacing),
+            "threads": _arguments.threads(threads),
+        }
+        cells = pack(as_array(array), open, bool(weighted), min(max(operator.index(max_cells), 0), 2**63))
+        self._adopt(cells, {name: value for name, value in given.items() if value is not None})
+
+    def _adopt(self, cells: _native.Grid, options: dict[str, Any]) -> None:
+        """`options` are those that differ from the defaults, as plain values that any release can unpickle."""
+        self._options = options
+        self._cells = cells.copy(options.get("threads"))
+        self._shape = tuple(cells.shape)
+        self._sizes = _arguments.sizes(self._shape, options.get("spacing"))
+        if options:
+            self._cells.check(self._moves(KEPT, KEPT, KEPT))
+
+    def _moves(self, connectivity: int | Kept, corners: Corners | Kept, spacing: Spacing | Kept, usual_connectivity: int = 6) -> Moves:
+        by_axis, by_row = self._sizes if spacing is KEPT else _arguments.sizes(self._shape, spacing)
+        return (
+            self._options.get("connectivity", usual_connectivity) if connectivity is KEPT else connectivity,
+            self._options.get("corners", "cut") if corners is KEPT else str(corners),
+            by_axis,
+            by_row,
+        )
 
     def __copy__(self) -> "Grid":
         """A grid with cells of its own."""
         other = object.__new__(type(self))
-        other.__dict__.update(self.__dict__, _cells=self._cells.copy())
+        other.__dict__.update(self.__dict__, _cells=self._cells.copy(self._options.get("threads")))
         return other
 
     def __getstate__(self) -> dict[str, Any]:
         """The cells go as the library's packed bytes, which have a format version and a checksum."""
-        return {name: value for name, value in self.__dict__.items() if name != "_shape"} | {"_cells": self._cells.to_bytes()}
+        state = {name: value for name, value in self.__dict__.items() if name not in ("_shape", "_sizes")}
+        return state | {"_cells": self._cells.to_bytes()}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if not isinstance(state, dict) or not isinstance(state.get("_cells"), bytes):
             raise ValueError("the bytes of this grid are damaged")  # noqa: TRY004
-        cells = _native.Grid.from_bytes(state["_cells"])
-        self.__dict__.update(state, _cells=cells, _shape=tuple(cells.shape))
+        self.__dict__.update(state)
+        self._adopt(_native.Grid.from_bytes(state["_cells"]), state.get("_options", {}))
+
+    def __sizeof__(self) -> int:
+        """About the memory of its cells, by which Dask decides where to keep it."""
+        cells = math.prod(self._shape)
+        return object.__sizeof__(self) + cells // 8 + (4 * cells if self._cells.weighted else 0)
 
     @property
     def shape(self) -> tuple[int, ...]:
@@ -105,16 +150,16 @@ class Grid:
         start: End,
         end: End,
         *,
-        connectivity: int = 6,
-        corners: Corners = "cut",
-        spacing: Spacing = None,
+        connectivity: int | Kept = KEPT,
+        corners: Corners | Kept = KEPT,
+        spacing: Spacing | Kept = KEPT,
     ) -> int | float | None:
         """The fewest steps, or the least length or cost, from `start` to `end`; None if there is no route.
 
         >>> Grid(np.ones((2, 2), bool)).distance((0, 0), (1, 1), connectivity=8, spacing=(3, 4))
         5.0
         """
-        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
+        moves = self._moves(connectivity, corners, spacing)
         return self._cells.distance(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves)
 
     def distances(
@@ -122,9 +167,9 @@ class Grid:
         starts: Any,
         ends: Any,
         *,
-        connectivity: int = 6,
-        corners: Corners = "cut",
-        spacing: Spacing = None,
+        connectivity: int | Kept = KEPT,
+        corners: Corners | Kept = KEPT,
+        spacing: Spacing | Kept = KEPT,
     ) -> NDArray[Any]:
         """`distance` for many pairs of cells, on every core. Pairs that share an end may share a search.
 
@@ -137,7 +182,7 @@ class Grid:
         >>> Grid([[True, True, False, True]]).distances((0, 0), [(0, 1), (0, 3)]).tolist()
         [1, -1]
         """
-        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
+        moves = self._moves(connectivity, corners, spacing)
         are_steps, found = self._cells.distances(*_arguments.pairs(self._shape, starts, ends), moves)
         return np.where(np.isinf(found), -1, found).astype(np.int64) if are_steps else found
 
@@ -146,16 +191,16 @@ class Grid:
         start: End,
         end: End,
         *,
-        connectivity: int = 6,
-        corners: Corners = "cut",
-        spacing: Spacing = None,
+        connectivity: int | Kept = KEPT,
+        corners: Corners | Kept = KEPT,
+        spacing: Spacing | Kept = KEPT,
     ) -> NDArray[np.intp] | None:
         """The cells of a shortest route, both ends included, as `(n, ndim)`; None if there is none.
 
         >>> Grid(np.eye(3, dtype=bool)).route((0, 0), (2, 2), connectivity=8).tolist()
         [[0, 0], [1, 1], [2, 2]]
         """
-        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
+        moves = self._moves(connectivity, corners, spacing)
         return self._cells.route(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves)
 
     def routes(
@@ -163,25 +208,30 @@ class Grid:
         starts: Any,
         ends: Any,
         *,
-        connectivity: int = 6,
-        corners: Corners = "cut",
-        spacing: Spacing = None,
+        connectivity: int | Kept = KEPT,
+        corners: Corners | Kept = KEPT,
+        spacing: Spacing | Kept = KEPT,
     ) -> list[NDArray[np.intp] | None]:
         """`route` for many pairs of cells, which are given as for `distances`.
+
+        The routes are views of one array. To keep a few and free the rest, copy them.
 
         >>> [route if route is None else len(route) for route in Grid([[True, True, False, True]]).routes((0, 0), [(0, 1), (0, 3)])]
         [2, None]
         """
-        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
-        return self._cells.routes(*_arguments.pairs(self._shape, starts, ends), moves)
+        moves = self._moves(connectivity, corners, spacing)
+        coordinates, counts = self._cells.routes(*_arguments.pairs(self._shape, starts, ends), moves)
+        cells = coordinates.reshape(-1, len(self._shape))
+        bounds = itertools.pairwise(itertools.accumulate(counts.data, initial=0))
+        return [cells[first:stop] if stop > first else None for first, stop in bounds]
 
     def nearest(
         self,
         cells: Any,
         *,
-        connectivity: int = 6,
-        corners: Corners = "cut",
-        spacing: Spacing = None,
+        connectivity: int | Kept = KEPT,
+        corners: Corners | Kept = KEPT,
+        spacing: Spacing | Kept = KEPT,
     ) -> tuple[NDArray[Any], NDArray[np.int32]]:
         """For each cell of the grid, the nearest of an `(n, ndim)` array of `cells`.
 
@@ -192,7 +242,7 @@ class Grid:
         >>> Grid(np.ones((1, 4), bool)).nearest([(0, 3), (0, 0)])[1].tolist()
         [[1, 1, 0, 0]]
         """
-        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
+        moves = self._moves(connectivity, corners, spacing)
         starts = _arguments.cells(self._shape, cells)
         if starts.size == 0:
             raise ValueError("nearest needs at least one cell")
@@ -204,9 +254,9 @@ class Grid:
         start: End,
         *,
         max_distance: float | None = None,
-        connectivity: int = 6,
-        corners: Corners = "cut",
-        spacing: Spacing = None,
+        connectivity: int | Kept = KEPT,
+        corners: Corners | Kept = KEPT,
+        spacing: Spacing | Kept = KEPT,
     ) -> NDArray[Any]:
         """The distance from `start` to every cell, or to those within `max_distance`.
 
@@ -217,7 +267,7 @@ class Grid:
         >>> Grid(np.ones((1, 4), bool)).distance_field((0, 0), max_distance=2).tolist()
         [[0, 1, 2, -1]]
         """
-        moves = _arguments.moves(self._shape, connectivity, corners, spacing)
+        moves = self._moves(connectivity, corners, spacing)
         cut_off = math.inf if max_distance is None else max_distance
         values = self._cells.field(_arguments.end(self._shape, start), moves, cut_off)
         return adopt(values, self._shape)
@@ -226,9 +276,9 @@ class Grid:
         self,
         *,
         within: Array = None,
-        connectivity: int = 26,
-        corners: Corners = "cut",
-        spacing: Spacing = None,
+        connectivity: int | Kept = KEPT,
+        corners: Corners | Kept = KEPT,
+        spacing: Spacing | Kept = KEPT,
     ) -> list[dict[str, Any]]:
         """Porosity, percolation and geodesic tortuosity, for each axis longer than one cell. Costs do not count.
 
@@ -244,4 +294,4 @@ class Grid:
         >>> [(row["axis"], row["shortest"]) for row in Grid([[True] * 4, [False] * 4]).measure()]
         [('row', None), ('column', 3.0)]
         """
-        return self._cells.measure(_arguments.moves(self._shape, connectivity, corners, spacing), _arguments.outline(within))
+        return self._cells.measure(self._moves(connectivity, corners, spacing, 26), _arguments.outline(within))
