@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex};
 use crate::bits::lists::try_collect;
 use crate::bits::{OutOfMemory, check_room};
 use crate::budget::{HeldRoutes, RoomWatch, Serves, searches_at_once};
-use crate::group::{GROUPING_BYTES, Groups};
+use crate::group::Groups;
 use crate::threads::Threads;
 pub use crate::threads::{JOB_WEIGHT, Outlet};
 use crate::{Answer, Error, Grid, Progress, Question, Solver};
@@ -30,6 +30,9 @@ const MOST_ROUTE_BYTES: usize = 64 << 10;
 /// much memory, it is tried again at one part in `SHRINKING` of its size.
 const MOST_GROUPED: usize = 1 << 17;
 const SHRINKING: usize = 4;
+
+/// So many questions are taken on without asking whether there is room.
+const FEW_WAITING: usize = 256;
 
 /// By the number of a question in its window: its answer, if its group has one. It may end early.
 type Known = Vec<Option<Result<Answer, Error>>>;
@@ -178,9 +181,9 @@ impl Batch {
         if count == 1 {
             return Ok(Known::new());
         }
-        check_room(count * GROUPING_BYTES)?;
-        let Some(groups) = Groups::new(grid, questions) else { return Ok(Known::new()) };
+        let Some(groups) = Groups::new(grid, questions)? else { return Ok(Known::new()) };
         let mut known = try_collect((0..count).map(|_| None))?;
+        check_room(0)?;
         let open_cells = grid.open_cells_roughly();
         let jobs = groups.iter().map(|group| {
             (JOB_WEIGHT.min(grid.size().cells()), move |solver: &mut Solver, outlet: &Outlet<_>| {
@@ -261,10 +264,15 @@ impl Batch {
 /// `window` at the end or without memory, and 0 only at the end.
 fn draw<T>(items: &mut impl Iterator<Item = T>, waiting: &mut VecDeque<T>, window: usize) -> usize {
     while waiting.len() < window
-        && (waiting.is_empty() || waiting.try_reserve(1).is_ok())
+        && (waiting.len() < waiting.capacity().max(FEW_WAITING) || grows(waiting))
         && let Some(item) = items.next()
     {
         waiting.push_back(item);
     }
     window.min(waiting.len())
+}
+
+/// Doubles the capacity, if that leaves room for the searches.
+fn grows<T>(waiting: &mut VecDeque<T>) -> bool {
+    check_room(2 * waiting.len() * size_of::<T>()).is_ok() && waiting.try_reserve(1).is_ok()
 }

@@ -7,7 +7,7 @@
 use std::cmp::Reverse;
 
 use crate::bits::OutOfMemory;
-use crate::bits::lists::try_collect;
+use crate::bits::lists::{TryPush, try_collect};
 use crate::bits::ordinal_map::OrdinalMap;
 use crate::budget::HeldRoutes;
 use crate::effort::CELL_COST;
@@ -26,9 +26,6 @@ const SPARE_SHARES: u64 = 4;
 
 /// A shared search that passes this many times its estimate is stopped, and the estimate raised as much.
 const GROWTH: u64 = 4;
-
-/// More than [`Groups::new`] takes for each question.
-pub const GROUPING_BYTES: usize = 512;
 
 /// All groups of some questions, in two lists however many they are.
 pub struct Groups<'a> {
@@ -58,16 +55,22 @@ pub struct Member {
 
 impl<'a> Groups<'a> {
     /// Each pair goes with that of its ends which has more pairs. `None` if no end is shared.
-    pub fn new(grid: &Grid, questions: impl Iterator<Item = Question<'a>> + Clone) -> Option<Self> {
-        let size = grid.size();
-        let question = questions.clone().find(|question| open_pair(grid, question).is_some())?;
+    pub fn new(
+        grid: &Grid,
+        questions: impl Iterator<Item = Question<'a>> + Clone,
+    ) -> Result<Option<Self>, OutOfMemory> {
+        let first_pair = questions.clone().find(|question| open_pair(grid, question).is_some());
+        let Some(question) = first_pair else { return Ok(None) };
         let pairs = questions.enumerate().filter_map(|(number, other)| {
             Some((number, open_pair(grid, &other).filter(|_| is_same_kind(&question, &other))?))
         });
-        let pairs: Vec<_> = pairs.collect();
-        let mut counts = OrdinalMap::<u32>::with_capacity_and_hasher(pairs.len(), <_>::default());
-        for end in pairs.iter().flat_map(|&(_, ends)| ends) {
-            *counts.entry(size.ordinal(end)).or_default() += 1;
+        let size = grid.size();
+        let mut counts = OrdinalMap::<u32>::default();
+        for (_, ends) in pairs.clone() {
+            counts.try_reserve(ends.len())?;
+            for end in ends {
+                *counts.entry(size.ordinal(end)).or_default() += 1;
+            }
         }
         let mut groups = Self { question, roots: Vec::new(), members: Vec::new() };
         let mut by_root = OrdinalMap::default();
@@ -79,16 +82,19 @@ impl<'a> Groups<'a> {
             }
             let ends_at_root = of_exit > of_start;
             let [root, other_end] = if ends_at_root { [exit, start] } else { [start, exit] };
-            let group = *by_root.entry(size.ordinal(root)).or_insert_with(|| {
-                groups.roots.push(root);
-                groups.roots.len() - 1
-            });
+            by_root.try_reserve(1)?;
+            let group = *by_root.entry(size.ordinal(root)).or_insert(groups.roots.len());
+            if group == groups.roots.len() {
+                groups.roots.try_push(root)?;
+            }
             let reach = start.manhattan(exit);
-            groups.members.push(Member { group, number, other_end, reach, ends_at_root });
+            groups.members.try_push(Member { group, number, other_end, reach, ends_at_root })?;
         }
-        groups.members.sort_by_key(|member| (member.group, Reverse(member.reach)));
+        // The stable sort allocates, and would end the process if it were refused.
+        let order = |member: &Member| (member.group, Reverse(member.reach), member.number);
+        groups.members.sort_unstable_by_key(order);
         let has_group = groups.iter().next().is_some();
-        has_group.then_some(groups)
+        Ok(has_group.then_some(groups))
     }
 
     /// In the order of their first members.

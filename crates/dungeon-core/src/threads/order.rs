@@ -5,12 +5,16 @@ use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Condvar, Mutex};
 
+use crate::bits::check_room;
+
 /// Once later jobs have this much waiting for an earlier one to finish, they wait too.
 const MOST_BYTES_PARKED: usize = 4 << 20;
 
-/// What a parked message costs besides its own bytes. When memory is nearly gone, each small
-/// allocation may take a page.
-const PARKING_BYTES: usize = 4096;
+/// What a parked message costs besides its own bytes.
+const PARKING_BYTES: usize = 512;
+
+/// Past this much, a message is parked only if memory is not nearly gone.
+const FEW_BYTES_PARKED: usize = 32 << 10;
 
 pub(super) struct Order<'a, M> {
     state: Mutex<Waiting<'a, M>>,
@@ -25,6 +29,13 @@ struct Waiting<'a, M> {
     /// By job, with the memory that each holds. `None` ends a job's turn.
     parked: HashMap<u64, Vec<(Option<M>, usize)>>,
     parked_bytes: usize,
+}
+
+impl<M> Waiting<'_, M> {
+    fn is_full(&self) -> bool {
+        self.parked_bytes > MOST_BYTES_PARKED
+            || self.parked_bytes > FEW_BYTES_PARKED && check_room(0).is_err()
+    }
 }
 
 impl<'a, M> Order<'a, M> {
@@ -43,8 +54,7 @@ impl<'a, M> Order<'a, M> {
     }
 
     fn pass_on(&self, job: u64, message: Option<M>, bytes: usize) {
-        let must_wait =
-            |state: &mut Waiting<M>| state.current != job && state.parked_bytes > MOST_BYTES_PARKED;
+        let must_wait = |state: &mut Waiting<M>| state.current != job && state.is_full();
         let locked =
             self.state.lock().and_then(|state| self.turn_passed.wait_while(state, must_wait));
         let state = &mut *locked.expect("no panic while consuming");
