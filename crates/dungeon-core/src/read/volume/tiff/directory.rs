@@ -149,6 +149,11 @@ impl<'a> TiffFile<'a> {
             && self.input.read_exact(&mut [0]).is_ok()
     }
 
+    /// Whether its byte order is not this machine's.
+    pub fn is_swapped(&self) -> bool {
+        self.is_big_endian != cfg!(target_endian = "big")
+    }
+
     fn integer(&self, bytes: &[u8]) -> u64 {
         unsigned(bytes, self.is_big_endian)
     }

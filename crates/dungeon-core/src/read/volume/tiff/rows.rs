@@ -22,6 +22,40 @@ pub struct Unpacker<'a> {
     hidden: Vec<u8>,
 }
 
+/// A strip or tile, as far as it has to be read.
+#[derive(Clone, Copy)]
+struct Chunk {
+    /// Its number among those of the first plane.
+    nth: usize,
+    /// Its top left cell.
+    first: Position,
+    /// Those that lie on the page.
+    rows: usize,
+    /// As stored, so also those that hang over the page.
+    columns: usize,
+    /// Whether the file leaves it out.
+    is_sparse: bool,
+}
+
+impl Chunk {
+    fn new(page: Page, chunks: &Chunks, level: usize, nth: usize) -> Self {
+        let across = page.columns.div_ceil(chunks.columns);
+        let top = nth / across * chunks.rows;
+        let left = nth % across * chunks.columns;
+        let is_sparse = chunks.of_each_plane(nth).all(|chunk| chunks.is_sparse(chunk));
+        // A tile that the file leaves out has no overhang to pass over.
+        let columns =
+            if is_sparse { chunks.columns.min(page.columns - left) } else { chunks.columns };
+        let rows = chunks.rows.min(page.rows - top);
+        Self { nth, first: Position::new(level, top, left), rows, columns, is_sparse }
+    }
+
+    /// The first cell of one of its rows.
+    fn start_of(self, row: usize) -> Position {
+        Position::new(self.first.level(), self.first.row() + row, self.first.column())
+    }
+}
+
 fn bytes_of(words: &mut Words, length: usize) -> Result<&mut [u8], Error> {
     Ok(&mut bytemuck::cast_slice_mut(words.at_least(length.div_ceil(8))?)[..length])
 }
@@ -46,42 +80,44 @@ impl<'a> Unpacker<'a> {
         sink: &mut dyn RowSink,
     ) -> Result<(), Error> {
         self.mask = mask;
-        let page = self.page;
-        check_overhang(file, page, chunks)?;
-        let is_swapped = file.is_big_endian != cfg!(target_endian = "big");
-        let layout =
-            Size::new(1, page.rows.div_ceil(chunks.rows), page.columns.div_ceil(chunks.columns));
-        for (nth, place) in layout.positions().enumerate() {
-            let (top, left) = (place.row() * chunks.rows, place.column() * chunks.columns);
-            let rows = chunks.rows.min(page.rows - top);
-            // A tile that the file leaves out has no overhang to pass over.
-            let is_sparse = chunks.of_each_plane(nth).all(|chunk| chunks.is_sparse(chunk));
-            let columns =
-                chunks.columns.min(if is_sparse { page.columns - left } else { usize::MAX });
-            if is_sparse && self.values.nodata.is_some() {
-                for row in top..top + rows {
-                    sink.add_missing(Position::new(level, row, left), columns)?;
+        check_overhang(file, self.page, chunks)?;
+        for nth in 0..chunks.offsets.len() / chunks.planes {
+            let chunk = Chunk::new(self.page, chunks, level, nth);
+            if chunk.is_sparse && self.values.nodata.is_some() {
+                for row in 0..chunk.rows {
+                    sink.add_missing(chunk.start_of(row), chunk.columns)?;
                 }
-                continue;
+            } else if chunks.planes > 1 {
+                self.join_planes(file, chunks, chunk)?;
+                self.pass_on(chunk.first, chunk.rows, chunk.columns, sink)?;
+            } else {
+                self.stream(file, chunks, chunk, sink)?;
             }
-            if chunks.planes > 1 {
-                self.join_planes(file, chunks, nth, [rows, columns], is_swapped)?;
-                self.pass_on(Position::new(level, top, left), rows, columns, sink)?;
-                continue;
-            }
-            let row_bytes = page.row_bytes(columns);
-            let mut stream = codecs::open(file, chunks, nth, row_bytes)?;
-            let most_rows = (PIECE_BYTES / row_bytes).max(1);
-            for first in (0..rows).step_by(most_rows) {
-                let count = most_rows.min(rows - first);
-                let block = bytes_of(&mut self.block, count * row_bytes)?;
-                stream.read_exact(block).map_err(damaged)?;
-                restore(block, row_bytes, page.pixel.samples(), page, chunks, is_swapped);
-                self.pass_on(Position::new(level, top + first, left), count, columns, sink)?;
-            }
-            codecs::finish(stream, chunks, nth, row_bytes)?;
         }
         Ok(())
+    }
+
+    /// Passes on a chunk of whole pixels, a few rows at a time.
+    fn stream(
+        &mut self,
+        file: &mut TiffFile,
+        chunks: &Chunks,
+        chunk: Chunk,
+        sink: &mut dyn RowSink,
+    ) -> Result<(), Error> {
+        let page = self.page;
+        let is_swapped = file.is_swapped();
+        let row_bytes = page.row_bytes(chunk.columns);
+        let mut stream = codecs::open(file, chunks, chunk.nth, row_bytes)?;
+        let most_rows = (PIECE_BYTES / row_bytes).max(1);
+        for row in (0..chunk.rows).step_by(most_rows) {
+            let count = most_rows.min(chunk.rows - row);
+            let block = bytes_of(&mut self.block, count * row_bytes)?;
+            stream.read_exact(block).map_err(damaged)?;
+            restore(block, row_bytes, page.pixel.samples(), page, chunks, is_swapped);
+            self.pass_on(chunk.start_of(row), count, chunk.columns, sink)?;
+        }
+        codecs::finish(stream, chunks, chunk.nth, row_bytes)
     }
 
     /// Leaves a whole chunk in `block`, with the samples of each pixel side by side.
@@ -89,10 +125,9 @@ impl<'a> Unpacker<'a> {
         &mut self,
         file: &mut TiffFile,
         chunks: &Chunks,
-        nth: usize,
-        [rows, columns]: [usize; 2],
-        is_swapped: bool,
+        Chunk { nth, rows, columns, .. }: Chunk,
     ) -> Result<(), Error> {
+        let is_swapped = file.is_swapped();
         let (page, width) = (self.page, self.page.sample.bytes());
         let row_bytes = columns * width;
         let length = row_bytes.checked_mul(rows).filter(|&length| length <= MOST_WHOLE_BYTES);
