@@ -9,6 +9,7 @@ use dungeon_core::testing::{damage, is_open, opening};
 use dungeon_core::{
     Error, Grid, GridBuilder, Moves, OpenValues, Position, Size, Solver, Volume, VolumeReader,
 };
+use ruzstd::encoding::CompressionLevel;
 
 fn folder() -> PathBuf {
     PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("tests/volumes")
@@ -76,7 +77,8 @@ fn what_cannot_be_read_whole_is_refused() {
         ("series.tif", "several stacks"),
         ("series-after-a-page.tif", "several stacks"),
         ("series-ome.tif", "several stacks"),
-        ("zstd.tif", "Zstandard"),
+        ("lzma.tif", "LZMA compression is not read; convert it in Python"),
+        ("lerc-page.tif", "`gdal_translate a.tif b.tif`"),
         ("12-bits.tif", "12 bits"),
         ("complex.tif", "complex"),
         ("volumetric.tif", "ImageDepth"),
@@ -87,18 +89,18 @@ fn what_cannot_be_read_whole_is_refused() {
         ("missing-pages.tif", "promises 3 pages"),
         ("ome-channels.tif", "more than three axes"),
         ("planes.tif", "colours of one page"),
-        ("time.tif", "are points in time"),
-        ("film.tif", "are points in time"),
-        ("animation.tif", "are points in time"),
-        ("colours-ome.tif", "are channels"),
-        ("film-ome.tif", "are points in time"),
-        ("composite.tif", "are channels"),
-        ("grey-channels.tif", "are channels"),
-        ("stains.tif", "are channels"),
-        ("second-description.tif", "are channels"),
-        ("damaged-ome.tif", "are channels"),
+        ("time.tif", "labelled as points in time"),
+        ("time-ome.tif", "labelled as points in time"),
+        ("frames.tif", "labelled as points in time"),
+        ("channels-ome.tif", "labelled as channels"),
+        ("channels-imagej.tif", "labelled as channels"),
+        ("nine-composite.tif", "labelled as channels"),
+        ("grey-channels.tif", "labelled as channels"),
+        ("stains.tif", "labelled as channels"),
+        ("second-description.tif", "labelled as channels"),
+        ("damaged-ome.tif", "labelled as channels"),
         ("companion.tif", "was not found"),
-        ("named-images.tif", "several stacks"),
+        ("named-images.tif", "separate OME images"),
         ("only-alpha.png", "only in its transparency"),
         ("records.npy", "an array of records"),
         ("several-stacks.tif", "several stacks"),
@@ -264,6 +266,8 @@ fn a_stated_voxel_size_is_given_whole_or_not_at_all() {
         ("size-scifio", Some([3.0, 0.5, 0.5]), Some("micron")),
         ("size-ome", Some([2000.0, 0.25, 0.5]), Some("micron")),
         ("flat-size", Some([0.25, 0.25, 0.5]), Some("nm")),
+        ("size-pixels", Some([3.0, 1.0, 1.0]), None),
+        ("size-screen", None, None),
         ("size-inch", None, None),
         ("imagej", None, None),
         ("ome", None, None),
@@ -393,4 +397,35 @@ fn a_small_file_cannot_claim_a_vast_picture() {
     file[18..26].copy_from_slice([30_000u32.to_le_bytes(); 2].as_flattened());
     let message = opening("0").read_picture(Cursor::new(file)).unwrap_err().to_string();
     assert!(message.contains("30000x30000 is too large"), "{message}");
+}
+
+#[test]
+fn pages_with_another_label_are_levels_if_the_file_is_read_as_a_stack() {
+    let stack = |name: &str| opening("100,101").read_slices(1, |_| Ok(Cursor::new(bytes(name))));
+    let expected = Grid::from_fn(Size::new(2, 18, 67), is_open).unwrap();
+    for name in ["time", "time-ome", "frames", "channels-imagej", "stains", "companion"] {
+        let name = format!("refuse-{name}.tif");
+        assert!(matches!(damage(read(&name, "0")), MayNotBeLevels(_)), "{name}");
+        assert_eq!(stack(&name).unwrap().grid(), &expected, "{name}");
+    }
+    for name in ["refuse-hyperstack.tif", "refuse-series.tif"] {
+        assert!(matches!(damage(stack(name)), InSlice(0, _)), "{name}");
+    }
+    assert_eq!(read("special-nine-channels.tif", "1").unwrap().warnings().len(), 1);
+    assert!(stack("special-nine-channels.tif").unwrap().warnings().is_empty());
+}
+
+#[test]
+fn the_checksum_of_zstandard_must_be_right() {
+    const FRAME: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+    let mut file = bytes("zstd.tif");
+    let last = file.windows(4).rposition(|magic| magic == FRAME).unwrap();
+    let level = Size::new(1, 18, 67).positions();
+    let values = Vec::from_iter(level.map(|cell| cell.row() as u8));
+    file.truncate(last);
+    file.extend(ruzstd::encoding::compress_to_vec(&values[..], CompressionLevel::Uncompressed));
+    assert!(opening("0").read_tiff(Cursor::new(&file)).is_ok());
+    file[last + 100] ^= 1;
+    let error = opening("0").read_tiff(Cursor::new(&file)).unwrap_err();
+    assert!(error.to_string().contains("checksum"), "{error}");
 }

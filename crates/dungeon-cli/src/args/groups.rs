@@ -30,7 +30,7 @@ pub struct Reading {
     #[arg(long)]
     pub weighted: bool,
 
-    /// Read a folder, or all the files named, as the slices of one volume
+    /// Read a folder, or all the files named, as the slices of one volume; or the pages of one TIFF as levels, whatever their label
     #[arg(long, conflicts_with = "shape")]
     pub stack: bool,
 

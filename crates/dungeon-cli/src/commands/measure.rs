@@ -143,10 +143,11 @@ fn measure(
 fn read_outline(path: &Path, samples: &Reading) -> Result<Loaded> {
     /// Any value but 0, in any type.
     const INSIDE: &str = "..=-1e-7,1e-7..";
-    let is_raw = matches!(Format::of(path), Format::Text | Format::Raw) && !path.is_dir();
+    let format = Format::of(path);
+    let is_raw = (format.is_unknown() || format == Format::Raw) && !path.is_dir();
     let shape = if is_raw { samples.shape.clone() } else { None };
-    let mut reading =
-        Reading { stack: path.is_dir(), shape, max_cells: samples.max_cells, ..Reading::default() };
+    let stack = path.is_dir() || samples.stack && format == Format::Tiff;
+    let mut reading = Reading { stack, shape, max_cells: samples.max_cells, ..Reading::default() };
     let input = input::gather_one(&[path.to_owned()], &reading)?;
     reading.open = input.format.has_values().then(|| INSIDE.parse()).transpose()?;
     let chosen = Loader::open_with(&input, &reading, VolumeReader::new())

@@ -248,6 +248,9 @@ fn with_way_out(error: anyhow::Error) -> anyhow::Error {
         Some(Error::BadVolume(VolumeError::NegativeCost(cause))) => anyhow!(
             "{cause}; to make such cells rock, add a range of the open values, such as `--open 0..`"
         ),
+        Some(Error::BadVolume(VolumeError::MayNotBeLevels(cause))) => {
+            anyhow!("{cause}; save one of them, or if they are levels after all, add --stack")
+        }
         _ => error,
     }
 }

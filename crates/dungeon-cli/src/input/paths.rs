@@ -108,8 +108,8 @@ fn below(folder: &Path, kind: Below) -> Vec<Result<Input, InputError>> {
         let is_wanted = match kind {
             Below::Text => input.extension() == "in",
             _ if is_hidden => false,
-            Below::Volumes => input.format != Format::Text,
-            Below::Raw(Some(bytes)) if input.format == Format::Text => {
+            Below::Volumes => !input.format.is_unknown(),
+            Below::Raw(Some(bytes)) if input.format.is_unknown() => {
                 input.file_length() == Some(bytes)
             }
             Below::Raw(_) => input.format == Format::Raw,

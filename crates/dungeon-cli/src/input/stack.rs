@@ -31,7 +31,7 @@ pub fn of_folder(folder: &Path) -> Result<Input> {
     let mut by_extension: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
     for entry in fs::read_dir(folder)? {
         let input = Input::new(&entry?.path());
-        let is_picture = input.format.can_be_a_slice() || input.format.is_foreign_picture();
+        let is_picture = input.format.can_be_a_slice() || input.format == Format::ForeignPicture;
         if is_picture && !is_hidden(&input.path) && !input.path.is_dir() {
             let extension = input.extension().replace("tiff", "tif");
             by_extension.entry(extension).or_default().push(input.path);
@@ -94,8 +94,9 @@ pub fn of_files(mut paths: Vec<PathBuf>) -> Result<Input> {
 }
 
 fn volume(name: &Path, slices: Slices) -> Input {
-    // Reading such a one names its format, and the way through Python.
-    if let Some(path) = slices.paths.iter().find(|path| Format::of(path).is_foreign_picture()) {
+    // Reading such a one names its format, and the way out.
+    if let Some(path) = slices.paths.iter().find(|path| Format::of(path) == Format::ForeignPicture)
+    {
         return Input::new(path);
     }
     Input { format: Format::Stack, slices, ..Input::new(name) }

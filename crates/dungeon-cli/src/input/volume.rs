@@ -40,11 +40,14 @@ pub fn read(input: &Input, reading: &Reading, reader: VolumeReader) -> Result<Vo
             path if path.exists() && !path.is_file() => Err(io::Error::other("not a plain file")),
             path => Input::new(path).open_lazily(reading.max_cells),
         }),
-        Format::Foreign(name, loading) => bail!(
-            "the {name} format is not read here; in Python, get the array with `{loading}`, and give it to the package dungeon3d or to `np.save`"
-        ),
+        Format::Foreign(..) | Format::ForeignPicture | Format::ForeignRaster => {
+            bail!(input.format.refusal().expect("it has no reader"))
+        }
     };
     let mut volume = volume.map_err(|error| match error {
+        Error::BadVolume(VolumeError::InSlice(_, cause)) if slices[..] == [&*input.path] => {
+            anyhow!(*cause)
+        }
         Error::BadVolume(VolumeError::InSlice(index, cause)) => {
             anyhow!(*cause).context(slices[index].display().to_string())
         }

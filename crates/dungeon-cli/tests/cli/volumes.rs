@@ -327,3 +327,21 @@ fn a_scenario_for_another_map_is_an_error() {
     let printed = sandbox.run("a.map --queries d/both.scen").ends(2, "for the map `b.map`");
     assert_eq!(printed, "Escaped in 4 minute(s).\n");
 }
+
+#[test]
+fn pages_that_are_labelled_as_time_need_stack() {
+    let sandbox = Sandbox::new().with("a.tif", volume("refuse-frames.tif"));
+    let line = "a.tif --open 100,101 --from 0,1,0 --to -1,:,:";
+    assert_eq!(sandbox.run(line).ends(2, "if they are levels after all, add --stack"), "");
+    sandbox.run(&format!("{line} --stack")).prints("Escaped in 3 minute(s).\n");
+    sandbox.run("measure a.tif --open 100,101 --stack --within a.tif").success();
+}
+
+#[test]
+fn a_map_without_a_reader_is_sent_to_gdal() {
+    for name in ["a.vrt", "a.nc", "a.IMG", "a.jp2"] {
+        let run = Sandbox::new().with(name, "").run(&format!("{name} --weighted"));
+        assert!(!run.stderr.contains("np.save"), "{run:?}");
+        run.ends(2, "gdal_translate");
+    }
+}

@@ -50,6 +50,11 @@ pub enum VolumeError {
     #[error("slice {}: {}", .0 + 1, .1)]
     InSlice(usize, Box<Error>),
 
+    /// The pages of a TIFF may be channels or points in time. The text says why. To take them for
+    /// levels, read the file as the only one of `VolumeReader::read_slices`.
+    #[error("{0}; expected levels")]
+    MayNotBeLevels(String),
+
     /// It holds more cells than the limit. In text this is a [`Fault`].
     #[error("{}", FaultKind::TooManyCells { size: *.size, limit: *.limit })]
     TooManyCells {

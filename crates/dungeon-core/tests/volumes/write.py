@@ -104,7 +104,10 @@ def write_stored_forms(grey: NDArray[np.uint8]) -> None:
     write("refuse-12-bits", grey[:, :2, :8].astype("u2"), bitspersample=12)
     write("refuse-complex", grey[:, :2, :8].astype("c8"))
     write("refuse-volumetric", grey, volumetric=True, tile=(2, 32, 80), compression="zlib")
-    write("refuse-zstd", grey, compression="zstd")
+    write("zstd", grey, compression="zstd")
+    write("zstd-tiles", grey.astype("f4"), compression="zstd", predictor=True, tile=(16, 32))
+    write("refuse-lzma", grey, compression="lzma")
+    write("refuse-lerc-page", grey[0], compression="lerc")
     tile = np.ones((16, 16), "u1")
     tifffile.imwrite(HERE / "special-sparse.tif", iter([tile, None, tile]), shape=(48, 16), dtype="u1", tile=(16, 16))
     wide = iter([np.ones((16, 1 << 16), "u1")] + [None] * 131)
@@ -156,6 +159,8 @@ def write_voxel_sizes(grey: NDArray[np.uint8]) -> None:
     imagej("size-imagej-units", "unit=mm\nzunit=cm\nspacing=-0.5\n", (1, 2))
     imagej("size-imagej-centimetres", "unit=um\nspacing=3\n", (2e4, 2e4), resolutionunit="centimeter")
     imagej("size-inch", "unit=inch\nspacing=3\n", (300, 300))
+    imagej("size-pixels", "unit=pixel\nspacing=3\n", (1, 1))
+    imagej("size-screen", "unit=pixel\n", (72, 72))
     imagej("size-no-depth", "unit=um\n", (8, 8))
     write("flat-size", grey[0], description="ImageJ=1.54f\nunit=nm\n", resolution=(2, 4), metadata=None)
     write("size-scifio", description="SCIFIO=0.45\naxes=X,Y,Z\nscales=0.5,0.5,3.0\nunits=um,um,um\n", metadata=None)
@@ -184,23 +189,20 @@ def write_descriptions(grey: NDArray[np.uint8]) -> None:
     write("thumbnail", (grey, {}), (grey[0, ::4, ::4], {"subfiletype": 1}))
     write("warn-thumbnail", (grey, {}), (grey[0, ::4, ::4], {}))
     write("refuse-time", (grey, {"metadata": {"axes": "TYX", "scale": float("nan")}}))
-    write("warn-channels-ome", (grey, {"metadata": {"axes": "CYX"}}), ome=True)
-    tifffile.imwrite(HERE / "warn-channels-imagej.tif", grey, imagej=True)
+    write("refuse-channels-ome", (grey, {"metadata": {"axes": "CYX"}}), ome=True)
+    tifffile.imwrite(HERE / "refuse-channels-imagej.tif", grey, imagej=True)
+    tifffile.imwrite(HERE / "special-nine-channels.tif", np.ones((9, 2, 5), "u1"), imagej=True)
+    tifffile.imwrite(HERE / "refuse-nine-composite.tif", np.ones((9, 2, 5), "u1"), imagej=True, metadata={"mode": "composite"})
     swapped = "<o:TiffData IFD='1' FirstZ='0'/><o:TiffData IFD='0' FirstZ='1'/>"
     write("ome-order", (grey[::-1], described("SizeZ='2'", swapped)))
     write("refuse-ome-order", (grey, described("SizeZ='2'", "<o:TiffData IFD='1'/>")))
     write("refuse-ome-prefixed", (np.concatenate([grey, grey]), {"photometric": "minisblack", **described("SizeZ='2' SizeT='2'")}))
     write("refuse-named-images", (grey[0], {"metadata": {"Name": "scan"}}), (grey[1], {"metadata": {"Name": "mask"}}), ome=True)
     write("refuse-stains", (grey, {"metadata": {"axes": "CYX", "Channel": {"Name": ["DAPI", "GFP"]}}}), ome=True)
-    write("refuse-colours-ome", (grey, described("SizeC='2'", "<o:Channel Color='-16776961'/><o:Channel Color='16711935'/>")))
-    write("refuse-film-ome", (grey, described("SizeT='2' TimeIncrement='0.1'")))
-    write("warn-time-ome", (grey, described("SizeT='2'")))
+    write("refuse-time-ome", (grey, described("SizeT='2'")))
     for name, lines in {
-        "refuse-composite": "1.11a\nchannels=2\nmode=composite",
         "refuse-grey-channels": "1.54f\nchannels=2\nmode=grayscale",
-        "refuse-film": "1.54f\nframes=2\nfinterval=0.5",
-        "refuse-animation": "1.11a\nframes=2\nfps=10",
-        "warn-frames": "1.54f\nframes=2",
+        "refuse-frames": "1.54f\nframes=2",
     }.items():
         write(name, (grey, {"description": f"ImageJ={lines}\nimages=2\n", **bare}))
     stained = described("SizeC='2'", "<o:Channel Name='DAPI'/>")["description"]

@@ -11,12 +11,16 @@ use super::voxel_size::VoxelSize;
 use crate::error::{VolumeError, bad_volume};
 use crate::{Error, Position, Size, Volume, VolumeReader};
 
+const UNLIKE_WHITES: &str = "this slice has another bit depth than an earlier one, so that white \
+    is 1 in one and 255 in the other; save all with one depth";
+
 type Opener<'a> = &'a mut dyn FnMut(usize) -> io::Result<Box<dyn Seekable + 'a>>;
 
 impl VolumeReader {
     /// Reads `count` files as the levels of one volume. `open` gives the file for a level, from 0,
     /// and is asked twice for the first. Each is a TIFF of one page, a PNG, BMP or PGM, or a 2D
-    /// NumPy array, and all have one size and type.
+    /// NumPy array, and all have one size and type. If there is only one, it may also be a TIFF of
+    /// many pages. These are then the levels, even if they are labelled as channels or as time.
     ///
     /// # Errors
     /// As for those formats. The fault of one file is a [`VolumeError::InSlice`].
@@ -33,8 +37,9 @@ impl VolumeReader {
             return Err(bad_volume("a stack of no slices"));
         }
         let slice = with_slice(self, &mut open, [0, count], &mut |decoder| Ok(as_level(decoder)))?;
+        let levels = count * slice.size.levels();
         let array =
-            Array { size: Size::new(count, slice.size.rows(), slice.size.columns()), ..slice };
+            Array { size: Size::new(levels, slice.size.rows(), slice.size.columns()), ..slice };
         self.read_values(array, &mut |sink, notes| {
             for level in 0..count {
                 let size_before = std::mem::take(&mut notes.voxel_size);
@@ -47,10 +52,10 @@ impl VolumeReader {
                         )));
                     }
                     decoder.decode(&mut OnLevel { level, sink }, notes)?;
-if notes.has_stretched_white && notes.has_white_of_1 {
-return Err(bad_volume("this slice has another bit depth than an earlier one, so that white is 1 in one and 255 in the other; save all with one depth"));
-}
-Ok(())
+                    if notes.has_stretched_white && notes.has_white_of_1 {
+                        return Err(bad_volume(UNLIKE_WHITES));
+                    }
+                    Ok(())
                 })?;
                 if level > 0 && notes.voxel_size != size_before {
                     notes.voxel_size =
@@ -74,8 +79,9 @@ fn with_slice<T>(
         let (mut file, mut magic) = (open(index)?, Vec::new());
         file.by_ref().take(2).read_to_end(&mut magic)?;
         file.rewind()?;
+        let is_tiff = matches!(&magic[..], b"II" | b"MM");
         let mut decoder: Box<dyn Decoder> = match magic[..] {
-            [b'I', b'I'] | [b'M', b'M'] => Box::new(Tiff::open(reader, &mut file, Some(count))?),
+            _ if is_tiff => Box::new(Tiff::open(reader, &mut file, Some(count))?),
             [0x93, b'N'] => {
                 Box::new(RawDecoder { raw: header::read(&mut file)?, input: &mut file })
             }
@@ -84,6 +90,7 @@ fn with_slice<T>(
         let array = decoder.array();
         match array.axes.undo(array.size.0) {
             [1, ..] if array.size.levels() == 1 => work(&mut *decoder),
+            _ if is_tiff && count == 1 => work(&mut *decoder),
             [levels, ..] => {
                 Err(bad_volume(format!("a volume of {levels} levels; expected a 2D slice")))
             }
@@ -112,18 +119,25 @@ fn describe(slice: Array) -> String {
     )
 }
 
+/// Moves what it is given down by `level`.
 struct OnLevel<'a> {
     level: usize,
     sink: &'a mut dyn RowSink,
 }
 
+impl OnLevel<'_> {
+    fn moved(&self, cell: Position) -> Position {
+        Position::new(self.level + cell.level(), cell.row(), cell.column())
+    }
+}
+
 impl RowSink for OnLevel<'_> {
     fn add_masked(&mut self, first: Position, bytes: &[u8], hidden: &[u8]) -> Result<(), Error> {
-        self.sink.add_masked(Position::new(self.level, first.row(), first.column()), bytes, hidden)
+        self.sink.add_masked(self.moved(first), bytes, hidden)
     }
 
     fn add_missing(&mut self, first: Position, count: usize) -> Result<(), Error> {
-        self.sink.add_missing(Position::new(self.level, first.row(), first.column()), count)
+        self.sink.add_missing(self.moved(first), count)
     }
 
     fn set_nodata(&mut self, nodata: &[Patterns]) {

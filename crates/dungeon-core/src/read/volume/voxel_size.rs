@@ -15,14 +15,30 @@ const UNITS: [(&[&str], i32); 8] = [
     (&["pm"], -12),
 ];
 
-/// A size in these is for printing, or says nothing.
-const PRINT_UNITS: [&str; 6] = ["inch", "inches", "in", "pixel", "pixels", "px"];
+/// A size in these is for printing.
+const PRINT_UNITS: [&str; 3] = ["inch", "inches", "in"];
+
+/// A size in these says at most how the sides compare.
+const PIXELS: [&str; 3] = ["pixel", "pixels", "px"];
 
 #[derive(Clone, Copy)]
 pub struct StatedSide<'a> {
     pub length: f64,
     /// Empty if none is given.
     pub unit: &'a str,
+}
+
+impl StatedSide<'_> {
+    fn is_in(self, units: &[&str]) -> bool {
+        units.iter().any(|unit| unit.eq_ignore_ascii_case(self.unit))
+    }
+}
+
+/// Whether all that is stated is in pixels, and more than a resolution for the screen.
+fn has_proportions(sides: [Option<StatedSide>; 3]) -> bool {
+    let [depth, height, width] = sides.map(|side| side.map(|side| side.length));
+    sides.iter().flatten().all(|side| side.is_in(&PIXELS))
+        && (height != width || depth.is_some_and(|depth| depth != 1.0))
 }
 
 /// By default, nothing is stated.
@@ -39,10 +55,12 @@ pub struct VoxelSize {
 impl VoxelSize {
     /// Takes the unit of the last side that is stated.
     pub fn new(sides: [Option<StatedSide>; 3]) -> Self {
+        let pixels_count = has_proportions(sides);
         let is_real = |side: &StatedSide| {
             side.length.is_normal()
                 && side.length > 0.0
-                && !PRINT_UNITS.contains(&side.unit.to_lowercase().as_str())
+                && !side.is_in(&PRINT_UNITS)
+                && (pixels_count || !side.is_in(&PIXELS))
         };
         let sides = sides.map(|side| side.filter(is_real));
         let Some(last) = sides.into_iter().flatten().last() else { return Self::default() };
@@ -54,7 +72,7 @@ impl VoxelSize {
                 Some(((_, own), (_, common))) => {
                     format!("{}e{}", side.length, own - common).parse().ok()
                 }
-                None if side.unit == last.unit => Some(side.length),
+                None if pixels_count || side.unit == last.unit => Some(side.length),
                 None => return Self::unclear("it states the sides of a cell in unlike units"),
             };
         }

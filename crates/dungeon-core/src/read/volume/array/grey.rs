@@ -21,6 +21,9 @@ pub enum Colours {
     LumaChroma,
 }
 
+pub const ONE_CHANNEL: &str = "expected grey, so pick one channel (of a map, with \
+    `gdal_translate -b 1`); with tifffile, write a stack with photometric='minisblack'";
+
 const NEUTRAL_TINT: u8 = 128;
 
 #[derive(Default)]
@@ -78,10 +81,7 @@ impl Greys {
                     Colours::LumaChroma => samples[1..3] == [NEUTRAL_TINT; 2],
                 };
                 if !is_grey {
-                    return Err(bad_volume(
-                        "it has colour; expected grey, so pick one channel or convert it \
-                         (with tifffile, write a stack with photometric='minisblack')",
-                    ));
+                    return Err(bad_volume(format!("it has colour; {ONE_CHANNEL}")));
                 }
                 if pixel.has_alpha {
                     self.note(&samples[..width], &samples[samples.len() - width..]);

@@ -15,7 +15,7 @@ mod sample;
 mod weigher;
 
 pub(super) use file::{PIECE_BYTES, Seekable, ended_early};
-pub(super) use grey::{Colours, Greys, Pixel};
+pub(super) use grey::{Colours, Greys, ONE_CHANNEL, Pixel};
 pub use sample::Sample;
 pub(super) use sample::{Patterns, SampleType, Storage};
 

@@ -1,7 +1,11 @@
 //! What a description says of its stack. The directories alone tell neither how many axes and
 //! stacks there are, nor of pages that ImageJ and tifffile give no directory.
 
-use super::directory::CONVERT;
+/// ImageJ shows no more channels than this together. More are a stack with a writer's default label.
+const MOST_CHANNELS: usize = 8;
+
+const TOO_MANY_AXES: &str = "a stack with more than three axes, such as channels or time; \
+    expected one page a level, so save one channel at one time";
 
 #[derive(Default)]
 pub struct Claim {
@@ -15,45 +19,52 @@ pub struct Claim {
     /// Whether even a single page is a volume.
     pub has_level_axis: bool,
     pub warning: Option<String>,
+    /// Why the pages may not be levels, unless the user says that they are.
+    pub doubt: Option<String>,
     /// Why the pages are not the levels of one volume.
     pub objection: Option<String>,
 }
 
-/// What an axis besides the rows and columns is said to be. A channel or time `is_meant` if there is
-/// more to it than a label that the writer gives by default.
+/// What an axis besides the rows and columns is said to be.
 #[derive(Clone, Copy)]
 pub enum AxisKind {
     Depth,
-    Channel { is_meant: bool },
-    Time { is_meant: bool },
+    /// It `is_meant` if there is more to it than a label that the writer gives by default.
+    Channel {
+        is_meant: bool,
+    },
+    Time,
 }
 
 impl Claim {
     pub fn of_axes(axes: &[(AxisKind, usize)]) -> Self {
         let long: Vec<_> = axes.iter().filter(|(_, length)| *length > 1).collect();
         let pages = long.iter().map(|(_, length)| *length).fold(1, usize::saturating_mul);
-        let mut claim = Self { pages: Some(pages), ..Self::default() };
-        let (name, is_meant) = match long[..] {
-            [] | [(AxisKind::Depth, _)] => return claim,
-            [&(AxisKind::Channel { is_meant }, _)] => ("channels", is_meant),
-            [&(AxisKind::Time { is_meant }, _)] => ("points in time", is_meant),
-            _ => {
-                claim.objection = Some(
-                    "a stack with more than three axes, such as channels or time; expected one page a level, so save one channel at one time".to_owned(),
-                );
-                return claim;
+        let claim = match long[..] {
+            [] | [(AxisKind::Depth, _)] => Self::default(),
+            [(AxisKind::Channel { is_meant: false }, _)] if pages > MOST_CHANNELS => {
+                Self::warned(format!(
+                    "its {pages} pages are read as levels; they are labelled as channels, \
+                     as writers often do by default"
+                ))
             }
+            [(AxisKind::Channel { .. }, _)] => {
+                Self::doubted(format!("its {pages} pages are labelled as channels"))
+            }
+            [(AxisKind::Time, _)] => {
+                Self::doubted(format!("its {pages} pages are labelled as points in time"))
+            }
+            _ => Self::refused(TOO_MANY_AXES),
         };
-        if is_meant {
-            claim.objection = Some(format!(
-                "its {pages} pages are {name}, not levels; save one of them, or if they are levels after all, convert it in Python: {CONVERT}"
-            ));
-        } else {
-            claim.warning = Some(format!(
-                "its {pages} pages are read as levels; they are labelled as {name}, as writers often do by default"
-            ));
-        }
-        claim
+        Self { pages: Some(pages), ..claim }
+    }
+
+    pub fn warned(warning: String) -> Self {
+        Self { warning: Some(warning), ..Self::default() }
+    }
+
+    pub fn doubted(doubt: String) -> Self {
+        Self { doubt: Some(doubt), ..Self::default() }
     }
 
     pub fn refused(reason: impl ToString) -> Self {

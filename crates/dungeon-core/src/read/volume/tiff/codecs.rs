@@ -5,13 +5,14 @@ use std::io::{self, BufRead, Read};
 use fax::Color;
 use fax::decoder::{DecodeStatus, Group4Decoder, pels};
 use flate2::bufread::ZlibDecoder;
+use ruzstd::decoding::{FrameDecoder, StreamingDecoder};
 use weezl::decode::Configuration;
 use weezl::{BitOrder, LzwStatus};
 use zune_jpeg::JpegDecoder;
 use zune_jpeg::zune_core::bytestream::ZCursor;
 use zune_jpeg::zune_core::options::DecoderOptions;
 
-use super::directory::{MOST_WHOLE_BYTES, Tag, TiffFile, not_read, too_large};
+use super::directory::{MOST_WHOLE_BYTES, Tag, TiffFile, too_large};
 use super::page::{Chunks, Codec};
 use crate::Error;
 use crate::error::bad_volume;
@@ -43,18 +44,22 @@ pub fn open<'a>(
         }
         Codec::Group4 => {
             let width = u16::try_from(chunks.columns)
-                .map_err(|_| not_read("Group 4 rows of over 65,535 cells"))?;
+                .map_err(|_| file.not_read("Group 4 rows of over 65,535 cells"))?;
             let decoder = Group4Decoder::new((&mut file.input).take(length).bytes(), width)?;
             Box::new(Group4 { decoder, width, row: io::Cursor::default() })
         }
         Codec::Jpeg => Box::new(io::Cursor::new(jpeg(file, offset, length, row_bytes)?)),
-        // These two know their own end, and some writers give a wrong length.
+        // These know their own end, and some writers give a wrong length.
+        Codec::Zstandard => {
+            let decoder = StreamingDecoder::new(&mut file.input);
+            Box::new(Zstandard(decoder.map_err(|error| damaged(invalid(error)))?))
+        }
         Codec::Deflate => Box::new(ZlibDecoder::new(&mut file.input)),
         Codec::None => Box::new(&mut file.input),
     })
 }
 
-/// Reads on to the end of a Deflate stream, where its checksum is. Rows that overhang the page
+/// Reads on to the end of a Deflate or Zstandard stream, where its checksum is. Rows that overhang the page
 /// may come first.
 pub fn finish(
     mut stream: impl Read,
@@ -62,7 +67,7 @@ pub fn finish(
     nth: usize,
     row_bytes: usize,
 ) -> Result<(), Error> {
-    if chunks.codec != Codec::Deflate || chunks.is_sparse(nth) {
+    if !matches!(chunks.codec, Codec::Deflate | Codec::Zstandard) || chunks.is_sparse(nth) {
         return Ok(());
     }
     let most = (chunks.rows.saturating_mul(row_bytes).min(MOST_WHOLE_BYTES) + PIECE_BYTES) as u64;
@@ -80,6 +85,10 @@ pub fn damaged(error: io::Error) -> Error {
         }
         _ => ended_early(error),
     }
+}
+
+fn invalid(error: impl ToString) -> io::Error {
+    io::Error::new(io::ErrorKind::InvalidData, error.to_string())
 }
 
 fn jpeg(file: &mut TiffFile, offset: u64, length: u64, row_bytes: usize) -> Result<Vec<u8>, Error> {
@@ -122,7 +131,6 @@ struct Group4<R> {
 
 impl<R: Read> Read for Group4<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let invalid = |error| io::Error::new(io::ErrorKind::InvalidData, error);
         if self.row.fill_buf()?.is_empty()
             && self.decoder.advance().map_err(invalid)? == DecodeStatus::Incomplete
         {
@@ -136,6 +144,24 @@ impl<R: Read> Read for Group4<R> {
     }
 }
 
+/// Compares the checksum at the end, if there is one. The decoder only works it out.
+struct Zstandard<R: Read>(StreamingDecoder<R, FrameDecoder>);
+
+impl<R: Read> Read for Zstandard<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let count = self.0.read(buffer).map_err(invalid)?;
+        let frame = &self.0.decoder;
+        if count == 0
+            && !buffer.is_empty()
+            && let Some(stored) = frame.get_checksum_from_data()
+            && Some(stored) != frame.get_calculated_checksum()
+        {
+            return Err(invalid("its checksum is wrong"));
+        }
+        Ok(count)
+    }
+}
+
 struct Lzw<R> {
     input: R,
     decoder: weezl::decode::Decoder,
@@ -146,8 +172,7 @@ impl<R: BufRead> Read for Lzw<R> {
         loop {
             let result = self.decoder.decode_bytes(self.input.fill_buf()?, buffer);
             self.input.consume(result.consumed_in);
-            let status =
-                result.status.map_err(|error| io::Error::new(io::ErrorKind::InvalidData, error))?;
+            let status = result.status.map_err(invalid)?;
             let is_stuck = result.consumed_in == 0 && !matches!(status, LzwStatus::Ok);
             if result.consumed_out > 0 || is_stuck || buffer.is_empty() {
                 return Ok(result.consumed_out);

@@ -81,6 +81,8 @@ pub struct TiffFile<'a> {
     /// Where the selected directory is, and the next one; 0 if there is none.
     pub selected: u64,
     pub next: u64,
+    /// Whether it is a map or a single page, of which GDAL loses nothing.
+    suits_gdal: bool,
 }
 
 impl<'a> TiffFile<'a> {
@@ -94,10 +96,21 @@ impl<'a> TiffFile<'a> {
             _ => return Err(bad_volume("not a TIFF: its signature is missing")),
         };
         let is_big_endian = signature[0] == b'M';
-        let mut file =
-            Self { input, is_big_endian, offset_bytes, entries: Vec::new(), selected: 0, next: 0 };
+        let mut file = Self {
+            input,
+            is_big_endian,
+            offset_bytes,
+            entries: Vec::new(),
+            selected: 0,
+            next: 0,
+            suits_gdal: false,
+        };
         let first = file.read_at(offset_bytes as u64, offset_bytes as u64)?;
         file.select(file.integer(&first))?;
+        let is_map = [Tag::ModelTiepoint, Tag::ModelTransformation, Tag::GdalNodata]
+            .into_iter()
+            .any(|tag| file.has(tag));
+        file.suits_gdal = is_map || file.next == 0;
         Ok(file)
     }
 
@@ -162,6 +175,10 @@ impl<'a> TiffFile<'a> {
     fn entries_of(&self, tag: Tag) -> impl Iterator<Item = Entry> {
         let is_wanted = move |entry: &Entry| entry.tag == tag as u16 && entry.value_bytes() > 0;
         self.entries.iter().copied().filter(is_wanted)
+    }
+
+    pub fn has(&self, tag: Tag) -> bool {
+        self.entries_of(tag).next().is_some()
     }
 
     fn bytes_of(&mut self, entry: Entry) -> Result<Vec<u8>, Error> {
@@ -234,6 +251,19 @@ impl<'a> TiffFile<'a> {
         Georeference { tags }
     }
 
+    pub fn not_read(&self, feature: &str) -> Error {
+        bad_volume(format!("a TIFF with {feature} is not read; {}", self.way_out("")))
+    }
+
+    /// How to convert it with the least loss. `options` are for GDAL, each with a space after it.
+    pub fn way_out(&self, options: &str) -> String {
+        if self.suits_gdal {
+            format!("convert it with `gdal_translate {options}a.tif b.tif`")
+        } else {
+            CONVERT_STACK.to_owned()
+        }
+    }
+
     /// The first two texts of a tag. Where a user and a writer each have a description, it stands
     /// twice. It should be ASCII, but often holds a `µ`.
     pub fn texts(&mut self, tag: Tag) -> Result<Vec<String>, Error> {
@@ -255,11 +285,7 @@ pub fn too_large() -> Error {
     bad_volume("a tile or tag of the TIFF is too large; expected at most 128 MiB in each")
 }
 
-/// The way out for a TIFF that is not read, or whose meaning is in doubt.
-pub const CONVERT: &str = "np.save('a.npy', tifffile.imread('a.tif'))";
-
-pub fn not_read(feature: &str) -> Error {
-    bad_volume(format!(
-        "a TIFF with {feature} is not read; with imagecodecs installed, convert it in Python: {CONVERT}"
-    ))
-}
+/// The way out for a stack. `gdal_translate` would keep only its first page.
+pub const CONVERT_STACK: &str = "convert it in Python, with imagecodecs installed: \
+    np.save('a.npy', tifffile.imread('a.tif')). That keeps only the stored values, so apply any \
+    calibration or nodata value first, and give the size of a cell yourself";

@@ -5,12 +5,6 @@ use super::directory::{Tag, TiffFile};
 use crate::Error;
 use crate::read::volume::voxel_size::{StatedSide, VoxelSize};
 
-/// tifffile gives this version, and calls a third axis channels unless it is told otherwise.
-const TIFFFILE_VERSION: &str = "1.11a";
-
-/// ImageJ shows no more channels than this together. More are a mislabelled stack, saved again.
-pub const MOST_CHANNELS: usize = 8;
-
 /// A value of ResolutionUnit.
 const CENTIMETRE: u32 = 3;
 
@@ -33,13 +27,11 @@ impl<'a> ImageJ<'a> {
     pub fn claim(&self) -> Claim {
         let [channels, slices, frames] =
             ["channels", "slices", "frames"].map(|key| self.number(key).unwrap_or(1));
-        let has_channels = matches!(self.get("mode"), Some("composite" | "color"))
-            || self.get("ImageJ") != Some(TIFFFILE_VERSION) && channels <= MOST_CHANNELS;
-        let has_times = ["finterval", "fps"].iter().any(|key| self.number::<f64>(key) > Some(0.0));
+        let has_channels = matches!(self.get("mode"), Some("composite" | "color"));
         let claim = Claim::of_axes(&[
             (AxisKind::Channel { is_meant: has_channels }, channels),
             (AxisKind::Depth, slices),
-            (AxisKind::Time { is_meant: has_times }, frames),
+            (AxisKind::Time, frames),
         ]);
         Claim { pages: self.number("images"), may_lie_behind: true, ..claim }
     }

@@ -28,7 +28,7 @@ use super::array::{Array, Decoder, Notes, Packer, RowSink, SampleType, Seekable,
 use super::voxel_size::VoxelSize;
 use super::{Volume, VolumeReader};
 use crate::error::bad_volume;
-use crate::{Error, Grid, Size};
+use crate::{Error, Grid, Size, VolumeError};
 
 impl VolumeReader {
     /// Reads a stack of pages of 1, 2, 4, 8, 16, 32 or 64 bits, plain or compressed, in strips or
@@ -55,7 +55,8 @@ pub(super) struct Tiff<'a> {
 }
 
 impl<'a> Tiff<'a> {
-    /// `slices` is the size of the stack, if this file is one of its slices.
+    /// `slices` is the size of the stack, if this file is part of one. Its pages are then levels,
+    /// whatever their label.
     pub fn open(
         reader: &VolumeReader,
         input: &'a mut dyn Seekable,
@@ -84,14 +85,20 @@ impl<'a> Tiff<'a> {
         if let Some(objection) = claim.objection {
             return Err(bad_volume(objection));
         }
+        if slices.is_some() {
+            claim.warning = None;
+        } else if let Some(doubt) = claim.doubt {
+            return Err(VolumeError::MayNotBeLevels(doubt).into());
+        }
         let levels = claim.pages.unwrap_or(count).max(count);
         if levels > count && plain_values_at.is_none() {
             return Err(bad_volume(format!(
-                "the description promises {levels} pages, but the file has {count}; for a file a slice, read them as a stack"
+                "the description promises {levels} pages, but the file has {count}; \
+                 for a file a slice, read them as a stack"
             )));
         }
         if !pages.masks.is_empty() && pages.masks.len() != levels {
-            return Err(directory::not_read("masks that do not match its pages"));
+            return Err(file.not_read("masks that do not match its pages"));
         }
         if let Some(order) = claim.order {
             pages.levels = order;

@@ -1,14 +1,12 @@
 //! The XML in an OME-TIFF, or in its companion file.
 
-use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::Path;
 
 use roxmltree::{Document, Node};
 
 use super::claim::{AxisKind, Claim};
-use super::directory::{CONVERT, MOST_WHOLE_BYTES, Tag, TiffFile};
-use super::imagej::MOST_CHANNELS;
+use super::directory::{MOST_WHOLE_BYTES, Tag, TiffFile};
 use super::page::Page;
 use crate::read::volume::voxel_size::{StatedSide, VoxelSize};
 
@@ -100,8 +98,8 @@ impl StoredPages<'_> {
     fn undescribed(self, cause: &str) -> (Claim, VoxelSize) {
         let claim = match self.levels.len() {
             1 => Claim::default(),
-            pages => Claim::refused(format!(
-                "its OME description {cause}, so its {pages} pages may be channels or points in time; if they are levels, convert it in Python: {CONVERT}"
+            pages => Claim::doubted(format!(
+                "its OME description {cause}, so its {pages} pages may be channels or points in time"
             )),
         };
         (claim, VoxelSize::unclear("its OME description, with the size of a cell, cannot be read"))
@@ -133,12 +131,12 @@ impl StoredPages<'_> {
                 return Claim::default();
             }
             if self.is_salvaged || images.iter().any(|&pixels| has_own_name(pixels)) {
-                return Claim::of_several_stacks();
+                return Claim::doubted(format!("its {pages} pages are separate OME images"));
             }
-            let warning = format!(
-                "its {pages} pages are read as levels; each is an OME image, as when a stack is written page by page"
-            );
-            return Claim { warning: Some(warning), ..Claim::default() };
+            return Claim::warned(format!(
+                "its {pages} pages are read as levels; each is an OME image, \
+                 as when a stack is written page by page"
+            ));
         }
         let &[pixels] = images else { return Claim::of_several_stacks() };
         let mut claim = self.axes(pixels);
@@ -163,19 +161,13 @@ impl StoredPages<'_> {
             let signs = ["Name", "Fluor", "EmissionWavelength", "ExcitationWavelength"];
             signs.iter().any(|&name| channel.attribute(name).is_some_and(|text| !text.is_empty()))
         };
-        let is_late = |node: Node, name| number(node, name).is_some_and(|time: f64| time > 0.0);
-        let colours: HashSet<_> =
-            children(pixels, "Channel").filter_map(|channel| channel.attribute("Color")).collect();
-        let has_channels = children(pixels, "Channel").any(is_described)
-            || colours.len() > 1 && length("SizeC") <= MOST_CHANNELS;
-        let has_times = is_late(pixels, "TimeIncrement")
-            || children(pixels, "Plane").any(|plane| is_late(plane, "DeltaT"));
+        let has_channels = children(pixels, "Channel").any(is_described);
         // The samples of one pixel count among the channels.
         let channels = usize::div_ceil(length("SizeC"), self.page.pixel.samples());
         Claim::of_axes(&[
             (AxisKind::Channel { is_meant: has_channels || self.is_salvaged }, channels),
             (AxisKind::Depth, length("SizeZ")),
-            (AxisKind::Time { is_meant: has_times || self.is_salvaged }, length("SizeT")),
+            (AxisKind::Time, length("SizeT")),
         ])
     }
 

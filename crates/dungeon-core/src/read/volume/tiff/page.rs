@@ -1,9 +1,9 @@
 //! What a directory says of its page.
 
-use super::directory::{Tag, TiffFile, not_read};
+use super::directory::{Tag, TiffFile};
 use crate::Error;
 use crate::error::bad_volume;
-use crate::read::volume::array::{Colours, Pixel, SampleType};
+use crate::read::volume::array::{Colours, ONE_CHANNEL, Pixel, SampleType};
 
 /// Values of Photometric.
 const WHITE_IS_ZERO: u32 = 0;
@@ -46,6 +46,7 @@ pub enum Codec {
     None,
     Lzw,
     Deflate,
+    Zstandard,
     PackBits,
     Group4,
     Jpeg,
@@ -77,7 +78,9 @@ impl Page {
             (FLOAT, 32) => SampleType::F32,
             (FLOAT, 64) => SampleType::F64,
             (UNSIGNED | SIGNED | FLOAT, _) => {
-                return Err(not_read(&format!("values of {bits} bits")));
+                // GDAL keeps the number of bits unless it is asked for another type.
+                let way_out = file.way_out("-ot Float64 ");
+                return Err(bad_volume(format!("values of {bits} bits are not read; {way_out}")));
             }
             _ => {
                 return Err(bad_volume(
@@ -98,16 +101,16 @@ impl Page {
             (RGB, 3 | 4) if bits >= 8 => (Colours::Rgb, samples == 4),
             (LUMA_CHROMA, 3) if is_jpeg && bits == 8 => (Colours::LumaChroma, false),
             _ => {
-                return Err(bad_volume(
-                    "a page has colour or several channels; expected grey, so pick one channel",
-                ));
+                return Err(bad_volume(format!(
+                    "a page has colour or several channels; {ONE_CHANNEL}"
+                )));
             }
         };
         if file.number(Tag::FillOrder, 1)? != 1 {
-            return Err(not_read("reversed bits (FillOrder 2)"));
+            return Err(file.not_read("reversed bits (FillOrder 2)"));
         }
         if file.number(Tag::ImageDepth, 1)? != 1 {
-            return Err(not_read("several levels in one page (ImageDepth)"));
+            return Err(file.not_read("several levels in one page (ImageDepth)"));
         }
         let pixel = Pixel { sample_bytes: sample.bytes(), colours, has_alpha };
         Ok(Self { rows, columns, bits: bits as usize, sample, pixel })
@@ -133,7 +136,7 @@ pub fn sides(file: &mut TiffFile) -> Result<[usize; 2], Error> {
 
 fn of_all_samples(file: &mut TiffFile, tag: Tag, default: u32) -> Result<u32, Error> {
     if file.integers(tag)?.windows(2).any(|pair| pair[0] != pair[1]) {
-        return Err(not_read("samples of unlike types in one pixel"));
+        return Err(file.not_read("samples of unlike types in one pixel"));
     }
     file.number(tag, default)
 }
@@ -147,19 +150,19 @@ impl Codec {
             7 => return Ok(Self::Jpeg),
             8 | 32946 => return Ok(Self::Deflate),
             32773 => return Ok(Self::PackBits),
+            34926 | 50000 => return Ok(Self::Zstandard),
             2 | 3 => "CCITT Group 3".to_owned(),
             6 => "old-style JPEG".to_owned(),
             33003..=33005 | 34712 => "JPEG 2000".to_owned(),
             22610 | 34934 => "JPEG XR".to_owned(),
             34887 => "LERC".to_owned(),
             34925 => "LZMA".to_owned(),
-            34926 | 50000 => "Zstandard (zstd)".to_owned(),
             34927 | 50001 => "WebP".to_owned(),
             34933 => "PNG".to_owned(),
             50002 | 52546 => "JPEG XL".to_owned(),
             number => format!("method {number}"),
         };
-        Err(not_read(&format!("{name} compression")))
+        Err(file.not_read(&format!("{name} compression")))
     }
 }
 
@@ -219,7 +222,7 @@ impl Chunks {
 /// A program that saves a page with another compression may leave the old Predictor tag in it.
 fn takes_a_predictor(file: &mut TiffFile, codec: Codec, values_at: u64) -> Result<bool, Error> {
     Ok(match codec {
-        Codec::Lzw | Codec::Deflate => true,
+        Codec::Lzw | Codec::Deflate | Codec::Zstandard => true,
         // Only tifffile uses one here. Its name may be left over too, but libtiff, which others
         // save with, puts the directory after the values.
         Codec::PackBits => {

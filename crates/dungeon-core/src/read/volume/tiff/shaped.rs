@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::claim::{AxisKind, Claim};
-use super::directory::CONVERT;
+use super::directory::CONVERT_STACK;
 use super::page::Page;
 
 /// `None` if `text` is something else.
@@ -25,7 +25,8 @@ fn of_shape(shape: &[usize], letters: &str, page: Page) -> Claim {
     // Unless told otherwise, tifffile stores 3 or 4 levels as the colours of one page.
     if samples > 1 && shape == [samples, rows, columns] && !letters.contains('S') {
         return Claim::refused(format!(
-            "its {samples} planes are stored as the colours of one page; save one of them, or if they are levels, convert it in Python: {CONVERT}"
+            "its {samples} planes are stored as the colours of one page; save one of them, \
+             or if they are levels, {CONVERT_STACK}"
         ));
     }
     let endings = match samples {
@@ -38,14 +39,15 @@ fn of_shape(shape: &[usize], letters: &str, page: Page) -> Claim {
     };
     let Some(outer) = endings.iter().find_map(|ending| shape.strip_suffix(&ending[..])) else {
         return Claim::refused(format!(
-            "the pages are not the levels of the shape {shape:?} in the description; convert it in Python: {CONVERT}"
+            "the pages are not the levels of the shape {shape:?} in the description; \
+             {CONVERT_STACK}"
         ));
     };
     // These letters are the user's own: tifffile writes none by default.
     let letters = if letters.len() == shape.len() { letters.as_bytes() } else { &[] };
     let label = |axis: usize| match letters.get(axis) {
         Some(b'C' | b'S') => AxisKind::Channel { is_meant: true },
-        Some(b'T') => AxisKind::Time { is_meant: true },
+        Some(b'T') => AxisKind::Time,
         _ => AxisKind::Depth,
     };
     let axes: Vec<_> =
