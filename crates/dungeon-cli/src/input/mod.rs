@@ -19,7 +19,7 @@ pub use load::{Chosen, Loaded, Loader};
 pub use paths::{Below, STACK_HINT, expand, gather, gather_one};
 use stack::Slices;
 pub use stack::is_hidden;
-use unpacked::Unpacked;
+use unpacked::{Seekable, Unpacked};
 
 use crate::problem::{Doubt, InputError, Warning};
 use crate::terminal::progress;
@@ -34,10 +34,6 @@ pub struct Input {
     /// Empty but for a stack.
     pub slices: Slices,
 }
-
-pub trait ReadSeek: Read + Seek {}
-
-impl<T: Read + Seek> ReadSeek for T {}
 
 impl Input {
     pub fn new(path: &Path) -> Self {
@@ -112,7 +108,7 @@ impl Input {
     }
 
     /// The bytes, for a reader that seeks, and that takes at most `max_cells`.
-    pub fn open_lazily(&self, max_cells: u64) -> io::Result<Box<dyn ReadSeek>> {
+    pub fn open_lazily(&self, max_cells: u64) -> io::Result<Box<dyn Seekable>> {
         Ok(match self.is_compressed() {
             true => Box::new(Unpacked::new(self.open()?, max_cells)?),
             false => Box::new(self.open_seekable()?),

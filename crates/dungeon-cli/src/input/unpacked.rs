@@ -4,6 +4,16 @@
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 
+/// The bytes of an input, for a reader that seeks.
+pub trait Seekable: Read + Seek {
+    /// After a reader has taken `cells` from it.
+    fn finish(&mut self, _cells: u64) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+impl Seekable for File {}
+
 pub struct Unpacked {
     source: Box<dyn Read + Send>,
     file: File,
@@ -17,11 +27,15 @@ const STEP_BYTES: u64 = 1 << 20;
 
 /// Four samples of 64 bits; and room for descriptions, thumbnails and the padding of tiles.
 const MOST_BYTES_A_CELL: u64 = 32;
-const SPARE_BYTES: u64 = 64 << 20;
+const SPARE_BYTES: u64 = 256 << 20;
+
+fn most_bytes(cells: u64) -> u64 {
+    cells.saturating_mul(MOST_BYTES_A_CELL).saturating_add(SPARE_BYTES)
+}
 
 impl Unpacked {
     pub fn new(source: Box<dyn Read + Send>, max_cells: u64) -> io::Result<Self> {
-        let most_bytes = max_cells.saturating_mul(MOST_BYTES_A_CELL).saturating_add(SPARE_BYTES);
+        let most_bytes = most_bytes(max_cells);
         Ok(Self { source, file: tempfile::tempfile()?, length: 0, position: 0, most_bytes })
     }
 
@@ -34,6 +48,21 @@ impl Unpacked {
         }
         if self.length < end && self.length == self.most_bytes {
             return Err(io::Error::other("it unpacks to more than --max-cells could need"));
+        }
+        Ok(())
+    }
+}
+
+impl Seekable for Unpacked {
+    /// Goes on to the checksum at the end, and keeps nothing on the way.
+    fn finish(&mut self, cells: u64) -> io::Result<()> {
+        let most = most_bytes(cells);
+        if io::copy(&mut self.source.by_ref().take(most), &mut io::sink())? == most {
+            let spare = SPARE_BYTES >> 20;
+            return Err(io::Error::other(format!(
+                "it unpacks to more than its cells could need; \
+                 the limit is {MOST_BYTES_A_CELL} bytes for each, and {spare} MiB"
+            )));
         }
         Ok(())
     }

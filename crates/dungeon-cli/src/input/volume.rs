@@ -1,7 +1,7 @@
 //! Reading a volume, by its format.
 
 use std::fs::File;
-use std::io::{self, Seek, SeekFrom};
+use std::io;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -30,8 +30,7 @@ pub fn read(input: &Input, reading: &Reading, reader: VolumeReader) -> Result<Vo
                 Format::Tiff => reader.read_tiff(&mut file)?,
                 _ => reader.read_picture(&mut file)?,
             };
-            // The checksum of a compressed file is at its end.
-            file.seek(SeekFrom::End(0))?;
+            file.finish(volume.grid().size().cells())?;
             Ok(volume)
         }
         Format::Raw => reader.read_raw(input.open()?, raw(input, reading)?),
@@ -59,7 +58,10 @@ pub fn read(input: &Input, reading: &Reading, reader: VolumeReader) -> Result<Vo
             "{} has its mask in a .msk file, which is not read for a stack; give it a nodata value",
             slice.display()
         );
-        Input::new(slice).check_sum().with_context(|| slice.display().to_string())?;
+        let cells = volume.grid().size().cells() / slices.len() as u64;
+        let file = Input::new(slice).open_lazily(reading.max_cells);
+        file.and_then(|mut file| file.finish(cells))
+            .with_context(|| slice.display().to_string())?;
     }
     let beside = input.path.with_added_extension("msk");
     if input.format == Format::Tiff && beside.is_file() {

@@ -7,6 +7,8 @@ mod class;
 mod costs;
 #[cfg(unix)]
 mod docs;
+#[cfg(target_os = "linux")]
+mod expanding;
 #[cfg(unix)]
 mod files;
 mod generate;

@@ -23,6 +23,9 @@ const QUOTED_AFTER: usize = 48;
 const REACH: u64 = 256;
 const HISTORY: usize = REACH as usize + QUOTED_BEFORE + 1;
 
+/// How far the text may go on after [`Source::expect_progress`]. No real file comes near it.
+const MOST_IDLE_BYTES: u64 = 16 << 20;
+
 /// A place that was passed.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct Mark {
@@ -39,6 +42,8 @@ pub(crate) struct Buffered<R: ?Sized> {
     end: usize,
     /// The offset in the stream of `buffer[0]`.
     base: u64,
+    /// Past this offset, reading fails.
+    fence: u64,
     exhausted: bool,
     failure: Option<io::Error>,
     /// If not, the text seems to end with the buffer, and `starved` says that this was noticed.
@@ -65,6 +70,7 @@ impl<R> Buffered<R> {
             cursor: Cursor { at: 0, line: 1, line_start: 0 },
             end: 0,
             base: 0,
+            fence: u64::MAX,
             exhausted: false,
             failure: None,
             may_wait: true,
@@ -94,6 +100,14 @@ impl Source<'_> {
             self.end -= dropped;
             self.base += dropped as u64;
         }
+        if !self.exhausted && self.offset() > self.fence {
+            let line = self.line();
+            let limit = MOST_IDLE_BYTES >> 20;
+            let cause =
+                format!("line {line}: a word or a gap is too long; the limit is {limit} MiB");
+            self.failure = Some(io::Error::other(cause));
+            self.exhausted = true;
+        }
         if !self.exhausted {
             let result = self.input.read(&mut self.buffer[self.end..CAPACITY]);
             let count = result.map_err(|error| self.failure = Some(error)).unwrap_or(0);
@@ -101,6 +115,13 @@ impl Source<'_> {
             self.exhausted = count == 0;
         }
         !self.exhausted
+    }
+
+    /// Makes reading fail unless this is called again soon. A parser calls it for each thing that it
+    /// has use for, since a compressed file may unpack to a word or a gap without end.
+    #[inline(always)]
+    pub fn expect_progress(&mut self) {
+        self.fence = self.offset() + MOST_IDLE_BYTES;
     }
 
     /// False if that many more bytes are sure not to come.

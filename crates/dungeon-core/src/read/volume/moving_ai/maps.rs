@@ -38,6 +38,7 @@ impl Tokens<'_, '_> {
     }
 
     fn map(&mut self, reader: &VolumeReader) -> Result<Grid, Error> {
+        self.source.expect_progress();
         self.keyword("type", "`type octile`, which begins a Moving AI map")?;
         self.skip_token();
         self.keyword("height", "`height H`")?;
@@ -55,6 +56,7 @@ impl Tokens<'_, '_> {
                 return Err(self.fault_here(FaultKind::EndsEarly { expected: rows, found: row }));
             }
             for first in (0..columns).step_by(64) {
+                self.source.expect_progress();
                 let mut bits = 0;
                 for column in first..columns.min(first + 64) {
                     bits |= u64::from(self.terrain(column, columns)?) << (column - first);
@@ -90,6 +92,7 @@ impl Tokens<'_, '_> {
     }
 
     fn voxel_map(&mut self, reader: &VolumeReader) -> Result<Grid, Error> {
+        self.source.expect_progress();
         self.next_token();
         let lists_open = self.source.peek_line(4).eq_ignore_ascii_case(b"rev_");
         self.keyword(
@@ -106,6 +109,7 @@ impl Tokens<'_, '_> {
         let mut builder =
             if lists_open { GridBuilder::all_rock(size) } else { GridBuilder::all_open(size) }?;
         while self.next_token() {
+            self.source.expect_progress();
             let cell = self.cell::<3>(size, "three whole numbers `x y z`")?;
             builder.set_open(cell, lists_open);
             self.line_end()?;

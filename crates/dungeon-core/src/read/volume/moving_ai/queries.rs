@@ -153,6 +153,7 @@ impl Scenario {
     }
 
     fn query(&mut self, tokens: &mut Tokens) -> Result<Option<Query>, Error> {
+        tokens.source.expect_progress();
         if self.count == 0 {
             self.header(tokens)?;
         }
