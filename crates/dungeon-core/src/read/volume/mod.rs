@@ -14,6 +14,7 @@ mod raw;
 mod slices;
 #[cfg(feature = "tiff")]
 pub mod tiff;
+mod tokens;
 mod voxel_size;
 
 use std::fmt;

@@ -2,9 +2,9 @@
 
 use std::io::Read;
 
-use super::Tokens;
 use crate::grid::GridWriter;
 use crate::read::source::{Encoding, Mark, Stream};
+use crate::read::volume::tokens::Tokens;
 use crate::{Error, FaultKind, Grid, GridBuilder, Position, Size, Volume, VolumeReader};
 
 impl VolumeReader {

@@ -3,8 +3,8 @@
 use std::fmt;
 use std::io::Read;
 
-use super::Tokens;
 use crate::read::source::{Encoding, Stream};
+use crate::read::volume::tokens::Tokens;
 use crate::{Error, FaultKind, Position, Size};
 
 const ROW: &str = "a query `bucket map width height sx sy gx gy length`";
