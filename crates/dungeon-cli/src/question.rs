@@ -2,11 +2,31 @@
 
 use anyhow::{Context, Result, anyhow, bail};
 use dungeon_core::{
-    Corners, Markers, Metric, MoveOptions, Moves, Position, Region, Selection, Size, Volume,
+    Corners, Markers, Metric, MoveOptions, Moves, Position, Question, Region, RowSpacing,
+    Selection, Size, Volume,
 };
 
 use crate::args::{Ends, Moving};
 use crate::input::{Format, Loaded};
+
+/// Costs on a map go to these, as in every GIS.
+const NEIGHBOURS_ON_A_MAP: u32 = 8;
+
+/// How routes on one grid are measured. By default, in steps.
+#[derive(Default)]
+pub struct Rule {
+    pub metric: Metric,
+    /// For a raster in degrees.
+    rows: Option<RowSpacing>,
+    /// That of a length, if it comes from the file.
+    pub unit: Option<&'static str>,
+}
+
+impl Rule {
+    pub fn apply<'a>(&'a self, question: Question<'a>) -> Question<'a> {
+        question.by(self.metric).with_row_spacing(self.rows.as_ref())
+    }
+}
 
 /// One end: the boxes after `flag`, or else the marked cell.
 pub fn end(
@@ -60,13 +80,23 @@ impl Moving {
         MoveOptions { neighbours, corners: self.corners.unwrap_or(corners), spacing, weighted }
     }
 
-    pub fn metric(&self, format: Format, loaded: &Loaded) -> Result<Metric> {
-        let shape: [usize; 3] = loaded.grid().size().into();
-        Ok(match self.options(format, loaded.grid().is_weighted()).metric(&shape)? {
+    pub fn rule(&self, format: Format, loaded: &Loaded) -> Result<Rule> {
+        let size = loaded.grid().size();
+        let mut options = self.options(format, loaded.grid().is_weighted());
+        let is_on_a_map = loaded.volume().is_some_and(|volume| volume.georeference().has_place());
+        if options.weighted && is_on_a_map && size.levels() == 1 {
+            options.neighbours.get_or_insert(NEIGHBOURS_ON_A_MAP);
+        }
+        let metric = options.metric(&<[usize; 3]>::from(size))?;
+        let volume = loaded.volume().filter(|_| self.spacing.is_none() && metric != Metric::Steps);
+        let rows = volume.map_or(Ok(None), Volume::row_spacing)?;
+        let metric = match metric {
+            _ if rows.is_some() => metric,
             Metric::Length(moves) => Metric::Length(self.with_stated_spacing(moves, loaded)?),
             Metric::Cost(moves) => Metric::Cost(self.with_stated_spacing(moves, loaded)?),
-            metric => metric,
-        })
+            _ => metric,
+        };
+        Ok(Rule { metric, rows, unit: volume.and_then(Volume::unit) })
     }
 
     pub fn with_stated_spacing(&self, moves: Moves, loaded: &Loaded) -> Result<Moves> {

@@ -67,6 +67,7 @@ fn every_way_of_storing_gives_the_same_cells() {
 #[test]
 fn what_cannot_be_read_whole_is_refused() {
     let reasons = [
+        ("curve.tif", "no straight line"),
         ("1d.npy", "shape [67]"),
         ("4d.npy", "shape [2, 2, 2, 2]"),
         ("animated.png", "animated"),

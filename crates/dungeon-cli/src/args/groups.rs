@@ -51,7 +51,7 @@ pub struct Reading {
 #[derive(Args)]
 #[command(next_help_heading = VOLUMES)]
 pub struct Moving {
-    /// Neighbours: 6 by faces, 18 by edges too, 26 by corners too; on a 2D grid also 4 or 8
+    /// Neighbours: 6 by faces, 18 by edges too, 26 by corners too; on a 2D grid also 4 or 8 [default: 6; for costs on a map, 8]
     #[arg(long, value_name = "N", value_parser = neighbours)]
     pub connectivity: Option<u32>,
 

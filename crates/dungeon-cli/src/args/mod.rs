@@ -193,7 +193,7 @@ pub struct Distances {
     #[arg(long, value_name = "D", value_parser = distance, allow_hyphen_values = true)]
     pub max_distance: Option<f64>,
 
-    /// The .npy or .tif to write. Steps in a .npy are int32, with -1 for unreached; all else is float32, with infinity
+    /// The .npy or .tif to write. Steps in a .npy are int32, with -1 for unreached; all else is float32, with infinity, or NaN in a .tif on a map
     #[arg(short, long, value_name = "FILE", help_heading = None)]
     pub output: PathBuf,
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, bail, ensure};
 use dungeon_core::batch::{JOB_WEIGHT, Outlet};
-use dungeon_core::{Axis, Cutout, Markers, Measures, Moves, Size, Solver, VolumeReader};
+use dungeon_core::{Axis, Cutout, Markers, Measures, Moves, Size, Solver, Volume, VolumeReader};
 
 use crate::Status;
 use crate::args::{Measure, Reading};
@@ -27,6 +27,8 @@ const BYTES_A_CELL: u64 = 5;
 struct Specimen {
     cells: Cutout,
     moves: Moves,
+    /// That of a length, if it comes from the file.
+    unit: Option<&'static str>,
 }
 
 /// What the jobs for one sample share. It is dropped with the last of them.
@@ -37,7 +39,7 @@ struct Shared {
 }
 
 enum Message {
-    Row(String, Box<Measures>),
+    Row(String, Box<Measures>, Option<&'static str>),
     Warning(Warning),
     Error(InputError),
 }
@@ -74,10 +76,10 @@ pub fn run(args: &Measure) -> Result<Status> {
     let (mut has_levels, mut last_failed) = (false, None);
     batch.run(jobs, |(nth, message)| {
         match message {
-            Message::Row(file, measures) => {
+            Message::Row(file, measures, unit) => {
                 has_levels |= measures.axis() == Axis::Level;
                 let neighbours = args.moving.connectivity.unwrap_or(DEFAULT_NEIGHBOURS);
-                written = table.add(&file, &measures.row(neighbours));
+                written = table.add(&file, &measures.row(neighbours), unit);
             }
             Message::Warning(warning) => show_warning(warning),
             // One error is enough for a sample, though each axis may fail.
@@ -127,11 +129,11 @@ fn measure(
         messages.extend(sample.as_ref().err().cloned().map(Message::Error));
         progress::add_dungeons(1);
     }
-    let Ok(Specimen { cells, moves }) = sample else { return messages };
+    let Ok(Specimen { cells, moves, unit }) = sample else { return messages };
     for (nth, axis) in Axis::of(cells.grid()).enumerate() {
         if nth_axis.is_none_or(|own| own == nth) {
             messages.push(match solver.measure_cutout(cells, axis, *moves) {
-                Ok(measures) => Message::Row(input.name(), Box::new(measures)),
+                Ok(measures) => Message::Row(input.name(), Box::new(measures), *unit),
                 Err(error) => Message::Error(input.error(error)),
             });
         }
@@ -197,10 +199,11 @@ fn read(
     options.neighbours.get_or_insert(DEFAULT_NEIGHBOURS);
     let moves = options.moves(&<[usize; 3]>::from(loaded.grid().size()))?;
     let moves = args.moving.with_stated_spacing(moves, &loaded)?;
+    let unit = loaded.volume().filter(|_| args.moving.spacing.is_none()).and_then(Volume::unit);
     let grid = match loaded {
         Loaded::Case(case) => case.into_grid(),
         Loaded::Volume(volume) => volume.into_grid(),
     };
     let cells = Cutout::new(grid.into(), outline.map(Loaded::grid))?;
-    Ok(Specimen { cells, moves })
+    Ok(Specimen { cells, moves, unit })
 }

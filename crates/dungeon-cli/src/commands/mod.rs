@@ -22,6 +22,7 @@ use crate::args::{Command, Reading};
 use crate::input::{Chosen, Input, Loader};
 use crate::output::{atomic, show_warning};
 use crate::problem::InputError;
+use crate::question::Rule;
 use crate::terminal::{progress, to_stderr};
 
 pub fn run(command: Command) -> Result<Status> {
@@ -55,14 +56,14 @@ fn explain(
     mut solver: Solver,
     grid: &Grid,
     [from, to]: [Cells; 2],
-    metric: Metric,
+    rule: &Rule,
 ) -> Result<[Answer; 2], Error> {
-    let answer = solver.answer(grid, &Question::between(from, to, true).by(metric))?;
+    let answer = solver.answer(grid, &rule.apply(Question::between(from, to, true)))?;
     if answer.steps().is_some() {
         return Ok([answer, Answer::Trapped]);
     }
     // The spacing and the costs change nothing in what is reached, and might not fit a field.
-    let metric = match metric {
+    let metric = match rule.metric {
         Metric::Length(moves) | Metric::Cost(moves) => {
             Metric::Length(moves.with_spacing([1.0; 3])?)
         }

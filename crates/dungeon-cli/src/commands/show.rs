@@ -38,21 +38,22 @@ pub fn run(args: &Show) -> Result<Status> {
 
 /// Returns what is to go on the terminal.
 fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<String> {
-    let (metric, places) = (args.moving.metric(format, loaded)?, args.ends.places(loaded)?);
+    let rule = args.moving.rule(format, loaded)?;
+    let places = args.ends.places(loaded)?;
     let ends = places.each_ref().map(Cells::from);
     let grid = loaded.grid();
     let (size, width) = (grid.size(), terminal::width());
     // Steps need no spacing, so a stated one that cannot be used is no error here.
     let moves = args.moving.options(format, false).moves(&<[usize; 3]>::from(size))?;
     let spacing = args.moving.with_stated_spacing(moves, loaded).unwrap_or(moves).spacing();
-    let title = |answer: &Answer| match (measured_line(answer), answer.steps(), loaded) {
+    let title = |answer: &Answer| match (measured_line(answer, rule.unit), answer.steps(), loaded) {
         (Some(line), ..) => format!("{subject}: {line}"),
         (None, Some(steps), Loaded::Volume(_)) => format!("{subject}: {}", counted(steps, "step")),
         (None, steps, _) => format!("{subject}: {}", judge_line(steps)),
     };
     match &args.output {
         None if terminal::fits(size, width) => {
-            let [answer, reach] = explain(progress::solver_on(args.grid.jobs), grid, ends, metric)?;
+            let [answer, reach] = explain(progress::solver_on(args.grid.jobs), grid, ends, &rule)?;
             check_memory(terminal::most_bytes(size))?;
             let drawing = terminal::draw(&Scene::new(grid, ends, &answer, &reach), width);
             Ok(format!("{}\n\n{drawing}", title(&answer)))
@@ -62,7 +63,7 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
             bail!("a grid of size {size} is too large to draw in this terminal; use `-o {picture}`")
         }
         Some(path) if input::extension(path) == "png" => {
-            let question = Question::between(ends[0], ends[1], true).by(metric);
+            let question = rule.apply(Question::between(ends[0], ends[1], true));
             let answer = progress::solver_on(args.grid.jobs).answer(grid, &question)?;
             check_memory(png::MOST_BYTES)?;
             let picture =
@@ -71,7 +72,7 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
             Ok(title(&answer) + "\n")
         }
         Some(path) if svg::fits(size) => {
-            let [answer, reach] = explain(progress::solver_on(args.grid.jobs), grid, ends, metric)?;
+            let [answer, reach] = explain(progress::solver_on(args.grid.jobs), grid, ends, &rule)?;
             check_memory(svg::most_bytes(size))?;
             let drawing =
                 svg::draw(&Scene::new(grid, ends, &answer, &reach), spacing, &title(&answer));

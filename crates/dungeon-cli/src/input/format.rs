@@ -10,6 +10,8 @@ pub enum Format {
     Npy,
     Tiff,
     Picture,
+    /// An ESRI ASCII grid.
+    Asc,
     Raw,
     /// A file for each level.
     Stack,
@@ -44,6 +46,7 @@ impl Format {
             "3dmap" => Self::VoxelMap,
             "tif" | "tiff" | "btf" | "tf2" | "tf8" => Self::Tiff,
             "png" | "bmp" | "pgm" | "pbm" | "pnm" | "ppm" | "pam" => Self::Picture,
+            "asc" => Self::Asc,
             "raw" | "bin" => Self::Raw,
             "nii" => foreign("NIfTI", "np.asarray(nibabel.load(path).dataobj)"),
             "nrrd" | "nhdr" => foreign("NRRD", "nrrd.read(path)[0]"),

@@ -16,7 +16,7 @@ use crate::problem::{Doubt, Origin, Warn};
 /// A grid, with whatever else its file says of it.
 pub enum Loaded {
     Case(Case),
-    Volume(Volume),
+    Volume(Box<Volume>),
 }
 
 /// The one grid that a command works on.
@@ -102,7 +102,7 @@ impl<'a> Loader<'a> {
                 for doubt in self.input.slices.passed_over.iter().chain(volume.warnings()) {
                     warn(self.input.warning(Doubt::General(doubt.clone())));
                 }
-                Ok(Some(Loaded::Volume(*volume)))
+                Ok(Some(Loaded::Volume(volume)))
             }
         }
     }

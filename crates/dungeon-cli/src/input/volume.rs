@@ -1,10 +1,8 @@
 //! Reading a volume, by its format.
 
-use std::fs::File;
 use std::io;
-use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, bail};
 use dungeon_core::{Error, Raw, Volume, VolumeError, VolumeReader};
 
 use super::{Format, Input};
@@ -16,12 +14,17 @@ pub fn read(input: &Input, reading: &Reading, reader: VolumeReader) -> Result<Vo
     let slices = &input.slices.paths;
     let folder = slices.first().unwrap_or(&input.path).parent().unwrap_or(".".as_ref());
     let mut reader = reader.max_cells(reading.max_cells).folder(folder).weighted(reading.weighted);
+    reader = match input.format {
+        Format::Stack => reader.side_files_of(slices),
+        _ => reader.side_files_of([&input.path]),
+    };
     if let Some(open) = &reading.open {
         reader = reader.open_values(open.clone());
     }
     let volume = match input.format {
         Format::Text => unreachable!("contest text has a reader of its own"),
         Format::Npy => reader.read_npy(input.open()?),
+        Format::Asc => reader.read_asc(input.open()?),
         Format::Map => reader.read_map(input.open()?),
         Format::VoxelMap => reader.read_3dmap(input.open()?),
         Format::Tiff | Format::Picture => {
@@ -43,7 +46,7 @@ pub fn read(input: &Input, reading: &Reading, reader: VolumeReader) -> Result<Vo
             bail!(input.format.refusal().expect("it has no reader"))
         }
     };
-    let mut volume = volume.map_err(|error| match error {
+    let volume = volume.map_err(|error| match error {
         Error::BadVolume(VolumeError::InSlice(_, cause)) if slices[..] == [&*input.path] => {
             anyhow!(*cause)
         }
@@ -53,31 +56,12 @@ pub fn read(input: &Input, reading: &Reading, reader: VolumeReader) -> Result<Vo
         error => error.into(),
     })?;
     for slice in slices {
-        ensure!(
-            !slice.with_added_extension("msk").is_file(),
-            "{} has its mask in a .msk file, which is not read for a stack; give it a nodata value",
-            slice.display()
-        );
         let cells = volume.grid().size().cells() / slices.len() as u64;
         let file = Input::new(slice).open_lazily(reading.max_cells);
         file.and_then(|mut file| file.finish(cells))
             .with_context(|| slice.display().to_string())?;
     }
-    let beside = input.path.with_added_extension("msk");
-    if input.format == Format::Tiff && beside.is_file() {
-        apply_mask(&mut volume, &beside)
-            .with_context(|| format!("its mask {}", beside.display()))?;
-    }
     Ok(volume)
-}
-
-/// GDAL may keep the mask of a raster in a TIFF of its own, with 0 for a cell that has no value.
-fn apply_mask(volume: &mut Volume, path: &Path) -> Result<()> {
-    let reader =
-        VolumeReader::new().max_cells(volume.grid().size().cells()).open_values("0".parse()?);
-    let hidden = reader.read_tiff(File::open(path)?)?;
-    ensure!(hidden.grid().size() == volume.grid().size(), "it is of another size");
-    Ok(volume.grid_mut().set_cells(hidden.grid(), false)?)
 }
 
 fn raw(input: &Input, reading: &Reading) -> Result<Raw> {

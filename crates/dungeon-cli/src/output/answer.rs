@@ -11,7 +11,7 @@ use crate::problem::Origin;
 use crate::terminal::{push_judge_line, push_number};
 
 /// More than any answer takes, besides its file's name and its route, or than one position does.
-const MOST_BYTES: usize = 320;
+const MOST_BYTES: usize = 352;
 
 /// How the answers for one input are written.
 pub struct Style {
@@ -37,11 +37,12 @@ impl Style {
         size: Size,
         query: Option<Query>,
         answer: &Answer,
+        unit: Option<&'static str>,
     ) -> Result<(), Error> {
         let route = if self.has_routes { answer.route() } else { None };
         let Some(prefix) = &self.json_prefix else {
             let text = outbox.room_for(MOST_BYTES)?;
-            match measured_line(answer) {
+            match measured_line(answer, unit) {
                 Some(line) => text.extend((line + "\n").bytes()),
                 None => push_judge_line(text, answer.steps()),
             }
@@ -66,6 +67,10 @@ impl Style {
         if self.has_costs {
             push_float(text, b",\"cost\":", answer.cost());
         }
+        if let Some(unit) = unit {
+            text.extend_from_slice(b",\"unit\":");
+            serde_json::to_writer(&mut *text, unit).expect("writing to memory does not fail");
+        }
         if let Some(route) = route {
             text.extend_from_slice(b",\"path\":[");
             return print_route(outbox, route, &JSON);
@@ -80,12 +85,14 @@ impl Style {
 
 /// For a length or a cost.
 #[inline(always)]
-pub fn measured_line(answer: &Answer) -> Option<String> {
-    match *answer {
-        Answer::Length(length, _) => Some(format!("Length {}", decimal(length))),
-        Answer::Cost(cost, _) => Some(format!("Cost {}", decimal(cost))),
-        _ => None,
-    }
+pub fn measured_line(answer: &Answer, unit: Option<&str>) -> Option<String> {
+    Some(match (answer, unit) {
+        (&Answer::Length(length, _), None) => format!("Length {}", decimal(length)),
+        (&Answer::Length(length, _), Some(unit)) => format!("Length {} {unit}", decimal(length)),
+        (&Answer::Cost(cost, _), None) => format!("Cost {}", decimal(cost)),
+        (&Answer::Cost(cost, _), Some(unit)) => format!("Cost {} {unit} x value", decimal(cost)),
+        _ => return None,
+    })
 }
 
 /// Six decimals, and at any scale at least seven digits that count.

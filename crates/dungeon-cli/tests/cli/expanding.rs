@@ -1,6 +1,6 @@
 //! Small files that unpack to gigabytes.
 
-use crate::sandbox::{Run, Sandbox, gzip};
+use crate::sandbox::{Run, Sandbox, gzip, some_of};
 use crate::volumes::volume;
 
 /// The signature of a PNG and its first chunk.
@@ -23,7 +23,7 @@ fn a_picture_with_no_end_is_refused_by_the_limit_that_it_broke() {
     };
     let mut far_pixels = volume("flat.bmp");
     far_pixels[10..14].copy_from_slice(&i32::MAX.to_le_bytes());
-    for (name, file, limit) in [
+    for (name, file, limit) in some_of([
         ("a.png.gz", endless(volume("flat.png"), 0), "256 MiB"),
         ("a.bmp.gz", endless(volume("flat.bmp"), 0), "256 MiB"),
         ("a.tif.gz", endless(volume("flat.tif"), 0), "256 MiB"),
@@ -34,7 +34,7 @@ fn a_picture_with_no_end_is_refused_by_the_limit_that_it_broke() {
         ("a.pgm.gz", endless("P2", b' '), "16 MiB"),
         ("a.pgm.gz", endless("P2 16000 16000 1 1", b' '), "16 MiB"),
         ("a.pgm.gz", endless("P5 1 1 255 a", b' '), "16 MiB"),
-    ] {
+    ]) {
         capped(Sandbox::new().with(name, file), &format!("measure {name} --open 0")).ends(2, limit);
     }
     let slice = Sandbox::new().with("s/1.tif.gz", endless(volume("flat.tif"), 0));
@@ -49,11 +49,12 @@ fn a_word_or_a_gap_with_no_end_is_refused() {
         ("a.map.gz", "type octile\nheight ", b'0'),
         ("a.map.gz", MAP, b'\n'),
         ("a.3dmap.gz", "voxel 1 1 1", b' '),
+        ("a.asc.gz", "ncols 9 nrows 9 xllcorner 0 yllcorner 0 cellsize 1 5", b' '),
         ("a.scen.gz", "version 1\n0 ", b'a'),
         ("a.3dscen.gz", "version 1\n", b'a'),
     ] {
         let sandbox = Sandbox::new().with(name, endless(start, filler)).with("b.map", MAP);
-        let command = if name.contains("scen") { "b.map --queries" } else { "measure" };
+        let command = if name.contains("scen") { "b.map --queries" } else { "measure --open 0" };
         capped(sandbox, &format!("{command} {name}")).ends(2, "the limit is 16 MiB");
     }
 }

@@ -16,6 +16,7 @@ mod judge;
 mod lengths;
 mod limits;
 mod measure;
+mod rasters;
 mod reports;
 #[cfg(target_os = "linux")]
 mod risks;

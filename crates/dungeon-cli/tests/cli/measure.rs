@@ -96,7 +96,7 @@ fn a_stated_voxel_size_counts_for_lengths_alone() {
     let twice = sandbox.run("measure b.tif b.tif --open 0 --spacing 1,1,1e7");
     assert_eq!(twice.stderr.lines().count(), 2, "an error for each sample, not each axis");
     sandbox.run("measure b.tif --open 0 --spacing 7").ends(0, " 7,7,7 ");
-    sandbox.run(&format!("a.tif {across} --connectivity 26")).prints("Length 2.000000\n");
+    sandbox.run(&format!("a.tif {across} --connectivity 26")).prints("Length 2.000000 micron\n");
     sandbox.run(&format!("b.tif {across} --connectivity 26")).ends(2, "--spacing");
     sandbox.run(&format!("a.tif b.tif {across}")).ends(0, &"Escaped in 1 minute(s).\n".repeat(2));
     sandbox.run("distances a.tif --open 0.. --from 0,0,0 --connectivity 26 -o f.tif").success();

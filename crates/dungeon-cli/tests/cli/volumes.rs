@@ -216,16 +216,6 @@ fn slices_that_are_named_by_position_are_stacked_by_it() {
 }
 
 #[test]
-fn a_mask_beside_a_raster_makes_its_cells_rock() {
-    let (line, mask) = ("a.tif --open 0.. --from 1,0 --to 1,2", volume("special-geo.msk"));
-    let sandbox = Sandbox::new().with("a.tif", volume("flat.tif")).with("a.tif.msk", &mask);
-    sandbox.run(line).ends(2, "its mask a.tif.msk: it is of another size");
-    let sandbox = sandbox.with("a.tif", mask);
-    sandbox.run(line).prints("Escaped in 4 minute(s).\n");
-    sandbox.run(&format!("{line} --stack")).ends(2, "not read for a stack");
-}
-
-#[test]
 fn an_ome_description_is_read_from_its_companion_file() {
     for (sizes, code, message) in [
         ("SizeZ='2' PhysicalSizeX='1' PhysicalSizeY='1' PhysicalSizeZ='4'", 0, " 4,1,1 "),

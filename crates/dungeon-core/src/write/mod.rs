@@ -1,5 +1,7 @@
 //! Fields as files.
 
+#[cfg(feature = "tiff")]
+mod directory;
 #[cfg(feature = "npy")]
 mod npy;
 #[cfg(feature = "tiff")]

@@ -4,17 +4,18 @@
 
 use std::io::{self, Write};
 
+use super::directory::{self, Entry};
 use super::write_cells;
-use crate::read::volume::georeference::GeoTag;
-use crate::read::volume::tiff::directory::{ASCII, LONG, RATIONAL, SHORT, Tag};
+use crate::read::volume::georeference::{Place, Transform};
+use crate::read::volume::tiff::directory::Tag;
 use crate::read::volume::tiff::page::{BLACK_IS_ZERO, FLOAT};
 use crate::{Field, Georeference, LengthField, Size};
 
-const NO_COMPRESSION: u64 = 1;
-const NO_RESOLUTION_UNIT: u64 = 1;
+const NO_COMPRESSION: u16 = 1;
+const NO_RESOLUTION_UNIT: u16 = 1;
 
-const HEADER_BYTES: u64 = 8;
-const OWN_TAGS: usize = 14;
+/// It points to the first directory, which comes right after it.
+const HEADER: &[u8] = b"II*\0\x08\0\0\0";
 
 /// The spacing, and the name of its unit.
 type StatedSpacing<'a> = ([f64; 3], Option<&'a str>);
@@ -32,7 +33,8 @@ impl Field {
         self.write_tiff_at(output, flat, &Georeference::default())
     }
 
-    /// The same, at the `place` of a GeoTIFF on the map.
+    /// The same, at a `place` on the map. If there is one, rock and unreached cells are NaN, which
+    /// the file names as its nodata.
     ///
     /// # Errors
     /// As for [`Field::write_tiff`].
@@ -48,7 +50,7 @@ impl Field {
             )));
         }
         let steps = |cell: u32| cell.checked_sub(1).map_or(f32::INFINITY, |steps| steps as f32);
-        write_stack(&mut output, self.size(), flat, (None, place), &self.cells, steps)
+        Stack::new(self.size(), flat, None, place)?.write(&mut output, &self.cells, steps)
     }
 }
 
@@ -61,8 +63,8 @@ impl LengthField {
         self.write_tiff_at(output, flat, &Georeference::default(), None)
     }
 
-    /// The same, at the `place` of a GeoTIFF on the map, and with the name of the spacing's unit,
-    /// such as [`Volume::unit`](crate::Volume::unit).
+    /// The same, with the name of the spacing's unit, such as [`Volume::unit`](crate::Volume::unit);
+    /// or at a `place` on the map, as in [`Field::write_tiff_at`]. A map states no spacing.
     ///
     /// # Errors
     /// As for [`LengthField::write_tiff`].
@@ -74,8 +76,8 @@ impl LengthField {
         unit: Option<&str>,
     ) -> io::Result<()> {
         let is_stated = unit.is_some() || self.spacing() != [1.0; 3];
-        let scale = is_stated.then_some((self.spacing(), unit));
-        write_stack(&mut output, self.size(), flat, (scale, place), &self.cells, Self::decode)
+        let spacing = is_stated.then_some((self.spacing(), unit));
+        Stack::new(self.size(), flat, spacing, place)?.write(&mut output, &self.cells, Self::decode)
     }
 }
 
@@ -91,102 +93,164 @@ fn resolution(size: f64) -> io::Result<[u32; 2]> {
     Ok(fraction.map(|part| part.round() as u32))
 }
 
-fn write_stack(
-    output: &mut dyn Write,
+/// All of a file but its values.
+struct Stack {
     size: Size,
-    flat: bool,
-    (scale, place): (Option<StatedSpacing>, &Georeference),
-    cells: &[u32],
-    value: impl Fn(u32) -> f32,
-) -> io::Result<()> {
-    let [levels, rows, columns] = size.0.map(|side| side as u64);
+    /// What every page has besides its layout, and what only the first has.
+    of_each_page: Vec<Entry>,
+    of_first_page: Vec<Entry>,
+    unreached: f32,
+}
+
+impl Stack {
+    fn new(
+        size: Size,
+        flat: bool,
+        spacing: Option<StatedSpacing>,
+        place: &Georeference,
+    ) -> io::Result<Self> {
+        if *place == Georeference::default() {
+            let [_, height, width] = spacing.map_or([1.0; 3], |(sides, _)| sides);
+            let of_each_page = vec![
+                Entry::fraction(Tag::XResolution, resolution(width)?),
+                Entry::fraction(Tag::YResolution, resolution(height)?),
+                Entry::shorts(Tag::ResolutionUnit, &[NO_RESOLUTION_UNIT]),
+            ];
+            let of_first_page = vec![description(size, flat, spacing)];
+            return Ok(Self { size, of_each_page, of_first_page, unreached: f32::INFINITY });
+        }
+        // GDAL would copy a description into a crop or a warp, where it no longer holds. QGIS
+        // counts infinity in its statistics even if that is the nodata value.
+        let mut stack = Self {
+            size,
+            of_each_page: map_tags(place),
+            of_first_page: vec![],
+            unreached: f32::NAN,
+        };
+        if stack.directories() < size.levels() as u64 {
+            stack.of_first_page.push(description(size, flat, None));
+        }
+        Ok(stack)
+    }
+
+    fn page_bytes(&self) -> u64 {
+        4 * self.size.rows() as u64 * self.size.columns() as u64
+    }
+
+    fn directory(&self, page: u64, at: u64, values_at: u64, next: u64) -> Vec<u8> {
+        let mut entries = vec![
+            Entry::long(Tag::ImageWidth, self.size.columns() as u64),
+            Entry::long(Tag::ImageLength, self.size.rows() as u64),
+            Entry::shorts(Tag::BitsPerSample, &[32]),
+            Entry::shorts(Tag::Compression, &[NO_COMPRESSION]),
+            Entry::shorts(Tag::Photometric, &[BLACK_IS_ZERO as u16]),
+            Entry::long(Tag::StripOffsets, values_at + page * self.page_bytes()),
+            Entry::shorts(Tag::SamplesPerPixel, &[1]),
+            Entry::long(Tag::RowsPerStrip, self.size.rows() as u64),
+            Entry::long(Tag::StripByteCounts, self.page_bytes()),
+            Entry::shorts(Tag::SampleFormat, &[FLOAT as u16]),
+        ];
+        entries.extend_from_slice(&self.of_each_page);
+        if page == 0 {
+            entries.extend_from_slice(&self.of_first_page);
+        }
+        directory::encode(entries, at, next)
+    }
+
+    fn directory_bytes(&self, page: u64) -> u64 {
+        self.directory(page, 0, 0, 0).len() as u64
+    }
+
+    fn values_at(&self) -> u64 {
+        HEADER.len() as u64 + self.directory_bytes(0)
+    }
+
+    /// One for each level, or only one if the last could not be pointed to.
+    fn directories(&self) -> u64 {
+        let levels = self.size.levels() as u64;
+        let end = self.values_at() + levels * (self.page_bytes() + self.directory_bytes(1));
+        if u32::try_from(end).is_ok() { levels } else { 1 }
+    }
+
+    /// `value` is infinity for a cell that was not reached.
+    fn write(
+        &self,
+        output: &mut dyn Write,
+        cells: &[u32],
+        value: impl Fn(u32) -> f32,
+    ) -> io::Result<()> {
+        if u32::try_from(self.page_bytes()).is_err() {
+            return Err(io::Error::other("a level of 4 GiB is too large for a TIFF; write a .npy"));
+        }
+        let values_at = self.values_at();
+        let others_at = values_at + self.size.levels() as u64 * self.page_bytes();
+        let later_bytes = self.directory_bytes(1);
+        let directories = self.directories();
+        // Where the directory after that of a page is.
+        let next = |page| if page + 1 < directories { others_at + page * later_bytes } else { 0 };
+
+        output.write_all(HEADER)?;
+        output.write_all(&self.directory(0, HEADER.len() as u64, values_at, next(0)))?;
+        write_cells(output, cells, |cell| match value(cell) {
+            f32::INFINITY => self.unreached.to_bits(),
+            value => value.to_bits(),
+        })?;
+        for page in 1..directories {
+            output.write_all(&self.directory(page, next(page - 1), values_at, next(page)))?;
+        }
+        output.flush()
+    }
+}
+
+fn description(size: Size, flat: bool, spacing: Option<StatedSpacing>) -> Entry {
+    let [levels, rows, columns] = size.0;
     let imagej = format!("ImageJ=1.11a\nimages={levels}\nslices={levels}\n");
-    let mut description = match (levels, flat, scale) {
+    let text = match (levels, flat, spacing) {
         // ImageJ's description cannot tell one level from none.
-        (1, false, _) => format!("{{\"shape\": [1, {rows}, {columns}]}}\0"),
-        (1, true, None) => format!("{{\"shape\": [{rows}, {columns}]}}\0"),
-        (_, _, None) => format!("{imagej}\0"),
+        (1, false, _) => format!("{{\"shape\": [1, {rows}, {columns}]}}"),
+        (1, true, None) => format!("{{\"shape\": [{rows}, {columns}]}}"),
+        (_, _, None) => imagej,
         (_, _, Some(([depth, ..], unit))) => {
             let unit = unit.map(|unit| format!("unit={}\n", unit.replace(char::is_control, " ")));
-            format!("{imagej}{}spacing={depth}\n\0", unit.unwrap_or_default())
+            format!("{imagej}{}spacing={depth}\n", unit.unwrap_or_default())
         }
     };
-    let resolutions = match scale {
-        Some(([_, height, width], _)) => [resolution(width)?, resolution(height)?],
-        None => [[1; 2]; 2],
-    };
-    let description_bytes = description.len() as u64;
-    while !description.len().is_multiple_of(4) {
-        description.push('\0');
-    }
-    let mut geo_tags = place.tags.clone();
-    if !geo_tags.is_empty() {
-        // A map then leaves the unreached cells clear.
-        geo_tags.push(GeoTag {
-            number: Tag::GdalNodata as u16,
-            kind: ASCII,
-            count: 4,
-            bytes: b"inf\0".into(),
-        });
-    }
-    let directory_bytes = 2 + 12 * (OWN_TAGS + geo_tags.len()) as u64 + 4;
-    // These follow the first directory, after two bytes that align the values.
-    let resolutions_at = HEADER_BYTES + directory_bytes + 2;
-    let description_at = resolutions_at + size_of_val(&resolutions) as u64;
-    let (mut extra, mut geo_entries) = (description.into_bytes(), Vec::new());
-    for GeoTag { number, kind, count, mut bytes } in geo_tags {
-        bytes.resize(bytes.len().max(1).next_multiple_of(4), 0);
-        let field = match <[u8; 4]>::try_from(&bytes[..]) {
-            Ok(inline) => u32::from_le_bytes(inline).into(),
-            Err(_) => description_at + extra.len() as u64,
-        };
-        extra.extend(bytes);
-        geo_entries.push((number, kind, count, field));
-    }
-    let (page_bytes, values_at) = (4 * rows * columns, description_at + extra.len() as u64);
-    if u32::try_from(page_bytes).is_err() {
-        return Err(io::Error::other("a level of 4 GiB is too large for a TIFF; write a .npy"));
-    }
-    let others_at = values_at + levels * page_bytes;
-    let fits = u32::try_from(others_at + levels * directory_bytes).is_ok();
-    let directories = if fits { levels } else { 1 };
+    Entry::text(Tag::ImageDescription, text.as_bytes())
+}
 
-    let directory = |page: u64| {
-        let tags: [(Tag, u16, u64, u64); OWN_TAGS] = [
-            (Tag::ImageWidth, LONG, 1, columns),
-            (Tag::ImageLength, LONG, 1, rows),
-            (Tag::BitsPerSample, SHORT, 1, 32),
-            (Tag::Compression, SHORT, 1, NO_COMPRESSION),
-            (Tag::Photometric, SHORT, 1, BLACK_IS_ZERO.into()),
-            (Tag::ImageDescription, ASCII, description_bytes, description_at),
-            (Tag::StripOffsets, LONG, 1, values_at + page * page_bytes),
-            (Tag::SamplesPerPixel, SHORT, 1, 1),
-            (Tag::RowsPerStrip, LONG, 1, rows),
-            (Tag::StripByteCounts, LONG, 1, page_bytes),
-            (Tag::XResolution, RATIONAL, 1, resolutions_at),
-            (Tag::YResolution, RATIONAL, 1, resolutions_at + 8),
-            (Tag::ResolutionUnit, SHORT, 1, NO_RESOLUTION_UNIT),
-            (Tag::SampleFormat, SHORT, 1, FLOAT.into()),
-        ];
-        let tags = tags.into_iter().filter(|&(tag, ..)| page == 0 || tag != Tag::ImageDescription);
-        let tags = tags.map(|(tag, kind, count, value)| (tag as u16, kind, count, value));
-        let tags = tags.chain(geo_entries.iter().copied());
-        let mut bytes = (tags.clone().count() as u16).to_le_bytes().to_vec();
-        for (tag, kind, count, value) in tags {
-            bytes.extend([tag, kind].map(u16::to_le_bytes).as_flattened());
-            bytes.extend([count as u32, value as u32].map(u32::to_le_bytes).as_flattened());
+fn map_tags(georeference: &Georeference) -> Vec<Entry> {
+    let mut entries = georeference.place.as_ref().map_or(Vec::new(), place_tags);
+    if let Some(keys) = georeference.system.as_ref().and_then(|system| system.keys.as_ref()) {
+        entries.push(Entry::shorts(Tag::GeoKeyDirectory, keys.directory.as_flattened()));
+        if !keys.doubles.is_empty() {
+            entries.push(Entry::doubles(Tag::GeoDoubleParams, &keys.doubles));
         }
-        let next = if page + 1 < directories { others_at + page * directory_bytes } else { 0 };
-        bytes.extend((next as u32).to_le_bytes());
-        bytes.resize(directory_bytes as usize, 0);
-        bytes
-    };
-    output.write_all(&[b"II*\0\x08\0\0\0", &directory(0)[..], &[0; 2]].concat())?;
-    write_cells(output, resolutions.as_flattened(), |part| part)?;
-    output.write_all(&extra)?;
-    write_cells(output, cells, |cell| value(cell).to_bits())?;
-    for page in 1..directories {
-        output.write_all(&directory(page))?;
+        if !keys.text.is_empty() {
+            entries.push(Entry::text(Tag::GeoAsciiParams, &keys.text));
+        }
     }
-    output.flush()
+    entries.push(Entry::text(Tag::GdalNodata, b"nan"));
+    entries
+}
+
+fn place_tags(place: &Place) -> Vec<Entry> {
+    match *place {
+        Place::Points(ref points) => {
+            vec![Entry::doubles(Tag::ModelTiepoint, points.as_flattened())]
+        }
+        // More programs know this form, which holds only with north up.
+        Place::Transform(Transform { corner: [x, y], across: [width, 0.0], down: [0.0, rise] })
+            if width > 0.0 && rise < 0.0 =>
+        {
+            vec![
+                Entry::doubles(Tag::ModelPixelScale, &[width, -rise, 0.0]),
+                Entry::doubles(Tag::ModelTiepoint, &[0.0, 0.0, 0.0, x, y, 0.0]),
+            ]
+        }
+        Place::Transform(Transform { corner, across, down }) => {
+            let [x, y] = [0, 1].map(|nth| [across[nth], down[nth], 0.0, corner[nth]]);
+            let matrix = [x, y, [0.0; 4], [0.0, 0.0, 0.0, 1.0]];
+            vec![Entry::doubles(Tag::ModelTransformation, matrix.as_flattened())]
+        }
+    }
 }

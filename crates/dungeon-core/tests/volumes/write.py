@@ -126,7 +126,12 @@ def write_odd_tags(grey: NDArray[np.uint8]) -> None:
     page, is_rock = grey[0], grey[0] == 0
     signed = "ImageJ=1.54f\nimages=2\nslices=2\ncf=0\nc0={}\nc1=1.0\nvunit=Gray Value\n"
     write("imagej-signed", grey + np.uint16(32768), description=signed.format(-32768.0), metadata=None, compression="zlib")
-    write("imagej-calibrated", grey.astype("u2"), description=signed.format(-1024.0), metadata=None, compression="zlib")
+    write("imagej-calibrated", grey + np.uint16(1024), description=signed.format(-1024.0), metadata=None, compression="zlib")
+    falling = signed.format(151.0).replace("c1=1.0", "c1=-0.5")
+    write("imagej-falling", 302 - 2 * grey.astype("u2"), description=falling, metadata=None, compression="zlib")
+    write("imagej-stored-signed", grey.astype("i2"), description=signed.format(-32768.0), metadata=None, compression="zlib")
+    write("imagej-float", grey.astype("f4"), description=falling, metadata=None, compression="zlib")
+    write("refuse-curve", grey, description=signed.format(0).replace("cf=0", "cf=1\nc2=3"), metadata=None, compression="zlib")
     write("flat-nodata", np.where(is_rock, 100.5, page).astype("f4"), **nodata("100.5"))
     write("special-nodata-lowest", np.where(is_rock, np.finfo("f4").min, page).astype("f4"), **nodata("-3.40282e+38"))
     tile = np.ones((16, 16), "u1")
@@ -252,7 +257,6 @@ def write_maps() -> None:
     valid = (costs > 0) * np.uint8(255)
     bands = np.stack([costs.clip(0).astype("u1"), valid], -1)
     tifffile.imwrite(HERE / "special-geo-alpha.tif", bands, photometric="minisblack", extrasamples=["unassalpha"], extratags=[(*tag, False) for tag in tags[:4]])
-    tifffile.imwrite(HERE / "special-geo.msk", valid, compression="zlib", metadata=None)
 
 
 if __name__ == "__main__":

@@ -105,13 +105,13 @@ impl<'a> Task<'a> {
     fn try_answer(&self, loaded: &Loaded, solver: &mut Solver, outbox: &mut Outbox) -> Result<()> {
         let (grid, origin) = (loaded.grid(), loaded.origin());
         // Kept apart, the usual question is never built in memory. That counts on tiny dungeons.
-        let answer = match loaded.markers() {
+        let (answer, unit) = match loaded.markers() {
             [Some(start), Some(exit)] if self.is_plain => {
-                solver.answer(grid, &Question::between(start, exit, self.args.path))?
+                (solver.answer(grid, &Question::between(start, exit, self.args.path))?, None)
             }
             _ => self.answer_by_flags(loaded, solver)?,
         };
-        Ok(self.style.print(outbox, origin, grid.size(), None, &answer)?)
+        Ok(self.style.print(outbox, origin, grid.size(), None, &answer, unit)?)
     }
 
     /// JSON has the steps of a length or a cost, and only a route tells them.
@@ -119,11 +119,16 @@ impl<'a> Task<'a> {
         self.args.path || self.args.json && metric != Metric::Steps
     }
 
+    /// Also gives the unit of length.
     #[inline(never)]
-    fn answer_by_flags(&self, loaded: &Loaded, solver: &mut Solver) -> Result<Answer> {
-        let metric = self.args.moving.metric(self.input.format, loaded)?;
+    fn answer_by_flags(
+        &self,
+        loaded: &Loaded,
+        solver: &mut Solver,
+    ) -> Result<(Answer, Option<&'static str>)> {
+        let rule = self.args.moving.rule(self.input.format, loaded)?;
         let [from, to] = self.args.ends.places(loaded)?;
-        let question = Question::between(&from, &to, self.wants_route(metric));
-        Ok(solver.answer(loaded.grid(), &question.by(metric))?)
+        let question = Question::between(&from, &to, self.wants_route(rule.metric));
+        Ok((solver.answer(loaded.grid(), &rule.apply(question))?, rule.unit))
     }
 }

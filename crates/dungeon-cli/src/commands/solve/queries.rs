@@ -33,8 +33,8 @@ pub(super) fn run(task: &Task, scenario: &Input, batch: &Batch) -> Result<Status
     progress::expect_long_work();
 
     let grid = map.loaded.grid();
-    let metric = task.args.moving.metric(task.input.format, &map.loaded);
-    let metric = metric.map_err(|error| task.input.error(error))?;
+    let rule = task.args.moving.rule(task.input.format, &map.loaded);
+    let rule = rule.map_err(|error| task.input.error(error))?;
     let mut queries = read_queries(bytes, grid.size());
     let first = queries.next();
     if let (Some(Ok(_)), Some(name)) = (&first, queries.map_name()) {
@@ -43,9 +43,9 @@ pub(super) fn run(task: &Task, scenario: &Input, batch: &Batch) -> Result<Status
     let (mut unread, mut unanswered) = (None, None);
     let queries = first.into_iter().chain(queries);
     let queries = queries.map_while(|query| query.map_err(|error| unread = Some(error)).ok());
-    let wants_route = task.wants_route(metric);
+    let wants_route = task.wants_route(rule.metric);
     let question =
-        |query: &Query| Question::between(query.start(), query.exit(), wants_route).by(metric);
+        |query: &Query| rule.apply(Question::between(query.start(), query.exit(), wants_route));
 
     let mut sink = Sink::new();
     let mut deliver = |event| sink.take(event);
@@ -55,8 +55,9 @@ pub(super) fn run(task: &Task, scenario: &Input, batch: &Batch) -> Result<Status
         progress::add_dungeons(answers.len());
         for (query, answer) in answers {
             let origin = Origin { case: query.number(), line: Some(query.line()) };
-            let print =
-                |answer| task.style.print(&mut outbox, origin, grid.size(), Some(query), &answer);
+            let print = |answer| {
+                task.style.print(&mut outbox, origin, grid.size(), Some(query), &answer, rule.unit)
+            };
             if let Err(error) = answer.and_then(print) {
                 let input =
                     format!("{}:{}: query {}", scenario.name(), query.line(), query.number());

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use anyhow::{Context, Result};
-use dungeon_core::{Dungeon, Metric};
+use dungeon_core::Dungeon;
 
 use super::save::{Saved, save};
 use crate::args::Stress;
@@ -162,6 +162,6 @@ fn draw_one(dungeon: &Dungeon) -> Result<String> {
         return Ok(TOO_LARGE.to_owned());
     }
     let ends = [dungeon.start().into(), dungeon.exit().into()];
-    let [answer, reach] = explain(progress::solver(), grid, ends, Metric::Steps)?;
+    let [answer, reach] = explain(progress::solver(), grid, ends, &Default::default())?;
     Ok(terminal::draw(&Scene::new(grid, ends, &answer, &reach), terminal::width()))
 }

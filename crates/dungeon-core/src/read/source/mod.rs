@@ -156,6 +156,20 @@ impl Source<'_> {
         &self.buffer[self.cursor.at..self.cursor.at + length]
     }
 
+    /// The visible ASCII that is next, up to `limit` bytes.
+    #[cfg(feature = "tiff")]
+    #[inline]
+    pub fn peek_word(&mut self, limit: usize) -> &[u8] {
+        let mut length = 0;
+        while length < limit
+            && (self.cursor.at + length < self.end || self.refill())
+            && self.buffer[self.cursor.at + length].is_ascii_graphic()
+        {
+            length += 1;
+        }
+        &self.buffer[self.cursor.at..self.cursor.at + length]
+    }
+
     /// The text that is here without waiting, followed by [`SLACK`] bytes of no meaning.
     #[inline(always)]
     pub fn window(&self) -> &[u8] {

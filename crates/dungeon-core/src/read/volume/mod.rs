@@ -1,6 +1,8 @@
 //! Voxel volumes and game maps, packed into bits while they are read.
 
 mod array;
+#[cfg(feature = "tiff")]
+mod asc;
 pub mod georeference;
 mod moving_ai;
 #[cfg(feature = "npy")]
@@ -10,12 +12,16 @@ pub mod packed;
 #[cfg(feature = "pictures")]
 mod picture;
 mod raw;
-#[cfg(all(feature = "npy", feature = "pictures", feature = "tiff"))]
+#[cfg(feature = "tiff")]
+mod side_files;
+#[cfg(all(feature = "npy", feature = "pictures"))]
 mod slices;
 #[cfg(feature = "tiff")]
 pub mod tiff;
 mod tokens;
 mod voxel_size;
+#[cfg(feature = "tiff")]
+mod xml;
 
 use std::fmt;
 use std::path::PathBuf;
@@ -24,12 +30,14 @@ use std::sync::Arc;
 use array::Notes;
 pub use array::Sample;
 pub use georeference::Georeference;
+use georeference::Ground;
 pub use moving_ai::{Queries, Query};
 pub use open_values::OpenValues;
 pub use raw::{DataType, Raw, RawPacker};
 use voxel_size::VoxelSize;
 
-use crate::{DEFAULT_MAX_CELLS, Error, Grid, Size};
+use crate::error::bad_volume;
+use crate::{DEFAULT_MAX_CELLS, Error, Grid, RowSpacing, Size};
 
 /// Reads volume files, with one method for each format. All do their own buffering.
 ///
@@ -52,6 +60,8 @@ pub struct VolumeReader {
     open: Option<OpenValues>,
     is_weighted: bool,
     folder: Option<PathBuf>,
+    /// Of the file, or of each slice.
+    paths: Vec<PathBuf>,
     on_size: Option<Arc<dyn Fn(Size) + Send + Sync>>,
 }
 
@@ -63,6 +73,7 @@ impl VolumeReader {
             open: None,
             is_weighted: false,
             folder: None,
+            paths: Vec::new(),
             on_size: None,
         }
     }
@@ -74,7 +85,7 @@ impl VolumeReader {
         self
     }
 
-    /// Says which stored values can be walked. Arrays and pictures need this, since
+    /// Says which values can be walked, after any scale that the file states. Arrays and pictures need this, since
     /// conventions differ; maps say it themselves.
     #[must_use]
     pub fn open_values(mut self, open: OpenValues) -> Self {
@@ -118,10 +129,11 @@ impl VolumeReader {
 
 impl fmt::Debug for VolumeReader {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { max_cells, open, folder, .. } = self;
+        let Self { max_cells, open, folder, paths, .. } = self;
         (f.debug_struct("VolumeReader").field("max_cells", max_cells))
             .field("open", open)
             .field("folder", folder)
+            .field("paths", paths)
             .finish_non_exhaustive()
     }
 }
@@ -166,18 +178,51 @@ impl Volume {
     }
 
     /// The size of a cell that the file states, for [`Moves::with_spacing`](crate::Moves). ImageJ
-    /// and OME state one. A size in inches or pixels is for printing, and does not count.
+    /// and OME state one, and so does a raster with a place on the map. A size in inches is for
+    /// printing, and does not count.
     ///
     /// # Errors
-    /// It states only part of the size, or that cannot be read; or it is a GeoTIFF whose pixels are
-    /// not square.
+    /// It states only part of the size, or that cannot be read or measured; or it is in degrees,
+    /// and so has a [size for each row](Self::row_spacing).
     pub fn spacing(&self) -> Result<Option<[f64; 3]>, Error> {
-        self.voxel_size.spacing(self.grid.size())
+        match self.ground() {
+            Ground::Even(size) => size.spacing(self.grid.size()),
+            Ground::Globe(_) => {
+                Err(bad_volume("it is in degrees, so its cells differ in size from row to row"))
+            }
+        }
     }
 
-    /// ImageJ's name for the unit of that size, if it is a known one.
+    /// For a raster of one level in degrees, the size of each row's cells in metres on the WGS 84
+    /// ellipsoid. It is for [`Question::with_row_spacing`](crate::Question::with_row_spacing).
+    ///
+    /// # Errors
+    /// A size is beyond the range of a float, or memory is refused.
+    pub fn row_spacing(&self) -> Result<Option<RowSpacing>, Error> {
+        let size = self.grid.size();
+        match self.ground() {
+            Ground::Globe(graticule) if size.levels() == 1 => {
+                RowSpacing::new((0..size.rows()).map(|row| graticule.metres(row))).map(Some)
+            }
+            _ => Ok(None),
+        }
+    }
+
+    /// The name of the unit of those sizes, if it is a known one: ImageJ's, such as `micron` or
+    /// `meter`, or on a map also `foot` or `US survey foot`.
     pub fn unit(&self) -> Option<&'static str> {
-        self.voxel_size.unit
+        match self.ground() {
+            Ground::Even(size) => size.unit,
+            Ground::Globe(_) => Some("meter"),
+        }
+    }
+
+    fn ground(&self) -> Ground {
+        if self.voxel_size == VoxelSize::default() {
+            self.georeference.ground(self.grid.size())
+        } else {
+            Ground::Even(self.voxel_size)
+        }
     }
 
     /// Where it lies on the map, for a field that is written as a TIFF.
@@ -191,7 +236,7 @@ impl Volume {
     /// The file holds several values, and none of them is open.
     pub fn check_open_values(&self) -> Result<(), Error> {
         match &self.unmatched {
-            Some(found) => Err(crate::error::bad_volume(format!(
+            Some(found) => Err(bad_volume(format!(
                 "the open values match no cell; the volume holds others, such as {found}"
             ))),
             None => Ok(()),

@@ -2,14 +2,15 @@
 
 use std::io::{self, Read, Seek};
 
-use super::array::{Array, Decoder, Patterns, RowSink, Seekable};
+use super::array::{Array, Decoder, Patterns, RowSink, Scale, Seekable};
 use super::npy::header;
 use super::picture::Picture;
 use super::raw::RawDecoder;
+use super::side_files::SideFiles;
 use super::tiff::Tiff;
 use super::voxel_size::VoxelSize;
 use crate::error::{VolumeError, bad_volume};
-use crate::{Error, Position, Size, Volume, VolumeReader};
+use crate::{Error, Georeference, Position, Size, Volume, VolumeReader};
 
 const UNLIKE_WHITES: &str = "this slice has another bit depth than an earlier one, so that white \
     is 1 in one and 255 in the other; save all with one depth";
@@ -19,7 +20,7 @@ type Opener<'a> = &'a mut dyn FnMut(usize) -> io::Result<Box<dyn Seekable + 'a>>
 impl VolumeReader {
     /// Reads `count` files as the levels of one volume. `open` gives the file for a level, from 0,
     /// and is asked twice for the first. Each is a TIFF of one page, a PNG, BMP or PGM, or a 2D
-    /// NumPy array, and all have one size and type. If there is only one, it may also be a TIFF of
+    /// NumPy array, and all have one size, type and scale. If there is only one, it may also be a TIFF of
     /// many pages. These are then the levels, even if they are labelled as channels or as time.
     ///
     /// # Errors
@@ -36,22 +37,24 @@ impl VolumeReader {
         if count == 0 {
             return Err(bad_volume("a stack of no slices"));
         }
-        let slice = with_slice(self, &mut open, [0, count], &mut |decoder| Ok(as_level(decoder)))?;
+        let slice =
+            with_slice(self, &mut open, [0, count], &mut |decoder, _| Ok(as_level(decoder)))?;
         let levels = count * slice.size.levels();
         let array =
             Array { size: Size::new(levels, slice.size.rows(), slice.size.columns()), ..slice };
         self.read_values(array, &mut |sink, notes| {
             for level in 0..count {
                 let size_before = std::mem::take(&mut notes.voxel_size);
+                let place_before = std::mem::take(&mut notes.georeference);
                 sink.set_nodata(&[]);
-                with_slice(self, &mut open, [level, count], &mut |decoder| {
+                with_slice(self, &mut open, [level, count], &mut |decoder, sides| {
                     if as_level(decoder) != slice {
                         let [own, first] = [decoder.array(), slice].map(describe);
                         return Err(bad_volume(format!(
                             "this slice is {own}, unlike the first, which is {first}"
                         )));
                     }
-                    decoder.decode(&mut OnLevel { level, sink }, notes)?;
+                    sides.decode(decoder, &mut OnLevel { level, sink }, notes)?;
                     if notes.has_stretched_white && notes.has_white_of_1 {
                         return Err(bad_volume(UNLIKE_WHITES));
                     }
@@ -60,6 +63,11 @@ impl VolumeReader {
                 if level > 0 && notes.voxel_size != size_before {
                     notes.voxel_size =
                         VoxelSize::unclear("its slices state unlike sizes for a cell");
+                }
+                if level > 0 && notes.georeference != place_before {
+                    notes.georeference = Georeference::default();
+                    notes.voxel_size =
+                        VoxelSize::unclear("its slices lie in unlike places on the map");
                 }
                 notes.warnings.sort_unstable();
                 notes.warnings.dedup();
@@ -73,24 +81,27 @@ fn with_slice<T>(
     reader: &VolumeReader,
     open: &mut Opener,
     [index, count]: [usize; 2],
-    work: &mut dyn FnMut(&mut dyn Decoder) -> Result<T, Error>,
+    work: &mut dyn FnMut(&mut dyn Decoder, &SideFiles) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let mut attempt = || {
         let (mut file, mut magic) = (open(index)?, Vec::new());
         file.by_ref().take(2).read_to_end(&mut magic)?;
         file.rewind()?;
+        // GDAL reads no NumPy arrays, so nothing beside one is meant for it.
+        let is_npy = magic == b"\x93N";
+        let sides = if is_npy { SideFiles::default() } else { reader.side_files(index)? };
         let is_tiff = matches!(&magic[..], b"II" | b"MM");
-        let mut decoder: Box<dyn Decoder> = match magic[..] {
-            _ if is_tiff => Box::new(Tiff::open(reader, &mut file, Some(count))?),
-            [0x93, b'N'] => {
-                Box::new(RawDecoder { raw: header::read(&mut file)?, input: &mut file })
-            }
-            _ => Box::new(Picture::open(&mut file)?),
+        let mut decoder: Box<dyn Decoder> = if is_tiff {
+            Box::new(Tiff::open(reader, &mut file, &sides, Some(count))?)
+        } else if is_npy {
+            Box::new(RawDecoder { raw: header::read(&mut file)?, input: &mut file })
+        } else {
+            Box::new(Picture::open(&mut file, &sides)?)
         };
         let array = decoder.array();
         match array.axes.undo(array.size.0) {
-            [1, ..] if array.size.levels() == 1 => work(&mut *decoder),
-            _ if is_tiff && count == 1 => work(&mut *decoder),
+            [1, ..] if array.size.levels() == 1 => work(&mut *decoder, &sides),
+            _ if is_tiff && count == 1 => work(&mut *decoder, &sides),
             [levels, ..] => {
                 Err(bad_volume(format!("a volume of {levels} levels; expected a 2D slice")))
             }
@@ -113,8 +124,10 @@ fn describe(slice: Array) -> String {
         if slice.axes == crate::geometry::Axes::READING_ORDER { "" } else { " in Fortran order" };
     let end = if slice.storage.big_endian { "big-endian " } else { "" };
     let ceiling = slice.ceiling.map(|most| format!(" from 0 to {most}")).unwrap_or_default();
+    let scale =
+        if slice.scale == Scale::NONE { String::new() } else { format!(" with {}", slice.scale) };
     format!(
-        "{rows}x{columns} of {end}{}{ceiling}{order}",
+        "{rows}x{columns} of {end}{}{ceiling}{order}{scale}",
         format!("{:?}", slice.storage.sample).to_lowercase()
     )
 }

@@ -79,6 +79,11 @@ impl VoxelSize {
         size
     }
 
+    /// On a map, which says nothing of levels.
+    pub fn flat(height: f64, width: f64, unit: Option<&'static str>) -> Self {
+        Self { sides: [None, Some(height), Some(width)], unit, fault: None }
+    }
+
     pub fn unclear(fault: &'static str) -> Self {
         Self { fault: Some(fault), ..Self::default() }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::mem;
 
 use super::sample::{Patterns, Value};
-use super::{Array, RowSink, SampleType, Storage};
+use super::{Array, RowSink, SampleType};
 use crate::{Error, Position};
 
 /// Wide types can have as many values as cells, so only this many are counted.
@@ -15,13 +15,13 @@ const MOST_LISTED: usize = 8;
 /// Types of up to this many bytes get a counter for each pattern.
 const MOST_TABULATED_BYTES: usize = 2;
 
-#[derive(Default)]
 pub struct Census {
-    storage: Storage,
+    array: Array,
     /// Counts by pattern.
     narrow: Vec<u64>,
     wide: BTreeMap<u64, u64>,
-    range: Option<(Value, Value)>,
+    /// The least and the greatest stored number, each with its pattern.
+    range: Option<[(Value, u64); 2]>,
     nodata: Vec<Patterns>,
     /// Cells with no value, and all cells.
     missing: u64,
@@ -32,42 +32,56 @@ impl Census {
     pub fn new(array: Array) -> Self {
         let bytes = array.storage.sample.bytes();
         let narrow = vec![0; if bytes <= MOST_TABULATED_BYTES { 1 << (8 * bytes) } else { 0 }];
-        Self { storage: array.storage, narrow, ..Self::default() }
+        Self {
+            array,
+            narrow,
+            wide: BTreeMap::new(),
+            range: None,
+            nodata: Vec::new(),
+            missing: 0,
+            total: 0,
+        }
     }
 
-    fn widen_range(&mut self, value: Value) {
+    fn widen_range(&mut self, pattern: u64) {
+        let value = self.array.storage.sample.value(pattern);
         if value.is_number() {
-            let (low, high) = self.range.get_or_insert((value, value));
-            if value < *low {
-                *low = value;
-            } else if value > *high {
-                *high = value;
+            let [low, high] = self.range.get_or_insert([(value, pattern); 2]);
+            if value < low.0 {
+                *low = (value, pattern);
+            } else if value > high.0 {
+                *high = (value, pattern);
             }
         }
     }
 
+    /// As it is shown. A negative scale turns it round.
+    fn shown_range(&self) -> Option<(Value, Value)> {
+        let [one, other] = self.range?.map(|(_, pattern)| self.array.value(pattern));
+        Some(if f64::from(one) <= f64::from(other) { (one, other) } else { (other, one) })
+    }
+
     /// What was found, in words.
     pub fn describe(mut self) -> String {
-        let sample = self.storage.sample;
+        let sample = self.array.storage.sample;
         if sample == SampleType::Bool {
             let other_truths: u64 = self.narrow.drain(2..).sum();
             self.narrow[1] += other_truths;
         }
         let uncounted = self.wide.len() > MOST_COUNTED;
         let counts = (0..).zip(mem::take(&mut self.narrow)).chain(mem::take(&mut self.wide));
-        let mut values: Vec<(Value, u64)> = counts
-            .filter(|&(_, count)| count > 0)
-            .map(|(pattern, count)| (sample.value(pattern), count))
-            .collect();
-        for &(value, _) in &values {
-            self.widen_range(value);
+        let mut values: Vec<(u64, u64)> = counts.filter(|&(_, count)| count > 0).collect();
+        for &(pattern, _) in &values {
+            self.widen_range(pattern);
         }
         values.sort_by_key(|&(_, count)| Reverse(count));
 
         let percent = |count: u64| count as f64 * 100.0 / self.total as f64;
-        let share = |&(value, count): &(Value, u64)| format!("{value} ({:.1}%)", percent(count));
+        let share = |&(pattern, count): &(u64, u64)| {
+            format!("{} ({:.1}%)", self.array.value(pattern), percent(count))
+        };
         let listed = values.iter().take(MOST_LISTED).map(share).collect::<Vec<_>>().join(", ");
-        let found = match self.range {
+        let found = match self.shown_range() {
             Some((low, high)) if uncounted => {
                 format!("over {MOST_COUNTED} values from {low} to {high}")
             }
@@ -86,10 +100,10 @@ impl Census {
 
 impl RowSink for Census {
     fn add_masked(&mut self, _: Position, bytes: &[u8], hidden: &[u8]) -> Result<(), Error> {
-        let sample = self.storage.sample;
+        let sample = self.array.storage.sample;
         self.total += (bytes.len() / sample.bytes()) as u64;
         for (nth, stored) in bytes.chunks_exact(sample.bytes()).enumerate() {
-            let pattern = self.storage.pattern(stored);
+            let pattern = self.array.storage.pattern(stored);
             if hidden.get(nth) == Some(&1)
                 || self.nodata.iter().any(|nodata| nodata.contains(pattern, sample))
             {
@@ -100,7 +114,7 @@ impl RowSink for Census {
                 self.narrow[pattern as usize] += 1;
                 continue;
             }
-            self.widen_range(sample.value(pattern));
+            self.widen_range(pattern);
             if self.wide.len() <= MOST_COUNTED {
                 *self.wide.entry(pattern).or_default() += 1;
             }

@@ -30,7 +30,7 @@ const NEUTRAL_TINT: u8 = 128;
 pub struct Greys {
     /// The alpha of a pixel that hides all behind it.
     pub opaque: Vec<u8>,
-    /// Whether an alpha of 0 marks a cell with no value, as in a GeoTIFF.
+    /// Whether an alpha of 0 marks a cell with no value, as on a map.
     pub is_alpha_a_mask: bool,
     /// For each pixel of a piece: its grey, and with such a mask 1 if it has no value.
     buffer: Vec<u8>,
@@ -42,6 +42,10 @@ pub struct Greys {
     /// How many pixels have an alpha; and how many are black, with an alpha above 0 and with 0.
     pixels: u64,
     blacks: [u64; 2],
+}
+
+fn is_zero(sample: &[u8]) -> bool {
+    sample.iter().all(|&byte| byte == 0)
 }
 
 impl Pixel {
@@ -80,11 +84,13 @@ impl Greys {
                     }
                     Colours::LumaChroma => samples[1..3] == [NEUTRAL_TINT; 2],
                 };
-                if !is_grey {
+                let alpha = &samples[samples.len() - width..];
+                let is_hidden = || self.is_alpha_a_mask && pixel.has_alpha && is_zero(alpha);
+                if !is_grey && !is_hidden() {
                     return Err(bad_volume(format!("it has colour; {ONE_CHANNEL}")));
                 }
                 if pixel.has_alpha {
-                    self.note(&samples[..width], &samples[samples.len() - width..]);
+                    self.note(&samples[..width], alpha);
                 }
                 self.buffer.extend(samples[..width].iter().copied());
             }
@@ -95,7 +101,6 @@ impl Greys {
 
     #[inline]
     fn note(&mut self, grey: &[u8], alpha: &[u8]) {
-        let is_zero = |sample: &[u8]| sample.iter().all(|&byte| byte == 0);
         if self.is_alpha_a_mask {
             return self.hidden.push(is_zero(alpha).into());
         }

@@ -10,14 +10,20 @@
 mod census;
 mod file;
 mod grey;
+mod masked;
+mod nodata;
 mod packer;
 mod sample;
+mod scale;
 mod weigher;
 
 pub(super) use file::{PIECE_BYTES, Seekable, ended_early};
 pub(super) use grey::{Colours, Greys, ONE_CHANNEL, Pixel};
+pub(super) use masked::Masked;
+pub(super) use nodata::{Nodata, parse_number};
 pub use sample::Sample;
 pub(super) use sample::{Patterns, SampleType, Storage};
+pub(super) use scale::Scale;
 
 use super::voxel_size::VoxelSize;
 use super::{Georeference, Volume, VolumeReader};
@@ -28,7 +34,7 @@ use census::Census;
 pub(super) use packer::Packer;
 
 /// What a header says of its values.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Array {
     /// In the order in which the values come.
     pub size: Size,
@@ -39,12 +45,23 @@ pub struct Array {
     pub ceiling: Option<u32>,
     /// Whether the file has only two axes.
     pub is_flat: bool,
+    pub scale: Scale,
+    /// Whether the values were written as decimals, which stand for whole numbers or for `f32`.
+    pub is_text: bool,
 }
 
 impl Array {
     /// In reading order.
     pub fn new(size: Size, storage: Storage) -> Self {
-        Self { size, axes: Axes::READING_ORDER, storage, ceiling: None, is_flat: false }
+        Self {
+            size,
+            axes: Axes::READING_ORDER,
+            storage,
+            ceiling: None,
+            is_flat: false,
+            scale: Scale::NONE,
+            is_text: false,
+        }
     }
 }
 

@@ -16,8 +16,7 @@ const BATCH: usize = 2048;
 pub struct Packer {
     grid: GridWriter,
     weigher: Option<Weigher>,
-    is_flat: bool,
-    storage: Storage,
+    array: Array,
     open: Vec<Patterns>,
     nodata: Vec<Patterns>,
     /// The first two unlike values, as patterns.
@@ -29,10 +28,9 @@ impl Packer {
     pub fn new(array: Array, open: &OpenValues, is_weighted: bool) -> Result<Self, Error> {
         Ok(Self {
             weigher: is_weighted.then(|| Weigher::new(array)).transpose()?,
-            is_flat: array.is_flat,
             grid: GridWriter::with_axes(array.size, array.axes)?,
-            storage: array.storage,
-            open: open.0.iter().flat_map(|span| array.storage.sample.patterns(span)).collect(),
+            array,
+            open: open.0.iter().flat_map(|span| array.patterns(span)).collect(),
             nodata: Vec::new(),
             examples: Vec::new(),
             instruction_set: InstructionSet::new(),
@@ -45,21 +43,21 @@ impl Packer {
         if let Some(weigher) = self.weigher {
             grid = grid.with_costs(weigher.finish()?);
         }
-        let value = |pattern| self.storage.sample.value(pattern);
+        let value = |pattern| self.array.value(pattern);
         let unmatched = match self.examples[..] {
             [one, other] if !grid.has_open_cell() => {
                 Some(format!("{} and {}", value(one), value(other)))
             }
             _ => None,
         };
-        Ok(Volume { unmatched, ..Volume::new(grid, self.is_flat, notes) })
+        Ok(Volume { unmatched, ..Volume::new(grid, self.array.is_flat, notes) })
     }
 
     fn find_examples(&mut self, batch: &[u8]) {
-        let width = self.storage.sample.bytes();
+        let width = self.array.storage.sample.bytes();
         let is_uniform = batch[width..] == batch[..batch.len() - width];
         for stored in batch.chunks(width).take(if is_uniform { 1 } else { BATCH }) {
-            let pattern = self.storage.pattern(stored);
+            let pattern = self.array.storage.pattern(stored);
             if self.examples.len() < 2 && !self.examples.contains(&pattern) {
                 self.examples.push(pattern);
             }
@@ -74,7 +72,7 @@ impl RowSink for Packer {
         bytes: &[u8],
         hidden: &[u8],
     ) -> Result<(), Error> {
-        let width = self.storage.sample.bytes();
+        let width = self.array.storage.sample.bytes();
         let (mut flags, mut hidden) = ([0; BATCH], hidden.chunks(BATCH));
         for batch in bytes.chunks(BATCH * width) {
             let count = batch.len() / width;
@@ -83,7 +81,7 @@ impl RowSink for Packer {
                 // One loop for both, so that its body is compiled once.
                 for (nth, &patterns) in self.open.iter().chain(&self.nodata).enumerate() {
                     let bits = if nth < self.open.len() { &mut open } else { &mut rock };
-                    flag_matches(batch, self.storage, patterns, &mut flags);
+                    flag_matches(batch, self.array.storage, patterns, &mut flags);
                     add_flags(simd, bits, &flags, count);
                 }
                 if let Some(hidden) = hidden.next() {

@@ -79,7 +79,6 @@ impl SampleType {
     /// The patterns of the values within `span`. In these terms, all types of one width are
     /// tested by the same code.
     pub(in crate::read::volume) fn patterns(self, span: &Span) -> Vec<Patterns> {
-        let half = i128::from(self.sign_bit());
         let (low, high) = (*span.floats.start(), *span.floats.end());
         match self {
             Self::Bool => {
@@ -90,11 +89,50 @@ impl SampleType {
                     })
                     .collect()
             }
-            Self::U8 | Self::U16 | Self::U32 | Self::U64 => integers(span, 0..=2 * half - 1),
-            Self::I8 | Self::I16 | Self::I32 | Self::I64 => integers(span, -half..=half - 1),
             Self::F16 => self.floats([low, high].map(|end| f16::from_f64(end).to_bits().into())),
             Self::F32 => self.floats([low, high].map(|end| (end as f32).to_bits().into())),
             Self::F64 => self.floats([low, high].map(f64::to_bits)),
+            _ => integers(span, self.ranks()),
+        }
+    }
+
+    /// The patterns of the finite values that are neither too low nor too high. What is below a
+    /// value that is too low must be so too, and likewise above.
+    pub(super) fn patterns_between(
+        self,
+        is_too_low: impl Fn(f64) -> bool,
+        is_too_high: impl Fn(f64) -> bool,
+    ) -> Vec<Patterns> {
+        let number = |rank| f64::from(self.value(self.pattern_of(rank)));
+        let first = partition_point(self.ranks(), |rank| is_too_low(number(rank)));
+        let last = partition_point(self.ranks(), |rank| !is_too_high(number(rank))) - 1;
+        if first > last {
+            Vec::new()
+        } else if self.is_float() {
+            self.floats([first, last].map(|rank| self.pattern_of(rank)))
+        } else {
+            vec![Patterns { first: first as u64, more: (last - first) as u64 }]
+        }
+    }
+
+    /// A whole number for each finite value, in their order. An integer is its own.
+    fn ranks(self) -> RangeInclusive<i128> {
+        let half = i128::from(self.sign_bit());
+        let greatest = i128::from(match self {
+            Self::Bool | Self::U8 | Self::U16 | Self::U32 | Self::U64 => return 0..=2 * half - 1,
+            Self::I8 | Self::I16 | Self::I32 | Self::I64 => return -half..=half - 1,
+            Self::F16 => f16::MAX.to_bits().into(),
+            Self::F32 => f32::MAX.to_bits().into(),
+            Self::F64 => f64::MAX.to_bits(),
+        });
+        -greatest..=greatest
+    }
+
+    fn pattern_of(self, rank: i128) -> u64 {
+        if self.is_float() && rank < 0 {
+            self.sign_bit() | -rank as u64
+        } else {
+            rank as u64 & low_bits(8 * self.bytes())
         }
     }
 
@@ -102,11 +140,7 @@ impl SampleType {
     /// Zero has both signs.
     fn floats(self, ends: [u64; 2]) -> Vec<Patterns> {
         let sign = self.sign_bit();
-        let greatest = i128::from(match self {
-            Self::F16 => f16::MAX.to_bits().into(),
-            Self::F32 => f32::MAX.to_bits().into(),
-            _ => f64::MAX.to_bits(),
-        });
+        let greatest = *self.ranks().end();
         let [low, high] = ends.map(|end| match i128::from(end & !sign) {
             magnitude if end & sign == 0 => magnitude,
             magnitude => -magnitude,
@@ -136,6 +170,17 @@ impl SampleType {
     }
 }
 
+/// The first of `ranks` that is not before the point, or one past the last.
+fn partition_point(ranks: RangeInclusive<i128>, is_before: impl Fn(i128) -> bool) -> i128 {
+    let mut low = *ranks.start();
+    let mut high = *ranks.end() + 1;
+    while low < high {
+        let middle = low + (high - low) / 2;
+        if is_before(middle) { low = middle + 1 } else { high = middle }
+    }
+    low
+}
+
 fn integers(span: &Span, all: RangeInclusive<i128>) -> Vec<Patterns> {
     let low = *span.integers.start().max(all.start());
     let high = *span.integers.end().min(all.end());
@@ -154,6 +199,17 @@ pub enum Value {
 impl Value {
     pub fn is_number(self) -> bool {
         self.partial_cmp(&self) == Some(Ordering::Equal)
+    }
+}
+
+impl From<Value> for f64 {
+    #[inline(always)]
+    fn from(value: Value) -> Self {
+        match value {
+            Value::Integer(value) => value as f64,
+            Value::Single(value) => value.into(),
+            Value::Double(value) => value,
+        }
     }
 }
 

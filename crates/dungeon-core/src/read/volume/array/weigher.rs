@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
 use half::f16;
 
-use super::{Array, SampleType, Storage};
+use super::{Array, SampleType, Scale};
 use crate::bits::words::bit;
 use crate::error::VolumeError;
 use crate::grid::Costs;
@@ -37,7 +37,7 @@ impl Weigher {
         for ((cells, bytes), &open) in cells.chunks_mut(64).zip(bytes.chunks(64 * width)).zip(open)
         {
             let (mut values, mut stored) = ([0.0; 64], [0; 64]);
-            as_floats(bytes, storage, &mut values);
+            as_floats(bytes, &self.array, &mut values);
             for nth in (0..64).step_by(16) {
                 let values = f32x16::from_slice(simd, &values[nth..][..16]);
                 let is_open = mask32x16::from_bitmask(simd, open >> nth);
@@ -57,14 +57,16 @@ impl Weigher {
             return Ok(());
         }
         let (nth, stored) = (bytes.chunks(width).enumerate())
-            .find(|&(nth, stored)| bit(open, nth) && !Costs::can_hold(as_float(stored, storage)))
+            .find(|&(nth, stored)| {
+                bit(open, nth) && !Costs::can_hold(as_float(stored, &self.array))
+            })
             .expect("a wrong value was seen");
         let (cell, value) = (
             Position(axes.undo(size.advanced(first, nth).0)),
-            storage.sample.value(storage.pattern(stored)),
+            self.array.value(storage.pattern(stored)),
         );
         let cell = if self.array.is_flat { format!("{cell:#}") } else { cell.to_string() };
-        Err(Error::BadVolume(match as_float(stored, storage).is_sign_negative() {
+        Err(Error::BadVolume(match as_float(stored, &self.array).is_sign_negative() {
             true => VolumeError::NegativeCost(format!("cell {cell} has the negative cost {value}")),
             false => VolumeError::CostOutOfRange(cell),
         }))
@@ -75,14 +77,27 @@ impl Weigher {
     }
 }
 
-fn as_float(stored: &[u8], storage: Storage) -> f32 {
+fn as_float(stored: &[u8], array: &Array) -> f32 {
     let mut values = [0.0; 64];
-    as_floats(stored, storage, &mut values);
+    as_floats(stored, array, &mut values);
     values[0]
 }
 
+#[inline(never)]
+fn as_scaled_floats(bytes: &[u8], array: &Array, values: &mut [f32; 64]) {
+    let storage = array.storage;
+    for (value, stored) in values.iter_mut().zip(bytes.chunks(storage.sample.bytes())) {
+        let stored = storage.sample.value(storage.pattern(stored));
+        *value = Costs::narrowed(array.scale.apply(stored.into()));
+    }
+}
+
 #[inline(always)]
-fn as_floats(bytes: &[u8], storage: Storage, values: &mut [f32; 64]) {
+fn as_floats(bytes: &[u8], array: &Array, values: &mut [f32; 64]) {
+    if array.scale != Scale::NONE {
+        return as_scaled_floats(bytes, array, values);
+    }
+    let storage = array.storage;
     macro_rules! read_as {
         ($type:ty) => {
             read_as!($type, |number| number as f32)

@@ -1,45 +1,64 @@
-//! Where a GeoTIFF lies on the map.
+//! Where a raster lies on the map, and so how large its cells are.
 
-use super::voxel_size::VoxelSize;
+// Only the readers behind this feature find a place.
+#![cfg_attr(not(feature = "tiff"), allow(dead_code))]
 
-pub(crate) const PIXEL_SCALE: u16 = 33550;
-pub(crate) const TRANSFORMATION: u16 = 34264;
+mod ground;
+pub(crate) mod keys;
+mod system;
+mod wkt;
 
-/// A pixel whose sides differ by less than this share is square, but for rounding.
-const ROUNDING: f64 = 1e-3;
+pub(super) use ground::Ground;
+pub(crate) use system::System;
 
-/// The tags that say where a GeoTIFF lies on the map. Other files have none.
+/// Where a raster lies on the map, and in which coordinate system. Other files have neither.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Georeference {
-    /// In the order of their numbers.
-    pub(crate) tags: Vec<GeoTag>,
+    pub(crate) place: Option<Place>,
+    pub(crate) system: Option<System>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct GeoTag {
-    pub number: u16,
-    pub kind: u16,
-    pub count: u64,
-    /// Little-endian.
-    pub bytes: Vec<u8>,
+pub(crate) enum Place {
+    Transform(Transform),
+    /// Control points, each as a GeoTIFF has it: column, row, 0, x, y and z.
+    Points(Vec<[f64; 6]>),
 }
 
-#[cfg_attr(not(feature = "tiff"), allow(dead_code))]
+/// Each part is an x and a y on the map.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Transform {
+    /// The outer corner of the first cell.
+    pub corner: [f64; 2],
+    /// From a cell to the one in the next column, and to the one in the next row.
+    pub across: [f64; 2],
+    pub down: [f64; 2],
+}
+
 impl Georeference {
-    /// Lengths on a map are in cells, which says nothing if those are not square.
-    pub(super) fn objection(&self) -> Option<VoxelSize> {
-        let doubles = |number: u16| {
-            let tag = self.tags.iter().find(|tag| tag.number == number)?;
-            Some(Vec::from_iter(tag.bytes.as_chunks().0.iter().copied().map(f64::from_le_bytes)))
-        };
-        let [width, height] =
-            match (doubles(PIXEL_SCALE).as_deref(), doubles(TRANSFORMATION).as_deref()) {
-                (Some(&[width, height, ..]), _) => [width.abs(), height.abs()],
-                // The first two rows of a matrix of 4 by 4, which may also turn the picture.
-                (_, Some(&[a, b, _, _, c, d, ..])) => [a.hypot(c), b.hypot(d)],
-                _ => return None,
-            };
-        ((width - height).abs() > ROUNDING * width.max(height))
-            .then(|| VoxelSize::unclear("its pixels are not square on the map"))
+    /// Whether the raster has a place on the map.
+    pub fn has_place(&self) -> bool {
+        self.place.is_some()
+    }
+
+    /// Whether a field that is written as a TIFF keeps all of it. The place is always kept, but a
+    /// coordinate system in a rare notation is not.
+    pub fn fits_a_tiff(&self) -> bool {
+        self.system.as_ref().is_none_or(|system| system.keys.is_some())
+    }
+}
+
+impl Transform {
+    /// What GDAL gives, and may save, for a raster with no place.
+    const NONE: Self = Self { corner: [0.0; 2], across: [1.0, 0.0], down: [0.0, 1.0] };
+
+    /// From one whose `corner` is the centre of the first cell.
+    pub fn uncentred(self) -> Self {
+        let corner = [0, 1].map(|nth| self.corner[nth] - (self.across[nth] + self.down[nth]) / 2.0);
+        Self { corner, ..self }
+    }
+
+    pub fn into_place(self) -> Option<Place> {
+        (self != Self::NONE).then_some(Place::Transform(self))
     }
 }

@@ -24,6 +24,10 @@ pub struct Header {
     pub ceiling: Option<u32>,
     /// Whether it stores under 8 bits for a pixel.
     pub is_shallow: bool,
+    /// The grey for each stored value, where it may be another; or none if that is transparent.
+    pub palette: Vec<Option<u8>>,
+    /// Whether the picture itself names a grey that is transparent.
+    pub has_clear_grey: bool,
 }
 
 pub enum Codec<'a, R: BufRead + Seek> {
@@ -38,7 +42,9 @@ impl<'a, R: BufRead + Seek> Codec<'a, R> {
             ImageFormat::Bmp => {
                 let is_shallow = matches!(input.fill_buf()?.get(BMP_DEPTH_AT), Some(1..8));
                 let decoder = BmpDecoder::new(input).map_err(explain)?;
-                let header = Header { is_shallow, ..Header::of(&decoder) };
+                let palette = decoder.get_palette().unwrap_or_default().iter();
+                let palette = palette.map(|&[red, ..]| Some(red)).collect();
+                let header = Header { is_shallow, palette, ..Header::of(&decoder) };
                 Ok((Self::Other(Box::new(decoder)), header))
             }
             ImageFormat::Pnm => {
@@ -70,6 +76,8 @@ impl<'a, R: BufRead + Seek> Codec<'a, R> {
             pixel: pixel(kind.samples(), bits as usize / 8),
             ceiling: None,
             is_shallow: (info.bit_depth as u8) < 8,
+            palette: png_palette(info),
+            has_clear_grey: info.trns.is_some() && info.color_type != png::ColorType::Indexed,
         };
         Ok((Self::Png(Box::new(reader)), header))
     }
@@ -101,7 +109,23 @@ impl Header {
             pixel: pixel(samples, usize::from(kind.bytes_per_pixel()) / samples),
             ceiling: None,
             is_shallow: false,
+            palette: Vec::new(),
+            has_clear_grey: false,
         }
+    }
+}
+
+fn png_palette(info: &png::Info) -> Vec<Option<u8>> {
+    let bits = info.bit_depth as u8;
+    if info.color_type == png::ColorType::Indexed {
+        let alphas = info.trns.as_deref().unwrap_or_default();
+        let colours = info.palette.as_deref().unwrap_or_default().chunks(3).enumerate();
+        colours.map(|(nth, colour)| (alphas.get(nth) != Some(&0)).then_some(colour[0])).collect()
+    } else if bits < 8 {
+        let white = (1 << bits) - 1;
+        (0..=white).map(|value| Some(value * (u8::MAX / white))).collect()
+    } else {
+        Vec::new()
     }
 }
 

@@ -8,24 +8,14 @@ use super::imagej::ImageJ;
 use super::page::Page;
 use super::{ome, shaped};
 use crate::Error;
-use crate::error::bad_volume;
-use crate::read::volume::array::{Patterns, SampleType};
-use crate::read::volume::open_values::Span;
+use crate::read::volume::array::Scale;
 use crate::read::volume::voxel_size::VoxelSize;
 
 pub struct Description {
     pub claim: Claim,
     pub voxel_size: VoxelSize,
-    pub values: Meaning,
-}
-
-/// What the stored values stand for.
-#[derive(Default)]
-pub struct Meaning {
-    /// Whether each is a signed 16-bit value plus 32768.
-    pub is_offset: bool,
-    /// Those that mark a cell with no value, if the file has such cells.
-    pub nodata: Option<Vec<Patterns>>,
+    /// ImageJ's calibration of the values.
+    pub scale: Option<Scale>,
 }
 
 /// `levels` are the numbers of the like pages' directories, and `directories` where all are.
@@ -40,9 +30,7 @@ pub fn read(
     file.select(directories[levels[0]])?;
     let texts = file.texts(Tag::ImageDescription)?;
     let imagej = texts.iter().find_map(|text| ImageJ::new(text));
-    let is_offset =
-        page.sample == SampleType::U16 && imagej.as_ref().is_some_and(ImageJ::is_signed);
-    let values = Meaning { is_offset, nodata: nodata(file, page)? };
+    let scale = imagej.as_ref().map_or(Ok(None), |imagej| imagej.scale(page))?;
     let imagej_size = match imagej.map(|imagej| imagej.voxel_size(file)) {
         None => VoxelSize::default(),
         Some(size) => size.unwrap_or(VoxelSize::unclear("its resolution cannot be read")),
@@ -50,7 +38,7 @@ pub fn read(
     if let Some((claim, size)) = texts.iter().find_map(|text| ome::read(text, page, levels, folder))
     {
         let voxel_size = if size == VoxelSize::default() { imagej_size } else { size };
-        return Ok(Description { claim, voxel_size, values });
+        return Ok(Description { claim, voxel_size, scale });
     }
 
     let mut claim = plain_claim(&texts, page);
@@ -68,34 +56,10 @@ pub fn read(
     if has_more_stacks {
         claim = Claim::of_several_stacks();
     }
-    Ok(Description { claim, voxel_size: imagej_size, values })
+    Ok(Description { claim, voxel_size: imagej_size, scale })
 }
 
 fn plain_claim(texts: &[String], page: Page) -> Claim {
     let imagej = texts.iter().find_map(|text| ImageJ::new(text)).map(|imagej| imagej.claim());
     imagej.or_else(|| texts.iter().find_map(|text| shaped::claim(text, page))).unwrap_or_default()
-}
-
-fn nodata(file: &mut TiffFile, page: Page) -> Result<Option<Vec<Patterns>>, Error> {
-    /// Writers mean the greatest `float32`, but give it in as few as six digits.
-    const NEARLY_GREATEST: f64 = 3.4028e38;
-    let Some(text) = file.texts(Tag::GdalNodata)?.pop().filter(|text| !text.is_empty()) else {
-        return Ok(None);
-    };
-    let Ok(number) = text.replace(',', ".").parse::<f64>() else {
-        return Err(bad_volume(format!("its nodata value `{}` is no number", text.escape_debug())));
-    };
-    let floats = match number {
-        _ if !number.is_finite() => return Ok(Some(Vec::new())),
-        NEARLY_GREATEST.. if page.sample == SampleType::F32 => NEARLY_GREATEST..=f64::MAX,
-        _ if number <= -NEARLY_GREATEST && page.sample == SampleType::F32 => {
-            f64::MIN..=-NEARLY_GREATEST
-        }
-        _ => number..=number,
-    };
-    let integers = match text.parse() {
-        Ok(whole) => whole..=whole,
-        Err(_) => number.ceil() as i128..=number.floor() as i128,
-    };
-    Ok(Some(page.sample.patterns(&Span { integers, floats })))
 }

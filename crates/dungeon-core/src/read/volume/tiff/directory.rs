@@ -6,7 +6,6 @@ use crate::Error;
 use crate::bits::unsigned;
 use crate::error::bad_volume;
 use crate::read::volume::array::{Seekable, ended_early};
-use crate::read::volume::georeference::{GeoTag, Georeference};
 
 /// For a tag, and for a strip or tile that cannot be streamed.
 pub const MOST_WHOLE_BYTES: usize = 128 << 20;
@@ -48,6 +47,7 @@ pub enum Tag {
     GeoKeyDirectory = 34735,
     GeoDoubleParams = 34736,
     GeoAsciiParams = 34737,
+    GdalMetadata = 42112,
     GdalNodata = 42113,
 }
 
@@ -57,7 +57,7 @@ pub const SHORT: u16 = 3;
 pub const LONG: u16 = 4;
 pub const RATIONAL: u16 = 5;
 const FLOAT: u16 = 11;
-const DOUBLE: u16 = 12;
+pub const DOUBLE: u16 = 12;
 
 /// The bytes of one value, by its type.
 const TYPE_BYTES: [usize; 19] = [0, 1, 1, 2, 4, 8, 1, 1, 2, 4, 8, 4, 8, 4, 0, 0, 8, 8, 8];
@@ -221,34 +221,12 @@ impl<'a> TiffFile<'a> {
         })
     }
 
-    pub fn georeference(&mut self) -> Georeference {
-        use Tag::*;
-        let mut tags = Vec::new();
-        for tag in [
-            ModelPixelScale,
-            ModelTiepoint,
-            ModelTransformation,
-            GeoKeyDirectory,
-            GeoDoubleParams,
-            GeoAsciiParams,
-        ] {
-            // They are no part of the cells, so one that is damaged is left out.
-            if let Some(entry @ Entry { kind: ASCII | SHORT | DOUBLE, .. }) =
-                self.entries_of(tag).last()
-                && let Ok(mut bytes) = self.bytes_of(entry)
-            {
-                if self.is_big_endian {
-                    bytes.chunks_mut(entry.value_bytes()).for_each(<[u8]>::reverse);
-                }
-                tags.push(GeoTag {
-                    number: entry.tag,
-                    kind: entry.kind,
-                    count: entry.count,
-                    bytes,
-                });
-            }
+    /// Empty if the tag is missing, or of another type.
+    pub fn doubles(&mut self, tag: Tag) -> Result<Vec<f64>, Error> {
+        if self.entries_of(tag).last().is_none_or(|entry| entry.kind != DOUBLE) {
+            return Ok(Vec::new());
         }
-        Georeference { tags }
+        Ok(self.integers(tag)?.into_iter().map(f64::from_bits).collect())
     }
 
     pub fn not_read(&self, feature: &str) -> Error {

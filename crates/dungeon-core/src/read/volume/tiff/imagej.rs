@@ -2,8 +2,18 @@
 
 use super::claim::{AxisKind, Claim};
 use super::directory::{Tag, TiffFile};
+use super::page::Page;
 use crate::Error;
+use crate::error::bad_volume;
+use crate::read::volume::array::{SampleType, Scale};
 use crate::read::volume::voxel_size::{StatedSide, VoxelSize};
+
+/// Values of `cf`, the function that calibrates the values.
+const STRAIGHT_LINE: &str = "0";
+const NO_CALIBRATION: &str = "20";
+
+const CURVED_CALIBRATION: &str = "its ImageJ calibration is no straight line, so it is not \
+    applied here; in ImageJ, convert it with Image > Type > 32-bit, and save that";
 
 /// A value of ResolutionUnit.
 const CENTIMETRE: u32 = 3;
@@ -36,9 +46,23 @@ impl<'a> ImageJ<'a> {
         Claim { pages: self.number("images"), may_lie_behind: true, ..claim }
     }
 
-    /// ImageJ stores a signed 16-bit value plus 32768, with a straight line that takes that off.
-    pub fn is_signed(&self) -> bool {
-        ["cf", "c0", "c1"].map(|key| self.number(key)) == [0.0, -32768.0, 1.0].map(Some)
+    /// ImageJ calibrates only grey values of 8 and 16 bits. It stores signed ones plus 32768, with a
+    /// straight line that takes that off.
+    pub fn scale(&self, page: Page) -> Result<Option<Scale>, Error> {
+        let added = match page.sample {
+            _ if page.pixel.samples() > 1 => return Ok(None),
+            SampleType::U8 | SampleType::U16 => 0.0,
+            SampleType::I16 => 32768.0,
+            _ => return Ok(None),
+        };
+        let is_clipped = self.get("zeroclip") == Some("true");
+        match (self.get("cf"), self.number::<f64>("c0"), self.number("c1")) {
+            (None | Some(NO_CALIBRATION), ..) => Ok(None),
+            (Some(STRAIGHT_LINE), Some(offset), Some(factor)) if !is_clipped => {
+                Scale::new(factor, offset + added * factor).map(Some)
+            }
+            _ => Err(bad_volume(CURVED_CALIBRATION)),
+        }
     }
 
     /// `file` has the described page selected.

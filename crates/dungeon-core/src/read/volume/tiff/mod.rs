@@ -8,6 +8,7 @@ mod claim;
 mod codecs;
 mod description;
 pub mod directory;
+mod geotiff;
 mod imagej;
 mod ome;
 pub mod page;
@@ -18,15 +19,19 @@ mod shaped;
 use std::io::{Read, Seek};
 
 use claim::Claim;
-use description::{Description, Meaning};
-use directory::TiffFile;
+use description::Description;
+use directory::{Tag, TiffFile};
+use geotiff::GeoTags;
 use page::{Chunks, Page};
 use pages::Pages;
 use rows::Unpacker;
 
-use super::array::{Array, Decoder, Notes, Packer, RowSink, SampleType, Seekable, Storage};
+use super::array::{
+    Array, Decoder, Masked, Nodata, Notes, Packer, RowSink, SampleType, Scale, Seekable, Storage,
+};
+use super::side_files::SideFiles;
 use super::voxel_size::VoxelSize;
-use super::{Volume, VolumeReader};
+use super::{Georeference, Volume, VolumeReader};
 use crate::error::bad_volume;
 use crate::{Error, Grid, Size, VolumeError};
 
@@ -35,10 +40,11 @@ impl VolumeReader {
     /// tiles. Grey may be stored as colour or with alpha. Thumbnails are passed over.
     ///
     /// The values are the stored ones: also where the file says that 0 is white, and with a palette
-    /// the index. Only ImageJ's offset for signed 16-bit values is taken off. Cells that GDAL marks
-    /// as having no value are rock.
+    /// the index. A linear scale and offset that GDAL or ImageJ states is then applied. Cells that
+    /// GDAL marks as having no value are rock. See also [`side_files_of`](Self::side_files_of).
     pub fn read_tiff(&self, mut input: impl Read + Seek) -> Result<Volume, Error> {
-        self.read_array(&mut Tiff::open(self, &mut input, None)?)
+        let sides = self.side_files(0)?;
+        self.read_raster(&mut Tiff::open(self, &mut input, &sides, None)?, &sides)
     }
 }
 
@@ -49,8 +55,11 @@ pub(super) struct Tiff<'a> {
     /// ImageJ's largest stacks.
     levels: usize,
     is_flat: bool,
-    values: Meaning,
+    nodata: Option<Nodata>,
+    scale: Scale,
     voxel_size: VoxelSize,
+    georeference: Georeference,
+    is_alpha_a_mask: bool,
     warning: Option<String>,
 }
 
@@ -60,51 +69,102 @@ impl<'a> Tiff<'a> {
     pub fn open(
         reader: &VolumeReader,
         input: &'a mut dyn Seekable,
+        sides: &SideFiles,
         slices: Option<usize>,
     ) -> Result<Self, Error> {
         let mut file = TiffFile::open(input)?;
         let mut pages = pages::find(&mut file, |size| reader.check_size(size))?;
-        let (page, count, folder) = (pages.page, pages.levels.len(), reader.folder.as_deref());
-        let Description { mut claim, voxel_size, values } =
-            description::read(&mut file, page, &pages.levels, &pages.directories, folder)?;
-        let mut plain_values_at = None;
-        if count == 1 && claim.may_lie_behind {
-            file.select(pages.directories[pages.levels[0]])?;
-            let chunks = Chunks::selected(&mut file, page)?;
-            plain_values_at = chunks.is_plain(page).then_some(chunks.offsets[0]);
+        let folder = reader.folder.as_deref();
+        let Description { claim, mut voxel_size, scale } =
+            description::read(&mut file, pages.page, &pages.levels, &pages.directories, folder)?;
+
+        file.select(pages.directories[pages.levels[0]])?;
+        let geo_tags = GeoTags::read(&mut file)?;
+        let georeference = geo_tags.georeference(sides)?;
+        let nodata =
+            sides.aux.nodata.map_or_else(|| geotiff::nodata(&mut file), |own| Ok(Some(own)))?;
+        let mut stated_scale = sides.aux.scale.or(geotiff::scale(&mut file)?);
+        let is_foreign_map = georeference.has_place() && !is_own_field(&file, pages.page);
+        if is_foreign_map {
+            // GDAL carries a description into a warp, where it no longer holds.
+            voxel_size = VoxelSize::default();
+            stated_scale = stated_scale.or(geo_tags.height_scale()?);
         }
-        // A slice may carry the description of the stack that it was cut from. Its axes matter
-        // only if the slices are all of that stack.
-        if slices.is_some() && count == 1 {
-            let second_end = |first: u64| first.saturating_add(page.bytes().saturating_mul(2));
-            if !plain_values_at.is_some_and(|first| file.has_byte_before(second_end(first))) {
-                let objection = if claim.pages == slices { claim.objection } else { None };
-                claim = Claim { objection, ..Claim::default() };
-            }
-        }
-        if let Some(objection) = claim.objection {
-            return Err(bad_volume(objection));
-        }
-        if slices.is_some() {
-            claim.warning = None;
-        } else if let Some(doubt) = claim.doubt {
-            return Err(VolumeError::MayNotBeLevels(doubt).into());
-        }
-        let levels = claim.pages.unwrap_or(count).max(count);
-        if levels > count && plain_values_at.is_none() {
-            return Err(bad_volume(format!(
-                "the description promises {levels} pages, but the file has {count}; \
-                 for a file a slice, read them as a stack"
-            )));
-        }
+
+        let claim = settle(claim, &mut file, &pages, slices, is_foreign_map)?;
+        let levels = claim.pages.unwrap_or(0).max(pages.levels.len());
         if !pages.masks.is_empty() && pages.masks.len() != levels {
             return Err(file.not_read("masks that do not match its pages"));
         }
         if let Some(order) = claim.order {
             pages.levels = order;
         }
-        let is_flat = levels == 1 && !claim.has_level_axis;
-        Ok(Self { file, pages, levels, is_flat, values, voxel_size, warning: claim.warning })
+        Ok(Self {
+            file,
+            pages,
+            levels,
+            is_flat: levels == 1 && !claim.has_level_axis,
+            nodata,
+            scale: stated_scale.or(scale).unwrap_or(Scale::NONE),
+            voxel_size,
+            is_alpha_a_mask: sides.has_aux || georeference != Georeference::default(),
+            georeference,
+            warning: claim.warning,
+        })
+    }
+}
+
+/// Whether it is a field of format version 3, as we wrote it. On a map, those have a description
+/// with the spacing that was used, and their source's scale of heights. GDAL, libtiff and tifffile
+/// each add one of these tags to a copy.
+fn is_own_field(file: &TiffFile, page: Page) -> bool {
+    page.sample == SampleType::F32
+        && file.has(Tag::ImageDescription)
+        && !file.has(Tag::PlanarConfiguration)
+        && !file.has(Tag::Software)
+}
+
+/// What is to be believed of `claim`, if the pages can be read as levels. The first is selected.
+fn settle(
+    mut claim: Claim,
+    file: &mut TiffFile,
+    pages: &Pages,
+    slices: Option<usize>,
+    may_be_cropped: bool,
+) -> Result<Claim, Error> {
+    let count = pages.levels.len();
+    let mut plain_values_at = None;
+    if count == 1 && claim.may_lie_behind {
+        let chunks = Chunks::selected(file, pages.page)?;
+        plain_values_at = chunks.is_plain(pages.page).then_some(chunks.offsets[0]);
+    }
+    // A slice or a crop may carry the description of what it was cut from. Its axes matter only if
+    // the slices are all of that.
+    if count == 1 && (slices.is_some() || may_be_cropped) {
+        let second_end = |first: u64| first.saturating_add(pages.page.bytes().saturating_mul(2));
+        let has_second =
+            plain_values_at.is_some_and(|first| file.has_byte_before(second_end(first)));
+        if !has_second || may_be_cropped && claim.pages <= Some(1) {
+            let objection = claim.objection.filter(|_| slices.is_some() && claim.pages == slices);
+            claim = Claim { objection, ..Claim::default() };
+        }
+    }
+    if let Some(objection) = claim.objection {
+        return Err(bad_volume(objection));
+    }
+    if slices.is_some() {
+        claim.warning = None;
+    } else if let Some(doubt) = claim.doubt {
+        return Err(VolumeError::MayNotBeLevels(doubt).into());
+    }
+    match claim.pages {
+        Some(promised) if promised > count && plain_values_at.is_none() => {
+            Err(bad_volume(format!(
+                "the description promises {promised} pages, but the file has {count}; \
+             for a file a slice, read them as a stack"
+            )))
+        }
+        _ => Ok(claim),
     }
 }
 
@@ -112,33 +172,30 @@ impl<'a> Tiff<'a> {
 fn read_mask(file: &mut TiffFile, page: Page) -> Result<Grid, Error> {
     let array = Array::new(Size::new(1, page.rows, page.columns), Storage::native(page.sample));
     let mut packer = Packer::new(array, &"1..".parse().expect("a range"), false)?;
-    let (chunks, mut notes) = (Chunks::selected(file, page)?, Notes::default());
-    Unpacker::new(page, &Meaning::default(), &mut notes.greys).read_page(
-        file,
-        &chunks,
-        None,
-        0,
-        &mut packer,
-    )?;
+    let chunks = Chunks::selected(file, page)?;
+    let mut notes = Notes::default();
+    Unpacker::new(page, false, &mut notes.greys).read_page(file, &chunks, 0, &mut packer)?;
     Ok(packer.finish(notes)?.grid)
 }
 
 impl Decoder for Tiff<'_> {
     fn array(&self) -> Array {
         let page = self.pages.page;
-        let sample = if self.values.is_offset { SampleType::I16 } else { page.sample };
         let size = Size::new(self.levels, page.rows, page.columns);
-        let ceiling = (page.bits < 8).then(|| (1 << page.bits) - 1);
-        Array { ceiling, is_flat: self.is_flat, ..Array::new(size, Storage::native(sample)) }
+        Array {
+            ceiling: (page.bits < 8).then(|| (1 << page.bits) - 1),
+            is_flat: self.is_flat,
+            scale: self.scale,
+            ..Array::new(size, Storage::native(page.sample))
+        }
     }
 
     fn decode(&mut self, sink: &mut dyn RowSink, notes: &mut Notes) -> Result<(), Error> {
         let Pages { directories, page, levels, masks, .. } = &self.pages;
-        sink.set_nodata(self.values.nodata.as_deref().unwrap_or_default());
-        self.file.select(directories[levels[0]])?;
-        notes.georeference = self.file.georeference();
-        notes.greys.is_alpha_a_mask = !notes.georeference.tags.is_empty();
-        let mut unpacker = Unpacker::new(*page, &self.values, &mut notes.greys);
+        let file = &mut self.file;
+        sink.set_nodata(&self.nodata.map_or(Vec::new(), |nodata| nodata.patterns(page.sample)));
+        notes.greys.is_alpha_a_mask = self.is_alpha_a_mask;
+        let mut unpacker = Unpacker::new(*page, self.nodata.is_some(), &mut notes.greys);
         for level in 0..self.levels {
             let (nth, pages_before) = match levels.get(level) {
                 Some(&nth) => (nth, 0),
@@ -146,20 +203,22 @@ impl Decoder for Tiff<'_> {
             };
             let mut mask = None;
             if let Some(&(nth, page)) = masks.get(level) {
-                self.file.select(directories[nth])?;
-                mask = Some(read_mask(&mut self.file, page)?);
+                file.select(directories[nth])?;
+                mask = Some(read_mask(file, page)?);
             }
-            self.file.select(directories[nth])?;
-            let mut chunks = Chunks::selected(&mut self.file, *page)?;
+            file.select(directories[nth])?;
+            let mut chunks = Chunks::selected(file, *page)?;
             for offset in &mut chunks.offsets {
                 *offset = offset.saturating_add(pages_before.saturating_mul(page.bytes()));
             }
-            unpacker.read_page(&mut self.file, &chunks, mask, level, sink)?;
+            let sink: &mut dyn RowSink = match &mask {
+                Some(mask) => &mut Masked::new(mask, page.sample, sink),
+                None => &mut *sink,
+            };
+            unpacker.read_page(file, &chunks, level, sink)?;
         }
-
-        let is_stated = self.voxel_size != VoxelSize::default();
-        notes.voxel_size = if is_stated { None } else { notes.georeference.objection() }
-            .unwrap_or(self.voxel_size);
+        notes.voxel_size = self.voxel_size;
+        notes.georeference = std::mem::take(&mut self.georeference);
         notes.warnings.extend(self.pages.warning.take().into_iter().chain(self.warning.take()));
         Ok(())
     }

@@ -9,6 +9,7 @@ use super::claim::{AxisKind, Claim};
 use super::directory::{MOST_WHOLE_BYTES, Tag, TiffFile};
 use super::page::Page;
 use crate::read::volume::voxel_size::{StatedSide, VoxelSize};
+use crate::read::volume::xml::children;
 
 /// The pages that a description is read for.
 #[derive(Clone, Copy)]
@@ -206,14 +207,6 @@ fn voxel_size(pixels: Node) -> VoxelSize {
         let unit = pixels.attribute(&*format!("PhysicalSize{axis}Unit")).unwrap_or("µm");
         Some(StatedSide { length: number(pixels, &format!("PhysicalSize{axis}"))?, unit })
     }))
-}
-
-/// By the name without its prefix.
-fn children<'a, 'text>(
-    node: Node<'a, 'text>,
-    name: &'static str,
-) -> impl Iterator<Item = Node<'a, 'text>> {
-    node.children().filter(move |child| child.tag_name().name() == name)
 }
 
 fn number<T: std::str::FromStr>(node: Node, name: &str) -> Option<T> {

@@ -3,23 +3,20 @@
 use std::io::Read;
 
 use super::codecs::{self, damaged};
-use super::description::Meaning;
 use super::directory::{MOST_WHOLE_BYTES, TiffFile, too_large};
 use super::page::{Chunks, Page, Predictor};
 use crate::bits::words::Words;
 use crate::read::volume::array::{Greys, PIECE_BYTES, RowSink, SampleType};
-use crate::{Error, Grid, Position, Size};
+use crate::{Error, Position, Size};
 
 pub struct Unpacker<'a> {
     page: Page,
-    values: &'a Meaning,
+    /// If so, a chunk that the file leaves out has no values. If not, they are 0.
+    has_nodata: bool,
     /// Rows as stored; and those of one plane, or a copy of one row.
     block: Words,
     spare: Words,
     greys: &'a mut Greys,
-    /// Open where the page has a value; and for the values on their way, 1 where it has none.
-    mask: Option<Grid>,
-    hidden: Vec<u8>,
 }
 
 /// A strip or tile, as far as it has to be read.
@@ -61,29 +58,27 @@ fn bytes_of(words: &mut Words, length: usize) -> Result<&mut [u8], Error> {
 }
 
 impl<'a> Unpacker<'a> {
-    pub fn new(page: Page, values: &'a Meaning, greys: &'a mut Greys) -> Self {
+    pub fn new(page: Page, has_nodata: bool, greys: &'a mut Greys) -> Self {
         greys.opaque = match page.sample {
             SampleType::F32 => 1f32.to_ne_bytes().into(),
             SampleType::F64 => 1f64.to_ne_bytes().into(),
             sample => vec![u8::MAX; sample.bytes()],
         };
         let (block, spare) = Default::default();
-        Self { page, values, block, spare, greys, mask: None, hidden: Vec::new() }
+        Self { page, has_nodata, block, spare, greys }
     }
 
     pub fn read_page(
         &mut self,
         file: &mut TiffFile,
         chunks: &Chunks,
-        mask: Option<Grid>,
         level: usize,
         sink: &mut dyn RowSink,
     ) -> Result<(), Error> {
-        self.mask = mask;
         check_overhang(file, self.page, chunks)?;
         for nth in 0..chunks.offsets.len() / chunks.planes {
             let chunk = Chunk::new(self.page, chunks, level, nth);
-            if chunk.is_sparse && self.values.nodata.is_some() {
+            if chunk.is_sparse && self.has_nodata {
                 for row in 0..chunk.rows {
                     sink.add_missing(chunk.start_of(row), chunk.columns)?;
                 }
@@ -159,11 +154,6 @@ impl<'a> Unpacker<'a> {
         let page = self.page;
         let size = Size::new(usize::MAX, page.rows, page.columns);
         let block = bytes_of(&mut self.block, rows * page.row_bytes(stored_columns))?;
-        if self.values.is_offset {
-            for value in bytemuck::cast_slice_mut::<u8, u16>(block) {
-                *value = value.wrapping_sub(1 << 15);
-            }
-        }
         let columns = stored_columns.min(page.columns - first.column());
         // Whole rows of whole bytes go on together.
         let runs = if stored_columns == page.columns && page.bits >= 8 { 1 } else { rows };
@@ -179,12 +169,7 @@ impl<'a> Unpacker<'a> {
             };
             let values = &values[..pixels * page.pixel.bytes()];
             self.greys.extract(page.pixel, values, |before, greys, clear| {
-                let first = size.advanced(start, before);
-                let Some(mask) = &self.mask else { return sink.add_masked(first, greys, clear) };
-                self.hidden.resize(greys.len() / page.sample.bytes(), 0);
-                flag_rock(mask, first, &mut self.hidden);
-                self.hidden.iter_mut().zip(clear).for_each(|(flag, clear)| *flag |= clear);
-                sink.add_masked(first, greys, &self.hidden)
+                sink.add_masked(size.advanced(start, before), greys, clear)
             })?;
         }
         Ok(())
@@ -205,18 +190,6 @@ fn check_overhang(file: &mut TiffFile, page: Page, chunks: &Chunks) -> Result<()
     let is_too_much =
         bytes > MOST_WHOLE_BYTES && !file.has_byte_before((bytes / MOST_BYTES_A_BYTE) as u64);
     if row_bytes > MOST_WHOLE_BYTES || is_too_much { Err(too_large()) } else { Ok(()) }
-}
-
-/// Sets a flag to 1 for each rock of a flat grid from the row and column of `first` on.
-fn flag_rock(mask: &Grid, first: Position, flags: &mut [u8]) {
-    let columns = mask.size().columns();
-    let cells = (first.row()..).flat_map(|row| {
-        let left = if row == first.row() { first.column() } else { 0 };
-        (left..columns).map(move |column| Position::new(0, row, column))
-    });
-    for (flag, cell) in flags.iter_mut().zip(cells) {
-        *flag = u8::from(!mask.is_open(cell));
-    }
 }
 
 /// Gives each of the `COUNT` values in a byte a byte of its own, the highest first.
