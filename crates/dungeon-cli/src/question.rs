@@ -1,9 +1,10 @@
 //! From flags to the parts of a question. What the flags leave out, the file may give.
 
 use anyhow::{Context, Result, anyhow, bail};
+use dungeon_core::front_end::MoveOptions;
 use dungeon_core::{
-    Corners, Markers, Metric, MoveOptions, Moves, Position, Question, Region, RowSpacing,
-    Selection, Size, Volume,
+    Corners, Markers, Metric, Moves, Position, Question, Region, RowSpacing, Selection, Size,
+    Volume,
 };
 
 use crate::args::{Ends, Moving};
@@ -23,7 +24,7 @@ pub struct Rule {
 }
 
 impl Rule {
-    pub fn apply<'a>(&'a self, question: Question<'a>) -> Question<'a> {
+    pub fn apply<'a, A>(&'a self, question: Question<'a, A>) -> Question<'a, A> {
         question.by(self.metric).with_row_spacing(self.rows.as_ref())
     }
 }

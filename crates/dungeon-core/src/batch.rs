@@ -11,8 +11,9 @@ use crate::bits::lists::try_collect;
 use crate::bits::{OutOfMemory, check_room};
 use crate::budget::{HeldRoutes, RoomWatch, Serves, searches_at_once};
 use crate::group::Groups;
-use crate::threads::Threads;
-pub use crate::threads::{JOB_WEIGHT, Outlet};
+use crate::question::Request;
+use crate::solver::Kind;
+use crate::threads::{JOB_WEIGHT, Outlet, Threads};
 use crate::{Answer, Error, Grid, Progress, Question, Solver};
 
 /// A question tends to explore about one in this many cells of its grid.
@@ -35,7 +36,7 @@ const SHRINKING: usize = 4;
 const FEW_WAITING: usize = 256;
 
 /// By the number of a question in its window: its answer, if its group has one. It may end early.
-type Known = Vec<Option<Result<Answer, Error>>>;
+type Known<A> = Vec<Option<Result<A, Error>>>;
 
 /// Threads with their solvers, which keep their memory from one call to the next.
 ///
@@ -103,6 +104,7 @@ impl Batch {
 
     /// Runs any jobs. Each comes with its weight, which is about the cells that it works on.
     /// `consume` gets their messages in the order of the jobs, until it breaks off.
+    #[doc(hidden)]
     pub fn run<M: Send>(
         &self,
         jobs: impl Iterator<Item = (u64, impl FnOnce(&mut Solver, &Outlet<M>))> + Send,
@@ -131,12 +133,12 @@ impl Batch {
     ///
     /// Its searches together take at most 24 bytes for each cell, or 100 MB on a small grid. So on a
     /// large one only two by cost run at once, and the other threads help them.
-    pub fn answer<'a, T: Send>(
+    pub fn answer<'a, T: Send, A: Kind>(
         &self,
         grid: &Grid,
         items: impl Iterator<Item = T> + Send,
-        question: impl Fn(&T) -> Question<'a> + Sync,
-        mut consume: impl FnMut(Vec<(T, Result<Answer, Error>)>) -> ControlFlow<()> + Send,
+        question: impl Fn(&T) -> Question<'a, A> + Sync,
+        mut consume: impl FnMut(Vec<(T, Result<A, Error>)>) -> ControlFlow<()> + Send,
     ) {
         let mut items = items.fuse();
         let mut waiting = VecDeque::new();
@@ -145,7 +147,7 @@ impl Batch {
         while flow.is_continue()
             && let count @ 1.. = draw(&mut items, &mut waiting, window)
         {
-            let questions = waiting.range(..count).map(&question);
+            let questions = waiting.range(..count).map(|item| question(item).request);
             let held = HeldRoutes::new(grid);
             let Ok(known) = self.answer_groups(grid, questions.clone(), &held) else {
                 window = count.div_ceil(SHRINKING);
@@ -171,12 +173,12 @@ impl Batch {
     }
 
     /// Fails if memory or the budget is too small for so many questions, but never for one.
-    fn answer_groups<'a>(
+    fn answer_groups<'a, A: Kind>(
         &self,
         grid: &Grid,
-        questions: impl ExactSizeIterator<Item = Question<'a>> + Clone,
+        questions: impl ExactSizeIterator<Item = Request<'a>> + Clone,
         held: &HeldRoutes,
-    ) -> Result<Known, OutOfMemory> {
+    ) -> Result<Known<A>, OutOfMemory> {
         let count = questions.len();
         if count == 1 {
             return Ok(Known::new());
@@ -192,12 +194,12 @@ impl Batch {
             })
         });
         let mut fits = true;
-        let at_once = searches_at_once(grid, &groups.question, Serves::Group);
+        let at_once = searches_at_once(grid, &groups.request, Serves::Group);
         self.run_at_most(at_once, jobs, |(group, answers)| {
             match answers {
                 Ok(answers) => {
                     for (member, answer) in group.members.iter().zip(answers) {
-                        known[member.number] = Some(Ok(answer));
+                        known[member.number] = A::from_pair(answer).map(Ok);
                     }
                 }
                 Err(Error::Cancelled) => {
@@ -218,13 +220,13 @@ impl Batch {
         if fits { Ok(known) } else { Err(OutOfMemory) }
     }
 
-    fn answer_rest<'a, T: Send>(
+    fn answer_rest<'a, T: Send, A: Kind>(
         &self,
         grid: &Grid,
         at_once: usize,
-        mut items: impl Iterator<Item = (T, Option<Result<Answer, Error>>)> + Send,
-        question: &(impl Fn(&T) -> Question<'a> + Sync),
-        consume: impl FnMut(Vec<(T, Result<Answer, Error>)>) -> ControlFlow<()> + Send,
+        mut items: impl Iterator<Item = (T, Option<Result<A, Error>>)> + Send,
+        question: &(impl Fn(&T) -> Question<'a, A> + Sync),
+        consume: impl FnMut(Vec<(T, Result<A, Error>)>) -> ControlFlow<()> + Send,
     ) {
         let most = MOST_QUESTIONS_A_JOB.min(JOB_WEIGHT * EXPLORED_SHARE / grid.size().cells());
         let room = &RoomWatch::default();
@@ -246,7 +248,7 @@ impl Batch {
                         room.check_after(&answer)?;
                         Ok(answer)
                     });
-                    bytes += size_of::<Answer>() + answer.as_ref().map_or(0, Answer::held_bytes);
+                    bytes += size_of::<A>() + answer.as_ref().map_or(0, A::held_bytes);
                     // An error may well end the batch, so it does not wait for the others.
                     let is_due = answer.is_err() || bytes > MOST_ROUTE_BYTES || share.len() == 0;
                     answers.push((item, answer));

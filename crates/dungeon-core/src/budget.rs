@@ -6,8 +6,9 @@
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use crate::bits::{OutOfMemory, check_room};
-use crate::question::Wanted;
-use crate::{Answer, Grid, Metric, Question};
+use crate::question::{Request, Wanted};
+use crate::solver::Kind;
+use crate::{Answer, Grid, Metric};
 
 const SEARCH_BYTES_A_CELL: u64 = 24;
 const ROUTE_BYTES_A_CELL: u64 = 4;
@@ -30,23 +31,23 @@ pub enum Serves {
 }
 
 /// How many searches for such a question may run at once.
-pub fn searches_at_once(grid: &Grid, question: &Question, serves: Serves) -> usize {
+pub fn searches_at_once(grid: &Grid, request: &Request, serves: Serves) -> usize {
     let cells = grid.size().cells();
     let budget = (cells * SEARCH_BYTES_A_CELL).max(LEAST_SEARCH_BYTES);
-    (budget / (cells * bytes_a_cell(grid, question, serves))).max(1) as usize
+    (budget / (cells * bytes_a_cell(grid, request, serves))).max(1) as usize
 }
 
 /// What one search takes if it reaches every cell, rounded up.
-fn bytes_a_cell(grid: &Grid, question: &Question, serves: Serves) -> u64 {
-    let has_totals = matches!(question.metric, Metric::Cost(_)) || question.rows.is_some();
-    let by_steps = question.metric == Metric::Steps;
+fn bytes_a_cell(grid: &Grid, request: &Request, serves: Serves) -> u64 {
+    let has_totals = matches!(request.metric, Metric::Cost(_)) || request.rows.is_some();
+    let by_steps = request.metric == Metric::Steps;
     let has_jump_points = grid.size().0.contains(&1);
-    match question.wanted {
+    match request.wanted {
         Wanted::Nearest => 16,
         // Totals, the frontier, and marks for plains of cost 0.
         _ if has_totals => 10,
-        Wanted::Field { .. } if by_steps => 5,
-        Wanted::Field { .. } => 12,
+        Wanted::Field if by_steps => 5,
+        Wanted::Field => 12,
         // A field of steps; or arrivals and milestones, beside what single pairs have left.
         _ if serves == Serves::Group => 6,
         _ if by_steps => 1,
@@ -63,8 +64,8 @@ pub struct RoomWatch {
 
 impl RoomWatch {
     /// Now and then, fails if there is no room left.
-    pub fn check_after(&self, answer: &Answer) -> Result<(), OutOfMemory> {
-        if answer.route().is_none() {
+    pub fn check_after(&self, answer: &impl Kind) -> Result<(), OutOfMemory> {
+        if answer.held_bytes() == 0 {
             return Ok(());
         }
         let bytes = answer.held_bytes().max(PAGE_BYTES);

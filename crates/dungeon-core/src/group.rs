@@ -11,8 +11,8 @@ use crate::bits::lists::{TryPush, try_collect};
 use crate::bits::ordinal_map::OrdinalMap;
 use crate::budget::HeldRoutes;
 use crate::effort::CELL_COST;
-use crate::question::Wanted;
-use crate::{Answer, Error, Grid, Metric, Position, Question, Solver};
+use crate::question::Request;
+use crate::{Answer, Error, Grid, Metric, Position, Solver};
 
 /// The work of a cell in a shared search by length. By steps it is `CELL_COST`.
 const LENGTH_COST: u64 = 10;
@@ -30,7 +30,7 @@ const GROWTH: u64 = 4;
 /// All groups of some questions, in two lists however many they are.
 pub struct Groups<'a> {
     /// The first pair, whose kind all the members have.
-    pub question: Question<'a>,
+    pub request: Request<'a>,
     roots: Vec<Position>,
     /// By group, and in each the furthest first.
     members: Vec<Member>,
@@ -38,7 +38,7 @@ pub struct Groups<'a> {
 
 #[derive(Clone, Copy)]
 pub struct Group<'a> {
-    question: &'a Question<'a>,
+    request: &'a Request<'a>,
     root: Position,
     pub members: &'a [Member],
 }
@@ -57,12 +57,12 @@ impl<'a> Groups<'a> {
     /// Each pair goes with that of its ends which has more pairs. `None` if no end is shared.
     pub fn new(
         grid: &Grid,
-        questions: impl Iterator<Item = Question<'a>> + Clone,
+        requests: impl Iterator<Item = Request<'a>> + Clone,
     ) -> Result<Option<Self>, OutOfMemory> {
-        let first_pair = questions.clone().find(|question| open_pair(grid, question).is_some());
-        let Some(question) = first_pair else { return Ok(None) };
-        let pairs = questions.enumerate().filter_map(|(number, other)| {
-            Some((number, open_pair(grid, &other).filter(|_| is_same_kind(&question, &other))?))
+        let first_pair = requests.clone().find(|request| open_pair(grid, request).is_some());
+        let Some(request) = first_pair else { return Ok(None) };
+        let pairs = requests.enumerate().filter_map(|(number, other)| {
+            Some((number, open_pair(grid, &other).filter(|_| is_same_kind(&request, &other))?))
         });
         let size = grid.size();
         let mut counts = OrdinalMap::<u32>::default();
@@ -72,7 +72,7 @@ impl<'a> Groups<'a> {
                 *counts.entry(size.ordinal(end)).or_default() += 1;
             }
         }
-        let mut groups = Self { question, roots: Vec::new(), members: Vec::new() };
+        let mut groups = Self { request, roots: Vec::new(), members: Vec::new() };
         let mut by_root = OrdinalMap::default();
         for (number, [start, exit]) in pairs {
             let of_start = counts[&size.ordinal(start)];
@@ -101,24 +101,24 @@ impl<'a> Groups<'a> {
     pub fn iter(&self) -> impl Iterator<Item = Group<'_>> {
         let all = self.members.chunk_by(|one, other| one.group == other.group);
         all.filter(|members| members.len() > 1).map(|members| Group {
-            question: &self.question,
+            request: &self.request,
             root: self.roots[members[0].group],
             members,
         })
     }
 }
 
-/// The start and the exit, if `question` is between two open cells.
-fn open_pair(grid: &Grid, question: &Question) -> Option<[Position; 2]> {
-    let start = question.ends[0].single_cell()?;
-    let exit = question.ends[1].single_cell()?;
-    let is_pair = matches!(question.wanted, Wanted::Distance | Wanted::Route);
-    (is_pair && grid.is_open(start) && grid.is_open(exit)).then_some([start, exit])
+/// The start and the exit, if `request` is between two open cells.
+fn open_pair(grid: &Grid, request: &Request) -> Option<[Position; 2]> {
+    let start = request.ends[0].single_cell()?;
+    let exit = request.ends[1].single_cell()?;
+    (request.is_pair() && grid.is_open(start) && grid.is_open(exit)).then_some([start, exit])
 }
 
-fn is_same_kind(one: &Question, other: &Question) -> bool {
+fn is_same_kind(one: &Request, other: &Request) -> bool {
     one.wanted == other.wanted
         && one.metric == other.metric
+        && one.names_metric == other.names_metric
         && one.rows.map(std::ptr::from_ref) == other.rows.map(std::ptr::from_ref)
 }
 
@@ -141,7 +141,7 @@ impl Group<'_> {
             let shares = (answers.len() as u64 + 1 + SPARE_SHARES).min(count);
             let allowed = (estimate / count * shares).saturating_sub(spent);
             let before = solver.context.watcher.work();
-            let alone = within(solver, allowed, |solver| solver.answer(grid, &self.pair(member)))?;
+            let alone = within(solver, allowed, |solver| solver.between(grid, &self.pair(member)))?;
             spent += solver.context.watcher.work() - before;
             if let Some(answer) = alone {
                 held.add(&answer)?;
@@ -155,12 +155,12 @@ impl Group<'_> {
         Ok(answers)
     }
 
-    fn pair(&self, member: &Member) -> Question<'_> {
+    fn pair(&self, member: &Member) -> Request<'_> {
         let mut ends = [self.root.into(), member.other_end.into()];
         if member.ends_at_root {
             ends.reverse();
         }
-        Question { ends, ..*self.question }
+        Request { ends, ..*self.request }
     }
 
     /// Completes `answers` by one search from the shared end.
@@ -173,7 +173,7 @@ impl Group<'_> {
     ) -> Result<(), Error> {
         let rest = &self.members[answers.len()..];
         let exits = try_collect(rest.iter().map(|member| member.other_end))?;
-        solver.answer_each(grid, (self.root, &exits), self.question, &mut |answer| {
+        solver.answer_each(grid, (self.root, &exits), self.request, &mut |answer| {
             held.add(&answer)?;
             let ends_at_root = self.members[answers.len()].ends_at_root;
             answers.push(if ends_at_root { answer.reversed() } else { answer });
@@ -183,7 +183,7 @@ impl Group<'_> {
 
     /// The work of the shared search if no rock is in its way, and if it reaches every open cell.
     fn estimate(&self, grid: &Grid, open_cells: u64) -> (u64, u64) {
-        let each = match (self.question.metric, self.question.rows) {
+        let each = match (self.request.metric, self.request.rows) {
             (Metric::Steps, None) => CELL_COST,
             (Metric::Length(_), None) => LENGTH_COST,
             // A search for one pair does not aim, and is just the beginning of the shared one.

@@ -8,13 +8,13 @@ mod threads;
 
 mod geometry;
 
-pub mod error;
+mod error;
 
-pub mod grid;
+mod grid;
 
-pub mod read;
+mod read;
 
-pub mod question;
+mod question;
 
 mod context;
 mod effort;
@@ -35,16 +35,38 @@ mod solver;
 mod budget;
 mod group;
 
-pub mod batch;
-pub mod generate;
-pub mod measure;
+mod batch;
+mod generate;
+mod measure;
 
 #[cfg(feature = "__testing")]
 #[doc(hidden)]
 pub mod testing;
 
-// The five names that a newcomer needs are on the first page of the reference.
-#[doc(no_inline)]
-pub use self::{batch::Batch, error::*, generate::*, grid::*, measure::*, question::*, read::*};
-#[doc(inline)]
-pub use self::{grid::Grid, grid::Position, grid::Size, read::Reader, solver::Solver};
+pub use batch::Batch;
+pub use error::{Error, Fault, FaultKind, Location, ParseError, QuestionError, VolumeError};
+pub use generate::{Family, Generator};
+pub use geometry::{End, Position, Region, Size};
+pub use grid::{Cells, Dungeon, Grid, GridBuilder};
+pub use measure::{Axis, Cutout, Measures, Tortuosity};
+pub use question::{
+    Answer, AnyField, Connectivity, Corners, Field, LengthField, Metric, Moves, Nearest, Progress,
+    Question, Route, RowSpacing, Selection,
+};
+pub use read::{
+    Case, DEFAULT_MAX_CELLS, DataType, Georeference, Markers, OpenValues, Queries, Query, Raw,
+    Reader, Sample, Volume, VolumeReader, check,
+};
+#[cfg(any(unix, windows))]
+pub use read::{Part, Parts};
+pub use solver::Solver;
+
+/// What only this project's command and Python package need. Not public API.
+#[doc(hidden)]
+pub mod front_end {
+    pub use crate::measure::Figure;
+    pub use crate::question::MoveOptions;
+    pub use crate::read::RawPacker;
+    pub use crate::solver::Kind;
+    pub use crate::threads::{JOB_WEIGHT, Outlet};
+}

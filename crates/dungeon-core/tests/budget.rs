@@ -40,10 +40,12 @@ fn on_a_large_grid_few_long_searches_run_at_once_however_many_threads_there_are(
     let grid = Grid::from_costs(size, |_| 1.0).unwrap();
     let cell = |at: usize| Position::new(0, at, at);
     let by_cost = |nth| Question::between(cell(nth), cell(1000 + nth), false).by(Metric::Cost(ALL));
-    let field = |nth| Question::field(cell(nth), f64::INFINITY);
-    for (questions, most) in
-        [((0..8).map(by_cost).collect::<Vec<_>>(), 2), ((0..12).map(field).collect(), 4)]
-    {
+    let field = |nth| Question::field(cell(nth), f64::INFINITY).by(Metric::Steps);
+    let pairs =
+        |batch: &Batch| drop(answer_all(batch, &grid, &Vec::from_iter((0..8).map(by_cost))));
+    let fields =
+        |batch: &Batch| drop(answer_all(batch, &grid, &Vec::from_iter((0..12).map(field))));
+    for (ask, most) in [(&pairs as &dyn Fn(&Batch), 2), (&fields, 4)] {
         // Only the thread that leads a search reports on it.
         let leaders = Arc::new(Mutex::new(HashSet::new()));
         let seen = Arc::clone(&leaders);
@@ -52,7 +54,7 @@ fn on_a_large_grid_few_long_searches_run_at_once_however_many_threads_there_are(
             seen.lock().unwrap().insert(thread::current().id());
             ControlFlow::Continue(())
         });
-        answer_all(&batch, &grid, &questions);
+        ask(&batch);
         let count = leaders.lock().unwrap().len();
         assert!((1..=most).contains(&count), "{count} for {most}");
     }

@@ -8,8 +8,8 @@ use dungeon_core::testing::{
     with_short_turns, work_so_far,
 };
 use dungeon_core::{
-    Answer, Connectivity, Error, Grid, Metric, Moves, Position, Question, QuestionError, Raw, Size,
-    Solver, VolumeReader,
+    AnyField, Connectivity, Error, Grid, Metric, Moves, Position, Question, QuestionError, Raw,
+    Size, Solver, VolumeReader,
 };
 
 const ALL: Moves = Moves::new().with_connectivity(Connectivity::Corners);
@@ -49,7 +49,7 @@ fn every_instruction_set_and_number_of_threads_gives_the_same_route_and_field() 
         let answers = |set, threads| {
             let mut solver = with_short_turns(solver_with(set), threads);
             let field = solver.answer(&grid, &Question::field(from, f64::INFINITY).by(metric));
-            let Ok(Answer::LengthField(field)) = field else { panic!("{field:?}") };
+            let Ok(AnyField::Lengths(field)) = field else { panic!("{field:?}") };
             let answer =
                 solver.answer(&grid, &Question::between(from, to, true).by(metric)).unwrap();
             (answer.cost(), answer.into_route(), field.into_values().to_vec())
@@ -178,7 +178,7 @@ fn nodata_is_rock_and_a_field_keeps_its_place_on_the_map() {
         (Some(2.0), 5, None)
     );
     let question = Question::field(from, f64::INFINITY).by(Metric::Cost(ALL));
-    let (Ok(Answer::LengthField(field)), mut file) =
+    let (Ok(AnyField::Lengths(field)), mut file) =
         (Solver::new().answer(grid, &question), Vec::new())
     else {
         panic!()
@@ -188,4 +188,36 @@ fn nodata_is_rock_and_a_field_keeps_its_place_on_the_map() {
     assert_ne!(volume.georeference(), &Default::default());
     let oblong = read(include_bytes!("volumes/special-geo-oblong.tif"));
     assert!(damage(oblong.spacing()).to_string().contains("not square"));
+}
+
+#[test]
+fn a_grid_with_costs_counts_steps_only_when_told_to() {
+    // The straight way has fewer steps, and the way round costs less.
+    let dear = Position::new(0, 0, 1);
+    let grid = Grid::from_costs(Size::new(1, 2, 3), |cell| if cell == dear { 9.0 } else { 1.0 });
+    let grid = grid.unwrap();
+    let [from, to] = [0, 2].map(|column| Position::new(0, 0, column));
+    let mut solver = Solver::new();
+    let route = solver.cost_route(&grid, from, to, Moves::new()).unwrap().unwrap();
+    assert_eq!(route.steps(), 4);
+    assert_eq!(solver.cost_field(&grid, from, Moves::new()).unwrap().get(to), Some(4.0));
+
+    let no_metric = dungeon_core::QuestionError::NoMetric;
+    assert_eq!(refusal(solver.distance(&grid, from, to)), no_metric);
+    assert_eq!(refusal(solver.route(&grid, from, to)), no_metric);
+    assert_eq!(refusal(solver.distance_field(&grid, from)), no_metric);
+    assert_eq!(refusal(solver.answer(&grid, &Question::nearest(&[from]))), no_metric);
+    let pair = Question::between(from, to, false);
+    let mut answers = Vec::new();
+    dungeon_core::Batch::new(None).answer(
+        &grid,
+        0..9,
+        |_| pair,
+        |some| {
+            answers.extend(some.into_iter().map(|(_, answer)| refusal(answer)));
+            std::ops::ControlFlow::Continue(())
+        },
+    );
+    assert_eq!(answers, vec![no_metric; 9]);
+    assert_eq!(solver.answer(&grid, &pair.by(Metric::Steps)).unwrap().steps(), Some(2));
 }

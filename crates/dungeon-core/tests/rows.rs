@@ -8,7 +8,7 @@ use dungeon_core::testing::{
     naive_lengths, refusal, solver_with, with_short_turns,
 };
 use dungeon_core::{
-    Answer, Batch, Grid, Metric, Moves, Position, Question, RowSpacing, Size, Solver,
+    AnyField, Batch, Grid, Metric, Moves, Position, Question, RowSpacing, Size, Solver,
 };
 
 /// With or without costs. The last two shapes are stored turned.
@@ -45,11 +45,11 @@ fn every_instruction_set_and_number_of_threads_gives_the_same_route_and_field() 
         let (grid, [from, to]) = flat(&mut dice);
         let rule = dice.moves_by_row(grid.size().rows());
         let answers = |mut solver: Solver| {
-            let mut ask = |question| solver.answer(&grid, &rule.ask(&grid, question)).unwrap();
-            let Answer::LengthField(field) = ask(Question::field(from, f64::INFINITY)) else {
-                panic!()
-            };
-            let answer = ask(Question::between(from, to, true));
+            let field =
+                solver.answer(&grid, &rule.ask(&grid, Question::field(from, f64::INFINITY)));
+            let Ok(AnyField::Lengths(field)) = field else { panic!("{field:?}") };
+            let answer = solver.answer(&grid, &rule.ask(&grid, Question::between(from, to, true)));
+            let answer = answer.unwrap();
             assert!(if grid.is_weighted() { answer.length() } else { answer.cost() }.is_none());
             (answer.cost().or(answer.length()), answer.into_route(), field.into_values().to_vec())
         };
@@ -92,7 +92,7 @@ fn batches_and_nearest_are_exact() {
 
         let from_roots = [lengths(0, 0), lengths(1, 0)];
         let answer = Solver::new().answer(&grid, &rules[0].ask(&grid, Question::nearest(&roots)));
-        let Ok(Answer::Nearest(nearest)) = answer else { panic!() };
+        let nearest = answer.unwrap();
         for cell in size.positions() {
             let least = from_roots[0](cell).min(from_roots[1](cell));
             assert!(is_near(nearest.index(cell).map(|root| from_roots[root](cell)), least));
@@ -106,7 +106,7 @@ fn a_row_on_a_pole_is_crossed_for_next_to_nothing_but_not_through_rock() {
     let rows = RowSpacing::new([[10.0, 0.0], [10.0, 64.0]]).unwrap();
     let question = Question::field(Position::new(0, 0, 0), f64::INFINITY);
     let question = question.by(Metric::Length(Moves::new())).with_row_spacing(Some(&rows));
-    let Ok(Answer::LengthField(field)) = Solver::new().answer(&grid, &question) else { panic!() };
+    let Ok(AnyField::Lengths(field)) = Solver::new().answer(&grid, &question) else { panic!() };
     assert!(field.get(Position::new(0, 0, 1999)).unwrap() < 1e-12);
     assert_eq!(field.get(Position::new(0, 0, 4999)), Some(10.0 + 2.0 * 64.0 + 10.0));
 }

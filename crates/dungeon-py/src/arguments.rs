@@ -3,7 +3,8 @@
 use std::num::NonZero;
 use std::sync::Arc;
 
-use dungeon_core::{Cells, Corners, Grid, MoveOptions, Position, Region, RowSpacing};
+use dungeon_core::front_end::MoveOptions;
+use dungeon_core::{Cells, Corners, Grid, Position, Region, RowSpacing};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;

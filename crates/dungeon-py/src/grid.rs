@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-use dungeon_core::batch::{JOB_WEIGHT, Outlet};
+use dungeon_core::front_end::{JOB_WEIGHT, Kind, Outlet};
 use dungeon_core::{
     Answer, Axis, Cutout, Error, Grid, Metric, ParseError, Position, Question, QuestionError, Raw,
     Solver, Volume, VolumeReader,
@@ -72,7 +72,12 @@ impl PyGrid {
         if self.shape.len() == 2 { error.in_2d() } else { error.to_string() }
     }
 
-    fn answer(&self, py: Python, question: Question, moves: &GivenMoves) -> PyResult<Answer> {
+    fn answer<A: Kind>(
+        &self,
+        py: Python,
+        question: Question<A>,
+        moves: &GivenMoves,
+    ) -> PyResult<A> {
         let grid = self.now();
         let question = question.by(self.metric(moves)?).with_row_spacing(moves.rows());
         self.batches.alone(py, |solver| solver.answer(&grid, &question))?.map_err(|error| {
@@ -259,8 +264,7 @@ impl PyGrid {
         let py = starts.py();
         let mut figures = with_capacity(starts.len() / 3).map_err(raise)?;
         self.pairs([starts, ends], false, &moves, |answer| {
-            let steps = answer.steps().map_or(f64::INFINITY, |steps| steps as f64);
-            figures.push(answer.length().or(answer.cost()).unwrap_or(steps));
+            figures.push(answer.distance().unwrap_or(f64::INFINITY));
             Ok(())
         })?;
         Ok((self.metric(&moves)? == Metric::Steps, PyArray1::from_vec(py, figures)))
@@ -298,10 +302,7 @@ impl PyGrid {
     }
 
     fn nearest(&self, cells: Coordinates, moves: GivenMoves) -> PyResult<(Values, Values)> {
-        let answer = self.answer(cells.py(), Question::nearest(&positions(&cells)?), &moves)?;
-        let Answer::Nearest(nearest) = answer else {
-            unreachable!("the nearest cells were asked for")
-        };
+        let nearest = self.answer(cells.py(), Question::nearest(&positions(&cells)?), &moves)?;
         Ok(cells.py().detach(|| {
             let (field, indices) = nearest.into_parts();
             (results::field(field), Values::new(indices, "int32"))

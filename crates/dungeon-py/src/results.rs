@@ -1,6 +1,7 @@
 //! Answers, as Python takes them.
 
-use dungeon_core::{Answer, Figure, Measures, Route};
+use dungeon_core::front_end::Figure;
+use dungeon_core::{Answer, AnyField, Measures, Route};
 use numpy::ndarray::Array2;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::IntoPyObjectExt;
@@ -13,9 +14,9 @@ use crate::values::Values;
 
 /// Steps as an `int`, a length or a cost as a `float`, or `None`.
 pub fn distance(py: Python, answer: &Answer) -> PyResult<Py<PyAny>> {
-    match answer.length().or(answer.cost()) {
-        Some(figure) => figure.into_py_any(py),
-        None => answer.steps().into_py_any(py),
+    match answer {
+        Answer::Trapped | Answer::Steps(_) | Answer::Route(_) => answer.steps().into_py_any(py),
+        Answer::Length(distance, _) | Answer::Cost(distance, _) => distance.into_py_any(py),
     }
 }
 
@@ -38,11 +39,10 @@ pub fn push_cells(numbers: &mut Vec<isize>, route: &Route, axes: usize) {
     }
 }
 
-pub fn field(answer: Answer) -> Values {
-    match answer {
-        Answer::Field(field) => Values::new(field.into_values(), "int32"),
-        Answer::LengthField(field) => Values::new(field.into_values(), "float32"),
-        _ => unreachable!("a field was asked for"),
+pub fn field(field: AnyField) -> Values {
+    match field {
+        AnyField::Steps(field) => Values::new(field.into_values(), "int32"),
+        AnyField::Lengths(field) => Values::new(field.into_values(), "float32"),
     }
 }
 

@@ -4,7 +4,8 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use dungeon_core::{Corners, DEFAULT_MAX_CELLS, Family, MoveOptions, Size};
+use dungeon_core::front_end::MoveOptions;
+use dungeon_core::{Corners, DEFAULT_MAX_CELLS, Family, Size};
 
 /// The value of one option. A `Vec` would be taken for an option that is repeated.
 pub type Numbers<T> = Box<[T]>;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use dungeon_core::{Answer, Error, Grid, Markers, Question, QuestionError};
+use dungeon_core::{AnyField, Error, Grid, Markers, Question, QuestionError};
 
 use super::{load_one, refuse_overwriting};
 use crate::args::Distances;
@@ -46,11 +46,10 @@ pub fn run(args: &Distances) -> Result<Status> {
     let flat = loaded.is_flat();
     let place = loaded.volume().map(|volume| volume.georeference().clone()).unwrap_or_default();
     atomic::write(&args.output, |output| match (&field, is_tiff) {
-        (Answer::Field(field), false) => field.write_npy(output, flat),
-        (Answer::Field(field), true) => field.write_tiff_at(output, flat, &place),
-        (Answer::LengthField(field), false) => field.write_npy(output, flat),
-        (Answer::LengthField(field), true) => field.write_tiff_at(output, flat, &place, rule.unit),
-        _ => unreachable!("a field was asked for"),
+        (AnyField::Steps(field), false) => field.write_npy(output, flat),
+        (AnyField::Steps(field), true) => field.write_tiff_at(output, flat, &place),
+        (AnyField::Lengths(field), false) => field.write_npy(output, flat),
+        (AnyField::Lengths(field), true) => field.write_tiff_at(output, flat, &place, rule.unit),
     })?;
     // Where case does not count, one file is listed under two names.
     for path in stale.iter().filter(|path| path.exists()) {
@@ -69,7 +68,7 @@ pub fn run(args: &Distances) -> Result<Status> {
     Ok(Status::Success)
 }
 
-fn search(args: &Distances, input: &Input, loaded: &Loaded) -> Result<(Answer, Rule)> {
+fn search(args: &Distances, input: &Input, loaded: &Loaded) -> Result<(AnyField, Rule)> {
     let grid = loaded.grid();
     let from = question::end("--from", &args.from, loaded.markers()[0], grid.size())?;
     let question = Question::field(&from, args.max_distance.unwrap_or(f64::INFINITY));

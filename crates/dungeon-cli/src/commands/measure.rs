@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow, bail, ensure};
-use dungeon_core::batch::{JOB_WEIGHT, Outlet};
+use dungeon_core::front_end::{JOB_WEIGHT, Outlet};
 use dungeon_core::{Axis, Cutout, Markers, Measures, Moves, Size, Solver, Volume, VolumeReader};
 
 use crate::Status;

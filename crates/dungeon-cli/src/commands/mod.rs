@@ -15,7 +15,7 @@ use std::num::NonZero;
 use std::path::Path;
 
 use anyhow::{Context, Result, bail};
-use dungeon_core::{Answer, Cells, Error, Grid, Markers, Metric, Question, Solver};
+use dungeon_core::{Answer, AnyField, Cells, Error, Grid, Markers, Metric, Question, Solver};
 
 use crate::Status;
 use crate::args::{Command, Reading};
@@ -57,19 +57,20 @@ fn explain(
     grid: &Grid,
     [from, to]: [Cells; 2],
     rule: &Rule,
-) -> Result<[Answer; 2], Error> {
+) -> Result<(Answer, Option<AnyField>), Error> {
     let answer = solver.answer(grid, &rule.apply(Question::between(from, to, true)))?;
     if answer.steps().is_some() {
-        return Ok([answer, Answer::Trapped]);
+        return Ok((answer, None));
     }
     // The spacing and the costs change nothing in what is reached, and might not fit a field.
     let metric = match rule.metric {
         Metric::Length(moves) | Metric::Cost(moves) => {
             Metric::Length(moves.with_spacing([1.0; 3])?)
         }
-        metric => metric,
+        Metric::Steps => Metric::Steps,
     };
-    Ok([answer, solver.answer(grid, &Question::field(from, f64::INFINITY).by(metric))?])
+    let reach = solver.answer(grid, &Question::field(from, f64::INFINITY).by(metric))?;
+    Ok((answer, Some(reach)))
 }
 
 /// The grid for a command that works on one. Warnings are shown as they come.

@@ -53,9 +53,9 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
     };
     match &args.output {
         None if terminal::fits(size, width) => {
-            let [answer, reach] = explain(progress::solver_on(args.grid.jobs), grid, ends, &rule)?;
+            let (answer, reach) = explain(progress::solver_on(args.grid.jobs), grid, ends, &rule)?;
             check_memory(terminal::most_bytes(size))?;
-            let drawing = terminal::draw(&Scene::new(grid, ends, &answer, &reach), width);
+            let drawing = terminal::draw(&Scene::new(grid, ends, &answer, reach.as_ref()), width);
             Ok(format!("{}\n\n{drawing}", title(&answer)))
         }
         None => {
@@ -72,10 +72,13 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
             Ok(title(&answer) + "\n")
         }
         Some(path) if svg::fits(size) => {
-            let [answer, reach] = explain(progress::solver_on(args.grid.jobs), grid, ends, &rule)?;
+            let (answer, reach) = explain(progress::solver_on(args.grid.jobs), grid, ends, &rule)?;
             check_memory(svg::most_bytes(size))?;
-            let drawing =
-                svg::draw(&Scene::new(grid, ends, &answer, &reach), spacing, &title(&answer));
+            let drawing = svg::draw(
+                &Scene::new(grid, ends, &answer, reach.as_ref()),
+                spacing,
+                &title(&answer),
+            );
             atomic::write(path, |file| file.write_all(drawing.as_bytes()))?;
             Ok(title(&answer) + "\n")
         }

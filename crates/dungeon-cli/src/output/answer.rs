@@ -91,7 +91,7 @@ pub fn measured_line(answer: &Answer, unit: Option<&str>) -> Option<String> {
         (&Answer::Length(length, _), Some(unit)) => format!("Length {} {unit}", decimal(length)),
         (&Answer::Cost(cost, _), None) => format!("Cost {}", decimal(cost)),
         (&Answer::Cost(cost, _), Some(unit)) => format!("Cost {} {unit} x value", decimal(cost)),
-        _ => return None,
+        (Answer::Trapped | Answer::Steps(_) | Answer::Route(_), _) => return None,
     })
 }
 

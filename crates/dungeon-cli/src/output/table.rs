@@ -3,7 +3,7 @@
 use std::io::{self, IsTerminal};
 use std::iter;
 
-use dungeon_core::Figure;
+use dungeon_core::front_end::Figure;
 use serde_json::{Value, json};
 
 use super::answer::decimal;

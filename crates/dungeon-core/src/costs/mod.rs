@@ -25,9 +25,9 @@ use crate::bits::lists::TryPush;
 use crate::context::Context;
 use crate::error::QuestionError;
 use crate::nearest::nearest_starts;
-use crate::question::Wanted;
+use crate::question::Request;
 use crate::tree::{Recipient, route_to};
-use crate::{Answer, Cells, Error, Grid, LengthField, Position, Question};
+use crate::{Answer, Cells, Error, Field, Grid, LengthField, Position};
 
 /// The queue's first turn takes this many cells, in about the time that the first few tiles take.
 const FIRST_CELLS: u64 = 1024;
@@ -46,43 +46,56 @@ pub struct CostEngine {
 }
 
 impl CostEngine {
-    /// `question` was checked.
-    pub fn answer(
+    pub fn field(
         &mut self,
         grid: &Grid,
-        question: &Question,
+        request: &Request,
         context: &mut Context,
-    ) -> Result<Answer, Error> {
-        let tariff = &Tariff::new(grid, question)?;
-        let [from, _] = &question.ends;
-        let bound = match question.wanted {
-            Wanted::Distance | Wanted::Route => return self.between(tariff, question, context),
-            Wanted::Field { cut_off } => cut_off / tariff.unit * CUT_OFF_SLACK,
-            Wanted::Nearest => f64::INFINITY,
-        };
-        self.search(tariff, from, &Goal::Within(bound), context)?;
-        let mut indices = None;
-        if question.wanted == Wanted::Nearest {
-            let mut tree = CostTree::new(tariff, self.memory.totals(), from);
-            indices = Some(nearest_starts(&mut tree, grid, from, context)?);
-        }
-        let words = self.memory.take_field(tariff.unit, bound, &context.threads)?;
-        Ok(Answer::LengthField(LengthField::new(grid.size(), tariff.moves, words))
-            .with_nearest(indices))
+    ) -> Result<LengthField, Error> {
+        let tariff = &Tariff::new(grid, request)?;
+        let bound = request.cut_off / tariff.unit * CUT_OFF_SLACK;
+        self.search(tariff, &request.ends[0], &Goal::Within(bound), context)?;
+        self.take_field(tariff, bound, context)
     }
 
-    fn between(
+    /// The field, and the nearest start of each cell.
+    pub fn nearest(
+        &mut self,
+        grid: &Grid,
+        request: &Request,
+        context: &mut Context,
+    ) -> Result<(LengthField, Field), Error> {
+        let tariff = &Tariff::new(grid, request)?;
+        let from = &request.ends[0];
+        self.search(tariff, from, &Goal::Within(f64::INFINITY), context)?;
+        let mut tree = CostTree::new(tariff, self.memory.totals(), from);
+        let indices = nearest_starts(&mut tree, grid, from, context)?;
+        drop(tree);
+        Ok((self.take_field(tariff, f64::INFINITY, context)?, indices))
+    }
+
+    fn take_field(
         &mut self,
         tariff: &Tariff,
-        question: &Question,
+        bound: f64,
+        context: &Context,
+    ) -> Result<LengthField, Error> {
+        let words = self.memory.take_field(tariff.unit, bound, &context.threads)?;
+        Ok(LengthField::new(tariff.size(), tariff.moves, words))
+    }
+
+    pub fn between(
+        &mut self,
+        grid: &Grid,
+        request: &Request,
         context: &mut Context,
     ) -> Result<Answer, Error> {
-        let grid = tariff.grid;
-        let [from, to] = &question.ends;
+        let tariff = &Tariff::new(grid, request)?;
+        let [from, to] = &request.ends;
         self.search(tariff, from, &Goal::AnyOf(Exits::new(grid, to)?), context)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), from);
         let exit = to.open_positions(grid).min_by_key(|&exit| tree.total(exit).to_bits());
-        let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), question, context);
+        let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), request, context);
         self.memory.end();
         answer
     }
@@ -92,17 +105,17 @@ impl CostEngine {
         &mut self,
         grid: &Grid,
         (start, exits): (Position, &[Position]),
-        question: &Question,
+        request: &Request,
         context: &mut Context,
         recipient: &mut Recipient,
     ) -> Result<(), Error> {
-        let tariff = &Tariff::new(grid, question)?;
+        let tariff = &Tariff::new(grid, request)?;
         let from = &start.into();
         let goal = Goal::AllOf(Exits::new(grid, &exits.into())?);
         self.search(tariff, from, &goal, context)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), from);
         let result = exits.iter().try_for_each(|&exit| {
-            recipient(answer_for(&mut tree, tariff, exit, question, context)?)
+            recipient(answer_for(&mut tree, tariff, exit, request, context)?)
         });
         self.memory.end();
         result
@@ -173,7 +186,7 @@ fn answer_for(
     tree: &mut CostTree,
     tariff: &Tariff,
     exit: Position,
-    question: &Question,
+    request: &Request,
     context: &mut Context,
 ) -> Result<Answer, Error> {
     let total = tree.total(exit);
@@ -185,7 +198,7 @@ fn answer_for(
         return Err(QuestionError::OutOfRange.into());
     }
     let mut route = None;
-    if question.wants_route() {
+    if request.wants_route() {
         route = route_to(tree, tariff.grid, exit, &mut context.watcher)?.into_route();
     }
     let answer = if tariff.costs.is_empty() { Answer::Length } else { Answer::Cost };

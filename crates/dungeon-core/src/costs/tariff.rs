@@ -8,8 +8,8 @@ use crate::bits::words::ones;
 use crate::error::does_not_fit;
 use crate::geometry::step::Step;
 use crate::grid::{Costs, Surroundings};
-use crate::question::{Setting, exact_half};
-use crate::{Corners, Error, Grid, Metric, Moves, Position, Question, RowSpacing, Size};
+use crate::question::{Request, Setting, exact_half};
+use crate::{Corners, Error, Grid, Metric, Moves, Position, RowSpacing, Size};
 
 const STEPS_HAVE_NO_SIZE: &str = "a spacing for each row is for a length or a cost, not for steps";
 
@@ -68,15 +68,15 @@ pub fn offer(total: f64, half: f64, from: f64, to: f64) -> f64 {
 }
 
 impl<'a> Tariff<'a> {
-    pub fn new(grid: &'a Grid, question: &Question<'a>) -> Result<Self, Error> {
-        let (moves, costs) = match question.metric {
+    pub fn new(grid: &'a Grid, request: &Request<'a>) -> Result<Self, Error> {
+        let (moves, costs) = match request.metric {
             Metric::Steps => return Err(does_not_fit(STEPS_HAVE_NO_SIZE)),
             Metric::Length(moves) => (moves, &[][..]),
             Metric::Cost(moves) => {
                 (moves, grid.costs().ok_or_else(|| does_not_fit("this grid has no costs"))?)
             }
         };
-        let rows = question.rows;
+        let rows = request.rows;
         let setting = Setting::with_rows(grid, moves, rows)?;
         let mut tariff = Self {
             grid,

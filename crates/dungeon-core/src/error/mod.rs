@@ -106,6 +106,11 @@ pub enum QuestionError {
     #[error("each spacing must be positive and finite, and at most 10000 times another")]
     BadSpacing,
 
+    /// The grid has costs, which a count of steps would pass over. Ask by
+    /// [`Metric::Cost`](crate::Metric::Cost), or else name [`Metric::Steps`](crate::Metric::Steps).
+    #[error("this grid has costs; ask by cost, or name steps as the metric")]
+    NoMetric,
+
     /// The cut-off for a field is negative, or not a number.
     #[error("the greatest distance must be a number from 0 up")]
     BadCutOff,

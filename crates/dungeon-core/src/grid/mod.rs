@@ -31,7 +31,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
 use crate::bits::words::{Words, bit, bits_at, clear_bits, low_bits, set_bit};
-pub use crate::geometry::{End, Position, Region, Size};
+use crate::geometry::{Position, Size};
 
 /// A block of open and rock cells, at about a bit each. It may also have [a cost](Grid::from_costs)
 /// for each cell, which takes four bytes more.

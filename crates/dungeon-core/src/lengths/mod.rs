@@ -26,9 +26,9 @@ use crate::bits::words::WordsAs;
 use crate::context::Context;
 use crate::effort::Effort;
 use crate::nearest::nearest_starts;
-use crate::question::{Setting, Wanted};
+use crate::question::{Request, Setting};
 use crate::tree::{Recipient, route_to};
-use crate::{Answer, Cells, Error, Grid, LengthField, Position, Question};
+use crate::{Answer, Cells, Error, Field, Grid, LengthField, Position};
 
 /// No move costs more. All grids of up to 2²² cells then share a unit, and with it a rule.
 const MOST_COST: u64 = 1 << 40;
@@ -48,33 +48,49 @@ pub struct LengthEngine {
 }
 
 impl LengthEngine {
-    /// `question` was checked. Between two ends, the answer is a route. `None` if the front of a field
-    /// would take too much memory.
-    pub fn answer(
+    /// The answer is a route, if there is one.
+    pub fn between(
         &mut self,
         grid: &Grid,
-        question: &Question,
+        ends: &[Cells; 2],
         setting: Setting,
         context: &mut Context,
-    ) -> Result<Option<Answer>, Error> {
-        let (size, [from, _]) = (grid.size(), &question.ends);
-        let cut_off = match question.wanted {
-            Wanted::Distance | Wanted::Route => {
-                let rule = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
-                return self.searches.race(grid, &question.ends, rule, context).map(Some);
-            }
-            Wanted::Field { cut_off } => cut_off.abs(),
-            Wanted::Nearest => f64::INFINITY,
-        };
+    ) -> Result<Answer, Error> {
+        let rule = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
+        self.searches.race(grid, ends, rule, context)
+    }
+
+    /// `None` if its front would take too much memory.
+    pub fn field(
+        &mut self,
+        grid: &Grid,
+        request: &Request,
+        setting: Setting,
+        arrivals: Option<&mut Arrivals>,
+        context: &mut Context,
+    ) -> Result<Option<LengthField>, Error> {
+        let size = grid.size();
         let mut field = LengthField::new(size, setting.moves, WordsAs::zeroed(size.cells())?);
-        let mut arrivals =
-            (question.wanted == Wanted::Nearest).then(|| Arrivals::new(size, &[])).transpose()?;
-        let sink = &mut LengthSink::Field(&mut field, arrivals.as_mut());
-        if self.spread(grid, from, setting, cut_off, sink, context)? == Outcome::TooWide {
+        let sink = &mut LengthSink::Field(&mut field, arrivals);
+        // A cut-off may be -0.
+        let cut_off = request.cut_off.abs();
+        let outcome = self.spread(grid, &request.ends[0], setting, cut_off, sink, context)?;
+        Ok((outcome != Outcome::TooWide).then_some(field))
+    }
+
+    /// The same, and the nearest start of each cell.
+    pub fn nearest(
+        &mut self,
+        grid: &Grid,
+        request: &Request,
+        setting: Setting,
+        context: &mut Context,
+    ) -> Result<Option<(LengthField, Field)>, Error> {
+        let mut arrivals = Arrivals::new(grid.size(), &[])?;
+        let Some(field) = self.field(grid, request, setting, Some(&mut arrivals), context)? else {
             return Ok(None);
-        }
-        let indices = arrivals.map(|mut tree| nearest_starts(&mut tree, grid, from, context));
-        Ok(Some(Answer::LengthField(field).with_nearest(indices.transpose()?)))
+        };
+        Ok(Some((field, nearest_starts(&mut arrivals, grid, &request.ends[0], context)?)))
     }
 
     /// One search from `start`, and a route or a length for each of `exits`.

@@ -186,6 +186,7 @@ impl Solver {
 
 impl Measures {
     /// The names and values of a row in a table. `neighbours` is the connectivity as the user gave it.
+    #[doc(hidden)]
     pub fn row(&self, neighbours: u32) -> [(&'static str, Figure); 11] {
         let tortuosity =
             |figure: fn(Tortuosity) -> f64| Figure::Number(self.tortuosity.map(figure));

@@ -1,32 +1,52 @@
 //! What can be asked of a grid, and what comes back.
 
 mod answer;
+mod any_field;
 mod field;
 mod length_field;
 mod moves;
+mod nearest;
 mod options;
 mod progress;
+mod request;
 mod route;
 mod row_spacing;
 mod selection;
 mod setting;
 
-pub use answer::{Answer, Nearest};
+use std::fmt;
+use std::marker::PhantomData;
+
+pub use answer::Answer;
+pub use any_field::AnyField;
 pub use field::Field;
 pub use length_field::LengthField;
 pub(crate) use moves::exact_half;
 pub use moves::{Connectivity, Corners, Metric, Moves};
+pub use nearest::Nearest;
 pub use options::MoveOptions;
 pub use progress::Progress;
 pub(crate) use progress::Watcher;
+pub(crate) use request::{Request, Wanted};
 pub use route::Route;
 pub use row_spacing::RowSpacing;
 pub use selection::Selection;
 pub(crate) use setting::Setting;
 
-use crate::{Cells, End, Error, Grid, Position, QuestionError};
+use crate::{Cells, Position};
 
 /// All that is asked of a grid, as one value for [`Solver::answer`](crate::Solver::answer).
+///
+/// `A` is what comes back:
+///
+/// | Question | Answer |
+/// |---|---|
+/// | [`Question::between`] | [`Answer`] |
+/// | [`Question::field`] | [`AnyField`] |
+/// | [`Question::nearest`] | [`Nearest`] |
+///
+/// Each counts steps, unless [`Question::by`] gives it another metric. On a grid with costs, you must
+/// say which.
 ///
 /// ```
 /// use dungeon_core::{Grid, Metric, Moves, Position, Question, Size, Solver};
@@ -38,29 +58,12 @@ use crate::{Cells, End, Error, Grid, Position, QuestionError};
 /// assert!(near.reaches(cell(4)) && !near.reaches(cell(5)));
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
-#[derive(Clone, Copy, Debug)]
-pub struct Question<'a> {
-    /// The start and the exit. A field has its start twice.
-    pub(crate) ends: [Cells<'a>; 2],
-    pub(crate) wanted: Wanted,
-    pub(crate) metric: Metric,
-    pub(crate) rows: Option<&'a RowSpacing>,
+pub struct Question<'a, A = Answer> {
+    pub(crate) request: Request<'a>,
+    answer: PhantomData<fn() -> A>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Wanted {
-    Distance,
-    Route,
-    Field { cut_off: f64 },
-    Nearest,
-}
-
-impl<'a> Question<'a> {
-    #[inline(always)]
-    fn in_steps(ends: [Cells<'a>; 2], wanted: Wanted) -> Self {
-        Self { ends, wanted, metric: Metric::Steps, rows: None }
-    }
-
+impl<'a> Question<'a, Answer> {
     /// How far it is from `from` to `to`; with `wants_route`, also by which cells.
     #[inline(always)]
     pub fn between(
@@ -69,26 +72,37 @@ impl<'a> Question<'a> {
         wants_route: bool,
     ) -> Self {
         let wanted = if wants_route { Wanted::Route } else { Wanted::Distance };
-        Self::in_steps([from.into(), to.into()], wanted)
+        Self::new(Request::new([from.into(), to.into()], wanted))
     }
+}
 
+impl<'a> Question<'a, AnyField> {
     /// How far it is from `from` to each cell. Cells further away than `cut_off` stay unreached,
     /// and cost no time. Give infinity to reach all.
     pub fn field(from: impl Into<Cells<'a>>, cut_off: f64) -> Self {
-        Self::in_steps([from.into(); 2], Wanted::Field { cut_off })
+        Self::new(Request { cut_off, ..Request::new([from.into(); 2], Wanted::Field) })
     }
+}
 
+impl<'a> Question<'a, Nearest> {
     /// For each cell, how far it is to the nearest of `cells`, and which of them that is. Of
     /// several that are equally near, it is the same one every time.
     pub fn nearest(cells: &'a [Position]) -> Self {
-        Self::in_steps([cells.into(); 2], Wanted::Nearest)
+        Self::new(Request::new([cells.into(); 2], Wanted::Nearest))
+    }
+}
+
+impl<'a, A> Question<'a, A> {
+    #[inline(always)]
+    fn new(request: Request<'a>) -> Self {
+        Self { request, answer: PhantomData }
     }
 
-    /// The same question, measured by `metric` and not in steps.
+    /// The same question, measured by `metric`.
     #[must_use]
     #[inline(always)]
     pub fn by(self, metric: Metric) -> Self {
-        Self { metric, ..self }
+        Self::new(Request { metric, names_metric: true, ..self.request })
     }
 
     /// The same question with a cell size for each row, if there is one, in place of the spacing of
@@ -96,21 +110,21 @@ impl<'a> Question<'a> {
     #[must_use]
     #[inline(always)]
     pub fn with_row_spacing(self, rows: Option<&'a RowSpacing>) -> Self {
-        Self { rows, ..self }
+        Self::new(Request { rows, ..self.request })
     }
+}
 
-    #[inline(always)]
-    pub(crate) fn wants_route(&self) -> bool {
-        self.wanted == Wanted::Route
+// Deriving these would ask the same of `A`.
+impl<A> Copy for Question<'_, A> {}
+
+impl<A> Clone for Question<'_, A> {
+    fn clone(&self) -> Self {
+        *self
     }
+}
 
-    #[inline(always)]
-    pub(crate) fn check(&self, grid: &Grid) -> Result<(), Error> {
-        self.ends[0].check(grid, End::Start)?;
-        match self.wanted {
-            Wanted::Distance | Wanted::Route => self.ends[1].check(grid, End::Exit),
-            Wanted::Field { cut_off: 0.0.. } | Wanted::Nearest => Ok(()),
-            Wanted::Field { .. } => Err(QuestionError::BadCutOff.into()),
-        }
+impl<A> fmt::Debug for Question<'_, A> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.request.fmt(f)
     }
 }

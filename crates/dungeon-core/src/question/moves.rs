@@ -6,7 +6,6 @@ use crate::geometry::step::Step;
 
 /// How a route is measured.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-#[non_exhaustive]
 pub enum Metric {
     /// By its number of moves, each to one of the six face neighbours.
     #[default]

@@ -1,25 +1,35 @@
-//! Checks a question, and gives it to the engine for its metric.
+//! The calls that ask a question of a grid.
+
+mod choice;
+mod kind;
 
 use std::fmt;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 
+pub use kind::Kind;
+
 use crate::context::Context;
 use crate::costs::CostEngine;
 use crate::lengths::LengthEngine;
-use crate::question::{Setting, Wanted, Watcher};
+use crate::question::Watcher;
 use crate::steps::StepEngine;
 use crate::threads::Threads;
-use crate::tree::Recipient;
-use crate::{
-    Answer, Cells, Error, Field, Grid, LengthField, Metric, Moves, Position, Progress, Question,
-    QuestionError, Route,
-};
+use crate::{Cells, Error, Field, Grid, LengthField, Metric, Moves, Progress, Question, Route};
 
 /// Finds exact shortest routes.
 ///
 /// A *distance* counts steps to the six face neighbours. A *length* is measured under a rule of
 /// [`Moves`], which may have diagonals and a spacing. A *cost* also heeds a cost for each cell.
+///
+/// | | How far | By which cells | To every cell |
+/// |---|---|---|---|
+/// | Steps | [`distance`](Self::distance) | [`route`](Self::route) | [`distance_field`](Self::distance_field) |
+/// | Length | [`length`](Self::length) | [`length_route`](Self::length_route) | [`length_field`](Self::length_field) |
+/// | Cost | [`cost`](Self::cost) | [`cost_route`](Self::cost_route) | [`cost_field`](Self::cost_field) |
+///
+/// The calls for steps refuse a grid with costs. For all else, such as the nearest of many cells, a
+/// cut-off, or a metric that is chosen at run time, give [`answer`](Self::answer) a [`Question`].
 ///
 /// A solver keeps its working memory, so use one for many queries, on any grids: a query then
 /// costs what it explores, not the size of the grid. Give each thread its own.
@@ -82,75 +92,15 @@ impl Solver {
         self.context.threads = Threads::new(threads);
     }
 
-    /// Answers any question. The other methods are short ways to call this one.
+    /// Answers any question, with the type that goes with it.
     ///
     /// # Errors
-    /// An end is outside the grid or has no open cell; one spacing is over 10,000 times another; a
-    /// spacing for each row does not suit the grid or the metric; a distance does not fit its type;
-    /// memory is refused; or the search is cancelled.
+    /// An end is outside the grid or has no open cell; the grid has costs and no metric was named; one
+    /// spacing is over 10,000 times another; a spacing for each row does not suit the grid or the
+    /// metric; a distance does not fit its type; memory is refused; or the search is cancelled.
     #[inline(always)]
-    pub fn answer(&mut self, grid: &Grid, question: &Question) -> Result<Answer, Error> {
-        question.check(grid)?;
-        match (question.metric, question.rows) {
-            (Metric::Steps, None) => self.steps.answer(grid, question, &mut self.context),
-            (Metric::Length(moves), None) => {
-                self.answer_by_length(grid, question, Setting::new(grid, moves)?)
-            }
-            // Only this engine has moves whose lengths differ from place to place.
-            (Metric::Cost(_), _) | (_, Some(_)) => {
-                self.costs.answer(grid, question, &mut self.context)
-            }
-        }
-    }
-
-    /// One search from a start, which stops once all the exits are reached. All are open cells.
-    pub(crate) fn answer_each(
-        &mut self,
-        grid: &Grid,
-        ends: (Position, &[Position]),
-        question: &Question,
-        recipient: &mut Recipient,
-    ) -> Result<(), Error> {
-        let context = &mut self.context;
-        let wants_route = question.wants_route();
-        match (question.metric, question.rows) {
-            (Metric::Steps, None) => {
-                self.steps.answer_each(grid, ends, wants_route, context, recipient)
-            }
-            (Metric::Length(moves), None) => {
-                let setting = Setting::new(grid, moves)?;
-                let recipient = &mut |answer| recipient(in_lengths(answer, setting, wants_route)?);
-                if setting.has_even_steps() {
-                    self.steps.answer_each(grid, ends, wants_route, context, recipient)
-                } else {
-                    self.lengths.answer_each(grid, ends, setting, wants_route, context, recipient)
-                }
-            }
-            (Metric::Cost(_), _) | (_, Some(_)) => {
-                self.costs.answer_each(grid, ends, question, context, recipient)
-            }
-        }
-    }
-
-    fn answer_by_length(
-        &mut self,
-        grid: &Grid,
-        question: &Question,
-        setting: Setting,
-    ) -> Result<Answer, Error> {
-        // Where all moves are alike, counting them is much faster. But to convert a field is to
-        // touch every cell, which one with a cut-off must not.
-        let has_cut_off = matches!(question.wanted, Wanted::Field { cut_off: ..f64::INFINITY });
-        let answer = if has_cut_off || !setting.has_even_steps() {
-            match self.lengths.answer(grid, question, setting, &mut self.context)? {
-                Some(answer) => answer,
-                // This engine's memory does not grow with the front.
-                None => self.costs.answer(grid, question, &mut self.context)?,
-            }
-        } else {
-            self.steps.answer(grid, question, &mut self.context)?
-        };
-        in_lengths(answer, setting, question.wants_route())
+    pub fn answer<A: Kind>(&mut self, grid: &Grid, question: &Question<A>) -> Result<A, Error> {
+        A::find(self, grid, question)
     }
 
     /// The fewest steps from `from` to `to`, or `None` if there is no route.
@@ -189,10 +139,7 @@ impl Solver {
         grid: &Grid,
         from: impl Into<Cells<'a>>,
     ) -> Result<Field, Error> {
-        match self.answer(grid, &Question::field(from, f64::INFINITY))? {
-            Answer::Field(field) => Ok(field),
-            _ => unreachable!("a field of steps was asked for"),
-        }
+        self.step_field(grid, &Question::field(from, f64::INFINITY).request)
     }
 
     /// The length of a shortest route on the grid from `from` to `to`, or `None` if there is none.
@@ -220,19 +167,6 @@ impl Solver {
         Ok(self.answer(grid, &question)?.into_route())
     }
 
-    /// The cost of a cheapest route on a grid [with costs](Grid::from_costs), or `None` if there is
-    /// none. Its rounding error is under one part in a million. For the route or a field, give
-    /// [`Solver::answer`] a question by [`Metric::Cost`].
-    pub fn cost<'a>(
-        &mut self,
-        grid: &Grid,
-        from: impl Into<Cells<'a>>,
-        to: impl Into<Cells<'a>>,
-        moves: Moves,
-    ) -> Result<Option<f64>, Error> {
-        Ok(self.answer(grid, &Question::between(from, to, false).by(Metric::Cost(moves)))?.cost())
-    }
-
     /// The length from `from` to every cell.
     ///
     /// ```
@@ -250,31 +184,52 @@ impl Solver {
         from: impl Into<Cells<'a>>,
         moves: Moves,
     ) -> Result<LengthField, Error> {
-        match self.answer(grid, &Question::field(from, f64::INFINITY).by(Metric::Length(moves)))? {
-            Answer::LengthField(field) => Ok(field),
-            _ => unreachable!("a field of lengths was asked for"),
-        }
+        let question = Question::field(from, f64::INFINITY).by(Metric::Length(moves));
+        self.measured_field(grid, &question.request)
     }
-}
 
-/// From what the engine for steps or that for lengths found.
-fn in_lengths(answer: Answer, setting: Setting, wants_route: bool) -> Result<Answer, Error> {
-    let answer = match answer {
-        Answer::Steps(steps) => Answer::Length(steps as f64 * setting.shortest(), None),
-        Answer::Route(route) => {
-            Answer::Length(route.length(setting.moves), wants_route.then_some(route))
-        }
-        Answer::Field(steps) => {
-            Answer::LengthField(LengthField::from_steps(steps, setting.shortest(), setting.moves)?)
-        }
-        Answer::Nearest(nearest) => {
-            in_lengths(nearest.field, setting, false)?.with_nearest(Some(nearest.indices))
-        }
-        answer => answer,
-    };
-    match answer.length() {
-        Some(f64::INFINITY) => Err(QuestionError::OutOfRange.into()),
-        _ => Ok(answer),
+    /// The cost of a cheapest route on a grid [with costs](Grid::from_costs), or `None` if there is
+    /// none. Its rounding error is under one part in a million.
+    pub fn cost<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+        to: impl Into<Cells<'a>>,
+        moves: Moves,
+    ) -> Result<Option<f64>, Error> {
+        Ok(self.answer(grid, &Question::between(from, to, false).by(Metric::Cost(moves)))?.cost())
+    }
+
+    /// A route of that cost, both ends included.
+    pub fn cost_route<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+        to: impl Into<Cells<'a>>,
+        moves: Moves,
+    ) -> Result<Option<Route>, Error> {
+        let question = Question::between(from, to, true).by(Metric::Cost(moves));
+        Ok(self.answer(grid, &question)?.into_route())
+    }
+
+    /// The cost from `from` to every cell.
+    ///
+    /// ```
+    /// use dungeon_core::{Grid, Moves, Position, Size, Solver};
+    ///
+    /// let grid = Grid::from_costs(Size::new(1, 1, 3), |cell| [1.0, 3.0, 9.0][cell.column()])?;
+    /// let field = Solver::new().cost_field(&grid, Position::new(0, 0, 0), Moves::new())?;
+    /// assert!(field.iter().eq([Some(0.0), Some(2.0), Some(8.0)]));
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    pub fn cost_field<'a>(
+        &mut self,
+        grid: &Grid,
+        from: impl Into<Cells<'a>>,
+        moves: Moves,
+    ) -> Result<LengthField, Error> {
+        let question = Question::field(from, f64::INFINITY).by(Metric::Cost(moves));
+        self.measured_field(grid, &question.request)
     }
 }
 

@@ -24,9 +24,9 @@ use crate::context::Context;
 use crate::effort::{CELL_COST, SHORTEST_TURN};
 use crate::geometry::step::Step;
 use crate::nearest::nearest_starts;
-use crate::question::Wanted;
+use crate::question::Request;
 use crate::tree::{Recipient, route_to};
-use crate::{Answer, Cells, Error, Field, Grid, Position, Question, Route};
+use crate::{Answer, Cells, Error, Field, Grid, Position, Route};
 
 #[derive(Default)]
 pub struct StepEngine {
@@ -77,17 +77,16 @@ fn traced(
 }
 
 impl StepEngine {
-    /// `question` was checked. On a tiny grid, a call would cost as much as the search.
+    /// `request` was checked. On a tiny grid, a call would cost as much as the search.
     #[inline(always)]
-    pub fn answer(
+    pub fn between(
         &mut self,
         grid: &Grid,
-        question: &Question,
+        request: &Request,
         context: &mut Context,
     ) -> Result<Answer, Error> {
         if let (Some(start), Some(exit)) =
-            (question.ends[0].single_cell(), question.ends[1].single_cell())
-            && matches!(question.wanted, Wanted::Distance | Wanted::Route)
+            (request.ends[0].single_cell(), request.ends[1].single_cell())
             && self.methods == Methods::All
             && Flood::suits(grid.layout())
         {
@@ -96,32 +95,22 @@ impl StepEngine {
             let flood = Flood::new(context.instruction_set, grid, exit, start);
             let Some(flood) = flood else { return Ok(Answer::Trapped) };
             let trace = |_| flood.trace(grid.layout(), start);
-            return traced(Answer::Steps(flood.distance), question.wanted == Wanted::Route, trace);
+            return traced(Answer::Steps(flood.distance), request.wants_route(), trace);
         }
-        // By value, so that only this path builds the question in memory.
-        self.search(grid, *question, context)
+        // By value, so that only this path builds the request in memory.
+        self.search(grid, *request, context)
     }
 
     #[inline(never)]
     fn search(
         &mut self,
         grid: &Grid,
-        question: Question,
+        request: Request,
         context: &mut Context,
     ) -> Result<Answer, Error> {
-        let (ends, layout) = (&question.ends, grid.layout());
-        let wants_route = match question.wanted {
-            Wanted::Distance => false,
-            Wanted::Route => true,
-            Wanted::Field { cut_off } => {
-                return self.field(grid, ends[0], cut_off, &[], context).map(Answer::Field);
-            }
-            Wanted::Nearest => {
-                let field = self.field(grid, ends[0], f64::INFINITY, &[], context)?;
-                let indices = nearest_starts(&mut StepTree::new(&field), grid, &ends[0], context)?;
-                return Ok(Answer::Field(field).with_nearest(Some(indices)));
-            }
-        };
+        let ends = &request.ends;
+        let layout = grid.layout();
+        let wants_route = request.wants_route();
         let cells = ends[0].single_cell().zip(ends[1].single_cell());
         // These end within milliseconds, so each reports once, before it begins.
         if let Some((start, exit)) = cells
@@ -191,8 +180,20 @@ impl StepEngine {
         self.pocket.forget();
     }
 
+    /// The field, and the nearest start of each cell.
+    pub fn nearest(
+        &mut self,
+        grid: &Grid,
+        from: Cells,
+        context: &mut Context,
+    ) -> Result<(Field, Field), Error> {
+        let field = self.field(grid, from, f64::INFINITY, &[], context)?;
+        let indices = nearest_starts(&mut StepTree::new(&field), grid, &from, context)?;
+        Ok((field, indices))
+    }
+
     /// If there are `exits`, it may stop once all are reached.
-    fn field(
+    pub fn field(
         &mut self,
         grid: &Grid,
         from: Cells,

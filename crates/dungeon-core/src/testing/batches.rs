@@ -3,10 +3,15 @@
 use std::ops::ControlFlow;
 
 use super::{NaiveRule, assert_route_exact, is_near, naive_lengths};
+use crate::solver::Kind;
 use crate::{Answer, Batch, Grid, Position, Question, Solver};
 
 /// Steps are asked for where there is no rule.
-fn ask<'a>(rule: Option<&'a NaiveRule>, grid: &Grid, question: Question<'a>) -> Question<'a> {
+fn ask<'a, A>(
+    rule: Option<&'a NaiveRule>,
+    grid: &Grid,
+    question: Question<'a, A>,
+) -> Question<'a, A> {
     rule.map_or(question, |rule| rule.ask(grid, question))
 }
 
@@ -15,7 +20,7 @@ fn or_steps(rule: Option<&NaiveRule>) -> NaiveRule {
 }
 
 /// The answers to the `questions`, in order.
-pub fn answer_all(batch: &Batch, grid: &Grid, questions: &[Question]) -> Vec<Answer> {
+pub fn answer_all<A: Kind>(batch: &Batch, grid: &Grid, questions: &[Question<A>]) -> Vec<A> {
     let mut all = Vec::new();
     batch.answer(
         grid,
@@ -88,15 +93,10 @@ pub fn assert_nearest_exact(
     let naive = &or_steps(rule);
     let lengths: Vec<_> = starts.chunks(1).map(|start| naive_lengths(grid, start, naive)).collect();
     let answer = solver.answer(grid, &ask(rule, grid, Question::nearest(starts)));
-    let Ok(Answer::Nearest(nearest)) = answer else { panic!("{answer:?}") };
+    let nearest = answer.expect("open starts");
     for (ordinal, cell) in grid.size().positions().enumerate() {
         let least = lengths.iter().map(|lengths| lengths[ordinal]).fold(f64::INFINITY, f64::min);
         assert!(is_near(nearest.index(cell).map(|index| lengths[index][ordinal]), least), "{cell}");
-        let distance = match nearest.field() {
-            Answer::Field(field) => field.get(cell).map(|steps| steps as f64),
-            Answer::LengthField(field) => field.get(cell).map(f64::from),
-            other => panic!("{other:?}"),
-        };
-        assert!(is_near(distance, least), "{cell}");
+        assert!(is_near(nearest.field().get(cell), least), "{cell}");
     }
 }

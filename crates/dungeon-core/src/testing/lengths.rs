@@ -6,8 +6,8 @@ use std::num::NonZero;
 
 use super::batches::assert_same_figure;
 use crate::{
-    Answer, Cells, Corners, Grid, Metric, Moves, Position, Question, Region, RowSpacing, Size,
-    Solver,
+    Answer, AnyField, Cells, Corners, Grid, Metric, Moves, Position, Question, Region, RowSpacing,
+    Size, Solver,
 };
 
 const TOLERANCE: f64 = 1e-6;
@@ -85,7 +85,7 @@ impl NaiveRule {
     }
 
     /// `question` by this rule: a cost if the grid has any, and else a length.
-    pub fn ask<'a>(&'a self, grid: &Grid, question: Question<'a>) -> Question<'a> {
+    pub fn ask<'a, A>(&'a self, grid: &Grid, question: Question<'a, A>) -> Question<'a, A> {
         let metric = if grid.is_weighted() { Metric::Cost } else { Metric::Length };
         question.by(metric(self.moves)).with_row_spacing(self.rows.as_ref())
     }
@@ -206,7 +206,7 @@ pub fn assert_lengths_exact(
     }
     for limit in [f64::INFINITY, expected / 2.0] {
         let question = rule.ask(grid, Question::field(from, limit));
-        let Ok(Answer::LengthField(field)) = solver.answer(grid, &question) else { panic!() };
+        let Ok(AnyField::Lengths(field)) = solver.answer(grid, &question) else { panic!() };
         for (got, &expected) in field.iter().zip(&lengths) {
             let is_right = match got {
                 Some(got) => {
@@ -228,7 +228,8 @@ pub fn assert_lengths_exact(
     let answer = solver.answer(grid, &Question::between(from, to, true)).expect("valid ends");
     assert_route_exact(grid, &answer, [from, to], Moves::new(), nearest(&steps));
     let limit = expected.unwrap_or(20) / 2;
-    let Ok(Answer::Field(field)) = solver.answer(grid, &Question::field(from, limit as f64)) else {
+    let Ok(AnyField::Steps(field)) = solver.answer(grid, &Question::field(from, limit as f64))
+    else {
         panic!()
     };
     assert!(field.iter().eq(steps.iter().map(|&steps| within(steps, limit))));

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering;
 
 use anyhow::Result;
-use dungeon_core::batch::Outlet;
+use dungeon_core::front_end::Outlet;
 use dungeon_core::{Answer, Metric, Question, Solver};
 
 use super::Task;

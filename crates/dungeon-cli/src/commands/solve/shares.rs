@@ -3,7 +3,8 @@
 use std::iter;
 
 use anyhow::Result;
-use dungeon_core::batch::{Batch, JOB_WEIGHT};
+use dungeon_core::Batch;
+use dungeon_core::front_end::JOB_WEIGHT;
 
 use super::Task;
 use super::job::{Job, Rest};

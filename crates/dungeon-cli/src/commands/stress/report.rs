@@ -162,6 +162,6 @@ fn draw_one(dungeon: &Dungeon) -> Result<String> {
         return Ok(TOO_LARGE.to_owned());
     }
     let ends = [dungeon.start().into(), dungeon.exit().into()];
-    let [answer, reach] = explain(progress::solver(), grid, ends, &Default::default())?;
-    Ok(terminal::draw(&Scene::new(grid, ends, &answer, &reach), terminal::width()))
+    let (answer, reach) = explain(progress::solver(), grid, ends, &Default::default())?;
+    Ok(terminal::draw(&Scene::new(grid, ends, &answer, reach.as_ref()), terminal::width()))
 }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use anyhow::Result;
-use dungeon_core::batch::{JOB_WEIGHT, Outlet};
+use dungeon_core::front_end::{JOB_WEIGHT, Outlet};
 use dungeon_core::{Batch, Solver};
 
 use super::file::TestFile;

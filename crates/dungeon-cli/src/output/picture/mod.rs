@@ -10,7 +10,7 @@ pub mod terminal;
 use std::collections::HashMap;
 
 use canvas::Colour;
-use dungeon_core::{Answer, Cells, Grid, Position, Size};
+use dungeon_core::{Answer, AnyField, Cells, Grid, Position, Size};
 
 /// What a drawing of every level shows in one cell.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -56,7 +56,7 @@ pub struct Scene {
 
 impl Scene {
     /// `reach` is the field of a trapped start.
-    pub fn new(grid: &Grid, ends: [Cells; 2], answer: &Answer, reach: &Answer) -> Self {
+    pub fn new(grid: &Grid, ends: [Cells; 2], answer: &Answer, reach: Option<&AnyField>) -> Self {
         let route = answer.route();
         let [from, to]: [Cells; 2] = match route {
             Some(route) => [route.start().into(), route.exit().into()],
@@ -70,7 +70,7 @@ impl Scene {
             _ if from.contains(cell) => Glyph::Start,
             _ if to.contains(cell) => Glyph::Exit,
             Some(&onward) => Glyph::Route(onward),
-            None if reach.reaches(cell) => Glyph::Reached,
+            None if reach.is_some_and(|reach| reach.reaches(cell)) => Glyph::Reached,
             None => Glyph::Open,
         };
         Self {

@@ -145,6 +145,7 @@ impl VolumeReader {
     }
 
     /// For raw samples that come slab by slab, from memory that is only lent.
+    #[doc(hidden)]
     pub fn pack_raw(&self, raw: Raw) -> Result<RawPacker, Error> {
         self.check_size(raw.size)?;
         let open = self

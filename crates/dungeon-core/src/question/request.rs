@@ -1,0 +1,66 @@
+//! A question as the engines see it, without the type of its answer.
+
+use super::{Metric, RowSpacing};
+use crate::{Cells, End, Error, Grid, QuestionError};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Request<'a> {
+    /// The start and the exit. A field has its start twice.
+    pub ends: [Cells<'a>; 2],
+    pub wanted: Wanted,
+    /// Only a field has one that is finite.
+    pub cut_off: f64,
+    pub metric: Metric,
+    /// False if it counts steps only by default.
+    pub names_metric: bool,
+    pub rows: Option<&'a RowSpacing>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Wanted {
+    Distance,
+    Route,
+    Field,
+    Nearest,
+}
+
+impl<'a> Request<'a> {
+    #[inline(always)]
+    pub fn new(ends: [Cells<'a>; 2], wanted: Wanted) -> Self {
+        Self {
+            ends,
+            wanted,
+            cut_off: f64::INFINITY,
+            metric: Metric::Steps,
+            names_metric: false,
+            rows: None,
+        }
+    }
+
+    #[inline(always)]
+    pub fn wants_route(&self) -> bool {
+        self.wanted == Wanted::Route
+    }
+
+    #[inline(always)]
+    pub fn is_pair(&self) -> bool {
+        matches!(self.wanted, Wanted::Distance | Wanted::Route)
+    }
+
+    #[inline(always)]
+    pub fn counts_steps(&self) -> bool {
+        matches!((self.metric, self.rows), (Metric::Steps, None))
+    }
+
+    #[inline(always)]
+    pub fn check(&self, grid: &Grid) -> Result<(), Error> {
+        if !self.names_metric && grid.is_weighted() {
+            return Err(QuestionError::NoMetric.into());
+        }
+        self.ends[0].check(grid, End::Start)?;
+        if self.is_pair() {
+            self.ends[1].check(grid, End::Exit)?;
+        }
+        if self.cut_off >= 0.0 { Ok(()) } else { Err(QuestionError::BadCutOff.into()) }
+    }
+}
