@@ -1,27 +1,8 @@
 //! Work is counted, not timed, so that a query takes the same course on every machine.
-//!
-//! A unit is about two nanoseconds, and the costs are rounded from profiles of the benchmark.
+//! `prices.rs` says what each thing counts for.
 
 use crate::Error;
 use crate::question::Watcher;
-
-/// A cell taken from the queue of a walk, and a brick unpacked for it.
-pub const CELL_COST: u64 = 3;
-pub const UNPACK_COST: u64 = 12;
-/// A brick in one layer of a wave, and the filling of a group of bricks.
-pub const BRICK_COST: u64 = 8;
-pub const GROUP_COST: u64 = 24;
-/// A sweep's visit to one row of a tile, to a tile, and to a layer.
-pub const ROW_COST: u64 = 7;
-pub const TILE_COST: u64 = 14;
-pub const LAYER_COST: u64 = 20;
-/// A cell that A* takes from its queue.
-pub const VISIT_COST: u64 = 20;
-/// A jump point, each that follows it, and a word that was scanned for those. They are between what
-/// the first search on a grid pays and what later ones do.
-pub const NODE_COST: u64 = 8;
-pub const EDGE_COST: u64 = 8;
-pub const SCAN_COST: u64 = 1;
 
 /// Beginning a turn costs about a quarter of this.
 pub const SHORTEST_TURN: u64 = 200;

@@ -10,12 +10,8 @@ use crate::bits::OutOfMemory;
 use crate::bits::lists::{TryPush, try_collect};
 use crate::bits::ordinal_map::OrdinalMap;
 use crate::budget::HeldRoutes;
-use crate::effort::CELL_COST;
 use crate::question::Request;
-use crate::{Answer, Error, Grid, Metric, Position, Solver};
-
-/// The work of a cell in a shared search by length. By steps it is `CELL_COST`.
-const LENGTH_COST: u64 = 10;
+use crate::{Answer, Error, Grid, Metric, Position, Solver, prices};
 
 /// The shared search clears memory, at this many cells for a unit of work, and in pages of so many.
 const CELLS_CLEARED: u64 = 5;
@@ -184,8 +180,8 @@ impl Group<'_> {
     /// The work of the shared search if no rock is in its way, and if it reaches every open cell.
     fn estimate(&self, grid: &Grid, open_cells: u64) -> (u64, u64) {
         let each = match (self.request.metric, self.request.rows) {
-            (Metric::Steps, None) => CELL_COST,
-            (Metric::Length(_), None) => LENGTH_COST,
+            (Metric::Steps, None) => prices::WALK_CELL,
+            (Metric::Length(_), None) => prices::BUCKET_CELL,
             // A search for one pair does not aim, and is just the beginning of the shared one.
             (Metric::Cost(_), _) | (_, Some(_)) => return (0, 0),
         };

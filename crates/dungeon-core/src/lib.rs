@@ -18,6 +18,8 @@ mod question;
 
 mod context;
 mod effort;
+mod prices;
+mod shares;
 
 mod astar;
 mod tree;

@@ -1,10 +1,9 @@
 //! The routes that follow from a finished search to many cells.
 
 use crate::bits::lists::TryPush;
-use crate::effort::CELL_COST;
 use crate::geometry::step::Step;
 use crate::question::Watcher;
-use crate::{Answer, Error, Grid, Position, Route};
+use crate::{Answer, Error, Grid, Position, Route, prices};
 
 /// The shortest routes from the starts to every reached cell. `ordinal` is that of `cell`.
 pub trait Tree: Sync {
@@ -47,6 +46,6 @@ pub fn route_to(
         }
         steps.try_push(step)?;
         cell = cell.moved(step);
-        watcher.add(CELL_COST, 0)?;
+        watcher.add(prices::WALK_CELL, 0)?;
     }
 }

@@ -1,6 +1,6 @@
-//! The bounds of docs/architecture.md, by counted work. A queue takes `CELL_COST` for each cell.
+//! The bounds of docs/architecture.md, by counted work. A queue takes `WALK_CELL` for each cell.
 
-use dungeon_core::testing::{CELL_COST, Methods, naive_distances, rounds, solver_of, work_of};
+use dungeon_core::testing::{Methods, WALK_CELL, naive_distances, rounds, solver_of, work_of};
 use dungeon_core::{Family, Generator, Grid, Position, Region, Size, Solver};
 
 /// The shares guarantee less than this. It is what they come to on these families.
@@ -76,7 +76,7 @@ fn a_trapped_query_costs_a_multiple_of_its_smaller_space() {
                     for (from, to) in [(inside.into(), outer), (outer, inside.into())] {
                         let (work, steps) = work_of(&mut solver, &grid, from, to);
                         assert_eq!(steps, None);
-                        let most = TRAPPED_MULTIPLE * (cells as u64 * CELL_COST + START_UP);
+                        let most = TRAPPED_MULTIPLE * (cells as u64 * WALK_CELL + START_UP);
                         assert!(
                             work <= most,
                             "{work} for {cells} cells of {inner:?} in {family:?}"
@@ -96,7 +96,7 @@ fn a_start_shut_in_an_open_flat_room_costs_less_than_a_queue() {
         let room = generator.dungeon(Family::Open, Size::new(1, side, side), None).unwrap();
         let (grid, inside, beside) = walled_in((room.grid(), room.start()), outside.grid());
         let work = work(&mut Solver::new(), &grid, inside, beside);
-        assert!(work <= (side * side) as u64 * CELL_COST / 2, "{work} for side {side}");
+        assert!(work <= (side * side) as u64 * WALK_CELL / 2, "{work} for side {side}");
     }
 }
 

@@ -20,7 +20,7 @@ pub trait Expander {
         queue: &mut BucketQueue,
     ) -> Result<Advance<Self::Place>, Error>;
 
-    /// So far, in the units of `effort.rs`.
+    /// So far, in the units of `prices.rs`.
     fn work(&self) -> u64;
 }
 

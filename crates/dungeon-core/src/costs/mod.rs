@@ -27,16 +27,10 @@ use crate::error::QuestionError;
 use crate::nearest::nearest_starts;
 use crate::question::Request;
 use crate::tree::{Recipient, route_to};
-use crate::{Answer, Cells, Error, Field, Grid, LengthField, Position};
+use crate::{Answer, Cells, Error, Field, Grid, LengthField, Position, prices, shares};
 
 /// The queue's first turn takes this many cells, in about the time that the first few tiles take.
 const FIRST_CELLS: u64 = 1024;
-
-/// After tiles that did not pay, the queue's turn has this many times their work, and twice its last.
-const QUEUE_SHARE: u64 = 16;
-
-/// The work of waking the tiles round a start.
-const START_COST: u64 = 15;
 
 #[derive(Default)]
 pub struct CostEngine {
@@ -157,7 +151,7 @@ impl CostEngine {
             for start in from.open_positions(grid) {
                 totals.set(size.ordinal(start), 0.0);
                 tiles.wake_round(start, 0.0)?;
-                context.watcher.add(START_COST, 1)?;
+                context.watcher.add(prices::TILE_START, 1)?;
             }
         }
         let mut queue_cells = first_cells;
@@ -170,7 +164,8 @@ impl CostEngine {
                 return Ok(());
             }
             tiles.hand_over(&self.memory.totals(), &mut queue.frontier)?;
-            let owed = (context.watcher.work() - before) * QUEUE_SHARE / queue.work_of_a_cell;
+            let owed =
+                (context.watcher.work() - before) * shares::COST_TILES / queue.work_of_a_cell;
             queue_cells = (2 * queue_cells).max(if self.has_short_turns { 0 } else { owed });
             if queue_cells > size.cells() / tiles::DENSE_SHARE {
                 self.memory.expect_dense_use();

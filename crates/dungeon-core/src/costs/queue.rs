@@ -12,12 +12,7 @@ use super::totals::Totals;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::question::Watcher;
-use crate::{Error, Position};
-
-/// The work of a cell, and what each of its open neighbours and each level of the heap add.
-const CELL_COST: u64 = 8;
-const NEIGHBOUR_COST: u64 = 3;
-const HEAP_LEVEL_COST: u64 = 3;
+use crate::{Error, Position, prices};
 
 /// The bound is looked at after this many cells, or after as many as that takes.
 const CELLS_A_LOOK: u64 = 8;
@@ -136,13 +131,13 @@ impl<'a> CostQueue<'a> {
                         run.adapt();
                     }
                     run.begin(total, cost, bound);
-                    work += u64::from(self.frontier.heap_levels()) * HEAP_LEVEL_COST;
+                    work += u64::from(self.frontier.heap_levels()) * prices::QUEUE_HEAP_LEVEL;
                 }
                 taken += 1;
                 run.taken += 1;
-                work += CELL_COST;
+                work += prices::QUEUE_CELL;
                 for way in tariff.ways_from(cell) {
-                    work += NEIGHBOUR_COST;
+                    work += prices::QUEUE_NEIGHBOUR;
                     let next = ordinal.wrapping_add(way.offset);
                     let offered = offer(total, way.half, cost, tariff.cost(next));
                     let old = totals.get(next);
@@ -162,11 +157,12 @@ impl<'a> CostQueue<'a> {
             watcher.add(work, cells_a_look)?;
         }
         run.cells.into_iter().try_for_each(|(cell, total)| self.frontier.push(cell, total))?;
-        self.work_of_a_cell = ((watcher.work() - work_before) / taken.max(1)).max(CELL_COST);
+        self.work_of_a_cell =
+            ((watcher.work() - work_before) / taken.max(1)).max(prices::QUEUE_CELL);
         Ok(false)
     }
 }
 
 fn most_work_of_a_cell(tariff: &Tariff) -> u64 {
-    CELL_COST + tariff.neighbours() * NEIGHBOUR_COST
+    prices::QUEUE_CELL + tariff.neighbours() * prices::QUEUE_NEIGHBOUR
 }

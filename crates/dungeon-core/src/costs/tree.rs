@@ -14,7 +14,7 @@ use crate::bits::words::WordsAs;
 use crate::geometry::step::Step;
 use crate::question::Watcher;
 use crate::tree::Tree;
-use crate::{Cells, Error, Position};
+use crate::{Cells, Error, Position, prices};
 
 /// A mark has the step back in its low bits once it is `KNOWN`.
 const SEEN: u8 = 1 << 6;
@@ -23,9 +23,6 @@ const KNOWN: u8 = 1 << 7;
 /// A search for the way off that has seen one in this many cells is not helped by its target. It
 /// goes on breadth-first, which takes under half the time for a cell.
 const AIMED_SHARE: u64 = 32;
-
-/// The work of each neighbour of a cell on a plain.
-const PLAIN_NEIGHBOUR_COST: u64 = 3;
 
 pub struct CostTree<'a> {
     tariff: &'a Tariff<'a>,
@@ -133,7 +130,7 @@ impl<'a> CostTree<'a> {
                 break;
             }
             marks[ordinal] = SEEN;
-            watcher.add(self.tariff.neighbours() * PLAIN_NEIGHBOUR_COST, 0)?;
+            watcher.add(self.tariff.neighbours() * prices::PLAIN_NEIGHBOUR, 0)?;
             for way in self.tariff.ways_from(cell) {
                 let mark = &mut marks[ordinal.wrapping_add(way.offset)];
                 if *mark != SEEN && self.source(ordinal, &way).is_some() {
@@ -168,7 +165,7 @@ impl<'a> CostTree<'a> {
     ) -> Result<(), Error> {
         let mut queue = VecDeque::from([way_off]);
         while let Some(cell) = queue.pop_front() {
-            watcher.add(self.tariff.neighbours() * PLAIN_NEIGHBOUR_COST, 0)?;
+            watcher.add(self.tariff.neighbours() * prices::PLAIN_NEIGHBOUR, 0)?;
             let ordinal = self.tariff.size().ordinal(cell);
             for way in self.tariff.ways_from(cell) {
                 let next = ordinal.wrapping_add(way.offset);

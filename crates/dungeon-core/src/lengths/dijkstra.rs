@@ -20,7 +20,7 @@ use crate::bits::words::{Words, bit, ones, set_bits, slot_by_hash};
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::grid::{Layout, Locator, Surroundings};
 use crate::question::Watcher;
-use crate::{Cells, Error, Grid};
+use crate::{Cells, Error, Grid, prices};
 
 /// An entry is a word: the cell's index, its cost past the start of the bucket, and the step that
 /// arrived. So of two for one cell, the cheaper is the smaller.
@@ -39,9 +39,6 @@ const BATCH: usize = 256;
 
 /// Entries are far apart in memory, so that of a later one is asked for early.
 const LOOK_AHEAD: usize = 24;
-
-/// The work of a cell, in the units of `effort.rs`.
-const CELL_COST: u64 = 10;
 
 /// Whether a search came to its end.
 #[derive(Clone, Copy, PartialEq)]
@@ -209,7 +206,7 @@ impl<'a> Dijkstra<'a> {
                 let length = |&entry: &u64| rule.unit.length(base + cost_of(entry) as i64 as f64);
                 let arrivals = batch.iter().map(|&entry| Step::nth(entry as usize));
                 record.add_all(&places[..batch.len()], batch.iter().map(length), arrivals)?;
-                watcher.add(batch.len() as u64 * CELL_COST, batch.len() as u64)?;
+                watcher.add(batch.len() as u64 * prices::BUCKET_CELL, batch.len() as u64)?;
             }
             until_purge = until_purge.saturating_sub(bucket.len());
             bucket.clear();
@@ -265,7 +262,7 @@ impl<'a> Dijkstra<'a> {
             if self.entries > self.most_entries {
                 return Ok(Outcome::TooWide);
             }
-            watcher.add(CELL_COST, 1)?;
+            watcher.add(prices::BUCKET_CELL, 1)?;
         }
         Ok(Outcome::Complete)
     }

@@ -14,19 +14,19 @@ use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::ones;
-use crate::effort::{Effort, VISIT_COST};
+use crate::effort::Effort;
 use crate::error::QuestionError;
 use crate::geometry::packing::Packing;
 use crate::geometry::step::Step;
 use crate::grid::{Marks, Set, Surroundings};
-use crate::{Cells, Error, Grid, Position, Region, Route};
+use crate::{Cells, Error, Grid, Position, Region, Route, prices};
 
 /// A mark holds the step that arrived, and these.
 const REACHED: u8 = 1 << 6;
 const GOAL: u8 = 1 << 7;
 
 /// Between turns the queue is purged, and its keys are looked at.
-const LONGEST_TURN: u64 = VISIT_COST << 14;
+const LONGEST_TURN: u64 = prices::ASTAR_CELL << 14;
 
 #[derive(Default)]
 pub struct CellSearch {
@@ -164,7 +164,7 @@ impl<S: Simd> Expander for Neighbours<'_, '_, S> {
 
     #[inline(always)]
     fn work(&self) -> u64 {
-        self.visits * VISIT_COST
+        self.visits * prices::ASTAR_CELL
     }
 }
 

@@ -3,26 +3,21 @@
 use super::neighbours::CellSearch;
 use super::rule::Rule;
 use crate::astar::Advance;
-use crate::astar::jump::{JUMP_SHARE, JumpQuery, JumpSearch};
+use crate::astar::jump::{JumpQuery, JumpSearch};
 use crate::bits::vectors::InstructionSet;
 use crate::context::Context;
-use crate::effort::{Effort, Turn, VISIT_COST};
-use crate::{Answer, Cells, End, Error, Grid};
+use crate::effort::{Effort, Turn};
+use crate::{Answer, Cells, End, Error, Grid, prices, shares};
 
-/// The search from the exit is owed one part in this many of the other's work. So an exit that is
-/// walled in is found to be so at a bounded multiple of its space. Short queries end before it begins.
-const EXIT_SHARE: u64 = 16;
-const HEAD_START: u64 = VISIT_COST << 14;
-
-/// The same for the search by cells, while the jump points are favoured.
-const CELL_SHARE: u64 = 128;
+/// Short queries end before the search from the exit begins.
+const HEAD_START: u64 = prices::ASTAR_CELL << 14;
 
 /// Between ends that are nearer than this, the search by cells goes first, for this much work.
 const NEAR_STEPS: u64 = 32;
-const NEAR_WORK: u64 = VISIT_COST << 8;
+const NEAR_WORK: u64 = prices::ASTAR_CELL << 8;
 
 /// Beginning a turn of the search by cells costs as much as some visits.
-const LEAST_TURN: u64 = VISIT_COST << 6;
+const LEAST_TURN: u64 = prices::ASTAR_CELL << 6;
 
 /// With about 70 bytes for a node, the jump points take up to 4 bytes a cell.
 const CELLS_A_NODE: u64 = 32;
@@ -68,15 +63,18 @@ impl Searches {
             let turn = Turn::between(
                 favourite.work,
                 other.work,
-                favourite.work / if favours_jumps { CELL_SHARE } else { JUMP_SHARE },
+                favourite.work / if favours_jumps { shares::ASTAR } else { shares::JUMPS },
             );
             let answer = match jumps {
                 Some(query) if self.only_jumps || turn.is_favourite == favours_jumps => {
                     self.jumps.advance(query, turn.work)?
                 }
                 _ => {
-                    let owed =
-                        if forward.work < HEAD_START { 0 } else { forward.work / EXIT_SHARE };
+                    let owed = if forward.work < HEAD_START {
+                        0
+                    } else {
+                        forward.work / shares::ASTAR_FROM_EXIT
+                    };
                     let own = Turn::between(forward.work, backward.work, owed);
                     let side = usize::from(!own.is_favourite);
                     let search = &mut self.cells[side];

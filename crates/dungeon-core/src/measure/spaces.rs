@@ -5,10 +5,7 @@ use std::collections::VecDeque;
 use crate::bits::lists::TryPush;
 use crate::grid::Runs;
 use crate::question::Watcher;
-use crate::{Cells, Connectivity, Corners, Error, Grid, Moves, Region};
-
-/// The work of a run, in the units of `effort.rs`.
-const RUN_COST: u64 = 30;
+use crate::{Cells, Connectivity, Corners, Error, Grid, Moves, Region, prices};
 
 /// The cells in spaces that touch both `faces`.
 pub fn spanning_cells(
@@ -36,7 +33,7 @@ pub fn spanning_cells(
             for &way in &beside {
                 unfilled.take_touching(run.moved(way), |run| queue.try_push(run))?;
             }
-            watcher.add(RUN_COST, 0)?;
+            watcher.add(prices::SPACE_RUN, 0)?;
         }
         spanning += if touches_last { cells } else { 0 };
     }

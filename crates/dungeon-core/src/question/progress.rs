@@ -19,7 +19,7 @@ impl Progress {
 
 type Report = dyn FnMut(Progress) -> ControlFlow<()> + Send + Sync;
 
-/// Reports are this much work apart, in the units of `effort.rs`: a few milliseconds.
+/// Reports are this much work apart, in the units of `prices.rs`: a few milliseconds.
 const WORK_A_REPORT: u64 = 1 << 21;
 
 #[derive(Default)]

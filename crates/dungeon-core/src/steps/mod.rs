@@ -21,12 +21,12 @@ use tree::StepTree;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::context::Context;
-use crate::effort::{CELL_COST, SHORTEST_TURN};
+use crate::effort::SHORTEST_TURN;
 use crate::geometry::step::Step;
 use crate::nearest::nearest_starts;
 use crate::question::Request;
 use crate::tree::{Recipient, route_to};
-use crate::{Answer, Cells, Error, Field, Grid, Position, Route};
+use crate::{Answer, Cells, Error, Field, Grid, Position, Route, prices};
 
 #[derive(Default)]
 pub struct StepEngine {
@@ -117,7 +117,7 @@ impl StepEngine {
             && self.methods == Methods::All
         {
             let steps = start.manhattan(exit);
-            context.watcher.add(steps * CELL_COST, steps)?;
+            context.watcher.add(steps * prices::WALK_CELL, steps)?;
             if dispatch!(context.instruction_set, _ => depth_first(grid, start, exit, &mut self.trail))?
             {
                 self.strategy = Some(Strategy::DepthFirst);

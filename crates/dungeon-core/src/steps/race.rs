@@ -1,25 +1,15 @@
 //! Between two cells, the sweeps and the wave take turns, and on a flat grid the jump points too.
 //! Whichever ends first has the answer.
 //!
-//! The favourite gets most of the work, but each rival is owed a fixed share of it. So a wrong
-//! guess costs a bounded multiple of the right one.
+//! The favourite gets most of the work, but each rival is owed its part in `shares.rs`.
 
 use super::sweep::Sweep;
 use super::wave::Wave;
 use super::{StepQuery, Strategy, traced};
-use crate::astar::jump::{JUMP_SHARE, JumpQuery, JumpSearch};
-use crate::effort::{CELL_COST, Effort, Turn};
+use crate::astar::jump::{JumpQuery, JumpSearch};
+use crate::effort::{Effort, Turn};
 use crate::question::Watcher;
-use crate::{Answer, End, Error, Position};
-
-/// The method that is not favoured is owed one part in this many of the other's work.
-const METHOD_SHARE: u64 = 32;
-
-/// The same where the jump points are favoured, but would be slow to find that the exit is walled in.
-const RUBBLE_EXIT_SHARE: u64 = 2;
-
-/// The same for the sweep that is behind.
-const SWEEP_SHARE: u64 = 6;
+use crate::{Answer, End, Error, Position, prices, shares};
 
 /// While its detour is small, also beside the straight way, a sweep reaches far fewer cells than
 /// the wave. So early on it is favoured until each costs it this many times what it costs the wave.
@@ -31,7 +21,7 @@ const WAVE_HANDICAP: u64 = 6;
 const PROBE_PER_STEP: u64 = 16;
 
 /// Until it has run, the wave is taken to walk.
-const WALK: Effort = Effort { work: CELL_COST, cells: 1 };
+const WALK: Effort = Effort { work: prices::WALK_CELL, cells: 1 };
 
 /// Jump points that cost more than this are slower than the wave, as in corridors one cell wide.
 const JUMP_BAR: Effort = Effort { work: 2, cells: 1 };
@@ -108,7 +98,8 @@ impl Racers {
             let layers = self.sweeps[0].layers().max(self.sweeps[1].layers());
             let favours_sweeps = sweeps_are_cheaper(sweeps, wave, layers < early_layers);
             let [favourite, other] = if favours_sweeps { [sweeps, wave] } else { [wave, sweeps] };
-            let turn = Turn::between(favourite.work, other.work, favourite.work / METHOD_SHARE);
+            let turn =
+                Turn::between(favourite.work, other.work, favourite.work / shares::STEP_METHOD);
             let (is_sweeps_turn, most_work) = match methods {
                 Methods::All => (turn.is_favourite == favours_sweeps, turn.work),
                 only => (only == Methods::Sweeps, u64::MAX),
@@ -136,7 +127,7 @@ impl Racers {
             false => (End::Start, forward.effort().work, backward.effort().work),
         };
         let probe = ahead.min(PROBE_PER_STEP * start.manhattan(exit));
-        let turn = Turn::between(ahead, behind, probe.max(ahead / SWEEP_SHARE));
+        let turn = Turn::between(ahead, behind, probe.max(ahead / shares::TRAILING_SWEEP));
         (if turn.is_favourite { leader } else { leader.other() }, turn.work)
     }
 }
@@ -154,9 +145,9 @@ fn jump_turn(
     let others = sweeps.work + wave.work;
     let [favourite, other] = if is_favourite { [jumps.work, others] } else { [others, jumps.work] };
     let share = match is_favourite {
-        true if search.is_among_rubble(End::Exit) => RUBBLE_EXIT_SHARE,
-        true => METHOD_SHARE,
-        false => JUMP_SHARE,
+        true if search.is_among_rubble(End::Exit) => shares::STEP_METHOD_BY_RUBBLE,
+        true => shares::STEP_METHOD,
+        false => shares::JUMPS,
     };
     let turn = Turn::between(favourite, other, favourite / share);
     (methods == Methods::Jumps || turn.is_favourite == is_favourite).then_some(turn.work)

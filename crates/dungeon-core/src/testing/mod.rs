@@ -14,8 +14,8 @@ pub use lengths::{
 };
 
 use crate::bits::vectors::InstructionSet;
-pub use crate::effort::CELL_COST;
 use crate::geometry::Axes;
+pub use crate::prices::WALK_CELL;
 pub use crate::steps::{Methods, Strategy};
 use crate::{
     Case, Dungeon, Fault, Grid, Markers, Moves, Parts, Position, Question, Reader, Region, Size,
@@ -66,7 +66,7 @@ pub fn with_short_turns(mut solver: Solver, threads: usize) -> Solver {
     solver
 }
 
-/// The work of a query on `solver`, in the units of `effort.rs`, and its answer.
+/// The work of a query on `solver`, in the units of `prices.rs`, and its answer.
 pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u64, Option<u64>) {
     let steps = solver.distance(grid, from, to).expect("valid ends");
     let raced = !matches!(

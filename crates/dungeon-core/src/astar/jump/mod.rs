@@ -12,11 +12,9 @@ use super::Advance;
 use crate::bits::vectors::InstructionSet;
 use crate::effort::{Effort, Turn};
 use crate::grid::Plane;
-use crate::{Answer, Cells, End, Error, Grid, Position};
+use crate::{Answer, Cells, End, Error, Grid, Position, shares};
 
-/// The search from the exit is there to find that it is walled in. It is owed one part in this many
-/// of the other's work, less a head start within which most queries end.
-const EXIT_SHARE: u64 = 8;
+/// The search from the exit lets the other have this much work first, within which most queries end.
 const HEAD_START: u64 = 4000;
 
 /// With about 70 bytes for a node, the jump points take up to 4 bits a cell.
@@ -29,9 +27,6 @@ const LEAST_ROOM: u64 = 200_000;
 /// spare forks get a search through a rough beginning.
 const CELLS_A_FORK: u64 = 24;
 const SPARE_FORKS: u64 = 32;
-
-/// While they are not favoured, the jump points are owed one part in this many of the other work.
-pub const JUMP_SHARE: u64 = 128;
 
 /// How to move on a plane.
 #[derive(Clone, Copy, Default)]
@@ -118,8 +113,11 @@ impl JumpSearch {
     /// Gives one side a turn of about `most_work` at most. With no route wanted, the answer is the cost.
     pub fn advance(&mut self, query: &JumpQuery, most_work: u64) -> Result<Option<Answer>, Error> {
         let [forward, backward] = [0, 1].map(|side| self.sides[side].effort.work);
-        let turn =
-            Turn::between(forward, backward, forward.saturating_sub(HEAD_START) / EXIT_SHARE);
+        let turn = Turn::between(
+            forward,
+            backward,
+            forward.saturating_sub(HEAD_START) / shares::JUMPS_FROM_EXIT,
+        );
         let origin = usize::from(!turn.is_favourite);
         let ends = [query.ends[origin], query.ends[1 - origin]];
         let mut side = Jumps::new(query, &mut self.graph, &mut self.sides[origin], ends)?;

@@ -10,9 +10,9 @@ use crate::astar::{self, Advance, Expander};
 use crate::bits::OutOfMemory;
 use crate::bits::lists::try_grow;
 use crate::bits::vectors::{dispatch, prefetch};
-use crate::effort::{EDGE_COST, Effort, NODE_COST, SCAN_COST};
+use crate::effort::Effort;
 use crate::grid::Spot;
-use crate::{Error, Position, Route};
+use crate::{Error, Position, Route, prices};
 
 #[derive(Default)]
 pub struct JumpSide {
@@ -149,7 +149,9 @@ impl<S: Simd> Expander for (S, &mut Jumps<'_>) {
         }
         let node = &turn.graph.nodes[number];
         let (edges, to_goal) = (u64::from(node.edge_count), from_to(node.spot, turn.goal));
-        let work = NODE_COST + edges * EDGE_COST + u64::from(node.words) * SCAN_COST;
+        let work = prices::JUMP_POINT
+            + edges * prices::JUMP_EDGE
+            + u64::from(node.words) * prices::JUMP_WORD;
         turn.side.effort = turn.side.effort.plus(Effort { work, cells: node.cells.into() });
         turn.side.forks += edges.saturating_sub(1);
         // The estimate is then exact, and no other key is lower.

@@ -13,9 +13,7 @@ use crate::bits::words::ones;
 use crate::costs::tariff::Tariff;
 use crate::costs::totals::{Totals, decode, encode};
 use crate::grid::Costs;
-
-/// The work of each row that is copied in.
-const COPY_COST: u64 = 25;
+use crate::prices;
 
 const HALVES_A_LINE: usize = 16;
 
@@ -49,7 +47,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             }
             rows_before = rows;
         }
-        self.work += (levels.len() * (SIDE + 2)) as u64 * COPY_COST;
+        self.work += (levels.len() * (SIDE + 2)) as u64 * prices::TILE_COPIED_ROW;
     }
 
     /// Notes the open rows of both copies. Returns those of the plain one, with its borders counted.

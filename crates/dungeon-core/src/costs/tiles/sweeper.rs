@@ -16,9 +16,7 @@ use super::tiling::{ALL, CUBE_SIDE, Faces, Tiling};
 use crate::Position;
 use crate::bits::vectors::vectorized;
 use crate::bits::words::{low_bits, ones};
-
-/// The work of each row that makes offers.
-const RELAX_COST: u64 = 10;
+use crate::prices;
 
 /// For each level, a bit for each row of the plain copy, and for each of the turned one.
 pub type RowSets = [[u64; CUBE_SIDE + 2]; 2];
@@ -221,7 +219,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
                     ones(cells).map(|nth| totals[nth]).fold(self.lowest_offer, f64::min);
             }
         }
-        self.work += u64::from(sources.count_ones()) * RELAX_COST;
+        self.work += u64::from(sources.count_ones()) * prices::TILE_RELAXED_ROW;
         fallen >> 1
     }
 

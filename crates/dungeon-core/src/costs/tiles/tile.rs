@@ -12,9 +12,7 @@ use crate::bits::OutOfMemory;
 use crate::bits::words::Words;
 use crate::costs::tariff::Tariff;
 use crate::effort::Effort;
-
-/// The work of a visit, beside that of its rows.
-const VISIT_COST: u64 = 300;
+use crate::prices;
 
 #[derive(Default)]
 pub struct TileVisit {
@@ -81,7 +79,7 @@ impl<const SIDE: usize> TileCopy<SIDE> {
             open: NO_ROWS,
             changed: NO_ROWS,
             lowest_offer: f64::INFINITY,
-            work: VISIT_COST,
+            work: prices::TILE_VISIT,
         };
         sweeper.copy_in(tariff, shared);
         sweeper.settle(faces);

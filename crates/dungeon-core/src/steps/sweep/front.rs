@@ -16,9 +16,8 @@ use super::schedule::Pipeline;
 use super::tile::{Pair, Tile, sides};
 use super::touched::Touched;
 use crate::bits::words::{bit, low_bits};
-use crate::effort::{LAYER_COST, ROW_COST, TILE_COST};
 use crate::steps::lanes::Lanes;
-use crate::{Answer, Grid};
+use crate::{Answer, Grid, prices};
 
 /// Each layer also looks through the top of the agenda, at this many keys for a unit of work.
 const KEYS_SCANNED: usize = 1 << 15;
@@ -55,7 +54,7 @@ impl<S: Copy> Sweeper<'_, S> {
     #[inline(always)]
     pub fn run<L: Lanes<S>>(mut self, limit: u64) -> Option<Answer> {
         let levels = self.course.order.levels;
-        let layer_cost = LAYER_COST + (self.course.order.keys() / KEYS_SCANNED) as u64;
+        let layer_cost = prices::SWEEP_LAYER + (self.course.order.keys() / KEYS_SCANNED) as u64;
         loop {
             while let Some((key, due)) = self.agenda.take(self.course.pass.keys.clone()) {
                 self.settle::<L>(key, due);
@@ -147,7 +146,8 @@ impl<S: Copy> Sweeper<'_, S> {
         }
         self.touched.add(first_word, settled.visited);
         course.pipeline_tiles += 1;
-        course.effort.work += TILE_COST + ROW_COST * u64::from(settled.visited.count_ones());
+        course.effort.work +=
+            prices::SWEEP_TILE + prices::SWEEP_ROW * u64::from(settled.visited.count_ones());
         course.effort.cells += settled.cells;
     }
 }

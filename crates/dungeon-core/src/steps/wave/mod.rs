@@ -32,15 +32,11 @@ use super::{Field, Route, StepQuery, Strategy};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::dispatch;
 use crate::bits::words::{Words, debug_assert_zero, low_bits};
-use crate::effort::{BRICK_COST, CELL_COST, Effort, Turn};
+use crate::effort::{Effort, Turn};
 use crate::error::QuestionError;
 use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout};
 use crate::question::Watcher;
-use crate::{Answer, End, Error, Position};
-
-/// The front from the exit is owed one part in this many of the other's work. In open space that
-/// gains nearly as much as an equal share would, and in a maze it wastes less.
-const EXIT_SHARE: u64 = 5;
+use crate::{Answer, End, Error, Position, prices, shares};
 
 /// Between turns a front is counted and may change its form, so a turn takes at least about this
 /// many layers.
@@ -48,7 +44,7 @@ const LAYERS_A_TURN: u64 = 8;
 
 /// A thin front may soon be dense, and a dense one thin. Also, a walk keeps its cells until its
 /// turn ends, and this many stay in the first-level cache.
-const LONGEST_TURN: u64 = 1024 * CELL_COST;
+const LONGEST_TURN: u64 = 1024 * prices::WALK_CELL;
 
 /// The bricks of a wider front would push one another out of the cache.
 const WIDEST_WALK: u64 = way_cache::PAGES as u64 / 4;
@@ -145,7 +141,7 @@ impl Wave {
             self.begin(query, &[End::Start, End::Exit])?;
         }
         let [forward, backward] = [0, 1].map(|side| self.sides[side].effort.work);
-        let turn = Turn::between(forward, backward, forward / EXIT_SHARE);
+        let turn = Turn::between(forward, backward, forward / shares::WAVE_FROM_EXIT);
         let origin = if turn.is_favourite { End::Start } else { End::Exit };
         self.watch(Some(origin.other()));
         self.meeting = self.take_turn(query, origin, turn.work.min(most_work), None)?;
@@ -267,7 +263,8 @@ impl Wave {
         let is_thin = (cells as f64) < bricks as f64 * THIN_CELLS_A_BRICK;
         // A single cell is always a thin front, but mostly not for long.
         self.walked = is_thin && bricks <= WIDEST_WALK && work_before > 0;
-        let layer_cost = if self.walked { cells * CELL_COST } else { bricks * BRICK_COST };
+        let layer_cost =
+            if self.walked { cells * prices::WALK_CELL } else { bricks * prices::WAVE_BRICK };
         let work = work.min(LONGEST_TURN).max(layer_cost * LAYERS_A_TURN);
         let meeting = if self.walked {
             let cache = match &mut self.cache {

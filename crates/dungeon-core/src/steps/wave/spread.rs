@@ -25,8 +25,8 @@ use crate::bits::OutOfMemory;
 use crate::bits::lists::try_grow;
 use crate::bits::vectors::prefetch;
 use crate::bits::words::ones;
-use crate::effort::BRICK_COST;
 use crate::grid::{BRICK_CELLS, Brick};
+use crate::prices;
 
 /// A guard, which is all rock.
 const NO_BRICK: usize = 0;
@@ -110,7 +110,7 @@ impl SideTurn<'_> {
                 }
             }
             self.record.layer(simd, &layout, &side.front, side.distance);
-            side.effort.work += (slot - 1) as u64 * BRICK_COST;
+            side.effort.work += (slot - 1) as u64 * prices::WAVE_BRICK;
             side.distance += 1;
 
             let Frontier { bricks, cells, slots } = &mut side.front;

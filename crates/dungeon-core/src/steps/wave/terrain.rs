@@ -6,8 +6,8 @@ use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::{Words, debug_assert_zero};
-use crate::effort::GROUP_COST;
 use crate::grid::{BRICK_ROWS, Brick, BrickGroup, BrickLayout};
+use crate::prices;
 
 /// A brick's cells were copied.
 const FILLED: u8 = 1;
@@ -99,7 +99,7 @@ impl Terrain<'_> {
         for brick in layout.bricks(own) {
             self.statuses[brick] |= SURROUNDED;
         }
-        Ok((self.filled.len() - before) as u64 * GROUP_COST)
+        Ok((self.filled.len() - before) as u64 * prices::BRICK_GROUP)
     }
 
     #[inline(always)]

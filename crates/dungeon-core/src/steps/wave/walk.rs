@@ -11,8 +11,8 @@ use crate::bits::OutOfMemory;
 use crate::bits::lists::try_grow;
 use crate::bits::vectors::prefetch;
 use crate::bits::words::{bit, cells_in, take_bit};
-use crate::effort::{CELL_COST, UNPACK_COST};
 use crate::grid::BRICK_CELLS;
+use crate::prices;
 
 /// The queue grows by at least this, so that few cells have to look for room.
 const SPARE_ROOM: usize = 1024;
@@ -54,7 +54,7 @@ impl SideTurn<'_> {
     ) -> Result<Option<Meeting>, OutOfMemory> {
         let shape = BrickShape::new(simd, &self.terrain.layout);
         self.begin_walk(queue, cache)?;
-        let mut goal = (work / CELL_COST).max(1) as usize;
+        let mut goal = (work / prices::WALK_CELL).max(1) as usize;
         let mut meeting = None;
         while queue.head < queue.tail {
             if queue.head >= goal {
@@ -69,7 +69,7 @@ impl SideTurn<'_> {
             let index = queue.cells[queue.head].index;
             let brick = index / BRICK_CELLS;
             if cache.owners[brick % PAGES] != brick {
-                self.side.effort.work += self.terrain.surround(brick)? + UNPACK_COST;
+                self.side.effort.work += self.terrain.surround(brick)? + prices::WALK_BRICK;
                 cache.unpack(shape, self.terrain.unreached, brick);
                 prefetch_round(shape, &self.terrain, brick);
             }
@@ -122,7 +122,7 @@ impl SideTurn<'_> {
         let reached = reached.map(|cell| (cell.index, first + u64::from(cell.layer)));
         self.record.cells(&self.terrain.layout, reached);
         self.side.distance += u64::from(layers);
-        self.side.effort.work += finished.len() as u64 * CELL_COST;
+        self.side.effort.work += finished.len() as u64 * prices::WALK_CELL;
         self.side.front.clear();
         for cell in waiting {
             if bit(self.terrain.unreached.as_flattened(), cell.index) {
