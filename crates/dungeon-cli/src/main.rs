@@ -30,6 +30,8 @@ enum Status {
 }
 
 fn main() -> ExitCode {
+    // Not `RUST_LOG`, which may be meant for a program that is being judged.
+    env_logger::init_from_env("DUNGEON_LOG");
     let code = match Cli::try_parse() {
         Ok(cli) => run(cli.command.unwrap_or(Command::Solve(cli.solve))),
         Err(error) => {

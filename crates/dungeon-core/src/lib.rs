@@ -16,6 +16,9 @@ mod read;
 
 mod question;
 
+mod strategy;
+mod switches;
+
 mod context;
 mod effort;
 mod prices;

@@ -238,3 +238,11 @@ fn the_manual_comes_from_the_definitions() {
     assert!(sandbox.run("man stress").success().contains("\\-\\-duration"));
     sandbox.run("man nothing").ends(2, "no command");
 }
+
+#[test]
+fn a_developer_can_see_which_strategy_answered() {
+    let sandbox = Sandbox::new().with("a.in", TWO);
+    let mut command = sandbox.command("a.in");
+    assert_eq!(Run::of(command.env("RUST_LOG", "debug")).success(), ANSWERS);
+    Run::of(command.env("DUNGEON_LOG", "debug")).ends(0, "answered by Flood");
+}

@@ -26,6 +26,7 @@ use crate::context::Context;
 use crate::error::QuestionError;
 use crate::nearest::nearest_starts;
 use crate::question::Request;
+use crate::strategy::Strategy;
 use crate::tree::{Recipient, route_to};
 use crate::{Answer, Cells, Error, Field, Grid, LengthField, Position, prices, shares};
 
@@ -34,8 +35,6 @@ const FIRST_CELLS: u64 = 1024;
 
 #[derive(Default)]
 pub struct CostEngine {
-    /// Tests make the turns short, so that small grids meet both methods.
-    pub has_short_turns: bool,
     memory: TotalsMemory,
 }
 
@@ -125,7 +124,7 @@ impl CostEngine {
     ) -> Result<(), Error> {
         let (grid, size) = (tariff.grid, tariff.size());
         let (first_cells, least_heap) =
-            if self.has_short_turns { (3, 1) } else { (FIRST_CELLS, LEAST_HEAP) };
+            if context.switches.has_short_turns() { (3, 1) } else { (FIRST_CELLS, LEAST_HEAP) };
         self.memory.begin(size)?;
         let mut queue = CostQueue::new(tariff, goal, least_heap);
         if matches!(goal, Goal::Within(f64::INFINITY)) || goal.cells() > FIRST_CELLS {
@@ -142,10 +141,11 @@ impl CostEngine {
             }
             if queue.advance(totals, Some(&mut touched), first_cells, &mut context.watcher)? {
                 self.memory.touched = Some(touched);
+                context.answered_by(Strategy::CostQueue);
                 return Ok(());
             }
         }
-        let mut tiles = Tiles::new(tariff, context, self.has_short_turns)?;
+        let mut tiles = Tiles::new(tariff, context)?;
         if self.memory.touched.take().is_some() {
             let mut totals = self.memory.totals();
             for start in from.open_positions(grid) {
@@ -161,16 +161,19 @@ impl CostEngine {
                 .drain(&self.memory.totals(), |cell, total| tiles.wake_round(cell, total))?;
             let before = context.watcher.work();
             if tiles.advance(&mut self.memory, goal, queue.work_of_a_cell, &mut context.watcher)? {
+                context.answered_by(Strategy::CostTiles);
                 return Ok(());
             }
             tiles.hand_over(&self.memory.totals(), &mut queue.frontier)?;
             let owed =
                 (context.watcher.work() - before) * shares::COST_TILES / queue.work_of_a_cell;
-            queue_cells = (2 * queue_cells).max(if self.has_short_turns { 0 } else { owed });
+            queue_cells =
+                (2 * queue_cells).max(if context.switches.has_short_turns() { 0 } else { owed });
             if queue_cells > size.cells() / tiles::DENSE_SHARE {
                 self.memory.expect_dense_use();
             }
             if queue.advance(self.memory.totals(), None, queue_cells, &mut context.watcher)? {
+                context.answered_by(Strategy::CostQueue);
                 return Ok(());
             }
         }

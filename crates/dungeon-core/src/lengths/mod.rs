@@ -27,6 +27,7 @@ use crate::context::Context;
 use crate::effort::Effort;
 use crate::nearest::nearest_starts;
 use crate::question::{Request, Setting};
+use crate::strategy::Strategy;
 use crate::tree::{Recipient, route_to};
 use crate::{Answer, Cells, Error, Field, Grid, LengthField, Position};
 
@@ -42,8 +43,6 @@ const LEAST_ENTRIES: u64 = 1 << 20;
 pub struct LengthEngine {
     /// The last one.
     rule: Option<Rule>,
-    /// Tests turn this on, since otherwise only a vast grid gets its field from the cell search.
-    pub is_vast: bool,
     pub searches: Searches,
 }
 
@@ -128,7 +127,7 @@ impl LengthEngine {
         sink: &mut LengthSink,
         context: &mut Context,
     ) -> Result<Outcome, Error> {
-        if dijkstra::suit(grid.layout()) && !self.is_vast {
+        if dijkstra::suit(grid.layout()) && !context.switches.is_vast() {
             let rule = rule_for(&mut self.rule, setting, dijkstra::WIDTH)?;
             let most_entries = match sink {
                 LengthSink::Field(..) => {
@@ -136,6 +135,7 @@ impl LengthEngine {
                 }
                 _ => usize::MAX,
             };
+            context.answered_by(Strategy::Buckets);
             let mut search = Dijkstra::new(grid, rule, most_entries)?;
             let most_cost = rule.cost_within(cut_off);
             return dispatch!(context.instruction_set, simd => search.run(simd, from, most_cost, sink, &mut context.watcher));
@@ -143,6 +143,7 @@ impl LengthEngine {
         let rule = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
         let (search, set) = (&mut self.searches.cells[0], context.instruction_set);
         search.begin(set, grid, rule, from, None)?;
+        context.answered_by(Strategy::AStar { from_exit: false });
         search.effort = Effort::default();
         let mut told = search.effort;
         loop {

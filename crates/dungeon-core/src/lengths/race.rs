@@ -7,6 +7,8 @@ use crate::astar::jump::{JumpQuery, JumpSearch};
 use crate::bits::vectors::InstructionSet;
 use crate::context::Context;
 use crate::effort::{Effort, Turn};
+use crate::strategy::Strategy;
+use crate::switches::Methods;
 use crate::{Answer, Cells, End, Error, Grid, prices, shares};
 
 /// Short queries end before the search from the exit begins.
@@ -27,8 +29,6 @@ pub struct Searches {
     /// From the start, and from the exit.
     pub cells: [CellSearch; 2],
     jumps: JumpSearch,
-    /// Tests turn this on, since the other method may win first and so hide a fault.
-    pub only_jumps: bool,
 }
 
 impl Searches {
@@ -40,6 +40,7 @@ impl Searches {
         context: &mut Context,
     ) -> Result<Answer, Error> {
         let set = context.instruction_set;
+        let only_jumps = context.switches.methods() == Methods::Jumps;
         let query = jump_query(set, grid, ends, rule);
         let is_near =
             query.as_ref().is_some_and(|query| query.ends[0].manhattan(query.ends[1]) < NEAR_STEPS);
@@ -57,7 +58,7 @@ impl Searches {
             let jumps = if self.jumps.can_go_on() { query.as_ref() } else { None };
             let cells_go_first = is_near && by_cells.work < NEAR_WORK;
             let favours_jumps =
-                self.only_jumps || !(cells_go_first || self.jumps.is_among_rubble(End::Start));
+                only_jumps || !(cells_go_first || self.jumps.is_among_rubble(End::Start));
             let [favourite, other] =
                 if favours_jumps { [by_jumps, by_cells] } else { [by_cells, by_jumps] };
             let turn = Turn::between(
@@ -65,9 +66,9 @@ impl Searches {
                 other.work,
                 favourite.work / if favours_jumps { shares::ASTAR } else { shares::JUMPS },
             );
-            let answer = match jumps {
-                Some(query) if self.only_jumps || turn.is_favourite == favours_jumps => {
-                    self.jumps.advance(query, turn.work)?
+            let (answer, strategy) = match jumps {
+                Some(query) if only_jumps || turn.is_favourite == favours_jumps => {
+                    (self.jumps.advance(query, turn.work)?, Strategy::Jumps)
                 }
                 _ => {
                     let owed = if forward.work < HEAD_START {
@@ -81,18 +82,21 @@ impl Searches {
                     if search.effort.work == 0 {
                         search.begin(set, grid, rule, &ends[side], Some(&ends[1 - side]))?;
                     }
-                    match search.advance(set, grid, rule, own.work.max(LEAST_TURN), None)? {
-                        Advance::Unfinished => None,
-                        Advance::Exhausted => Some(Answer::Trapped),
-                        Advance::Arrived(cell) if side == 0 => {
-                            Some(Answer::Route(search.trace(cell)?.reversed()))
-                        }
-                        Advance::Arrived(cell) => Some(Answer::Route(search.trace(cell)?)),
-                    }
+                    let answer =
+                        match search.advance(set, grid, rule, own.work.max(LEAST_TURN), None)? {
+                            Advance::Unfinished => None,
+                            Advance::Exhausted => Some(Answer::Trapped),
+                            Advance::Arrived(cell) if side == 0 => {
+                                Some(Answer::Route(search.trace(cell)?.reversed()))
+                            }
+                            Advance::Arrived(cell) => Some(Answer::Route(search.trace(cell)?)),
+                        };
+                    (answer, Strategy::AStar { from_exit: side == 1 })
                 }
             };
             self.effort().tell(&mut told, &mut context.watcher)?;
             if let Some(answer) = answer {
+                context.answered_by(strategy);
                 return Ok(answer);
             }
         }

@@ -14,7 +14,6 @@ use byte_queue::ByteQueue;
 use depth_first::depth_first;
 use flood::Flood;
 use pocket::Pocket;
-pub use race::Methods;
 use race::Racers;
 use tree::StepTree;
 
@@ -25,33 +24,19 @@ use crate::effort::SHORTEST_TURN;
 use crate::geometry::step::Step;
 use crate::nearest::nearest_starts;
 use crate::question::Request;
+use crate::strategy::Strategy;
+use crate::switches::Methods;
 use crate::tree::{Recipient, route_to};
 use crate::{Answer, Cells, Error, Field, Grid, Position, Route, prices};
 
 #[derive(Default)]
 pub struct StepEngine {
-    pub methods: Methods,
-    /// What answered the last query.
-    pub strategy: Option<Strategy>,
     trail: Vec<Step>,
     byte_queue: ByteQueue,
     pocket: Pocket,
     /// The edition of the grid, if the last race found no route.
     trapped_in: Option<u64>,
     racers: Racers,
-}
-
-/// A way of searching. Only tests get to see it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[allow(missing_docs)]
-pub enum Strategy {
-    Flood,
-    DepthFirst,
-    ByteQueue,
-    Pocket,
-    Jumps,
-    Sweep { in_pipeline: bool, from_exit: bool },
-    Wave { by_cells: bool, from_exit: bool },
 }
 
 /// What is asked. Both ends have an open cell.
@@ -87,11 +72,11 @@ impl StepEngine {
     ) -> Result<Answer, Error> {
         if let (Some(start), Some(exit)) =
             (request.ends[0].single_cell(), request.ends[1].single_cell())
-            && self.methods == Methods::All
+            && context.switches.methods() == Methods::All
             && Flood::suits(grid.layout())
         {
             context.watcher.add(grid.size().cells(), grid.size().cells())?;
-            self.strategy = Some(Strategy::Flood);
+            context.answered_by(Strategy::Flood);
             let flood = Flood::new(context.instruction_set, grid, exit, start);
             let Some(flood) = flood else { return Ok(Answer::Trapped) };
             let trace = |_| flood.trace(grid.layout(), start);
@@ -114,19 +99,19 @@ impl StepEngine {
         let cells = ends[0].single_cell().zip(ends[1].single_cell());
         // These end within milliseconds, so each reports once, before it begins.
         if let Some((start, exit)) = cells
-            && self.methods == Methods::All
+            && context.switches.methods() == Methods::All
         {
             let steps = start.manhattan(exit);
             context.watcher.add(steps * prices::WALK_CELL, steps)?;
             if dispatch!(context.instruction_set, _ => depth_first(grid, start, exit, &mut self.trail))?
             {
-                self.strategy = Some(Strategy::DepthFirst);
+                context.answered_by(Strategy::DepthFirst);
                 let trace = |_| Ok(Route::new(start, exit, std::mem::take(&mut self.trail)));
                 return traced(Answer::Steps(steps), wants_route, trace);
             }
             if dispatch!(context.instruction_set, _ => ByteQueue::suits(grid)) {
                 context.watcher.add(grid.size().cells(), grid.size().cells())?;
-                self.strategy = Some(Strategy::ByteQueue);
+                context.answered_by(Strategy::ByteQueue);
                 let queue = &mut self.byte_queue;
                 // SSE4.2 nearly doubles the speed of this one.
                 let answer = fearless_simd::dispatch!(context.instruction_set, simd => queue.run(simd, grid, start, exit))?;
@@ -139,7 +124,7 @@ impl StepEngine {
                 && layout.rows_are_aligned()
                 && dispatch!(context.instruction_set, _ => self.pocket.is_shut_in(grid, [start, exit]))?
             {
-                self.strategy = Some(Strategy::Pocket);
+                context.answered_by(Strategy::Pocket);
                 return Ok(Answer::Trapped);
             }
         }
@@ -147,10 +132,9 @@ impl StepEngine {
         let query =
             StepQuery { instruction_set: context.instruction_set, grid, ends: *ends, wants_route };
         self.racers.retire();
-        let can_sweep = cells.is_some() && layout.rows_are_aligned();
-        let methods = if can_sweep { self.methods } else { Methods::Wave };
-        let (answer, strategy) = self.racers.race(&query, methods, &mut context.watcher)?;
-        self.strategy = Some(strategy);
+        let can_race = cells.is_some() && layout.rows_are_aligned();
+        let (answer, strategy) = self.racers.race(&query, can_race, context)?;
+        context.answered_by(strategy);
         self.trapped_in = matches!(answer, Answer::Trapped).then(|| grid.edition());
         Ok(answer)
     }
@@ -206,6 +190,7 @@ impl StepEngine {
         let query = StepQuery { instruction_set, grid, ends: [from; 2], wants_route: false };
         self.racers.retire();
         self.racers.wave.fill(&query, &mut field, cut_off as u64, exits, &mut context.watcher)?;
+        context.answered_by(self.racers.wave.strategy());
         Ok(field)
     }
 

@@ -5,10 +5,12 @@
 
 use super::sweep::Sweep;
 use super::wave::Wave;
-use super::{StepQuery, Strategy, traced};
+use super::{StepQuery, traced};
 use crate::astar::jump::{JumpQuery, JumpSearch};
+use crate::context::Context;
 use crate::effort::{Effort, Turn};
-use crate::question::Watcher;
+use crate::strategy::Strategy;
+use crate::switches::Methods;
 use crate::{Answer, End, Error, Position, prices, shares};
 
 /// While its detour is small, also beside the straight way, a sweep reaches far fewer cells than
@@ -37,17 +39,6 @@ pub(super) struct Racers {
     pub jumps: JumpSearch,
 }
 
-/// Who may run. All but the wave need two single cells, and the sweeps aligned rows. Tests run a method alone.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[allow(missing_docs)]
-pub enum Methods {
-    #[default]
-    All,
-    Sweeps,
-    Wave,
-    Jumps,
-}
-
 impl Racers {
     pub fn retire(&mut self) {
         for sweep in &mut self.sweeps {
@@ -61,12 +52,15 @@ impl Racers {
         self.sweeps[0].effort().plus(self.sweeps[1].effort())
     }
 
+    /// Unless it `can_race`, the wave runs alone. The others need two single cells, and aligned rows.
     pub fn race(
         &mut self,
         query: &StepQuery,
-        methods: Methods,
-        watcher: &mut Watcher,
+        can_race: bool,
+        context: &mut Context,
     ) -> Result<(Answer, Strategy), Error> {
+        let methods = if can_race { context.switches.methods() } else { Methods::Wave };
+        let watcher = &mut context.watcher;
         // Only the sweeps look at these, and they run only between single cells.
         let ends = query.ends.map(|end| end.single_cell().unwrap_or(Position([0; 3])));
         let mut told = Effort::default();

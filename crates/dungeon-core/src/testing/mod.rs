@@ -16,7 +16,8 @@ pub use lengths::{
 use crate::bits::vectors::InstructionSet;
 use crate::geometry::Axes;
 pub use crate::prices::WALK_CELL;
-pub use crate::steps::{Methods, Strategy};
+pub use crate::strategy::Strategy;
+pub use crate::switches::Methods;
 use crate::{
     Case, Dungeon, Fault, Grid, Markers, Moves, Parts, Position, Question, Reader, Region, Size,
     Solver, check,
@@ -53,15 +54,13 @@ pub fn solver_with(instruction_set: InstructionSet) -> Solver {
 /// also finds lengths as it would on a vast grid.
 pub fn solver_of(methods: Methods) -> Solver {
     let mut solver = Solver::new();
-    solver.steps.methods = methods;
-    solver.lengths.searches.only_jumps = methods == Methods::Jumps;
-    solver.lengths.is_vast = methods == Methods::Wave;
+    solver.context.switches.methods = methods;
     solver
 }
 
 /// A search by cost then changes its method every few cells, and uses all its threads at once.
 pub fn with_short_turns(mut solver: Solver, threads: usize) -> Solver {
-    solver.costs.has_short_turns = true;
+    solver.context.switches.has_short_turns = true;
     solver.set_threads(std::num::NonZero::new(threads));
     solver
 }
@@ -70,7 +69,7 @@ pub fn with_short_turns(mut solver: Solver, threads: usize) -> Solver {
 pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u64, Option<u64>) {
     let steps = solver.distance(grid, from, to).expect("valid ends");
     let raced = !matches!(
-        solver.steps.strategy.expect("a query was answered"),
+        solver.context.strategy.expect("a query was answered"),
         Strategy::Flood | Strategy::DepthFirst | Strategy::ByteQueue | Strategy::Pocket
     );
     (if raced { solver.steps.work() } else { 0 }, steps)
@@ -115,7 +114,7 @@ pub fn assert_solves(
     expected: Option<u64>,
 ) -> Strategy {
     let distance = solver.distance(grid, from, to).expect("valid ends");
-    let strategy = solver.steps.strategy.expect("a query was answered");
+    let strategy = solver.context.strategy.expect("a query was answered");
     assert_eq!(distance, expected, "{strategy:?} from {from} to {to} in {}", grid.size());
 
     let answer = solver.answer(grid, &Question::between(from, to, true)).expect("valid ends");

@@ -31,6 +31,7 @@ use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::context::Context;
 use crate::effort::Effort;
 use crate::question::Watcher;
+use crate::switches::Switches;
 use crate::threads::Threads;
 use crate::{Error, Position, Region};
 
@@ -53,7 +54,7 @@ pub struct Tiles<'a> {
     tariff: &'a Tariff<'a>,
     tiling: Tiling,
     threads: Threads,
-    has_short_turns: bool,
+    switches: Switches,
     agenda: TileAgenda,
 }
 
@@ -92,16 +93,12 @@ struct Task {
 }
 
 impl<'a> Tiles<'a> {
-    pub fn new(
-        tariff: &'a Tariff,
-        context: &Context,
-        has_short_turns: bool,
-    ) -> Result<Self, OutOfMemory> {
+    pub fn new(tariff: &'a Tariff, context: &Context) -> Result<Self, OutOfMemory> {
         let instruction_set = context.instruction_set;
         let threads = context.threads.clone();
         let tiling = Tiling::new(tariff);
         let agenda = TileAgenda::new(tiling.counts.cells() as usize)?;
-        Ok(Self { instruction_set, tariff, tiling, threads, has_short_turns, agenda })
+        Ok(Self { instruction_set, tariff, tiling, threads, switches: context.switches, agenda })
     }
 
     /// `cell` has a total that it has not offered yet.
@@ -155,7 +152,8 @@ impl<'a> Tiles<'a> {
         // The queue has one thread. But where it is nearly as fast, the tiles mostly wait for one another.
         let worth = queue_work_of_a_cell * (1 + self.threads.available().min(4) as u64) / 2;
         let credit = FIRST_CREDIT + CREDIT_A_TILE * self.agenda.len() as u64;
-        let (credit, worth_of_a_cell) = if self.has_short_turns { (0, 0) } else { (credit, worth) };
+        let (credit, worth_of_a_cell) =
+            if self.switches.has_short_turns() { (0, 0) } else { (credit, worth) };
         let agenda = std::mem::take(&mut self.agenda);
         let mut state = CrewState { agenda, credit, worth_of_a_cell, ..CrewState::default() };
         for pause in [Some(self.tiling.size.cells() / DENSE_SHARE), None] {
@@ -187,7 +185,7 @@ impl Crew<'_> {
 
     /// Works until there is an outcome, or `pause` cells are reached. Only this thread tells the watcher.
     fn lead(&self, pause: u64, watcher: &mut Watcher) {
-        let solo_work = if self.tiles.has_short_turns { 0 } else { SOLO_WORK };
+        let solo_work = if self.tiles.switches.has_short_turns() { 0 } else { SOLO_WORK };
         let (mut told, mut helpers) = (self.lock().effort, 0);
         thread::scope(|scope| {
             self.work(pause, &mut |effort, waiting| {
@@ -255,7 +253,7 @@ impl Crew<'_> {
 
     /// Ends the turn if the tiles no longer pay, and wakes a thread if there is work for it.
     fn review(&self, state: &mut CrewState) {
-        if state.is_over_credit() && (!self.tiles.has_short_turns || state.visits > 2) {
+        if state.is_over_credit() && (!self.tiles.switches.has_short_turns() || state.visits > 2) {
             state.outcome.get_or_insert(Ok(false));
         }
         if state.idle > 0 && state.agenda.len() > 1 {

@@ -27,11 +27,12 @@ use front::{Sweeper, TileOrder};
 use schedule::{Pass, Pipeline};
 use touched::Touched;
 
-use super::{Route, StepQuery, Strategy};
+use super::{Route, StepQuery};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::dispatch;
 use crate::bits::words::{VECTOR_WORDS, Words, bit, debug_assert_zero};
 use crate::effort::Effort;
+use crate::strategy::Strategy;
 use crate::{Answer, End, Position, Size};
 
 /// Narrower rows would leave most of a vector idle.

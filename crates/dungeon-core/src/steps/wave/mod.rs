@@ -28,7 +28,7 @@ use terrain::{Terrain, TerrainSpace, WATCHED};
 use walk::CellQueue;
 use way_cache::WayCache;
 
-use super::{Field, Route, StepQuery, Strategy};
+use super::{Field, Route, StepQuery};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::dispatch;
 use crate::bits::words::{Words, debug_assert_zero, low_bits};
@@ -36,6 +36,7 @@ use crate::effort::{Effort, Turn};
 use crate::error::QuestionError;
 use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout};
 use crate::question::Watcher;
+use crate::strategy::Strategy;
 use crate::{Answer, End, Error, Position, prices, shares};
 
 /// Between turns a front is counted and may change its form, so a turn takes at least about this
