@@ -13,8 +13,7 @@ use crate::input::{Format, Loaded};
 /// Costs on a map go to these, as in every GIS.
 const NEIGHBOURS_ON_A_MAP: u32 = 8;
 
-/// How routes on one grid are measured. By default, in steps.
-#[derive(Default)]
+/// How routes on one grid are measured.
 pub struct Rule {
     pub metric: Metric,
     /// For a raster in degrees.
@@ -22,6 +21,9 @@ pub struct Rule {
     /// That of a length, if it comes from the file.
     pub unit: Option<&'static str>,
 }
+
+/// The rule of the contest.
+pub static STEPS: Rule = Rule { metric: Metric::Steps, rows: None, unit: None };
 
 impl Rule {
     pub fn apply<'a, A>(&'a self, question: Question<'a, A>) -> Question<'a, A> {
@@ -75,12 +77,18 @@ impl Ends {
 }
 
 impl Moving {
+    /// Whether no flag was given that could make a length.
+    pub fn is_default(&self) -> bool {
+        self.connectivity.is_none() && self.spacing.is_none()
+    }
+
     pub fn options(&self, format: Format, weighted: bool) -> MoveOptions<'_> {
         let corners = if format.is_map() { Corners::Avoid } else { Corners::Cut };
         let (neighbours, spacing) = (self.connectivity, self.spacing.as_deref());
         MoveOptions { neighbours, corners: self.corners.unwrap_or(corners), spacing, weighted }
     }
 
+    /// The one place where the metric is decided.
     pub fn rule(&self, format: Format, loaded: &Loaded) -> Result<Rule> {
         let size = loaded.grid().size();
         let mut options = self.options(format, loaded.grid().is_weighted());
@@ -88,14 +96,14 @@ impl Moving {
         if options.weighted && is_on_a_map && size.levels() == 1 {
             options.neighbours.get_or_insert(NEIGHBOURS_ON_A_MAP);
         }
-        let metric = options.metric(&<[usize; 3]>::from(size))?;
+        let metric = options.metric(&loaded.shape())?;
         let volume = loaded.volume().filter(|_| self.spacing.is_none() && metric != Metric::Steps);
         let rows = volume.map_or(Ok(None), Volume::row_spacing)?;
         let metric = match metric {
             _ if rows.is_some() => metric,
             Metric::Length(moves) => Metric::Length(self.with_stated_spacing(moves, loaded)?),
             Metric::Cost(moves) => Metric::Cost(self.with_stated_spacing(moves, loaded)?),
-            _ => metric,
+            Metric::Steps => metric,
         };
         Ok(Rule { metric, rows, unit: volume.and_then(Volume::unit) })
     }

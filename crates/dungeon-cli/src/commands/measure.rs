@@ -197,7 +197,7 @@ fn read(
     }
     let mut options = args.moving.options(input.format, false);
     options.neighbours.get_or_insert(DEFAULT_NEIGHBOURS);
-    let moves = options.moves(&<[usize; 3]>::from(loaded.grid().size()))?;
+    let moves = options.moves(&loaded.shape())?;
     let moves = args.moving.with_stated_spacing(moves, &loaded)?;
     let unit = loaded.volume().filter(|_| args.moving.spacing.is_none()).and_then(Volume::unit);
     let grid = match loaded {

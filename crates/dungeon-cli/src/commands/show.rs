@@ -44,7 +44,7 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
     let grid = loaded.grid();
     let (size, width) = (grid.size(), terminal::width());
     // Steps need no spacing, so a stated one that cannot be used is no error here.
-    let moves = args.moving.options(format, false).moves(&<[usize; 3]>::from(size))?;
+    let moves = args.moving.options(format, false).moves(&loaded.shape())?;
     let spacing = args.moving.with_stated_spacing(moves, loaded).unwrap_or(moves).spacing();
     let title = |answer: &Answer| match (measured_line(answer, rule.unit), answer.steps(), loaded) {
         (Some(line), ..) => format!("{subject}: {line}"),

@@ -236,6 +236,11 @@ impl Loaded {
     pub fn is_flat(&self) -> bool {
         matches!(self, Self::Volume(volume) if volume.is_flat())
     }
+
+    /// The two or three sides that the user sees.
+    pub fn shape(&self) -> Vec<usize> {
+        <[usize; 3]>::from(self.grid().size())[usize::from(self.is_flat())..].to_vec()
+    }
 }
 
 /// Names the flag that settles it.

@@ -3,11 +3,12 @@
 //! `serde_json` writes the file's name and the floats. If it writes whole lines, a run on tiny
 //! dungeons takes 1.4 times as long.
 
-use dungeon_core::{Answer, Error, Query, Route, Size};
+use dungeon_core::{Answer, Error, Metric, Query, Route, Size};
 
 use super::outbox::Outbox;
 use crate::args::Solve;
 use crate::problem::Origin;
+use crate::question::Rule;
 use crate::terminal::{push_judge_line, push_number};
 
 /// More than any answer takes, besides its file's name and its route, or than one position does.
@@ -16,17 +17,15 @@ const MOST_BYTES: usize = 352;
 /// How the answers for one input are written.
 pub struct Style {
     has_routes: bool,
-    has_lengths: bool,
-    has_costs: bool,
     /// How each line of JSON begins, up to the number of the case.
     json_prefix: Option<String>,
 }
 
 impl Style {
-    pub fn new(file: &str, args: &Solve, has_lengths: bool) -> Self {
+    pub fn new(file: &str, args: &Solve) -> Self {
         let json_prefix =
             args.json.then(|| format!("{{\"file\":{},\"case\":", serde_json::Value::from(file)));
-        Self { has_routes: args.path, has_lengths, has_costs: args.reading.weighted, json_prefix }
+        Self { has_routes: args.path, json_prefix }
     }
 
     #[inline(always)]
@@ -37,12 +36,12 @@ impl Style {
         size: Size,
         query: Option<Query>,
         answer: &Answer,
-        unit: Option<&'static str>,
+        rule: &Rule,
     ) -> Result<(), Error> {
         let route = if self.has_routes { answer.route() } else { None };
         let Some(prefix) = &self.json_prefix else {
             let text = outbox.room_for(MOST_BYTES)?;
-            match measured_line(answer, unit) {
+            match measured_line(answer, rule.unit) {
                 Some(line) => text.extend((line + "\n").bytes()),
                 None => push_judge_line(text, answer.steps()),
             }
@@ -58,16 +57,17 @@ impl Style {
         text.extend_from_slice(b",\"size\":");
         push_triple(text, size.into(), JSON.brackets);
         push_field(text, b",\"steps\":", answer.steps());
-        if self.has_lengths {
-            push_float(text, b",\"length\":", answer.length());
-            if let Some(query) = query {
-                push_float(text, b",\"published_length\":", query.published_length());
+        match rule.metric {
+            Metric::Steps => {}
+            Metric::Length(_) => {
+                push_float(text, b",\"length\":", answer.length());
+                if let Some(query) = query {
+                    push_float(text, b",\"published_length\":", query.published_length());
+                }
             }
+            Metric::Cost(_) => push_float(text, b",\"cost\":", answer.cost()),
         }
-        if self.has_costs {
-            push_float(text, b",\"cost\":", answer.cost());
-        }
-        if let Some(unit) = unit {
+        if let Some(unit) = rule.unit {
             text.extend_from_slice(b",\"unit\":");
             serde_json::to_writer(&mut *text, unit).expect("writing to memory does not fail");
         }

@@ -87,3 +87,20 @@ fn pictures_draw_diagonals_as_lines() {
     let route = sandbox.picture("a.png").places_of([0, 140, 255]).len();
     assert!((3000..12_000).contains(&route), "two filled squares would have 230,000, not {route}");
 }
+
+#[test]
+fn a_picture_takes_two_spacings_and_not_three() {
+    let sandbox = Sandbox::new().with("a.pgm", "P2 2 1 1 0 0\n");
+    let ends = "--from 0,0 --to 0,1";
+    sandbox.run(&format!("a.pgm --open 0 {ends} --spacing 2,3")).prints("Length 3.000000\n");
+    for line in [
+        &format!("solve {ends}"),
+        &format!("show {ends}"),
+        "distances --from 0,0 -o a.npy",
+        "measure",
+    ] {
+        sandbox
+            .run(&format!("{line} a.pgm --open 0 --spacing 1,2,3"))
+            .ends(2, "each of the 2 axes");
+    }
+}

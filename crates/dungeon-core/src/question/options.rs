@@ -18,18 +18,15 @@ pub struct MoveOptions<'a> {
 }
 
 impl MoveOptions<'_> {
-    /// Diagonals or a spacing make the answer a length, unless it is a cost.
-    pub fn gives_lengths(self) -> bool {
-        !self.weighted && (self.spacing.is_some() || self.neighbours.is_some_and(|count| count > 6))
-    }
-
     /// The metric for a grid of `shape`, which has the two or three sides that the user sees.
+    /// Diagonals or a spacing make it a length, unless it is a cost.
     ///
     /// # Errors
     /// As for [`MoveOptions::moves`].
     pub fn metric(self, shape: &[usize]) -> Result<Metric, Error> {
         let moves = self.moves(shape)?;
-        Ok(match (self.weighted, self.gives_lengths()) {
+        let gives_lengths = self.spacing.is_some() || moves.connectivity() != Connectivity::Faces;
+        Ok(match (self.weighted, gives_lengths) {
             (true, _) => Metric::Cost(moves),
             (false, true) => Metric::Length(moves),
             (false, false) => Metric::Steps,

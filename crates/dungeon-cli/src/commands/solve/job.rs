@@ -4,13 +4,14 @@ use std::sync::atomic::Ordering;
 
 use anyhow::Result;
 use dungeon_core::front_end::Outlet;
-use dungeon_core::{Answer, Metric, Question, Solver};
+use dungeon_core::{Metric, Question, Solver};
 
 use super::Task;
 use crate::input::{Loaded, Loader};
 use crate::output::outbox::Outbox;
 use crate::output::sink::{Destination, Event};
 use crate::problem::{InputError, Origin};
+use crate::question::STEPS;
 use crate::terminal::progress;
 
 /// Progress is told after this many dungeons, so that threads seldom meet at the counter.
@@ -103,15 +104,13 @@ impl<'a> Task<'a> {
 
     #[inline(always)]
     fn try_answer(&self, loaded: &Loaded, solver: &mut Solver, outbox: &mut Outbox) -> Result<()> {
-        let (grid, origin) = (loaded.grid(), loaded.origin());
         // Kept apart, the usual question is never built in memory. That counts on tiny dungeons.
-        let (answer, unit) = match loaded.markers() {
-            [Some(start), Some(exit)] if self.is_plain => {
-                (solver.answer(grid, &Question::between(start, exit, self.args.path))?, None)
-            }
-            _ => self.answer_by_flags(loaded, solver)?,
+        let ([Some(start), Some(exit)], true) = (loaded.markers(), self.is_plain) else {
+            return self.answer_by_flags(loaded, solver, outbox);
         };
-        Ok(self.style.print(outbox, origin, grid.size(), None, &answer, unit)?)
+        let grid = loaded.grid();
+        let answer = solver.answer(grid, &Question::between(start, exit, self.args.path))?;
+        Ok(self.style.print(outbox, loaded.origin(), grid.size(), None, &answer, &STEPS)?)
     }
 
     /// JSON has the steps of a length or a cost, and only a route tells them.
@@ -119,16 +118,18 @@ impl<'a> Task<'a> {
         self.args.path || self.args.json && metric != Metric::Steps
     }
 
-    /// Also gives the unit of length.
     #[inline(never)]
     fn answer_by_flags(
         &self,
         loaded: &Loaded,
         solver: &mut Solver,
-    ) -> Result<(Answer, Option<&'static str>)> {
+        outbox: &mut Outbox,
+    ) -> Result<()> {
         let rule = self.args.moving.rule(self.input.format, loaded)?;
         let [from, to] = self.args.ends.places(loaded)?;
         let question = Question::between(&from, &to, self.wants_route(rule.metric));
-        Ok((solver.answer(loaded.grid(), &rule.apply(question))?, rule.unit))
+        let grid = loaded.grid();
+        let answer = solver.answer(grid, &rule.apply(question))?;
+        Ok(self.style.print(outbox, loaded.origin(), grid.size(), None, &answer, &rule)?)
     }
 }

@@ -102,14 +102,8 @@ impl<'a> Task<'a> {
             args,
             length: input.file_length(),
             file: OnceLock::new(),
-            style: Style::new(
-                &input.name(),
-                args,
-                args.moving.options(input.format, args.reading.weighted).gives_lengths(),
-            ),
-            is_plain: args.ends.required_markers() == Markers::Both
-                && args.moving.connectivity.is_none()
-                && args.moving.spacing.is_none(),
+            style: Style::new(&input.name(), args),
+            is_plain: args.ends.required_markers() == Markers::Both && args.moving.is_default(),
             input,
             destination,
             has_begun: false.into(),

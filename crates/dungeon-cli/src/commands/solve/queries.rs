@@ -56,7 +56,7 @@ pub(super) fn run(task: &Task, scenario: &Input, batch: &Batch) -> Result<Status
         for (query, answer) in answers {
             let origin = Origin { case: query.number(), line: Some(query.line()) };
             let print = |answer| {
-                task.style.print(&mut outbox, origin, grid.size(), Some(query), &answer, rule.unit)
+                task.style.print(&mut outbox, origin, grid.size(), Some(query), &answer, &rule)
             };
             if let Err(error) = answer.and_then(print) {
                 let input =

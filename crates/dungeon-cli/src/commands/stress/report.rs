@@ -12,6 +12,7 @@ use crate::commands::explain;
 use crate::judge::{Counterexample, Feeding, Risk, Submission, Trial};
 use crate::output::diagnostic::{BAD, DOUBTFUL};
 use crate::output::picture::{Scene, terminal};
+use crate::question::STEPS;
 use crate::terminal::{command_line, counted, judge_line, printable, progress, report, to_stderr};
 
 /// Much more would push the verdict off the screen.
@@ -162,6 +163,6 @@ fn draw_one(dungeon: &Dungeon) -> Result<String> {
         return Ok(TOO_LARGE.to_owned());
     }
     let ends = [dungeon.start().into(), dungeon.exit().into()];
-    let (answer, reach) = explain(progress::solver(), grid, ends, &Default::default())?;
+    let (answer, reach) = explain(progress::solver(), grid, ends, &STEPS)?;
     Ok(terminal::draw(&Scene::new(grid, ends, &answer, reach.as_ref()), terminal::width()))
 }
