@@ -31,7 +31,8 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     // Transparent black is refused only where 0 is open.
     assert_eq!(low.is_ok(), both.is_ok());
     if let Ok(both) = both {
-        let (low, high) = (low.unwrap().into_grid(), high.unwrap().into_grid());
+        let low = low.unwrap().into_grid();
+        let high = high.unwrap().into_grid();
         for cell in both.grid().size().positions() {
             let count = u8::from(low.is_open(cell)) + u8::from(high.is_open(cell));
             assert_eq!(count, u8::from(both.grid().is_open(cell)));

@@ -97,7 +97,9 @@ mod tests {
 
     #[test]
     fn jobs_never_add_up_to_more_than_the_budget_and_none_overtakes_a_larger_one() {
-        let (budget, running, begun) = (Budget::new(100), &Mutex::new(0), &Mutex::new(Vec::new()));
+        let budget = Budget::new(100);
+        let running = &Mutex::new(0);
+        let begun = &Mutex::new(Vec::new());
         let tickets = [40, 40, 40, 70, 0, 500, 10, 60].map(|bytes| (budget.ticket(), bytes));
         thread::scope(|scope| {
             for (ticket, bytes) in tickets.into_iter().rev() {

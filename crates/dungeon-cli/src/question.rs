@@ -59,7 +59,8 @@ impl Ends {
     }
 
     pub fn places(&self, loaded: &Loaded) -> Result<[Vec<Region>; 2]> {
-        let ([start, exit], size) = (loaded.markers(), loaded.grid().size());
+        let [start, exit] = loaded.markers();
+        let size = loaded.grid().size();
         let from = end("--from", &self.from, start, size)?;
         let to = end("--to", &self.to, exit, size)?;
         // Ends that are written differently, or are the whole picture, were meant to be apart.
@@ -84,7 +85,8 @@ impl Moving {
 
     pub fn options(&self, format: Format, weighted: bool) -> MoveOptions<'_> {
         let corners = if format.is_map() { Corners::Avoid } else { Corners::Cut };
-        let (neighbours, spacing) = (self.connectivity, self.spacing.as_deref());
+        let neighbours = self.connectivity;
+        let spacing = self.spacing.as_deref();
         MoveOptions { neighbours, corners: self.corners.unwrap_or(corners), spacing, weighted }
     }
 

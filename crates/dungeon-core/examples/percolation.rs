@@ -7,7 +7,8 @@ const SIDE: usize = 100;
 fn main() -> Result<(), Error> {
     let level =
         |level| Region::new(Position::new(level, 0, 0), Position::new(level, SIDE - 1, SIDE - 1));
-    let (mut generator, mut solver) = (Generator::new(1), Solver::new());
+    let mut generator = Generator::new(1);
+    let mut solver = Solver::new();
     for rock in (52..=72).step_by(2) {
         let block = generator.dungeon(Family::Random, Size::new(SIDE, SIDE, SIDE), Some(rock))?;
         match solver.distance(block.grid(), level(0), level(SIDE - 1))? {

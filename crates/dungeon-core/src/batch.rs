@@ -241,7 +241,9 @@ impl Batch {
             let weight =
                 if share.iter().all(|(_, known)| known.is_some()) { 0 } else { JOB_WEIGHT };
             (weight, |solver: &mut Solver, outlet: &Outlet<Vec<_>>| {
-                let (mut answers, mut bytes, mut share) = (Vec::new(), 0, share.into_iter());
+                let mut answers = Vec::new();
+                let mut bytes = 0;
+                let mut share = share.into_iter();
                 while let Some((item, known)) = share.next() {
                     let answer = known.unwrap_or_else(|| {
                         let answer = solver.answer(grid, &question(&item))?;

@@ -52,7 +52,8 @@ pub fn nearest_starts(
 
 /// `labels` are those of the cells from the ordinal `first` on.
 fn note_steps(tree: &impl Tree, size: Size, first: usize, mut labels: &mut [u32]) {
-    let (mut cell, mut step) = (size.advanced(Position([0; 3]), first), Step::NONE);
+    let mut cell = size.advanced(Position([0; 3]), first);
+    let mut step = Step::NONE;
     while let Some(row) = labels.split_off_mut(..labels.len().min(size.columns() - cell.column()))
         && !row.is_empty()
     {

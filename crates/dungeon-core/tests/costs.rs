@@ -34,7 +34,8 @@ fn weighted(dice: &mut Dice) -> (Grid, [Position; 2]) {
 fn every_rule_and_kind_of_end_is_exact_on_reused_solvers() {
     let mut solvers = [Solver::new(), with_short_turns(Solver::new(), 3)];
     for mut dice in each_round(500) {
-        let ((grid, ends), moves) = (weighted(&mut dice), dice.moves());
+        let (grid, ends) = weighted(&mut dice);
+        let moves = dice.moves();
         let ends = ends.map(|cell| dice.end(cell, grid.size()));
         for solver in &mut solvers {
             assert_lengths_exact(solver, &grid, ends.each_ref(), moves);
@@ -45,7 +46,8 @@ fn every_rule_and_kind_of_end_is_exact_on_reused_solvers() {
 #[test]
 fn every_instruction_set_and_number_of_threads_gives_the_same_route_and_field() {
     for mut dice in each_round(80) {
-        let ((grid, [from, to]), metric) = (weighted(&mut dice), Metric::Cost(dice.moves()));
+        let (grid, [from, to]) = weighted(&mut dice);
+        let metric = Metric::Cost(dice.moves());
         let answers = |set, threads| {
             let mut solver = with_short_turns(solver_with(set), threads);
             let field = solver.answer(&grid, &Question::field(from, f64::INFINITY).by(metric));
@@ -68,7 +70,8 @@ fn no_kind_of_costs_takes_much_work_for_a_cell() {
     for mut dice in each_round(120) {
         let size = dice.pick(&[Size::new(48, 48, 48), Size::new(1, 330, 330)]);
         let grid = dice.weigh(&Grid::from_fn(size, |_| true).unwrap());
-        let (mut solver, moves) = (Solver::new(), dice.pick(&[Moves::new(), ALL]));
+        let mut solver = Solver::new();
+        let moves = dice.pick(&[Moves::new(), ALL]);
         let question = Question::field(Position::new(0, 0, 0), f64::INFINITY);
         solver.answer(&grid, &question.by(Metric::Cost(moves))).unwrap();
         let work = work_so_far(&solver) / size.cells();
@@ -120,8 +123,8 @@ fn a_short_route_costs_what_it_comes_near_and_a_long_search_can_be_cancelled() {
 #[test]
 fn a_changed_cost_counts_in_the_next_search_and_a_wrong_one_changes_nothing() {
     let mut grid = Grid::from_costs(Size::new(1, 1, 3), |_| 1.0).unwrap();
-    let ([from, middle, to], mut solver) =
-        ([0, 1, 2].map(|at| Position::new(0, 0, at)), Solver::new());
+    let [from, middle, to] = [0, 1, 2].map(|at| Position::new(0, 0, at));
+    let mut solver = Solver::new();
     for (cost, total) in [(9.0, Some(10.0)), (f64::NAN, None), (0.0, Some(1.0))] {
         grid.set_cost(middle, cost).unwrap();
         for wrong in [-1.0, 1e300] {
@@ -135,8 +138,8 @@ fn a_changed_cost_counts_in_the_next_search_and_a_wrong_one_changes_nothing() {
 
 #[test]
 fn values_become_costs_in_either_order_and_a_negative_one_is_named() {
-    let (reader, raw) =
-        (VolumeReader::new().weighted(true), Raw::new(&[2, 3], ">i2".parse().unwrap()).unwrap());
+    let reader = VolumeReader::new().weighted(true);
+    let raw = Raw::new(&[2, 3], ">i2".parse().unwrap()).unwrap();
     let bytes = [5i16, 0, 7, -3, 2, 300].map(i16::to_be_bytes);
     for (raw, cell, costs) in [
         (raw, "(1,0)", [5, 0, 7, -1, 2, 300]),
@@ -172,7 +175,8 @@ fn nodata_is_rock_and_a_field_keeps_its_place_on_the_map() {
     let read =
         |bytes: &[u8]| VolumeReader::new().weighted(true).read_tiff(Cursor::new(bytes)).unwrap();
     let volume = read(include_bytes!("volumes/special-geo.tif"));
-    let (grid, from) = (volume.grid(), Position::new(0, 0, 0));
+    let grid = volume.grid();
+    let from = Position::new(0, 0, 0);
     assert_eq!(
         (grid.cost(from), grid.open_cells(), volume.spacing().unwrap()),
         (Some(2.0), 5, None)

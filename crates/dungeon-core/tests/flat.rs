@@ -41,7 +41,8 @@ fn open_cell(dice: &mut Dice, grid: &mut Grid) -> Position {
 fn jump_points_alone_and_in_the_race_are_exact_after_each_edit() {
     let mut solvers = [solver_of(Methods::Jumps), Solver::new()];
     for mut dice in each_round(600) {
-        let (mut grid, moves) = (plane(&mut dice), dice.moves());
+        let mut grid = plane(&mut dice);
+        let moves = dice.moves();
         for solver in &mut solvers {
             let ends = [(); 2].map(|()| OwnedCells::List(vec![open_cell(&mut dice, &mut grid)]));
             assert_lengths_exact(solver, &grid, ends.each_ref(), moves);
@@ -53,7 +54,8 @@ fn jump_points_alone_and_in_the_race_are_exact_after_each_edit() {
 fn earlier_queries_change_no_answer_and_no_route() {
     let mut solvers = [solver_of(Methods::Jumps), Solver::new()];
     for mut dice in each_round(600) {
-        let (mut grid, moves) = (plane(&mut dice), dice.moves());
+        let mut grid = plane(&mut dice);
+        let moves = dice.moves();
         let start = open_cell(&mut dice, &mut grid);
         let exits = [(); 30].map(|()| open_cell(&mut dice, &mut grid));
         let lengths = naive_lengths(&grid, &[start], moves);

@@ -43,7 +43,8 @@ fn every_rule_and_kind_of_end_is_exact_on_reused_solvers() {
 
 #[test]
 fn searches_of_many_turns_and_thick_boxes_are_exact() {
-    let (mut solver, mut dice) = (Solver::new(), Dice::new(1));
+    let mut solver = Solver::new();
+    let mut dice = Dice::new(1);
     for (family, rock) in [(Family::Baffles, 10), (Family::Sealed, 30), (Family::Maze, 0)] {
         let dungeon = Generator::new(1).dungeon(family, Size::new(31, 51, 71), Some(rock)).unwrap();
         let block = Region::new(dungeon.start(), Position::new(8, 20, 30));
@@ -67,7 +68,8 @@ fn a_very_uneven_spacing_is_exact_on_a_large_grid() {
 #[test]
 fn every_instruction_set_gives_the_same_route_and_field() {
     for mut dice in each_round(200) {
-        let (dungeon, moves) = (dungeon(&mut dice), dice.moves());
+        let dungeon = dungeon(&mut dice);
+        let moves = dice.moves();
         let answers = |mut solver: Solver| {
             let field = solver.length_field(dungeon.grid(), dungeon.start(), moves).unwrap();
             let route = solver.length_route(dungeon.grid(), dungeon.start(), dungeon.exit(), moves);
@@ -84,9 +86,12 @@ fn every_instruction_set_gives_the_same_route_and_field() {
 fn measures_agree_with_a_search_from_each_face() {
     let mut solver = Solver::new();
     for mut dice in each_round(300) {
-        let (dungeon, moves) = (dungeon(&mut dice), dice.moves());
-        let (grid, size) = (dungeon.grid(), dungeon.grid().size());
-        let (all, sides) = (solver.measure(grid, moves).unwrap(), <[usize; 3]>::from(size));
+        let dungeon = dungeon(&mut dice);
+        let moves = dice.moves();
+        let grid = dungeon.grid();
+        let size = dungeon.grid().size();
+        let all = solver.measure(grid, moves).unwrap();
+        let sides = <[usize; 3]>::from(size);
         let axes: Vec<usize> = (0..3).filter(|&axis| sides[axis] > 1).collect();
         assert_eq!(all.len(), axes.len());
         for (measures, axis) in all.into_iter().zip(axes) {
@@ -120,8 +125,8 @@ fn measures_agree_with_a_search_from_each_face() {
             let mean_of = |figure: &dyn Fn(f64) -> f64| {
                 ratios.iter().map(|&ratio| figure(ratio)).sum::<f64>() / ratios.len() as f64
             };
-            let (min, mean) =
-                (ratios.iter().copied().fold(f64::INFINITY, f64::min), mean_of(&|ratio| ratio));
+            let min = ratios.iter().copied().fold(f64::INFINITY, f64::min);
+            let mean = mean_of(&|ratio| ratio);
             let std = mean_of(&|ratio| (ratio - mean).powi(2)).sqrt();
             for (got, expected, scale) in [
                 (shortest / straight, min, min),
@@ -143,8 +148,10 @@ fn a_long_route_does_not_drift() {
     const MOVES: usize = 3_000_000;
     let zigzag =
         Grid::from_fn(Size::new(1, 2, MOVES + 1), |cell| cell.row() == cell.column() % 2).unwrap();
-    let (from, to) = (Position::new(0, 0, 0), Position::new(0, 0, MOVES));
-    let (moves, mut solver) = (ALL.with_spacing([1.0, 0.7, 0.1]).unwrap(), Solver::new());
+    let from = Position::new(0, 0, 0);
+    let to = Position::new(0, 0, MOVES);
+    let moves = ALL.with_spacing([1.0, 0.7, 0.1]).unwrap();
+    let mut solver = Solver::new();
     let expected = MOVES as f64 * 0.5f64.sqrt();
     assert!(
         (solver.length(&zigzag, from, to, moves).unwrap().unwrap() / expected - 1.0).abs() < 1e-12
@@ -173,7 +180,8 @@ fn what_cannot_be_answered_is_an_error() {
     let grid =
         Grid::from_fn(Size::new(1, 3, 3), |cell| cell.row() != 1 || cell.column() != 1).unwrap();
     let [corner, rock, far] = [0, 1, 2].map(|at| Position::new(0, at, at));
-    let (mut solver, scaled) = (Solver::new(), |size| ALL.with_spacing([size; 3]).unwrap());
+    let mut solver = Solver::new();
+    let scaled = |size| ALL.with_spacing([size; 3]).unwrap();
     assert_eq!(refusal(solver.length(&grid, corner, far, scaled(1e308))), OutOfRange);
     let mut uneven = |sizes| solver.length(&grid, corner, far, ALL.with_spacing(sizes).unwrap());
     assert_eq!(refusal(uneven([1.0, 1.0, 10_001.0])), BadSpacing);
@@ -199,8 +207,9 @@ fn a_door_that_is_shut_or_opened_counts_at_once() {
         [([200, 200, 2], [5, 100, 0], 209), ([1, 200, 200], [0, 100, 150], 499)]
     {
         let mut grid = Grid::from_fn(sides.into(), |cell| cell.row() != 100).unwrap();
-        let (from, to, mut solver) =
-            (Position::new(0, 0, 0), Position::new(0, 199, 0), Solver::new());
+        let from = Position::new(0, 0, 0);
+        let to = Position::new(0, 199, 0);
+        let mut solver = Solver::new();
         for is_open in [false, true, false] {
             grid.set_open(door.into(), is_open);
             assert_eq!(solver.distance(&grid, from, to).unwrap(), is_open.then_some(steps));
@@ -212,7 +221,9 @@ fn a_door_that_is_shut_or_opened_counts_at_once() {
 #[test]
 fn every_kind_of_search_can_be_cancelled_and_leaves_the_solver_fit() {
     let maze = Generator::new(1).dungeon(Family::Maze, Size::new(1, 2001, 2001), None).unwrap();
-    let (grid, from, to) = (maze.grid(), maze.start(), maze.exit());
+    let grid = maze.grid();
+    let from = maze.start();
+    let to = maze.exit();
     let small = Generator::new(1).dungeon(Family::Baffles, Size::new(9, 20, 70), None).unwrap();
     let ends = [small.start(), small.exit()].map(|cell| OwnedCells::Boxes(vec![cell.into()]));
     let mut solver = Solver::new();
@@ -256,7 +267,8 @@ fn short_limited_and_walled_in_searches_cost_what_they_explore() {
     for cell in Region::new([149; 3].into(), [151; 3].into()).positions() {
         grid.set_open(cell, cell == pocket);
     }
-    let (cells, mut solver) = (Arc::new(AtomicU64::new(0)), Solver::new());
+    let cells = Arc::new(AtomicU64::new(0));
+    let mut solver = Solver::new();
     let counter = Arc::clone(&cells);
     solver.on_progress(move |progress| {
         counter.fetch_add(progress.new_cells(), Relaxed);

@@ -45,14 +45,16 @@ fn pairs_that_share_an_end_are_exact_and_the_same_on_any_threads() {
 #[test]
 fn a_shared_end_takes_about_one_field_and_near_ends_take_little() {
     let maze = Generator::new(1).dungeon(Family::Maze, Size::new(101, 101, 101), None).unwrap();
-    let (cells, mut batch, mut dice) =
-        (Arc::new(AtomicU64::new(0)), Batch::new(None), Dice::new(1));
+    let cells = Arc::new(AtomicU64::new(0));
+    let mut batch = Batch::new(None);
+    let mut dice = Dice::new(1);
     let counter = Arc::clone(&cells);
     batch.on_progress(move |progress| {
         counter.fetch_add(progress.new_cells(), Relaxed);
         ControlFlow::Continue(())
     });
-    let (grid, moves) = (maze.grid(), Moves::new().with_connectivity(Connectivity::Edges));
+    let grid = maze.grid();
+    let moves = Moves::new().with_connectivity(Connectivity::Edges);
     let tips = std::iter::repeat_with(|| dice.cell(grid.size())).filter(|&cell| grid.is_open(cell));
     answers(
         &batch,
@@ -85,7 +87,9 @@ fn each_cell_is_given_a_start_that_is_nearest() {
 fn a_bulk_edit_changes_just_its_cells_and_a_packed_grid_reads_back() {
     for mut dice in each_round(300) {
         let (mut grid, _, cells) = case(&mut dice, 1);
-        let (before, end, opens) = (grid.clone(), dice.end(cells[0], grid.size()), dice.0.bool());
+        let before = grid.clone();
+        let end = dice.end(cells[0], grid.size());
+        let opens = dice.0.bool();
         let edited: std::collections::HashSet<_> = end.positions().into_iter().collect();
         grid.set_cells(end.cells(), opens).unwrap();
         for cell in grid.size().positions() {
@@ -96,7 +100,8 @@ fn a_bulk_edit_changes_just_its_cells_and_a_packed_grid_reads_back() {
             };
             assert_eq!(grid.cost(cell), expected);
         }
-        let (mut bytes, reader) = (grid.to_packed(false).unwrap(), VolumeReader::new());
+        let mut bytes = grid.to_packed(false).unwrap();
+        let reader = VolumeReader::new();
         assert!(reader.read_packed(&bytes).unwrap().grid() == &grid);
         damage(reader.read_packed(&bytes[..dice.0.usize(..bytes.len())]));
         *dice.0.choice(&mut bytes).unwrap() ^= 1 << dice.0.u8(..8);
@@ -108,8 +113,8 @@ fn a_bulk_edit_changes_just_its_cells_and_a_packed_grid_reads_back() {
 #[test]
 fn the_first_packed_format_keeps_opening() {
     let header = b"dungeon\x01\x03\x00\x01\x02";
-    let (numbers, costs) =
-        ([1u64, 2, 2, 0b1001].map(u64::to_le_bytes), [0.5f32, 7.0].map(f32::to_le_bytes));
+    let numbers = [1u64, 2, 2, 0b1001].map(u64::to_le_bytes);
+    let costs = [0.5f32, 7.0].map(f32::to_le_bytes);
     let bytes =
         [header, numbers.as_flattened(), costs.as_flattened(), &u32::to_le_bytes(0x10af2e7f)]
             .concat();

@@ -52,7 +52,8 @@ fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
             break;
         }
         let dungeon = dungeon(&mut dice);
-        let (from, to) = (dungeon.start().into(), dungeon.exit().into());
+        let from = dungeon.start().into();
+        let to = dungeon.exit().into();
         seen.extend(assert_exact(&mut solver, dungeon.grid(), from, to, dice.pick(&AXES)));
     }
     assert_eq!(seen, all);
@@ -61,7 +62,8 @@ fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
 #[test]
 fn boxes_match_the_many_source_search() {
     for mut dice in each_round(400) {
-        let (dungeon, mut solver) = (dungeon(&mut dice), Solver::new());
+        let dungeon = dungeon(&mut dice);
+        let mut solver = Solver::new();
         let grid = dungeon.grid();
         let [from, to] = [dungeon.start(), dungeon.exit()].map(|end| dice.around(end, grid.size()));
         assert_exact(&mut solver, grid, from, to, dice.pick(&AXES));
@@ -76,7 +78,9 @@ fn boxes_match_the_many_source_search() {
 fn each_method_is_exact_alone_and_each_instruction_set_gives_the_same_route() {
     for mut dice in each_round(400) {
         let dungeon = dungeon(&mut dice);
-        let (grid, from, to) = (dungeon.grid(), dungeon.start().into(), dungeon.exit().into());
+        let grid = dungeon.grid();
+        let from = dungeon.start().into();
+        let to = dungeon.exit().into();
         for methods in [Methods::Sweeps, Methods::Wave] {
             assert_exact(&mut solver_of(methods), grid, from, to, dice.pick(&AXES));
         }
@@ -97,7 +101,8 @@ fn queries_on_one_large_grid_do_not_disturb_each_other() {
         (Family::Random, Size::new(300, 200, 9), 50),
     ] {
         let dungeon = Generator::new(1).dungeon(family, size, Some(rock)).unwrap();
-        let (grid, start) = (dungeon.grid(), dungeon.start());
+        let grid = dungeon.grid();
+        let start = dungeon.start();
         let mut reached: Vec<_> =
             naive_distances(grid, start.into()).into_iter().zip(size.positions()).collect();
         reached.retain(|&(_, cell)| grid.is_open(cell));
@@ -120,7 +125,8 @@ fn queries_on_one_large_grid_do_not_disturb_each_other() {
 #[test]
 fn a_room_is_shut_only_if_it_has_no_door() {
     let mut dice = fastrand::Rng::with_seed(532);
-    let (mut solver, mut pockets) = (Solver::new(), 0);
+    let mut solver = Solver::new();
+    let mut pockets = 0;
     for round in 0..300 {
         let room = [dice.usize(10..50), dice.usize(10..150)];
         let corner = [dice.usize(1..4), dice.usize(1..70)];
@@ -145,7 +151,8 @@ fn a_room_is_shut_only_if_it_has_no_door() {
         {
             builder.set_open(cell, cell == walled_in);
         }
-        let (from, to) = (inside.into(), Position::new(0, 0, 0).into());
+        let from = inside.into();
+        let to = Position::new(0, 0, 0).into();
         // The try is made only after a trapped query.
         let grid = builder.build();
         assert_eq!(solver.distance(&grid, walled_in, to).unwrap(), None);
@@ -177,7 +184,8 @@ fn routes_too_long_for_depth_first_are_exact() {
     let length = (1 << 20) + 2;
     for size in [Size::new(1, 1, length), Size::new(1, length, 1), Size::new(length, 1, 1)] {
         let line = Generator::new(0).dungeon(Family::Open, size, None).unwrap();
-        let (from, to) = (line.start().into(), line.exit().into());
+        let from = line.start().into();
+        let to = line.exit().into();
         let strategy =
             assert_solves(&mut Solver::new(), line.grid(), from, to, Some(length as u64 - 1));
         assert_ne!(strategy, Strategy::DepthFirst);
@@ -198,10 +206,12 @@ fn cells_past_two_to_the_32_are_told_apart() {
 #[test]
 fn a_bad_end_is_an_error_not_an_answer() {
     let grid = Grid::from_fn(Size::new(2, 2, 2), |cell| cell.level() == 0).unwrap();
-    let (open, rock, outside) =
-        (Position::new(0, 0, 0), Position::new(1, 0, 0), Position::new(0, 2, 0));
+    let open = Position::new(0, 0, 0);
+    let rock = Position::new(1, 0, 0);
+    let outside = Position::new(0, 2, 0);
     let mut solver = Solver::new();
-    let (beyond, upper_level) = (Region::new(open, outside), Region::new(rock, [1; 3].into()));
+    let beyond = Region::new(open, outside);
+    let upper_level = Region::new(rock, [1; 3].into());
     let size = grid.size();
     assert_eq!(
         refusal(solver.distance(&grid, outside, open)),

@@ -122,7 +122,8 @@ fn tidy_text_is_read_in_parts_and_on_threads() {
 /// A run of one size is leapt over, and a header of that size may lie where the leap lands.
 #[test]
 fn a_leap_over_other_sizes_changes_nothing() {
-    let (same, as_long) = ("1 2 2\nS.\n.E\n\n", "1 1 5\nS...E\n\n");
+    let same = "1 2 2\nS.\n.E\n\n";
+    let as_long = "1 1 5\nS...E\n\n";
     for run in 1..12 {
         let text = same.repeat(run) + as_long + &same.repeat(30);
         assert_eq!(read(&text).cases.len(), run + 31);
@@ -285,7 +286,8 @@ fn messages_name_both_places_and_the_doubt() {
 fn excerpts_are_short_and_safe_even_for_a_header_long_gone() {
     let dots = ".".repeat(300_000);
     let fault = read(format!("1 1 600001\n{dots}\x1b{dots}\n")).error.unwrap();
-    let (before, after) = (format!("…{}", &dots[..48]), format!("\\u{{1b}}{}…", &dots[..47]));
+    let before = format!("…{}", &dots[..48]);
+    let after = format!("\\u{{1b}}{}…", &dots[..47]);
     assert_eq!(fault.excerpt(), (before.as_str(), after.as_str()));
     let fault = read(format!(" 1,\t2, 300000\n{dots}\n{dots}\n")).error.unwrap();
     assert_eq!(fault.excerpt(), (" ", "1,\\t2, 300000"));

@@ -52,7 +52,8 @@ fn every_way_of_storing_gives_the_same_cells() {
             _ => "100..=101",
         };
         let volume = read(name, values).expect(name);
-        let (flat, size) = (name.starts_with("flat"), volume.grid().size());
+        let flat = name.starts_with("flat");
+        let size = volume.grid().size();
         assert_eq!(
             (volume.is_flat(), size.levels(), size.columns()),
             (flat, if flat { 1 } else { 2 }, 67),
@@ -125,7 +126,8 @@ fn what_cannot_be_read_whole_is_refused() {
 #[test]
 fn a_file_cut_short_is_never_read_in_part() {
     for name in fixtures().iter().filter(|name| !name.starts_with("refuse")) {
-        let (whole, expected) = (bytes(name), read(name, "1..").unwrap());
+        let whole = bytes(name);
+        let expected = read(name, "1..").unwrap();
         for length in (0..whole.len()).step_by(13) {
             // A TIFF can end in bytes that nothing refers to.
             if let Ok(volume) = read_bytes(opening("1.."), name, &whole[..length]) {
@@ -246,8 +248,8 @@ fn slices_of_any_format_make_a_stack_if_they_are_alike() {
 fn a_field_is_written_as_a_tiff_that_reads_back() {
     for (name, flat) in [("plain.tif", false), ("flat.tif", true), ("flat.tif", false)] {
         let grid = read(name, "1..").unwrap().into_grid();
-        let (field, mut file) =
-            (Solver::new().distance_field(&grid, Position::new(0, 1, 0)).unwrap(), Vec::new());
+        let field = Solver::new().distance_field(&grid, Position::new(0, 1, 0)).unwrap();
+        let mut file = Vec::new();
         field.write_tiff(&mut file, flat).unwrap();
         for (values, steps) in [("2", 2..=2), ("..=0,1..", 0..=u64::MAX)] {
             let volume = opening(values).read_tiff(Cursor::new(&file)).unwrap();
@@ -287,7 +289,8 @@ fn a_stated_voxel_size_is_given_whole_or_not_at_all() {
 fn a_tiff_of_lengths_states_its_spacing() {
     let grid = read("plain.tif", "1..").unwrap().into_grid();
     for (spacing, unit) in [([3.0, 0.66, 170.1], Some("mm")), ([2.5e-6; 3], None)] {
-        let (moves, mut file) = (Moves::new().with_spacing(spacing).unwrap(), Vec::new());
+        let moves = Moves::new().with_spacing(spacing).unwrap();
+        let mut file = Vec::new();
         let field = Solver::new().length_field(&grid, Position::new(0, 1, 0), moves).unwrap();
         field.write_tiff_at(&mut file, false, &Default::default(), unit).unwrap();
         let volume = opening("0").read_tiff(Cursor::new(file)).unwrap();
@@ -380,7 +383,8 @@ fn a_mask_holds_for_costs_slices_and_the_list_of_values() {
 #[test]
 fn a_flipped_bit_in_deflate_never_changes_a_cell() {
     for name in ["deflate.tif", "tiles.tif", "rgb-planes.tif", "flat.png"] {
-        let (whole, expected) = (bytes(name), read(name, "100").unwrap());
+        let whole = bytes(name);
+        let expected = read(name, "100").unwrap();
         let stream = whole.windows(2).rposition(|header| header == [0x78, 0x9c]).unwrap();
         for bit in 8 * stream..8 * whole.len() {
             let mut file = whole.clone();

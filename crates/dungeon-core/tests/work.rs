@@ -111,7 +111,9 @@ fn a_race_costs_a_multiple_of_its_better_method() {
         {
             for _ in 0..3 {
                 let dungeon = generator.dungeon(family, size, Some(rock)).unwrap();
-                let (grid, from, to) = (dungeon.grid(), dungeon.start(), dungeon.exit());
+                let grid = dungeon.grid();
+                let from = dungeon.start();
+                let to = dungeon.exit();
                 let alone = [Methods::Sweeps, Methods::Wave]
                     .map(|only| work(&mut solver_of(only), grid, from, to));
                 let (raced, steps) = work_of(&mut solver, grid, from.into(), to.into());

@@ -90,7 +90,8 @@ impl OwnedEnd {
 /// To check it here takes a tenth of the time that it would in Python.
 pub fn cell(index: &Bound<PyTuple>, shape: &[usize]) -> PyResult<Position> {
     if index.len() != shape.len() {
-        let (shape, count) = (PyTuple::new(index.py(), shape)?, shape.len());
+        let count = shape.len();
+        let shape = PyTuple::new(index.py(), shape)?;
         return Err(PyIndexError::new_err(format!(
             "an index into a grid of shape {shape} needs {count} parts, not {index}"
         )));

@@ -96,7 +96,8 @@ impl PyGrid {
         wants_route: bool,
         moves: &GivenMoves,
     ) -> PyResult<Answer> {
-        let (from, to) = (self.end(start)?, self.end(end)?);
+        let from = self.end(start)?;
+        let to = self.end(end)?;
         self.answer(start.py(), Question::between(from.cells(), to.cells(), wants_route), moves)
     }
 
@@ -174,7 +175,8 @@ impl PyGrid {
             .map_err(raise)?;
         for slab in slabs.try_iter()? {
             let (slab, mask): (PyReadonlyArray1<u8>, PyReadonlyArray1<bool>) = slab?.extract()?;
-            let (bytes, hidden) = (slab.as_slice()?, mask.as_slice()?);
+            let bytes = slab.as_slice()?;
+            let hidden = mask.as_slice()?;
             py.detach(|| packer.add_masked(bytes, hidden)).map_err(raise)?;
         }
         Ok(py.detach(|| packer.finish()).map_err(raise)?.into())
@@ -318,7 +320,9 @@ impl PyGrid {
         if given.rows().is_some() {
             return Err(PyValueError::new_err("measure needs one spacing, not one for each row"));
         }
-        let (grid, options, outline) = (self.now(), given.options(false)?, outline.map(Self::now));
+        let grid = self.now();
+        let options = given.options(false)?;
+        let outline = outline.map(Self::now);
         let moves = options.moves(&self.shape).map_err(raise)?;
         if let Some(message) = &self.unmatched
             && !grid.has_open_cell()

@@ -27,7 +27,8 @@ mod _native {
 fn solve(py: Python<'_>, text: &[u8]) -> PyResult<Vec<Option<u64>>> {
     let mut doubts = Vec::new();
     let answers = signals::Batches::default().alone(py, |solver| {
-        let (mut reader, mut answers) = (Reader::new(text), Vec::new());
+        let mut reader = Reader::new(text);
+        let mut answers = Vec::new();
         loop {
             let dungeon = reader.next().transpose();
             doubts.extend(reader.warnings().iter().map(ToString::to_string));

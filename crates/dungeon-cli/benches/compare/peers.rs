@@ -93,7 +93,8 @@ impl ByteGrid {
         for &start in starts {
             self.cells[start as usize] = ROCK;
         }
-        let (mut layer, mut steps) = (0..starts.len(), 0);
+        let mut layer = 0..starts.len();
+        let mut steps = 0;
         while !layer.is_empty() && !is_done(&self.cells, &self.queue[layer.clone()], steps) {
             let mut tail = layer.end;
             for head in layer.clone() {
@@ -175,7 +176,8 @@ impl Peer {
     pub fn answer_standard_input(self) -> Result<()> {
         let mut input = BufReader::with_capacity(1 << 16, io::stdin().lock());
         let mut output = BufWriter::new(io::stdout().lock());
-        let (mut grid, mut line) = (ByteGrid::default(), String::new());
+        let mut grid = ByteGrid::default();
+        let mut line = String::new();
         while let Some([start, exit]) = grid.read(&mut input, &mut line)? {
             let steps = match self {
                 Self::Queue => grid.queue_between(start, exit),
@@ -197,8 +199,8 @@ pub fn octile_astar(grid: &Grid, [start, exit]: [Position; 2]) -> Option<f64> {
     const STRAIGHT: usize = 1 << 24;
     const DIAGONAL: usize = (std::f64::consts::SQRT_2 * STRAIGHT as f64) as usize;
     let octile = |one: Position, other: Position| {
-        let (rows, columns) =
-            (one.row().abs_diff(other.row()), one.column().abs_diff(other.column()));
+        let rows = one.row().abs_diff(other.row());
+        let columns = one.column().abs_diff(other.column());
         rows.min(columns) * DIAGONAL + rows.abs_diff(columns) * STRAIGHT
     };
     let neighbours = |&cell: &Position| {

@@ -32,9 +32,11 @@ pub fn compare(map: &Path, scenario: &Path, runs: usize) -> Result<()> {
         queries.iter().take_while(|_| began.elapsed() < PATIENCE).map(astar).collect();
     let astar_each = began.elapsed().as_secs_f64() / expected.len() as f64;
 
-    let (mut library, mut process) = (Vec::new(), Vec::new());
+    let mut library = Vec::new();
+    let mut process = Vec::new();
     for _ in 0..runs {
-        let (mut solver, began) = (Solver::new(), Instant::now());
+        let mut solver = Solver::new();
+        let began = Instant::now();
         for (query, expected) in queries.iter().zip(&expected) {
             let steps = solver.distance(&grid, query.start(), query.exit())?;
             ensure!(steps == *expected, "query {}: the answers differ", query.number());
@@ -45,7 +47,8 @@ pub fn compare(map: &Path, scenario: &Path, runs: usize) -> Result<()> {
         ensure!(output.status.success());
         process.push(began.elapsed().as_secs_f64() / queries.len() as f64);
     }
-    let (library, process) = (best(library), best(process));
+    let library = best(library);
+    let process = best(process);
     println!("| Map | Compared | A* | Library | Command |\n|---|--:|--:|--:|--:|");
     println!(
         "| {} | {} | {:.0} | {:.1} ({:.0}×) | {:.1} |",

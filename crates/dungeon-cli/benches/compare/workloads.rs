@@ -105,7 +105,8 @@ fn time(command: &mut Command, input: &Path, limit: Duration) -> Result<Option<T
     let began = Instant::now();
     let mut child = command.spawn()?;
     // Standard error closes when the process ends, which allows a wait with a limit.
-    let (mut pipe, (sender, receiver)) = (child.stderr.take().expect("piped"), mpsc::channel());
+    let mut pipe = child.stderr.take().expect("piped");
+    let (sender, receiver) = mpsc::channel();
     thread::spawn(move || {
         let mut text = String::new();
         sender.send(pipe.read_to_string(&mut text).map(|_| text))
@@ -114,7 +115,9 @@ fn time(command: &mut Command, input: &Path, limit: Duration) -> Result<Option<T
         child.kill().and_then(|()| child.wait())?;
         return Ok(None);
     };
-    let (status, seconds, stderr) = (child.wait()?, began.elapsed().as_secs_f64(), stderr?);
+    let status = child.wait()?;
+    let seconds = began.elapsed().as_secs_f64();
+    let stderr = stderr?;
     ensure!(status.success(), "{command:?} failed: {stderr}");
     Ok(Some(Timing { seconds, answers: fs::read(output)? }))
 }

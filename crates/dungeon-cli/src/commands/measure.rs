@@ -55,7 +55,8 @@ pub fn run(args: &Measure) -> Result<Status> {
         !args.paths.contains(&input.path) && own.is_some() && input.path.canonicalize().ok() == own
     };
     inputs.retain(|input| !input.as_ref().is_ok_and(is_outline));
-    let (batch, budget) = (progress::batch(args.jobs), &Budget::of_machine());
+    let batch = progress::batch(args.jobs);
+    let budget = &Budget::of_machine();
     let jobs = inputs.iter().enumerate().flat_map(|(nth, input)| {
         // Jobs for one sample wait while it is read, so only the last few are divided.
         let is_divided = inputs.len() - nth <= batch.threads();
@@ -72,8 +73,11 @@ pub fn run(args: &Measure) -> Result<Status> {
         })
     });
     progress::expect_long_work();
-    let (mut table, mut status, mut written) = (Table::new(args), Status::Success, Ok(()));
-    let (mut has_levels, mut last_failed) = (false, None);
+    let mut table = Table::new(args);
+    let mut status = Status::Success;
+    let mut written = Ok(());
+    let mut has_levels = false;
+    let mut last_failed = None;
     batch.run(jobs, |(nth, message)| {
         match message {
             Message::Row(file, measures, unit) => {

@@ -42,7 +42,8 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
     let places = args.ends.places(loaded)?;
     let ends = places.each_ref().map(Cells::from);
     let grid = loaded.grid();
-    let (size, width) = (grid.size(), terminal::width());
+    let size = grid.size();
+    let width = terminal::width();
     // Steps need no spacing, so a stated one that cannot be used is no error here.
     let moves = args.moving.options(format, false).moves(&loaded.shape())?;
     let spacing = args.moving.with_stated_spacing(moves, loaded).unwrap_or(moves).spacing();

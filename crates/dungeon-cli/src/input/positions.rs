@@ -20,7 +20,8 @@ pub fn by_position(paths: &[PathBuf]) -> Option<ByPosition> {
     let stem = |path: &PathBuf| without_gz(path).with_extension("").to_string_lossy().into_owned();
     let stems: Vec<String> = paths.iter().map(stem).collect();
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
-    let (mut before, mut after) = (stems.first()?.as_str(), stems.first()?.as_str());
+    let mut before = stems.first()?.as_str();
+    let mut after = stems.first()?.as_str();
     for stem in &stems {
         while !stem.starts_with(before) {
             before = &before[..before.floor_char_boundary(before.len() - 1)];
@@ -29,8 +30,8 @@ pub fn by_position(paths: &[PathBuf]) -> Option<ByPosition> {
             after = &after[after.ceil_char_boundary(1)..];
         }
     }
-    let (before, after) =
-        (before.trim_end_matches(is_numeric), after.trim_start_matches(is_numeric));
+    let before = before.trim_end_matches(is_numeric);
+    let after = after.trim_start_matches(is_numeric);
     let mut slices = Vec::new();
     for (stem, path) in stems.iter().zip(paths) {
         let text = stem.strip_prefix(before)?.strip_suffix(after)?.trim_matches('.');
@@ -41,7 +42,8 @@ pub fn by_position(paths: &[PathBuf]) -> Option<ByPosition> {
     }
     slices.sort_unstable_by(|one, other| one.0.total_cmp(&other.0));
     let steps = || slices.windows(2).map(|pair| pair[1].0 - pair[0].0);
-    let (least, has_point) = (steps().reduce(f64::min)?, slices.iter().any(|slice| slice.1));
+    let least = steps().reduce(f64::min)?;
+    let has_point = slices.iter().any(|slice| slice.1);
     let is_even = steps().all(|step| step < MOST_UNEVEN * least);
     let is_position = least > 0.0 && (has_point || slices[0].0 < 0.0);
     let paths = slices.into_iter().map(|(.., path)| path).collect();

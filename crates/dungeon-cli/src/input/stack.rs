@@ -50,14 +50,16 @@ pub fn of_folder(folder: &Path) -> Result<Input> {
     let usual = pattern(&paths[0]);
     let slices: Vec<_> = paths.iter().map(|path| pieces(path)).collect();
     let may_be_a_slice = |other: &&PathBuf| {
-        let (pattern, pieces) = (pattern(other), pieces(other));
+        let pattern = pattern(other);
+        let pieces = pieces(other);
         !is_counted
             || pattern == usual
             || pattern.starts_with(&usual) && !slices.iter().any(|slice| pieces.starts_with(slice))
             || matches!(pieces.last(), Some(NamePart::Number(..)))
     };
     if let Some(other) = others.iter().find(may_be_a_slice) {
-        let (other, first) = (file_name(other), file_name(&paths[0]));
+        let other = file_name(other);
+        let first = file_name(&paths[0]);
         bail!("{other} is in another format than {first}; move one kind away, or {NAME_THEM}");
     }
     match by_position(&paths) {
@@ -65,7 +67,8 @@ pub fn of_folder(folder: &Path) -> Result<Input> {
         _ => check_numbers(&paths)?,
     }
     let passed_over = others.first().map(|first| {
-        let (count, first) = (counted(others.len() as u64, "file"), file_name(first));
+        let count = counted(others.len() as u64, "file");
+        let first = file_name(first);
         format!("passed over {count} in another format than the slices, such as {first}")
     });
     Ok(volume(folder, Slices { paths, passed_over }))
@@ -150,7 +153,8 @@ fn pattern(path: &Path) -> Vec<Option<String>> {
 
 /// Names with numbers must differ in one number alone, which rises evenly.
 fn check_numbers(paths: &[PathBuf]) -> Result<()> {
-    let (mut counter, mut rises) = (None, Vec::new());
+    let mut counter = None;
+    let mut rises = Vec::new();
     for pair in paths.windows(2) {
         let [before, after] = [0, 1].map(|nth| file_name(&pair[nth]));
         let [old, new] = [0, 1].map(|nth| Vec::from_iter(numbers(&pair[nth])));

@@ -61,8 +61,8 @@ impl Campaign {
     pub fn new(seed: u64, max_side: usize, rules: Rules) -> Result<Self> {
         let feeding = rules.feeding;
         let random = |nth: u64, side: usize, full_size: bool| {
-            let (mut generator, mut dice) =
-                (Generator::new(seed ^ nth << 60), fastrand::Rng::with_seed(seed ^ nth));
+            let mut generator = Generator::new(seed ^ nth << 60);
+            let mut dice = fastrand::Rng::with_seed(seed ^ nth);
             std::iter::repeat_with(move || {
                 let size = if full_size && dice.bool() {
                     Size::new(side, side, side)
@@ -232,7 +232,8 @@ impl Campaign {
         self.current = (turns.find(|&nth| !is_late || self.all_series[nth].fixed_left > 0))
             .expect("fixed cases are left");
         let series = &mut self.all_series[self.current];
-        let (mut input, mut work) = (Vec::new(), 0);
+        let mut input = Vec::new();
+        let mut work = 0;
         while let Some(dungeon) = series.dungeons.next_if(|dungeon| {
             work +=
                 dungeon.as_ref().map_or(0, |dungeon| dungeon.grid().size().cells()) + DUNGEON_WORK;
@@ -254,8 +255,8 @@ impl Campaign {
             self.start_time = Some(time);
             return;
         };
-        let (used, allowed) =
-            (time.saturating_sub(start_time), self.timeout.saturating_sub(start_time));
+        let used = time.saturating_sub(start_time);
+        let allowed = self.timeout.saturating_sub(start_time);
         let series = &mut self.all_series[self.current];
         if used < allowed / 16 {
             series.work = (series.work * 3).clamp(DUNGEON_WORK, MOST_WORK);

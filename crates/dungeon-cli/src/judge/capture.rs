@@ -34,11 +34,13 @@ struct KeptBytes {
 impl Capture {
     /// Keeps `most` bytes from the beginning, and as many from the end.
     pub fn new(most: usize) -> io::Result<(Self, PipeWriter)> {
-        let ((mut reader, writer), (alive, reading)) = (io::pipe()?, mpsc::channel());
+        let (mut reader, writer) = io::pipe()?;
+        let (alive, reading) = mpsc::channel();
         let kept = Arc::new(Mutex::new(KeptBytes::default()));
         let shared = Arc::clone(&kept);
         thread::Builder::new().stack_size(4 * PIECE_BYTES).spawn(move || {
-            let (_alive, mut piece) = (alive, [0; PIECE_BYTES]);
+            let _alive = alive;
+            let mut piece = [0; PIECE_BYTES];
             loop {
                 match reader.read(&mut piece) {
                     Ok(count @ 1..) => {

@@ -44,7 +44,8 @@ fn last_cell(size: Size) -> Position {
 }
 
 pub fn swapped(dungeon: Dungeon) -> Result<Dungeon, Error> {
-    let (start, exit) = (dungeon.exit(), dungeon.start());
+    let start = dungeon.exit();
+    let exit = dungeon.start();
     Dungeon::new(dungeon.into_grid(), start, exit)
 }
 
@@ -123,13 +124,15 @@ fn wide_fronts(side: usize) -> Result<Vec<Dungeon>, Error> {
     if side < LEAST_SIDE {
         return Ok(Vec::new());
     }
-    let (centre, reach, last) = (side / 2, side / 4, side - 1);
+    let centre = side / 2;
+    let reach = side / 4;
+    let last = side - 1;
     let from_centre = |cell: Position| <[usize; 3]>::from(cell).map(|at| at.abs_diff(centre));
     let to_corridor = |cell: Position| {
         let [level, row, column] = from_centre(cell);
         let beyond = |at: usize| at.saturating_sub(reach);
-        let (trunk, branch) =
-            (beyond(level) + row + column, level.abs_diff(reach) + beyond(row) + column);
+        let trunk = beyond(level) + row + column;
+        let branch = level.abs_diff(reach) + beyond(row) + column;
         trunk.min(branch).min(level.abs_diff(reach) + row.abs_diff(reach) + beyond(column))
     };
     let is_mouth = |cell| from_centre(cell) == [reach, reach, reach + 1];
@@ -144,7 +147,8 @@ fn wide_fronts(side: usize) -> Result<Vec<Dungeon>, Error> {
 
 /// Shows what was not cleared in between, and open cells left over just outside a small dungeon.
 fn small_after_large(generator: &mut Generator, side: usize) -> Result<Vec<Dungeon>, Error> {
-    let (cube, small) = (Size::new(side, side, side), side.min(3));
+    let cube = Size::new(side, side, side);
+    let small = side.min(3);
     let sealed = generator.dungeon(Family::Sealed, Size::new(small, small, small), Some(0))?;
     Ok([vec![open(cube)?, sealed], walls(small)?, vec![swapped(open(cube)?)?]].concat())
 }

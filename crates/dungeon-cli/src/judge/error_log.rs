@@ -14,7 +14,8 @@ const CAUSE_WORDS: [&str; 5] = ["Exception", "Error", "ERROR", "error:", "panick
 pub fn excerpt(errors: &str) -> Vec<String> {
     let lines: Vec<&str> = errors.lines().collect();
     let cause = lines.iter().position(|line| CAUSE_WORDS.iter().any(|word| line.contains(word)));
-    let (mut shown, mut skipped) = (Vec::new(), 0);
+    let mut shown = Vec::new();
+    let mut skipped = 0;
     for (nth, line) in lines.iter().enumerate() {
         if nth >= FIRST_LINES && nth + LAST_LINES < lines.len() && Some(nth) != cause {
             skipped += 1;

@@ -32,8 +32,8 @@ pub struct Execution {
 pub struct Unstartable(OsString, io::Error);
 
 pub fn run(mut command: Command, limits: Limits, most_output: usize) -> Result<Execution> {
-    let ((output, stdout), (errors, stderr)) =
-        (Capture::new(most_output)?, Capture::new(KEPT_ERROR_BYTES)?);
+    let (output, stdout) = Capture::new(most_output)?;
+    let (errors, stderr) = Capture::new(KEPT_ERROR_BYTES)?;
     command.stdout(stdout).stderr(stderr);
     let (status, usage) = hold_interrupts(|| {
         check_interrupt()?;

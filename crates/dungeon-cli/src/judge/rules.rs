@@ -51,8 +51,8 @@ impl Rules {
 
     /// For an input whose dungeons have these numbers of cells.
     pub fn limits(self, cells: impl ExactSizeIterator<Item = u64>) -> Limits {
-        let (by_count, cube) =
-            (cells.len() as f64 / SMALL_IN_TIME as f64, JUDGE_SIDE.pow(3) as f64);
+        let by_count = cells.len() as f64 / SMALL_IN_TIME as f64;
+        let cube = JUDGE_SIDE.pow(3) as f64;
         let cubes: f64 = cells.map(|cells| (cells as f64 / cube).min(1.0)).sum();
         let extension =
             by_count.max(cubes / LARGE_IN_TIME as f64).clamp(1.0, MOST_EXTENSION).round();

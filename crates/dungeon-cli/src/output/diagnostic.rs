@@ -36,7 +36,8 @@ pub fn show_warning(Warning { input, doubt }: Warning) {
 const RAISE_LIMIT: &str = " (see --max-cells)";
 
 fn located(style: Style, severity: &str, file: &str, fault: &Fault) -> String {
-    let (line, column) = (fault.location().line(), fault.location().column());
+    let line = fault.location().line();
+    let column = fault.location().column();
     let case = fault.case().map(|case| format!("dungeon {case}: ")).unwrap_or_default();
     let hint = match fault.kind() {
         FaultKind::TooManyCells { .. } => RAISE_LIMIT,
@@ -44,7 +45,8 @@ fn located(style: Style, severity: &str, file: &str, fault: &Fault) -> String {
         _ => "",
     };
     let (before, after) = fault.excerpt();
-    let (gutter, indent) = (" ".repeat(line.to_string().len()), " ".repeat(before.chars().count()));
+    let gutter = " ".repeat(line.to_string().len());
+    let indent = " ".repeat(before.chars().count());
     format!(
         "{style}{severity}{style:#}: {}:{line}:{column}: {case}{}{hint}\n {line} | {before}{after}\n {gutter} | {indent}{style}^{style:#}\n",
         printable(file),

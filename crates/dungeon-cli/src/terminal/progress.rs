@@ -107,7 +107,8 @@ fn show() {
         }
         // Answers that are scrolling past are progress enough, and may end in mid-line.
         if line.quiet_since.is_none_or(|since| since.elapsed() > DELAY / 2) {
-            let (bytes, dungeons) = (BYTES.load(Relaxed), DUNGEONS.load(Relaxed));
+            let bytes = BYTES.load(Relaxed);
+            let dungeons = DUNGEONS.load(Relaxed);
             let cells = CELLS.load(Relaxed);
             let parts = [
                 Some(format!("working for {} s", began.elapsed().as_secs())),

@@ -51,7 +51,8 @@ pub fn push_judge_line(text: &mut Vec<u8>, steps: Option<u64>) {
 
 /// The digits of each small number, and last how many they are.
 static DIGITS: [[u8; 5]; 10_000] = {
-    let (mut table, mut number) = ([[0; 5]; 10_000], 0);
+    let mut table = [[0; 5]; 10_000];
+    let mut number = 0;
     while number < table.len() {
         let count = if number == 0 { 1 } else { number.ilog10() + 1 };
         table[number][4] = count as u8;

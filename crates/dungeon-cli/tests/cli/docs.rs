@@ -45,7 +45,8 @@ fn every_example_prints_what_the_manual_shows() {
     let pages = pages.filter(|page| page.extension().is_some_and(|extension| extension == "md"));
     let mut count = 0;
     for page in pages.chain([repository().join("README.md")]) {
-        let (sandbox, text) = (surroundings(), fs::read_to_string(&page).unwrap());
+        let sandbox = surroundings();
+        let text = fs::read_to_string(&page).unwrap();
         let blocks =
             text.split("```console").skip(1).map(|rest| rest.split("\n```").next().unwrap());
         for example in blocks.flat_map(|block| block.split("\n$ ").skip(1)) {

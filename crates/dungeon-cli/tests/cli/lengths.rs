@@ -64,7 +64,9 @@ fn json_adds_the_length_and_the_published_one() {
 
 #[test]
 fn fields_of_lengths_and_tiffs_are_floats_with_infinity() {
-    let (sandbox, far, root) = (surroundings(), f32::INFINITY, 2f32.sqrt());
+    let sandbox = surroundings();
+    let far = f32::INFINITY;
+    let root = 2f32.sqrt();
     for (options, name, expected) in [
         ("--connectivity 8", "f.npy", [0.0, far, 2.0 * root, 1.0, root, 1.0 + root]),
         ("--connectivity 8 --max-distance 2", "f.tif", [0.0, far, far, 1.0, root, far]),

@@ -13,7 +13,8 @@ fn test(options: &str, mistake: &str) -> Run {
 fn both_ends_of_standard_error_are_shown_and_saved() {
     let sandbox = Sandbox::new();
     let run = sandbox.judge("stress --timeout 30 --max-side 2", "chatty");
-    let (shown, saved) = (run.ends(1, "counterexample.err"), sandbox.read("counterexample.err"));
+    let shown = run.ends(1, "counterexample.err");
+    let saved = sandbox.read("counterexample.err");
     for text in [&shown, &saved] {
         assert!(text.contains("first words") && text.contains("last words"), "{shown}");
     }
@@ -57,7 +58,8 @@ fn memory_has_a_verdict() {
     let printed = test("--memory 50", "greedy").ends(1, "MLE a.in");
     assert!(printed.contains("fixed arrays") && !printed.contains("popped"), "{printed}");
     test("--memory 150", "greedy").ends(0, "AC ");
-    let (sandbox, line) = (Sandbox::new(), "stress --memory 20 --timeout 30 --seed 1");
+    let sandbox = Sandbox::new();
+    let line = "stress --memory 20 --timeout 30 --seed 1";
     let printed = sandbox.judge(line, "marks-late").ends(1, "\nMLE on 1 dungeon");
     assert!(printed.contains("not when it is popped"), "{printed}");
 }
@@ -157,7 +159,8 @@ fn stress_finishes_its_fixed_cases_however_short_its_time() {
         "answers-1000",
         "never-rewound-1000000",
     ]) {
-        let (sandbox, line) = (Sandbox::new(), "stress --duration 0.000001 --timeout 30 --seed 1");
+        let sandbox = Sandbox::new();
+        let line = "stress --duration 0.000001 --timeout 30 --seed 1";
         sandbox.judge(line, mistake).ends(1, "Saved the input");
     }
 }

@@ -173,7 +173,8 @@ fn answers_come_before_the_wait_for_more_input() {
     let sandbox = Sandbox::new();
     let mut child =
         sandbox.command("--jobs 2").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
-    let (mut stdin, stdout) = (child.stdin.take().unwrap(), child.stdout.take().unwrap());
+    let mut stdin = child.stdin.take().unwrap();
+    let stdout = child.stdout.take().unwrap();
     let (sender, answers) = mpsc::channel();
     std::thread::spawn(move || {
         BufReader::new(stdout).lines().try_for_each(|line| sender.send(line.unwrap()))

@@ -195,7 +195,8 @@ fn slices_that_are_named_by_position_are_stacked_by_it() {
         ("scan.9 scan.10 scan.11", &["s", "s/*"]),
     ] {
         // A staircase, which only the right order joins up.
-        let (mut sandbox, count) = (Sandbox::new(), names.split(' ').count());
+        let mut sandbox = Sandbox::new();
+        let count = names.split(' ').count();
         for (level, name) in names.split(' ').enumerate() {
             let row = (0..=count)
                 .map(|column| if (level..level + 2).contains(&column) { "1 " } else { "0 " });

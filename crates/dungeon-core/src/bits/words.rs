@@ -203,14 +203,16 @@ pub(crate) fn set_bit(words: &mut [u64], index: usize) {
 /// Clears a bit, and says whether it was set.
 #[inline(always)]
 pub(crate) fn take_bit(words: &mut [u64], index: usize) -> bool {
-    let (word, mask) = (&mut words[index / 64], 1 << (index % 64));
+    let word = &mut words[index / 64];
+    let mask = 1 << (index % 64);
     std::mem::replace(word, *word & !mask) & mask != 0
 }
 
 /// The 64 bits from `index` on. Those past the end of `words` read as 0.
 #[inline(always)]
 pub(crate) fn bits_at(words: &[u64], index: usize) -> u64 {
-    let (word, shift) = (index / 64, index % 64);
+    let word = index / 64;
+    let shift = index % 64;
     let next = words.get(word + 1).copied().unwrap_or(0);
     words[word] >> shift | next << 1 << (63 - shift)
 }
@@ -218,7 +220,8 @@ pub(crate) fn bits_at(words: &[u64], index: usize) -> u64 {
 /// Sets up to 64 bits from `index` on, all within `words`.
 #[inline(always)]
 pub(crate) fn set_bits(words: &mut [u64], index: usize, bits: u64) {
-    let (word, shift) = (index / 64, index % 64);
+    let word = index / 64;
+    let shift = index % 64;
     if let Some(next) = words.get_mut(word + 1) {
         *next |= bits >> 1 >> (63 - shift);
     }
@@ -228,7 +231,8 @@ pub(crate) fn set_bits(words: &mut [u64], index: usize, bits: u64) {
 /// Clears them.
 #[inline(always)]
 pub(crate) fn clear_bits(words: &mut [u64], index: usize, bits: u64) {
-    let (word, shift) = (index / 64, index % 64);
+    let word = index / 64;
+    let shift = index % 64;
     if let Some(next) = words.get_mut(word + 1) {
         *next &= !(bits >> 1 >> (63 - shift));
     }

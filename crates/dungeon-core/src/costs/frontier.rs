@@ -81,7 +81,9 @@ impl CostFrontier {
     pub fn widen_horizon(&mut self, totals: &Totals) -> Result<usize, OutOfMemory> {
         self.far_list.sort_unstable();
         self.far_list.dedup();
-        let (old, mut count, mut lowest) = (self.horizon, 0, f64::INFINITY);
+        let old = self.horizon;
+        let mut count = 0;
+        let mut lowest = f64::INFINITY;
         // A cell that has come within the horizon since has been taken.
         self.retain_far(|_, ordinal| {
             let total = totals.get(ordinal);
@@ -108,7 +110,9 @@ impl CostFrontier {
 
     /// Lowers the horizon until the heap has room. Returns about how many of the `far` cells it had within.
     fn fit_horizon(&mut self, totals: &Totals, far: usize) -> Result<usize, OutOfMemory> {
-        let (every, mut seen, mut samples) = (far.div_ceil(SAMPLES), 0, Vec::new());
+        let every = far.div_ceil(SAMPLES);
+        let mut seen = 0;
+        let mut samples = Vec::new();
         self.retain_far(|frontier, ordinal| {
             if seen % every == 0 && totals.get(ordinal) <= frontier.horizon {
                 samples.push(totals.get(ordinal));

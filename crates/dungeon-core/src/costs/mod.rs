@@ -122,7 +122,8 @@ impl CostEngine {
         goal: &Goal,
         context: &mut Context,
     ) -> Result<(), Error> {
-        let (grid, size) = (tariff.grid, tariff.size());
+        let grid = tariff.grid;
+        let size = tariff.size();
         let (first_cells, least_heap) =
             if context.switches.has_short_turns() { (3, 1) } else { (FIRST_CELLS, LEAST_HEAP) };
         self.memory.begin(size)?;

@@ -66,7 +66,8 @@ impl LocalRun {
             let wastes_little = 4 * self.taken <= 5 * self.reached;
             self.length =
                 if wastes_little { Self::LONGEST.min(self.length + 1) } else { self.length / 2 };
-            (self.taken, self.reached) = (0, 0);
+            self.taken = 0;
+            self.reached = 0;
         }
     }
 
@@ -98,11 +99,15 @@ impl<'a> CostQueue<'a> {
         watcher: &mut Watcher,
     ) -> Result<bool, Error> {
         let Self { tariff, goal, .. } = *self;
-        let (size, cells_a_look) = (tariff.size(), CELLS_A_LOOK.max(goal.cells()));
+        let size = tariff.size();
+        let cells_a_look = CELLS_A_LOOK.max(goal.cells());
         let is_in_a_hurry = touched.is_some() && goal.cells() > 0;
-        let (mut run, mut taken, work_before) = (LocalRun::default(), 0, watcher.work());
+        let mut run = LocalRun::default();
+        let mut taken = 0;
+        let work_before = watcher.work();
         for _ in 0..most_cells.div_ceil(cells_a_look) {
-            let (bound, mut work) = (goal.bound(|ordinal| totals.get(ordinal)), 0);
+            let bound = goal.bound(|ordinal| totals.get(ordinal));
+            let mut work = 0;
             for _ in 0..cells_a_look.min(most_cells) {
                 let begins_run = run.cells.is_empty();
                 let Some((cell, total)) = run.cells.pop_front().or_else(|| self.frontier.pop())

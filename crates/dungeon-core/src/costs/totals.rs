@@ -117,7 +117,8 @@ impl TotalsMemory {
 fn narrow(high: &mut [u32], low: &[u32], unit: f64, bound: f64) -> bool {
     /// Where this many cells are all unreached, their memory is left alone.
     const PIECE: usize = 64;
-    let (bound, mut all_fit) = (bound.min(f64::MAX), true);
+    let bound = bound.min(f64::MAX);
+    let mut all_fit = true;
     for (high, low) in high.chunks_mut(PIECE).zip(low.chunks(PIECE)) {
         if high.iter().fold(0, |any, &half| any | half) == 0 {
             continue;

@@ -64,7 +64,8 @@ impl<'a> CostTree<'a> {
 
     #[inline(always)]
     fn downhill(&self, cell: Position, ordinal: usize, likely: Step) -> Option<Step> {
-        let (tariff, sides) = (self.tariff, self.tariff.size().0);
+        let tariff = self.tariff;
+        let sides = self.tariff.size().0;
         let is_inner =
             |axis: usize| sides[axis] == 1 || (1..sides[axis] - 1).contains(&cell.0[axis]);
         // Rock has no total, so away from the edge it need not be looked up.
@@ -121,8 +122,11 @@ impl<'a> CostTree<'a> {
         marks: &mut [u8],
         watcher: &mut Watcher,
     ) -> Result<Position, Error> {
-        let (size, mut heap, mut cell) = (self.tariff.size(), BinaryHeap::new(), first);
-        let (mut queue, mut heap_room) = (VecDeque::new(), size.cells() / AIMED_SHARE);
+        let size = self.tariff.size();
+        let mut heap = BinaryHeap::new();
+        let mut cell = first;
+        let mut queue = VecDeque::new();
+        let mut heap_room = size.cells() / AIMED_SHARE;
         let cell_of = |Reverse((_, cell))| Position(cell);
         loop {
             let ordinal = size.ordinal(cell);

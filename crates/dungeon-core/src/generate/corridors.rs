@@ -15,10 +15,13 @@ fn dig(
 ) -> Result<Position, OutOfMemory> {
     let go = |from: Position, step: Step| (0..stride).fold(from, |at, _| at.moved(step));
     let [mut at, _] = site.corners();
-    let (mut way_back, mut deepest) = (Vec::<Step>::new(), (0, at));
+    let mut way_back = Vec::<Step>::new();
+    let mut deepest = (0, at);
     site.set_open(at, true);
     loop {
-        let (mut choices, mut count, mut lowest) = (Step::ALL, 0, usize::MAX);
+        let mut choices = Step::ALL;
+        let mut count = 0;
+        let mut lowest = usize::MAX;
         for step in Step::ALL {
             let next = go(at, step);
             let diggable = site.size.contains(next) && !site.is_open(next);
@@ -26,7 +29,9 @@ fn dig(
                 diggable.then(|| rank(site, next)).flatten().filter(|&rank| rank <= lowest)
             {
                 count = if rank < lowest { 0 } else { count };
-                (choices[count], count, lowest) = (step, count + 1, rank);
+                choices[count] = step;
+                count += 1;
+                lowest = rank;
             }
         }
         if count > 0 {

@@ -127,7 +127,8 @@ impl Generator {
         }
         site.set_open(start, true);
         site.set_open(exit, true);
-        let (start, exit) = (site.place(start), site.place(exit));
+        let start = site.place(start);
+        let exit = site.place(exit);
         Dungeon::new(site.builder.build(), start, exit)
     }
 

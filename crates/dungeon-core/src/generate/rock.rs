@@ -17,7 +17,8 @@ fn fill(site: &mut Site, corner: Position, opposite: Position, open: bool) {
 
 fn wall(site: &mut Site, axis: usize, at: usize) {
     let [mut first, mut last] = site.corners();
-    (first.0[axis], last.0[axis]) = (at, at);
+    first.0[axis] = at;
+    last.0[axis] = at;
     fill(site, first, last, false);
 }
 
@@ -94,7 +95,8 @@ impl Noise {
 
     /// Whole numbers only, so that every platform agrees.
     fn height(&self, cell: Position) -> usize {
-        let (knot, past) = (cell.0.map(|at| at / self.grain), cell.0.map(|at| at % self.grain));
+        let knot = cell.0.map(|at| at / self.grain);
+        let past = cell.0.map(|at| at % self.grain);
         let pull = |corner: usize| {
             let side = [corner & 1, corner >> 1 & 1, corner >> 2];
             let weight =
@@ -131,7 +133,8 @@ pub(super) fn caves(site: Site, rock_percent: usize) -> Result<Dungeon, Error> {
         pairs.push(two_cells(generator, size));
         pairs[0].iter().for_each(|&end| builder.set_open(end, true));
     }
-    let (grid, mut solver) = (builder.build(), Solver::new());
+    let grid = builder.build();
+    let mut solver = Solver::new();
     let mut ends = pairs[0];
     for pair in pairs {
         if solver.distance(&grid, pair[0], pair[1])?.is_some() {

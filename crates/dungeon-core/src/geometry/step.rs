@@ -15,7 +15,8 @@ const CHANGES: [[isize; 3]; STEP_SLOTS] = {
         [1, 1, 0], [1, -1, 0], [1, 0, 1], [1, 0, -1], [0, 1, 1], [0, 1, -1],
         [1, 1, 1], [1, 1, -1], [1, -1, 1], [1, -1, -1],
     ];
-    let (mut changes, mut nth) = ([[0; 3]; STEP_SLOTS], 0);
+    let mut changes = [[0; 3]; STEP_SLOTS];
+    let mut nth = 0;
     while nth < forward.len() {
         let [level, row, column] = forward[nth];
         changes[2 * nth] = [-level, -row, -column];

@@ -87,7 +87,8 @@ impl BrickLayout {
             let count = slab.checked_mul(slabs)?.checked_add(2 * guard)?;
             count.checked_mul(BRICK_CELLS)?;
             let extent = [slabs, rows.div_ceil(BRICK_ROWS), columns.div_ceil(width)];
-            let (axes, width_log) = (layout.axes, width.ilog2());
+            let axes = layout.axes;
+            let width_log = width.ilog2();
             Some(Self { axes, width_log, extent, slab_stride, pillar_stride, guard, count })
         };
         bricks().ok_or(OutOfMemory)
@@ -202,17 +203,21 @@ impl BrickLayout {
 
     #[inline(always)]
     pub fn bricks(&self, group: BrickGroup) -> impl Iterator<Item = usize> + use<> {
-        let (first, stride) = (self.first_brick(group), self.pillar_stride);
+        let first = self.first_brick(group);
+        let stride = self.pillar_stride;
         (0..self.height().min(self.extent[2] - group.0[2])).map(move |nth| first + nth * stride)
     }
 
     /// Copies the cells of `group` from `grid` into `bricks`.
     #[inline(always)]
     pub fn fill<S: Simd>(&self, simd: S, group: BrickGroup, grid: &Grid, bricks: &mut [Brick]) {
-        let (layout, words) = (grid.layout(), grid.words());
+        let layout = grid.layout();
+        let words = grid.words();
         let [levels, rows, columns] = layout.stored_size().0;
         let BrickGroup([slab, band, pillar]) = group;
-        let (level, row, column) = (slab * self.height(), band * BRICK_ROWS, pillar * self.width());
+        let level = slab * self.height();
+        let row = band * BRICK_ROWS;
+        let column = pillar * self.width();
         let mut sheets = [u64x8::splat(simd, 0); MOST_BRICK_LEVELS];
         for (level, sheet) in (level..levels).zip(&mut sheets[..self.height()]) {
             let first = level * layout.level_stride + row * layout.row_stride + column;

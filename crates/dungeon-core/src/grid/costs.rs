@@ -61,18 +61,18 @@ impl Costs {
         if axes == Axes::READING_ORDER {
             return Ok(self);
         }
-        let (size, strides) = (Size(axes.undo(sides.0)), axes.undo(sides.strides()));
+        let size = Size(axes.undo(sides.0));
+        let strides = axes.undo(sides.strides());
         let mut turned = Self::all_rock(size)?;
-        let (old, new) = (&*self.cells, &mut *turned.cells);
+        let old = &*self.cells;
+        let new = &mut *turned.cells;
         for block in Size(size.0.map(|side| side.div_ceil(TURNED_SIDE))).positions() {
             let [levels, rows, columns] = [0, 1, 2].map(|axis| {
                 block.0[axis] * TURNED_SIDE..size.0[axis].min((block.0[axis] + 1) * TURNED_SIDE)
             });
             for (level, row) in levels.flat_map(|level| rows.clone().map(move |row| (level, row))) {
-                let (from, to) = (
-                    level * strides[0] + row * strides[1],
-                    size.ordinal(Position::new(level, row, 0)),
-                );
+                let from = level * strides[0] + row * strides[1];
+                let to = size.ordinal(Position::new(level, row, 0));
                 for column in columns.clone() {
                     new[to + column] = old[from + column * strides[2]];
                 }

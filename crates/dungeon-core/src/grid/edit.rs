@@ -43,8 +43,8 @@ impl Grid {
     ) -> Result<(), Error> {
         let layout = self.layout;
         cells.check_inside(layout.size, End::Start)?;
-        let (change, stride) =
-            (if open { set_bits } else { clear_bits }, layout.size.strides()[layout.run_axis()]);
+        let change = if open { set_bits } else { clear_bits };
+        let stride = layout.size.strides()[layout.run_axis()];
         self.words_mut();
         cells.runs(layout).for_each(|(first, bits)| {
             change(&mut self.words, layout.index(first), bits);

@@ -162,7 +162,8 @@ impl Layout {
     /// The cells of `region`, which is in the grid, in runs of 64 along the stored rows. Each comes
     /// with its first cell, which begins a word and may be outside the region.
     pub fn runs(self, region: Region) -> impl Iterator<Item = (Position, u64)> {
-        let (first, last) = (self.stored(region.first()), self.stored(region.last()));
+        let first = self.stored(region.first());
+        let last = self.stored(region.last());
         let in_words = |cell: Position| Position::new(cell.level(), cell.row(), cell.column() / 64);
         Region::new(in_words(first), in_words(last)).positions().map(move |word| {
             let column = word.column() * 64;

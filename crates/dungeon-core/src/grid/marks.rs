@@ -46,7 +46,8 @@ impl Marks {
     /// The block of a cell, and its place in that.
     #[inline(always)]
     fn locate(&self, cell: Position) -> (usize, usize) {
-        let (mut block, mut offset) = (0, 0);
+        let mut block = 0;
+        let mut offset = 0;
         for axis in 0..3 {
             let along = cell.0[axis] >> self.side_bits[axis];
             block += along * self.block_strides[axis];

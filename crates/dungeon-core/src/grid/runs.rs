@@ -68,7 +68,8 @@ impl Runs {
     pub fn meets(&self, run: CellRun, face: Region) -> bool {
         let Layout { level_stride, row_stride, axes, .. } = self.layout;
         [run.first as usize, run.end as usize - 1].into_iter().any(|index| {
-            let (level, in_level) = (index / level_stride, index % level_stride);
+            let level = index / level_stride;
+            let in_level = index % level_stride;
             face.contains(Position(axes.undo([
                 level,
                 in_level / row_stride,

@@ -39,7 +39,8 @@ impl<'a> Surroundings<'a> {
             &bytes[bytes.len().min((level * level_pitch + row * row_stride) / 8)..][..length]
         };
         let level = |level: usize| [row(level, 0), row(level, 1), row(level, 2)];
-        let (rows, reach) = ([level(0), level(1), level(2)], level_pitch + row_stride + 1);
+        let rows = [level(0), level(1), level(2)];
+        let reach = level_pitch + row_stride + 1;
         Self { words, rows, reach, level_stride, row_stride, is_flat }
     }
 

@@ -102,12 +102,14 @@ impl GridWriter {
     /// numbers, counted through all levels.
     pub fn shares(&mut self, count: usize) -> Result<Vec<(Range<usize>, Rows<'_>)>, OutOfMemory> {
         self.room_for(self.layout.words * 64)?;
-        let (layout, height) = (&self.layout, self.layout.size.rows());
+        let layout = &self.layout;
+        let height = self.layout.size.rows();
         let total = layout.size.levels() * height;
         let index = |nth: usize| layout.index(Position::new(nth / height, nth % height, 0));
         // No two may share a word. Packed rows meet at the end of one after every 64.
         let length = total.div_ceil(count.max(1)).next_multiple_of(64);
-        let (mut shares, mut words) = (Vec::new(), &mut self.words[..]);
+        let mut shares = Vec::new();
+        let mut words = &mut self.words[..];
         let mut end = total;
         for first in (0..total).step_by(length).rev().filter(|&first| index(first) % 64 == 0) {
             let (before, share) = words.split_at_mut(index(first) / 64);

@@ -159,7 +159,8 @@ impl<'a> Dijkstra<'a> {
         if self.leave(from, record, watcher)? == Outcome::TooWide {
             return Ok(Outcome::TooWide);
         }
-        let (layout, is_long) = (self.grid.layout(), self.ring.buckets.len() > SHORT_RING);
+        let layout = self.grid.layout();
+        let is_long = self.ring.buckets.len() > SHORT_RING;
         let mut until_purge = FEWEST_PURGED;
         let surroundings = Surroundings::new(layout, self.grid.words());
         let locator = Locator::new(layout, record.weights());
@@ -183,7 +184,8 @@ impl<'a> Dijkstra<'a> {
                     surroundings.prefetch(simd, index_of(entry));
                 }
                 // The record's memory arrives while the steps are worked out.
-                let (rule, mut count) = (self.rule, 0);
+                let rule = self.rule;
+                let mut count = 0;
                 let (field, arrivals) = record.memory();
                 for (&place, &entry) in places.iter().zip(batch) {
                     if let Some(field) = field {
@@ -231,7 +233,8 @@ impl<'a> Dijkstra<'a> {
         record: &mut LengthSink,
         watcher: &mut Watcher,
     ) -> Result<Outcome, Error> {
-        let (grid, setting) = (self.grid, self.rule.setting);
+        let grid = self.grid;
+        let setting = self.rule.setting;
         let layout = grid.layout();
         for (first, open) in from.open_runs(grid) {
             set_bits(&mut self.settled, layout.index(first), open);
@@ -279,7 +282,8 @@ impl<'a> Dijkstra<'a> {
         while count > 0 {
             self.entries += count;
             for nth in 0..mem::take(&mut count).min(BATCH) {
-                let (entry, all) = (entries[nth], steps[nth]);
+                let entry = entries[nth];
+                let all = steps[nth];
                 self.ring.push(entry, self.changes[all.trailing_zeros() as usize % STEP_SLOTS])?;
                 let others = all & (all - 1);
                 entries[count % BATCH] = entry;
@@ -294,7 +298,8 @@ impl<'a> Dijkstra<'a> {
     #[inline(always)]
     fn settle<S: Simd>(&mut self, simd: S, bucket: &mut Vec<u64>) -> Result<(), OutOfMemory> {
         // Which entries stay cannot be predicted, so each is written and perhaps not counted.
-        let (settled, entries) = (&mut self.settled[..], &mut bucket[..]);
+        let settled = &mut self.settled[..];
+        let entries = &mut bucket[..];
         let mut fresh = 0;
         for nth in 0..entries.len() {
             let ahead = entries[(nth + LOOK_AHEAD).min(entries.len() - 1)];
@@ -304,13 +309,15 @@ impl<'a> Dijkstra<'a> {
             fresh += usize::from(!bit(settled, index_of(entry)));
         }
         try_grow(&mut self.rivals, fresh, 0)?;
-        let (rivals, mut first_count) = (&mut self.rivals[..], 0);
+        let rivals = &mut self.rivals[..];
+        let mut first_count = 0;
         for nth in 0..fresh {
             prefetch(simd, settled, index_of(entries[(nth + LOOK_AHEAD).min(fresh - 1)]) / 64);
             let entry = entries[nth];
             entries[first_count] = entry;
             rivals[nth - first_count] = entry;
-            let (word, mask) = (&mut settled[index_of(entry) / 64], 1 << (index_of(entry) % 64));
+            let word = &mut settled[index_of(entry) / 64];
+            let mask = 1 << (index_of(entry) % 64);
             first_count += usize::from(*word & mask == 0);
             *word |= mask;
         }

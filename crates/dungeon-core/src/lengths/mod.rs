@@ -141,7 +141,8 @@ impl LengthEngine {
             return dispatch!(context.instruction_set, simd => search.run(simd, from, most_cost, sink, &mut context.watcher));
         }
         let rule = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
-        let (search, set) = (&mut self.searches.cells[0], context.instruction_set);
+        let search = &mut self.searches.cells[0];
+        let set = context.instruction_set;
         search.begin(set, grid, rule, from, None)?;
         context.answered_by(Strategy::AStar { from_exit: false });
         search.effort = Effort::default();

@@ -109,7 +109,9 @@ impl CellSearch {
         queue.purge(|entry| marks.get(packing.unpack(entry.item).0) & REACHED == 0);
         dispatch!(instruction_set, simd => {
             let surroundings = Surroundings::new(grid.layout(), grid.words());
-            let (strides, estimate, packing) = (grid.layout().strides(), *estimate, *packing);
+            let strides = grid.layout().strides();
+            let estimate = *estimate;
+            let packing = *packing;
             let mut turn = Neighbours { simd, rule, surroundings, strides, marks, estimate, packing, record, visits: 0 };
             let advance = astar::advance(&mut turn, queue, work.min(LONGEST_TURN))?;
             *effort = effort.plus(Effort { work: turn.work(), cells: turn.visits });
@@ -119,7 +121,8 @@ impl CellSearch {
 
     /// The route from `last` back to where the search began.
     pub fn trace(&mut self, last: Position) -> Result<Route, OutOfMemory> {
-        let (mut cell, mut steps) = (last, Vec::new());
+        let mut cell = last;
+        let mut steps = Vec::new();
         loop {
             let arrival = Step::nth(usize::from(*self.marks.at(cell)?));
             if arrival == Step::NONE {
@@ -146,7 +149,8 @@ impl<S: Simd> Expander for Neighbours<'_, '_, S> {
         if *mark & GOAL != 0 {
             return Ok(Advance::Arrived(cell));
         }
-        let (cost, rule) = (entry.key - self.estimate.from(self.simd, cell), self.rule);
+        let cost = entry.key - self.estimate.from(self.simd, cell);
+        let rule = self.rule;
         if let Some((record, most_cost)) = &mut self.record {
             if u128::from(cost) > *most_cost || record.is_complete() {
                 return Ok(Advance::Exhausted);

@@ -54,7 +54,8 @@ impl Searches {
         let mut told = Effort::default();
         loop {
             let [forward, backward] = [0, 1].map(|side| self.cells[side].effort);
-            let (by_cells, by_jumps) = (forward.plus(backward), self.jumps.effort());
+            let by_cells = forward.plus(backward);
+            let by_jumps = self.jumps.effort();
             let jumps = if self.jumps.can_go_on() { query.as_ref() } else { None };
             let cells_go_first = is_near && by_cells.work < NEAR_WORK;
             let favours_jumps =

@@ -76,7 +76,8 @@ impl Unit {
 impl Rule {
     pub fn new(setting: Setting, least_cost: u64) -> Result<Self, OutOfMemory> {
         let spacing = setting.shortest();
-        let (mut costs, mut by_axes) = ([0; STEP_SLOTS], [None; 8]);
+        let mut costs = [0; STEP_SLOTS];
+        let mut by_axes = [None; 8];
         for step in setting.steps() {
             let length = setting.moves.length_of(step, spacing);
             // Even, so that the estimate can halve a sum of them.

@@ -74,9 +74,11 @@ impl Axis {
 
     /// The first face of `grid`, and the last.
     fn faces(self, grid: &Grid) -> [Region; 2] {
-        let (axis, whole) = (self as usize, grid.size().region());
+        let axis = self as usize;
+        let whole = grid.size().region();
         [0, whole.last().0[axis]].map(|at| {
-            let (mut first, mut last) = (whole.first(), whole.last());
+            let mut first = whole.first();
+            let mut last = whole.last();
             first.0[axis] = at;
             last.0[axis] = at;
             Region::new(first, last)

@@ -24,13 +24,15 @@ impl Cutout {
     /// The outline is empty or of another size, or memory is refused.
     pub fn new(grid: Arc<Grid>, outline: Option<&Grid>) -> Result<Self, Error> {
         let Some(outline) = outline else { return Ok(Self { cells: grid.size().cells(), grid }) };
-        let (size, own) = (grid.size(), outline.size());
+        let size = grid.size();
+        let own = outline.size();
         if own != size && own != Size::new(1, size.rows(), size.columns()) {
             return Err(does_not_fit(format!(
                 "the outline is of size {own}, but the sample is of size {size}; expected that, or one level of it"
             )));
         }
-        let (axis, mut bounds) = (outline.layout().run_axis(), None::<Region>);
+        let axis = outline.layout().run_axis();
+        let mut bounds = None::<Region>;
         for (first, inside) in Cells::from(own.region()).open_runs(outline) {
             for nth in [inside.trailing_zeros(), inside.ilog2()] {
                 let mut cell = first;
@@ -39,8 +41,9 @@ impl Cutout {
             }
         }
         let bounds = bounds.ok_or_else(|| does_not_fit("the outline holds no cell"))?;
-        let (first, mut last, copies) =
-            (bounds.first().0, bounds.last().0, size.levels() / own.levels());
+        let first = bounds.first().0;
+        let mut last = bounds.last().0;
+        let copies = size.levels() / own.levels();
         last[0] += copies - 1;
         let open_within = |axis: usize, cell: Position, count: usize| {
             let cell = Position([0, 1, 2].map(|axis| first[axis] + cell.0[axis]));

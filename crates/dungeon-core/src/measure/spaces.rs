@@ -22,7 +22,8 @@ pub fn spanning_cells(
     };
     let mut unfilled = Runs::new(grid)?;
     let beside = unfilled.rows_beside(most_axes);
-    let (mut queue, mut spanning) = (VecDeque::new(), 0);
+    let mut queue = VecDeque::new();
+    let mut spanning = 0;
     for first in Cells::from(faces[0]).open_positions(grid) {
         let mut cells = 0;
         let mut touches_last = false;

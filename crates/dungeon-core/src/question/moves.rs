@@ -157,7 +157,8 @@ impl Moves {
 
 /// `f64::hypot` may round differently on another platform, and with it a route could change.
 pub(super) fn hypotenuse(one: f64, other: f64) -> f64 {
-    let (long, short) = (one.max(other), one.min(other));
+    let long = one.max(other);
+    let short = one.min(other);
     let scale = f64::from_bits(long.to_bits() & f64::INFINITY.to_bits()).max(f64::MIN_POSITIVE);
     ((long / scale).powi(2) + (short / scale).powi(2)).sqrt() * scale
 }

@@ -81,7 +81,8 @@ impl Route {
     ) -> Result<Self, OutOfMemory> {
         let mut steps = Vec::new();
         steps.try_reserve_exact(length as usize)?;
-        let (mut cell, mut step) = (start, Step::ALL[0]);
+        let mut cell = start;
+        let mut step = Step::ALL[0];
         for steps_left in (0..length).rev() {
             let fits = |step| leads_back(cell, step, steps_left);
             // Straight on is the likeliest, and gives a route with few turns.

@@ -46,7 +46,8 @@ impl Selection {
             )));
         }
         let parts = [self.level.unwrap_or(Subscript::Index(0)), self.row, self.column];
-        let (mut first, mut last) = ([0; 3], [0; 3]);
+        let mut first = [0; 3];
+        let mut last = [0; 3];
         for axis in 0..3 {
             let side = size.0[axis] as i128;
             let from_start = |at: i64| i128::from(at) + if at < 0 { side } else { 0 };
@@ -56,7 +57,8 @@ impl Selection {
                     (start.map_or(0, from_start), stop.map_or(side, from_start))
                 }
             };
-            let (start, stop) = (start.max(0), stop.min(side));
+            let start = start.max(0);
+            let stop = stop.min(side);
             if start >= stop {
                 let size =
                     if self.level.is_none() { format!("{size:#}") } else { size.to_string() };
@@ -64,7 +66,8 @@ impl Selection {
                     "`{self}` is outside the grid of size {size}, or empty"
                 )));
             }
-            (first[axis], last[axis]) = (start as usize, stop as usize - 1);
+            first[axis] = start as usize;
+            last[axis] = stop as usize - 1;
         }
         Ok(Region::new(Position(first), Position(last)))
     }

@@ -42,7 +42,8 @@ pub(super) struct ByteQueue {
 impl ByteQueue {
     #[inline(always)]
     pub fn suits(grid: &Grid) -> bool {
-        let (layout, words) = (grid.layout(), grid.words());
+        let layout = grid.layout();
+        let words = grid.words();
         if words.len() > MOST_WORDS || !layout.rows_are_aligned() {
             return false;
         }
@@ -50,7 +51,8 @@ impl ByteQueue {
         let stride =
             if layout.stored_size().rows() > 1 { layout.row_stride } else { layout.level_stride };
         let beside = words.get(stride / 64..).unwrap_or_default();
-        let (mut cells, mut squares) = (0, 0);
+        let mut cells = 0;
+        let mut squares = 0;
         for (own, next) in words.iter().zip(beside).step_by(SAMPLE_STRIDE) {
             cells += own.count_ones();
             squares += (own & next & (own & next) >> 1).count_ones();
@@ -66,7 +68,8 @@ impl ByteQueue {
         from: Position,
         to: Position,
     ) -> Result<Answer, OutOfMemory> {
-        let (layout, words) = (grid.layout(), grid.words());
+        let layout = grid.layout();
+        let words = grid.words();
         let margin = layout.level_stride / 64;
         self.bytes.at_least((words.len() + 2 * margin + 1) * 8)?;
         let lines = &mut self.bytes.lines_mut()[..words.len() + 2 * margin];
@@ -80,7 +83,8 @@ impl ByteQueue {
         }
         // One more, for the visit that a dead end writes and does not count.
         try_grow(&mut self.visits, grid.size().cells() as usize + 1, Visit::default())?;
-        let (from, to) = (layout.index(from), layout.index(to));
+        let from = layout.index(from);
+        let to = layout.index(to);
         Ok(search(bytemuck::cast_slice_mut(lines), &mut self.visits, layout, from, to))
     }
 
@@ -95,7 +99,8 @@ impl ByteQueue {
         let mut earlier = self.visits[..arrival.expect("the search arrived")].iter().rev();
         let mut steps = Vec::new();
         steps.try_reserve_exact(distance as usize)?;
-        let (offsets, mut at) = (layout.offsets(), to);
+        let offsets = layout.offsets();
+        let mut at = to;
         for steps_left in (0..distance).rev() {
             let way_to = |visit: &Visit| {
                 let offset = (visit.cell as usize).wrapping_sub(layout.index(at));
@@ -119,7 +124,8 @@ fn search(
     from: usize,
     to: usize,
 ) -> Answer {
-    let (level, row) = (layout.level_stride, layout.row_stride);
+    let level = layout.level_stride;
+    let row = layout.row_stride;
     let offsets = [level.wrapping_neg(), level, row.wrapping_neg(), row, usize::MAX, 1];
     // By a set of ways, what the first of them adds to a cell's number. Any byte is a valid index.
     let mut first_offsets = [0; 256];
@@ -129,9 +135,13 @@ fn search(
     // Seven views of the bytes, in which one index finds a cell and its neighbours.
     let cells = Cell::from_mut(bytes).as_slice_of_cells();
     let view = |offset: usize| &cells[level.wrapping_add(offset)..][..cells.len() - 2 * level];
-    let (own, under, over) = (view(0), view(offsets[0]), view(offsets[1]));
-    let (above, below) = (view(offsets[2]), view(offsets[3]));
-    let (left, right) = (view(offsets[4]), view(offsets[5]));
+    let own = view(0);
+    let under = view(offsets[0]);
+    let over = view(offsets[1]);
+    let above = view(offsets[2]);
+    let below = view(offsets[3]);
+    let left = view(offsets[4]);
+    let right = view(offsets[5]);
     let ways_on = |cell: usize| {
         let pair =
             |lower: &[Cell<u8>], higher: &[Cell<u8>]| lower[cell].get() + 2 * higher[cell].get();
@@ -139,9 +149,11 @@ fn search(
     };
     own[from].set(0);
     visits[0] = Visit { cell: from as u32, distance: 0 };
-    let (mut head, mut tail) = (0, 1);
+    let mut head = 0;
+    let mut tail = 1;
     while head < tail {
-        let (mut cell, mut distance) = (visits[head].cell as usize, visits[head].distance);
+        let mut cell = visits[head].cell as usize;
+        let mut distance = visits[head].distance;
         head += 1;
         let mut ways = ways_on(cell);
         if head == tail {

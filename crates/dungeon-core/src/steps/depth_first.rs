@@ -37,14 +37,16 @@ pub(super) fn depth_first(
     trail.clear();
     trail.try_reserve(length as usize)?;
 
-    let (layout, open) = (grid.layout(), grid.words());
+    let layout = grid.layout();
+    let open = grid.words();
     let steps: [Step; 3] = array::from_fn(|axis| Step::along(axis, to.0[axis] > from.0[axis]));
     let offsets = steps.map(|step| layout.offsets()[step.ordinal()]);
     let mut left: [usize; 3] = array::from_fn(|axis| from.0[axis].abs_diff(to.0[axis]));
     let mut dead_ends = [0; DEAD_END_BITS / 64];
     let hash = |index: usize| slot_by_hash(index as u64, DEAD_END_BITS);
     let mut retreats = length / STEPS_A_RETREAT + SPARE_RETREATS;
-    let (mut deepest, mut retreats_at_wall) = (0, 0);
+    let mut deepest = 0;
+    let mut retreats_at_wall = 0;
     let mut at = layout.index(from);
     while (trail.len() as u64) < length {
         // The axis with most left to go keeps all three in play, and so the most ways round rock.

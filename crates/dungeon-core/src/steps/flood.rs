@@ -32,14 +32,17 @@ impl Flood {
 
     #[inline(always)]
     fn run<S: Simd>(simd: S, grid: &Grid, from: Position, to: Position) -> Option<Self> {
-        let (layout, words) = (grid.layout(), grid.words());
+        let layout = grid.layout();
+        let words = grid.words();
         let open = u64x4::from_words(simd, |nth| words.get(nth).copied().unwrap_or(0));
         let only = |index: usize, nth: usize| u64::from(index / 64 == nth) << (index % 64);
         let mut reached = u64x4::from_words(simd, |nth| only(layout.index(from), nth));
         let goal = u64x4::from_words(simd, |nth| only(layout.index(to), nth));
-        let (mut labels, mut distance) = (u64x4::splat(simd, 0), 0);
+        let mut labels = u64x4::splat(simd, 0);
+        let mut distance = 0;
         while !(reached & goal).any() {
-            let (lower, higher) = (reached.lower_words(0), reached.higher_words(0));
+            let lower = reached.lower_words(0);
+            let higher = reached.higher_words(0);
             let mut fresh = u64x4::splat(simd, 0);
             for by in [1, layout.row_stride as u32, layout.level_stride as u32] {
                 fresh |= reached << by | lower >> (64 - by) | reached >> by | higher << (64 - by);

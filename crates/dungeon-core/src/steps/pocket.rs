@@ -39,7 +39,8 @@ struct WordFill {
 impl Pocket {
     #[inline(always)]
     pub fn is_shut_in(&mut self, grid: &Grid, ends: [Position; 2]) -> Result<bool, OutOfMemory> {
-        let (layout, open) = (grid.layout(), grid.words());
+        let layout = grid.layout();
+        let open = grid.words();
         // Whoever is shut in tends to ask again.
         if let Some((edition, middle)) = self.room
             && edition == grid.edition()

@@ -77,7 +77,8 @@ impl Racers {
             jump_query.as_ref().is_some_and(|query| self.jumps.begin(query)) || query.wants_route;
         let jump_factor = if is_known { 1 } else { FIRST_JUMP_FACTOR };
         loop {
-            let (sweeps, wave) = (self.sweep_effort(), self.wave.effort());
+            let sweeps = self.sweep_effort();
+            let wave = self.wave.effort();
             let jumps = self.jumps.effort().with_work_times(jump_factor);
             sweeps.plus(wave).plus(jumps).tell(&mut told, watcher)?;
             if let Some(query) = &jump_query

@@ -27,7 +27,8 @@ impl Tree for StepTree<'_> {
     fn back(&self, cell: Position, ordinal: usize, likely: Step) -> Option<Step> {
         let nearer = self.cells[ordinal] - 1;
         let leads_back = |step: Step| {
-            let (axis, sign) = (step.axis(), step.sign());
+            let axis = step.axis();
+            let sign = step.sign();
             cell.0[axis].wrapping_add_signed(sign) < self.sides[axis]
                 && self.cells[ordinal.wrapping_add_signed(sign * self.strides[axis] as isize)]
                     == nearer

@@ -40,7 +40,8 @@ pub(super) fn run(task: &Task, scenario: &Input, batch: &Batch) -> Result<Status
     if let (Some(Ok(_)), Some(name)) = (&first, queries.map_name()) {
         check_map(name, &task.input, grid, scenario).map_err(|error| scenario.error(error))?;
     }
-    let (mut unread, mut unanswered) = (None, None);
+    let mut unread = None;
+    let mut unanswered = None;
     let queries = first.into_iter().chain(queries);
     let queries = queries.map_while(|query| query.map_err(|error| unread = Some(error)).ok());
     let wants_route = task.wants_route(rule.metric);

@@ -84,7 +84,9 @@ impl<'a> Task<'a> {
         let mut unfinished = Some(loader);
         Box::new(iter::from_fn(move || {
             let mut loader = if self.has_ended() { None } else { unfinished.take() }?;
-            let (mut warnings, mut bundle, mut weight) = (Vec::new(), Vec::new(), 0);
+            let mut warnings = Vec::new();
+            let mut bundle = Vec::new();
+            let mut weight = 0;
             let first = loader.next(required, &mut |warning| warnings.push(warning));
             let rest = first.map(|mut next| {
                 while let Some(loaded) = next {

@@ -55,7 +55,8 @@ impl Canvas {
     }
 
     pub fn to_png(&self) -> io::Result<Vec<u8>> {
-        let (mut file, height) = (Vec::new(), self.pixels.len() / self.width);
+        let mut file = Vec::new();
+        let height = self.pixels.len() / self.width;
         let mut encoder = png::Encoder::new(&mut file, self.width as u32, height as u32);
         encoder.set_color(png::ColorType::Rgb);
         let mut writer = encoder.write_header()?;

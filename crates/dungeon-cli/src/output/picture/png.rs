@@ -44,8 +44,8 @@ pub fn draw(
     };
     let scale = Scale::new(sides, spacing, views, longest);
     let panel_width = |&[_, across]: &View| scale.pixels[across].max(MIN_PANEL) + MARGIN;
-    let (top, tallest) =
-        (MARGIN + 2 * LINE, views.iter().map(|view| scale.pixels[view[0]]).fold(0, usize::max));
+    let top = MARGIN + 2 * LINE;
+    let tallest = views.iter().map(|view| scale.pixels[view[0]]).fold(0, usize::max);
     let for_title = (title.chars().count() * CHARACTER + MARGIN).clamp(MIN_WIDTH, LONGEST_FLAT);
     let width = MARGIN + views.iter().map(panel_width).sum::<usize>().max(for_title);
     let mut canvas = Canvas::white([width, top + tallest + LINE + MARGIN + 8]);
@@ -53,7 +53,8 @@ pub fn draw(
 
     let ends =
         route.map_or(ends, |route| [route.start(), route.exit()].map(|end| vec![end.into()]));
-    let (mut left, thickness) = (MARGIN, longest / LONGEST);
+    let mut left = MARGIN;
+    let thickness = longest / LONGEST;
     for (&view @ [down, across], colours) in views.iter().zip(project(grid, &scale, views)) {
         canvas.text(
             [left, top - LINE + 4],

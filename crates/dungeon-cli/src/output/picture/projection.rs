@@ -65,8 +65,8 @@ pub fn project(grid: &Grid, scale: &Scale, views: &[View]) -> Vec<Vec<Colour>> {
     for (level, level_bin) in scale.binned(0) {
         for (row, row_bin) in scale.binned(1) {
             for (column, column_bin) in scale.binned(2) {
-                let (cost, bin) =
-                    (grid.cost([level, row, column].into()), [level_bin, row_bin, column_bin]);
+                let cost = grid.cost([level, row, column].into());
+                let bin = [level_bin, row_bin, column_bin];
                 for (sums, &[down, across]) in sums.iter_mut().zip(views) {
                     let behind = &mut sums[bin[down] * scale.bins[across] + bin[across]];
                     behind.cells += 1;
@@ -87,7 +87,8 @@ pub fn project(grid: &Grid, scale: &Scale, views: &[View]) -> Vec<Vec<Colour>> {
 fn greys(sums: &[Behind]) -> Vec<Colour> {
     let shares = || sums.iter().map(|behind| behind.open as f64 / behind.cells as f64);
     // A scan's shares lie close together, so they are spread over the whole range of greys.
-    let (low, high) = (shares().fold(1.0, f64::min), shares().fold(0.0, f64::max));
+    let low = shares().fold(1.0, f64::min);
+    let high = shares().fold(0.0, f64::max);
     let spread = |share: f64| if high > low { (share - low) / (high - low) } else { share };
     shares().map(|share| [(40.0 + 195.0 * spread(share)) as u8; 3]).collect()
 }

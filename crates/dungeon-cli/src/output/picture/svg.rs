@@ -41,8 +41,8 @@ pub fn draw(scene: &Scene, [_, down, across]: [f64; 3], title: &str) -> String {
     let across = (WRAP_WIDTH / panel.0).max(size.levels().isqrt()).clamp(1, size.levels());
     let mut content = Group::new().add(label(title, MARGIN, MARGIN + 8).set("font-weight", "bold"));
     for level in 0..size.levels() {
-        let (left, top) =
-            (MARGIN + level % across * panel.0, MARGIN + 2 * LINE + level / across * panel.1);
+        let left = MARGIN + level % across * panel.0;
+        let top = MARGIN + 2 * LINE + level / across * panel.1;
         content = content.add(
             draw_level(scene, level, cell).set("transform", format!("translate({left} {top})")),
         );
@@ -72,7 +72,8 @@ pub fn draw(scene: &Scene, [_, down, across]: [f64; 3], title: &str) -> String {
 }
 
 fn draw_level(scene: &Scene, level: usize, [cell_width, cell_height]: [usize; 2]) -> Group {
-    let (width, height) = (scene.size.columns() * cell_width, scene.size.rows() * cell_height);
+    let width = scene.size.columns() * cell_width;
+    let height = scene.size.rows() * cell_height;
     let mut group = Group::new().add(Text::new(scene.label(level)).set("y", -7));
     for row in 0..scene.size.rows() {
         let mut left = 0;
@@ -83,7 +84,8 @@ fn draw_level(scene: &Scene, level: usize, [cell_width, cell_height]: [usize; 2]
         };
         for run in scene.row(level, row).chunk_by(plain_run) {
             let nth = (level * scene.size.rows() + row) * scene.size.columns() + left / cell_width;
-            let (top, sides) = (row * cell_height, [run.len() * cell_width, cell_height]);
+            let top = row * cell_height;
+            let sides = [run.len() * cell_width, cell_height];
             group = match (run[0], scene.shades.get(nth)) {
                 (Glyph::Open, Some([red, green, blue])) => group.add(rectangle(
                     left,
@@ -111,7 +113,8 @@ fn draw_cells(mark: Glyph, left: usize, top: usize, [width, height]: [usize; 2])
         Glyph::Route(_) => "#0969da",
     };
     let group = Group::new().add(rectangle(left, top, width, height, fill));
-    let (left, top) = (left + (width - CELL) / 2, top + (height - CELL) / 2);
+    let left = left + (width - CELL) / 2;
+    let top = top + (height - CELL) / 2;
     let letter = |letter| {
         label(letter, left + CELL / 2, top + 15).set("text-anchor", "middle").set("fill", "white")
     };

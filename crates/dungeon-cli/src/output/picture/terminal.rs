@@ -48,7 +48,8 @@ pub fn draw(scene: &Scene, width: usize) -> String {
         }
         push_line(String::new());
     }
-    let (mut line, mut used) = (String::new(), 0);
+    let mut line = String::new();
+    let mut used = 0;
     for (mark, meaning) in scene.legend() {
         if used > 0 && used + meaning.len() + 2 > width {
             push_line(std::mem::take(&mut line));

@@ -74,8 +74,9 @@ impl Graph {
             self.grow(FIRST_SLOTS.max(2 * self.slots.len()))?;
         }
         let fresh = u32::try_from(self.nodes.len() + 1).map_err(|_| OutOfMemory)? - 1;
-        let (way, mut slot, mut cell) =
-            (way.map(|change| change as i8), self.first_slot(spot), fresh);
+        let way = way.map(|change| change as i8);
+        let mut slot = self.first_slot(spot);
+        let mut cell = fresh;
         while let Some(number) = self.slots[slot].checked_sub(1) {
             let node = &self.nodes[number as usize];
             if node.spot == spot {

@@ -52,7 +52,8 @@ pub struct JumpQuery<'a> {
 impl<'a> JumpQuery<'a> {
     /// For steps. `None` unless both ends are single cells of a flat grid.
     pub fn new(instruction_set: InstructionSet, grid: &'a Grid, ends: &[Cells; 2]) -> Option<Self> {
-        let (plane, ends) = (Plane::of(grid)?, [ends[0].single_cell()?, ends[1].single_cell()?]);
+        let plane = Plane::of(grid)?;
+        let ends = [ends[0].single_cell()?, ends[1].single_cell()?];
         let moves = PlaneMoves { straight: [1, 1], ..PlaneMoves::default() };
         let cells_a_node = CELLS_A_NODE;
         Some(Self { instruction_set, grid, plane, moves, ends, wants_route: true, cells_a_node })

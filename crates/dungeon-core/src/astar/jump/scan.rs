@@ -161,12 +161,15 @@ impl Scanner<'_> {
 
     #[inline(always)]
     fn row<const RIGHT: i32>(&mut self, from: Spot) -> Result<(), OutOfMemory> {
-        let (plane, first) = (&self.plane, self.origin + self.plane.index(from));
+        let plane = &self.plane;
+        let first = self.origin + self.plane.index(from);
         let mut length = 0;
         let is_point = loop {
             let index = first + (RIGHT * length) as isize;
             let view = |offset: isize| Heading::<RIGHT>::view(plane, index + offset);
-            let (above, own, below) = (view(-plane.stride), view(0), view(plane.stride));
+            let above = view(-plane.stride);
+            let own = view(0);
+            let below = view(plane.stride);
             let rock_ends = |side: u64| match self.diagonals {
                 Diagonals::CuttingCorners => !side & Heading::<RIGHT>::back(side),
                 _ => side & !Heading::<RIGHT>::ahead(side),
@@ -217,7 +220,8 @@ impl Scanner<'_> {
         goes_straight: bool,
         mut is_diagonal_open: bool,
     ) -> Result<(), OutOfMemory> {
-        let (plane, cuts) = (self.plane, self.diagonals == Diagonals::CuttingCorners);
+        let plane = self.plane;
+        let cuts = self.diagonals == Diagonals::CuttingCorners;
         // The origin's column is in place 1.
         let first = self.origin - RIGHT as isize;
         let view = |length: i32| {
@@ -225,7 +229,9 @@ impl Scanner<'_> {
         };
         let place = Heading::<RIGHT>::place;
         let mut columns = if goes_straight { place(1) } else { 0 };
-        let (mut before, mut own, mut length) = (view(0), view(1), 0);
+        let mut before = view(0);
+        let mut own = view(1);
+        let mut length = 0;
         while is_diagonal_open || columns & own != 0 {
             length += 1;
             let after = view(length + 1);
@@ -239,8 +245,9 @@ impl Scanner<'_> {
             }
             columns &= !beside;
             if is_diagonal_open {
-                let (spot, here, behind) =
-                    ([down * length, RIGHT * length], place(length + 1), place(length));
+                let spot = [down * length, RIGHT * length];
+                let here = place(length + 1);
+                let behind = place(length);
                 is_diagonal_open =
                     own & here != 0 && (cuts || before & here != 0 && own & behind != 0);
                 let is_forced = cuts
@@ -267,7 +274,8 @@ impl Scanner<'_> {
 /// A route of this `change` as the scans take it: two ways, each with its number of moves.
 #[inline(always)]
 pub fn legs(diagonals: Diagonals, change: Spot) -> [(Spot, i32); 2] {
-    let ([down, right], [rows, columns]) = (change.map(i32::signum), change.map(i32::abs));
+    let [down, right] = change.map(i32::signum);
+    let [rows, columns] = change.map(i32::abs);
     match diagonals {
         Diagonals::None => [([down, 0], rows), ([0, right], columns)],
         _ if rows > columns => [([down, right], columns), ([down, 0], rows - columns)],
@@ -279,7 +287,8 @@ pub fn legs(diagonals: Diagonals, change: Spot) -> [(Spot, i32); 2] {
 #[inline(always)]
 pub fn is_clear(plane: &Plane, diagonals: Diagonals, mut index: isize, change: Spot) -> bool {
     legs(diagonals, change).into_iter().all(|(way, count)| {
-        let (down, right) = (way[0] as isize * plane.stride, way[1] as isize);
+        let down = way[0] as isize * plane.stride;
+        let right = way[1] as isize;
         let has_corners = diagonals == Diagonals::AvoidingCorners && down != 0 && right != 0;
         (0..count).all(|_| {
             index += down + right;

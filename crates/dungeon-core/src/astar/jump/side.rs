@@ -110,9 +110,11 @@ impl<'a> Jumps<'a> {
 
     /// The route from the goal back to the origin, by the `last` node, from which the goal is in sight.
     pub fn trace(&self, last: Keyed) -> Result<Route, OutOfMemory> {
-        let (plane, mut steps) = (&self.query.plane, Vec::new());
+        let plane = &self.query.plane;
+        let mut steps = Vec::new();
         let back = [-1, 0, 1].map(|down| [-1, 0, 1].map(|right| plane.step([-down, -right])));
-        let (mut number, mut spot) = (last.item as u32, self.goal);
+        let mut number = last.item as u32;
+        let mut spot = self.goal;
         loop {
             let node = &self.graph.nodes[number as usize];
             for (way, count) in
@@ -137,9 +139,11 @@ impl<S: Simd> Expander for (S, &mut Jumps<'_>) {
 
     #[inline(always)]
     fn visit(&mut self, entry: Keyed, queue: &mut BucketQueue) -> Result<Advance<Keyed>, Error> {
-        let (simd, turn) = (self.0, &mut *self.1);
+        let simd = self.0;
+        let turn = &mut *self.1;
         let JumpQuery { instruction_set, plane, moves, .. } = turn.query;
-        let (parent, number) = (entry.item as u32, entry.item as u32 as usize);
+        let parent = entry.item as u32;
+        let number = entry.item as u32 as usize;
         if turn.side.labels[turn.graph.nodes[number].cell as usize].key != entry.key {
             return Ok(Advance::Unfinished);
         }
@@ -148,7 +152,8 @@ impl<S: Simd> Expander for (S, &mut Jumps<'_>) {
             turn.label_all()?;
         }
         let node = &turn.graph.nodes[number];
-        let (edges, to_goal) = (u64::from(node.edge_count), from_to(node.spot, turn.goal));
+        let edges = u64::from(node.edge_count);
+        let to_goal = from_to(node.spot, turn.goal);
         let work = prices::JUMP_POINT
             + edges * prices::JUMP_EDGE
             + u64::from(node.words) * prices::JUMP_WORD;
@@ -160,7 +165,8 @@ impl<S: Simd> Expander for (S, &mut Jumps<'_>) {
         {
             return Ok(Advance::Arrived(entry));
         }
-        let (cost, stamp) = (entry.key - moves.cost(to_goal), turn.side.stamp);
+        let cost = entry.key - moves.cost(to_goal);
+        let stamp = turn.side.stamp;
         for edge in turn.graph.edges_of(node) {
             let change = edge.change.map(i32::from);
             let key = cost + moves.cost(change) + moves.cost(from_to(change, to_goal));

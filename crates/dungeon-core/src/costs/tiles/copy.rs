@@ -35,7 +35,8 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     /// and only the totals of rows with an open cell are fetched: those of rock are never looked at.
     #[inline(always)]
     pub fn copy_in(&mut self, tariff: &Tariff, shared: &SharedTotals) {
-        let (levels, mut rows_before) = (self.levels(), 0);
+        let levels = self.levels();
+        let mut rows_before = 0;
         for level in levels.start..=levels.end {
             let rows = if level < levels.end { self.copy_costs(level, tariff) } else { 0 };
             self.for_rows(level, rows, shared, |tile, _, piece, at| {
@@ -54,12 +55,14 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     #[inline(always)]
     fn copy_costs(&mut self, level: usize, tariff: &Tariff) -> u64 {
         let costs = tariff.costs;
-        let (size, first) = (self.tiling.size, self.first);
-        let (columns, skipped) =
-            (self.tiling.with_borders(first, 2), usize::from(first.column() == 0));
+        let size = self.tiling.size;
+        let first = self.first;
+        let columns = self.tiling.with_borders(first, 2);
+        let skipped = usize::from(first.column() == 0);
         let ahead = if size.levels() > 1 { size.strides()[0] } else { ROWS_AHEAD * size.columns() };
-        let (grid_level, mut rows, mut open_columns) =
-            ((first.level() + level).wrapping_sub(1), 0, 0);
+        let grid_level = (first.level() + level).wrapping_sub(1);
+        let mut rows = 0;
+        let mut open_columns = 0;
         for row in 0..SIDE + 2 {
             let own = &mut self.costs[PLAIN][Self::at(level, row) - 1..][..SIDE + 2];
             let grid_row = (first.row() + row).wrapping_sub(1);
@@ -115,7 +118,8 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             #[inline(always)]
             |tile, row, piece, at| {
                 let totals = &mut tile.totals[PLAIN][Self::at(level, row) - 1 + skipped..];
-                let (high, low) = (&piece.high[at..], &piece.low[at..]);
+                let high = &piece.high[at..];
+                let low = &piece.low[at..];
                 if count == SIDE + 2 {
                     load_row(&mut totals[..1], high, low);
                     load_row(&mut totals[1..=SIDE], &high[1..], &low[1..]);
@@ -137,7 +141,8 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         shared: &SharedTotals,
         mut each: impl FnMut(&mut Self, usize, &Totals, usize),
     ) {
-        let (first, columns) = (self.first, self.tiling.size.columns());
+        let first = self.first;
+        let columns = self.tiling.size.columns();
         // The lower border, the tile's own rows and the upper border lie in three pieces.
         for (nth, part) in [1, Self::OWN_ROWS, 2 << SIDE].into_iter().enumerate() {
             if rows & part != 0 {
@@ -154,7 +159,8 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
 
     /// Makes the turned copy of a level.
     fn turn(simd: S, [plain, turned]: &mut [&mut [f64]; 2], level: usize) {
-        let (first, stride) = (Self::at(level, 0) - 1, row_stride(SIDE));
+        let first = Self::at(level, 0) - 1;
+        let stride = row_stride(SIDE);
         let plain = &plain[first..][..level_stride(SIDE)];
         let turned = &mut turned[first..][..level_stride(SIDE)];
         vectorized!(simd, _ => {
@@ -176,19 +182,20 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     /// Returns how many cells were reached for the first time.
     #[inline(always)]
     pub fn copy_out(&mut self, shared: &SharedTotals) -> u64 {
-        let (first, columns) = (self.first, self.tiling.size.columns());
-        let (count, mut reached) = (SIDE.min(columns - first.column()), 0);
+        let first = self.first;
+        let columns = self.tiling.size.columns();
+        let count = SIDE.min(columns - first.column());
+        let mut reached = 0;
         for (level, rows) in
             self.changed[PLAIN].into_iter().enumerate().filter(|&(_, rows)| rows != 0)
         {
             let (mut guard, top) = shared.write(first.level() + level - 1, first.row() / SIDE);
             let piece = &mut *guard;
             for row in ones(rows) {
-                let (totals, at) = (
-                    &self.totals[PLAIN][Self::at(level, row)..],
-                    top + (row - 1) * columns + first.column(),
-                );
-                let (high, low) = (&mut piece.high[at..], &mut piece.low[at..]);
+                let totals = &self.totals[PLAIN][Self::at(level, row)..];
+                let at = top + (row - 1) * columns + first.column();
+                let high = &mut piece.high[at..];
+                let low = &mut piece.low[at..];
                 reached += if count == SIDE {
                     store_row(&totals[..SIDE], high, low)
                 } else {

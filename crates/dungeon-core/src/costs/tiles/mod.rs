@@ -186,7 +186,8 @@ impl Crew<'_> {
     /// Works until there is an outcome, or `pause` cells are reached. Only this thread tells the watcher.
     fn lead(&self, pause: u64, watcher: &mut Watcher) {
         let solo_work = if self.tiles.switches.has_short_turns() { 0 } else { SOLO_WORK };
-        let (mut told, mut helpers) = (self.lock().effort, 0);
+        let mut told = self.lock().effort;
+        let mut helpers = 0;
         thread::scope(|scope| {
             self.work(pause, &mut |effort, waiting| {
                 let help = move || self.work(pause, &mut |_, _| Ok(()));

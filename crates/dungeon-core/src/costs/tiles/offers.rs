@@ -12,7 +12,8 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     #[inline(always)]
     pub fn offer_over_faces(&mut self, number: usize, wakes: &mut Vec<(usize, Faces, f64)>) {
         for face in Self::FACES {
-            let (axis, length) = (face / 2, self.tiling.sides[face / 2]);
+            let axis = face / 2;
+            let length = self.tiling.sides[face / 2];
             let changed = self.changed[usize::from(face >= 4)];
             // One more step of the sweep from the opposite face leads into this border.
             self.sweep(face ^ 1, length..length + 1, &changed);
@@ -36,13 +37,15 @@ pub fn offer_over_edges(
     number: usize,
     wakes: &mut Vec<(usize, Faces, f64)>,
 ) {
-    let (sides, halves) = (tiling.sides, &tiling.halves);
+    let sides = tiling.sides;
+    let halves = &tiling.halves;
     let strides = [level_stride(sides[2]) as isize, row_stride(sides[2]) as isize, 1];
     // By the axis that an edge runs along, and the two others.
     for (free, [one, other]) in [(0, [1, 2]), (1, [0, 2]), (2, [0, 1])] {
         let Some(half) = halves[1 << one | 1 << other] else { continue };
         for signs in [[-1, -1], [-1, 1], [1, -1], [1, 1]] {
-            let (mut place, mut change) = ([0; 3], [0; 3]);
+            let mut place = [0; 3];
+            let mut change = [0; 3];
             for (axis, sign) in [one, other].into_iter().zip(signs) {
                 place[axis] = if sign < 0 { 1 } else { sides[axis] };
                 change[axis] = sign;

@@ -73,7 +73,8 @@ pub fn relax_row<S: Simd, const SIDE: usize, const AVOIDS_CORNERS: bool>(
             if wanted >> $nth & 1 != 0 {
                 let aside = ($nth - 1) * moves.row_stride as isize;
                 let [beside, own] = [source, target].map(|row| row.wrapping_add_signed(aside));
-                let (own_totals, own_costs) = (&mut totals[own..][..SIDE], &costs[own..][..SIDE]);
+                let own_totals = &mut totals[own..][..SIDE];
+                let own_costs = &costs[own..][..SIDE];
                 for (at, &(mut shifted)) in (0..SIDE).step_by(LANES).zip(&row) {
                     if AVOIDS_CORNERS {
                         let rows = [source + at, beside + at, target + at, own + at];
@@ -166,7 +167,8 @@ fn shut_out_corners<S: Simd>(simd: S, shifted: &mut Shifted<S>, costs: &[f64], r
 #[inline(always)]
 pub fn transpose<S: Simd>(simd: S, from: &[f64], to: &mut [f64], stride: usize) {
     let span = (LANES - 1) * stride + LANES;
-    let (from, to) = (&from[..span], &mut to[..span]);
+    let from = &from[..span];
+    let to = &mut to[..span];
     let mut rows = [f64x8::splat(simd, 0.0); LANES];
     for (nth, row) in rows.iter_mut().enumerate() {
         *row = load(simd, from, nth * stride);

@@ -35,7 +35,8 @@ impl Piece<'_> {
 
 impl<'a> SharedTotals<'a> {
     pub fn new(totals: Totals<'a>, tiling: Tiling) -> Result<Self, OutOfMemory> {
-        let (level, band) = (tiling.size.strides()[0], tiling.sides[1] * tiling.size.columns());
+        let level = tiling.size.strides()[0];
+        let band = tiling.sides[1] * tiling.size.columns();
         // A lock for each of such levels would take more memory than their cells.
         let depth_power = if tiling.counts.rows() == 1 && level < CUBE_SIDE.pow(2) {
             CUBE_SIDE.ilog2()
@@ -61,7 +62,8 @@ impl<'a> SharedTotals<'a> {
     /// The piece with the rows of `level` in `band`, which counts the rows of tiles; and where they begin in it.
     #[inline(always)]
     fn piece(&self, level: usize, band: usize) -> (&Piece<'a>, usize) {
-        let (nth, within) = (level >> self.depth_power, level & ((1 << self.depth_power) - 1));
+        let nth = level >> self.depth_power;
+        let within = level & ((1 << self.depth_power) - 1);
         (
             &self.pieces[nth * self.tiling.counts.rows() + band],
             within * self.tiling.size.strides()[0],
@@ -84,8 +86,8 @@ impl<'a> SharedTotals<'a> {
     }
 
     pub fn get(&self, ordinal: usize) -> f64 {
-        let (level, band) =
-            (self.tiling.size.strides()[0], self.tiling.sides[1] * self.tiling.size.columns());
+        let level = self.tiling.size.strides()[0];
+        let band = self.tiling.sides[1] * self.tiling.size.columns();
         let (piece, first) = self.piece(ordinal / level, ordinal % level / band);
         piece.totals.read().expect("no panic in a search").get(first + ordinal % level % band)
     }

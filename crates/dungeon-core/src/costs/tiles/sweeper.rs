@@ -87,7 +87,8 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             }
         }
         // What the present copy has and the other one lacks.
-        let (mut unshared, mut present) = (NO_ROWS, PLAIN);
+        let mut unshared = NO_ROWS;
+        let mut present = PLAIN;
         let mut due = faces & 0x3f;
         due &= (low_bits(6) & !low_bits(Self::FACES.start)) as u8;
         while due != 0 {
@@ -185,11 +186,12 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         let first_rows =
             [before, sheet].map(|sheet| Self::at(place(sheet, 0).0, place(sheet, 0).1));
         // Both count from the row before the lower border.
-        let (mut fallen, mut cells) = (0, [0; CUBE_SIDE + 4]);
+        let mut fallen = 0;
+        let mut cells = [0; CUBE_SIDE + 4];
         for nth in ones(sources) {
             let values = (&mut *self.totals[copy], &*self.costs[copy]);
-            let (rows, wanted) =
-                (first_rows.map(|first| first + nth * moves.row_stride), targets << 1 >> nth);
+            let rows = first_rows.map(|first| first + nth * moves.row_stride);
+            let wanted = targets << 1 >> nth;
             // Each call is compiled apart, so that grids with one spacing pay nothing for the others.
             let simd = self.simd;
             let lowered = match (moves.avoids_corners, lanes) {
@@ -210,7 +212,8 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             }
         }
         for nth in ones(fallen >> 1) {
-            let ((level, row), cells) = (place(sheet, nth), u64::from(cells[nth + 1]));
+            let (level, row) = place(sheet, nth);
+            let cells = u64::from(cells[nth + 1]);
             noted[copy][level] |= 1 << row;
             noted[1 - copy][level] |= cells << 1;
             if is_border {
@@ -234,7 +237,8 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         vectorized!(self.simd, _ => {
             let axis = if Self::IS_FLAT { 1 + usize::from(face >= 4) } else { face / 2 };
             let length = self.tiling.sides[axis];
-            let (mut fallen, mut carried) = (NO_ROWS, 0);
+            let mut fallen = NO_ROWS;
+            let mut carried = 0;
             for nth in sheets {
                 let pair = match face % 2 {
                     0 => [nth, nth + 1],

@@ -33,7 +33,8 @@ pub struct TileCopy<const SIDE: usize> {
 impl<const SIDE: usize> TileCopy<SIDE> {
     pub fn new(tiling: Tiling) -> Result<Self, OutOfMemory> {
         let moves = [0, 1, 2].map(|axis| {
-            let (along, aside) = (if axis == 2 { 1 } else { 2 }, if axis == 0 { 1 } else { 0 });
+            let along = if axis == 2 { 1 } else { 2 };
+            let aside = if axis == 0 { 1 } else { 0 };
             let half = |others: usize| tiling.halves[1 << axis | others];
             SweepMoves {
                 straight: half(0).unwrap_or(1.0),
@@ -62,11 +63,13 @@ impl<const SIDE: usize> TileCopy<SIDE> {
         (number, faces): (usize, Faces),
         visit: &mut TileVisit,
     ) {
-        let (tiling, length) = (&self.tiling, Self::length(&self.tiling));
+        let tiling = &self.tiling;
+        let length = Self::length(&self.tiling);
         let mut parts =
             bytemuck::cast_slice_mut::<_, f64>(self.memory.lines_mut()).chunks_exact_mut(length);
         let mut pair = || [(); 2].map(|()| parts.next().expect("four parts"));
-        let (totals, first) = (pair(), tiling.first_cell(number));
+        let totals = pair();
+        let first = tiling.first_cell(number);
         let rows = tariff.rows.map(|rows| RowHalves::new(rows, first.row(), tiling.size.rows()));
         let mut sweeper = TileSweeper::<S, SIDE> {
             simd,

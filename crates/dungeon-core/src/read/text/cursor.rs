@@ -75,7 +75,8 @@ impl RowCursor {
         self.row += count;
         self.rows_read += count;
         if self.row == self.rows {
-            (self.level, self.row) = (self.level + 1, 0);
+            self.level = self.level + 1;
+            self.row = 0;
         }
     }
 

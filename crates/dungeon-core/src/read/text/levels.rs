@@ -56,7 +56,8 @@ fn read_rows(text: Text, guess: Guess, range: Range<usize>, mut rows: Rows) -> O
     let height = guess.size.rows();
     let rows_a_piece =
         (PIECE_BYTES / (guess.size.columns() as u64 + 2 * guess.line_end)).max(1) as usize;
-    let (mut ends, mut piece) = (SeenEnds::default(), Vec::new());
+    let mut ends = SeenEnds::default();
+    let mut piece = Vec::new();
     for first in range.clone().step_by(rows_a_piece) {
         let end = range.end.min(first + rows_a_piece);
         let (offset, line) = guess.row(first as u64);

@@ -178,9 +178,11 @@ impl<'a> Iterator for Parts<'a> {
 
     fn next(&mut self) -> Option<Part<'a>> {
         let start = self.next.take()?;
-        let (mut before_last, mut end) = (start, start);
+        let mut before_last = start;
+        let mut end = start;
         let mut last: Option<Guess> = None;
-        let (mut alike, mut may_leap) = (0, true);
+        let mut alike = 0;
+        let mut may_leap = true;
         while let left @ 1.. = self.part_bytes.saturating_sub(end.offset - start.offset) {
             let last_bytes = end.offset - before_last.offset;
             if alike == ALIKE_BEFORE_A_LEAP && std::mem::take(&mut may_leap) {

@@ -160,10 +160,12 @@ impl<R: Read> Reader<R> {
         if self.is_at_stop() {
             return None;
         }
-        let (settings, mut state) = (&self.settings, self.state);
+        let settings = &self.settings;
+        let mut state = self.state;
         let case = self.stream.attempt(|source| {
             let mut has_warning = false;
-            let (state, note) = (&mut state, &mut |_| has_warning = true);
+            let state = &mut state;
+            let note = &mut |_| has_warning = true;
             let case = next_leniently(Parser { source, settings, state, note }, required);
             if has_warning { None } else { case.ok()? }
         })?;

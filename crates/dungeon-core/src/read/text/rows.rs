@@ -57,7 +57,8 @@ impl<const IS_LENIENT: bool> Parser<'_, '_, IS_LENIENT> {
     /// Reads the rows that are here and tidy. False if there are none.
     #[inline(always)]
     fn tidy_rows(&mut self, Body { grid, ends, cursor }: &mut Body) -> Result<bool, OutOfMemory> {
-        let (window, here) = (self.source.window(), self.source.mark().location);
+        let window = self.source.window();
+        let here = self.source.mark().location;
         let columns = grid.size().columns();
         if window.len() - SLACK <= columns || here.column != 1 {
             return Ok(false);
@@ -75,13 +76,15 @@ impl<const IS_LENIENT: bool> Parser<'_, '_, IS_LENIENT> {
     /// Reads one row in any form. False if strict parsing meets the next header instead.
     #[inline(never)]
     fn row(&mut self, body: &mut Body) -> Result<bool, Error> {
-        let (expected, found) = (self.state.rows_expected, body.cursor.rows_read());
+        let expected = self.state.rows_expected;
+        let found = body.cursor.rows_read();
         if self.source.peek().is_some_and(|byte| byte.is_ascii_digit()) && self.at_header() {
             self.report_here(FaultKind::TooFewRows { expected, found })?;
             return Ok(false);
         }
         let columns = body.grid.size().columns();
-        let (first, line) = (body.cursor.next_row(), self.source.line());
+        let first = body.cursor.next_row();
+        let line = self.source.line();
         let second_in_line = found > 0 && body.cursor.last_line() == line;
         let mut column = 0;
         let mut unknown_seen = false;

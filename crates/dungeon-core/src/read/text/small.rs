@@ -38,7 +38,8 @@ impl Sightings {
 
     #[inline(always)]
     fn only(&self, pitch: usize) -> Option<Position> {
-        let (byte, pitch) = ((self.place % 64) as u8, pitch as u8);
+        let byte = (self.place % 64) as u8;
+        let pitch = pitch as u8;
         let position = Position::new(self.place / 64, (byte / pitch).into(), (byte % pitch).into());
         (self.count == 1).then_some(position)
     }
@@ -76,16 +77,20 @@ impl Parser<'_, '_, LENIENT> {
         }
 
         let pattern = &PATTERNS[line_end - 1][pitch];
-        let (rock, span) = (Block::load(simd, &pattern.text), low_bits(rows * pitch));
+        let rock = Block::load(simd, &pattern.text);
+        let span = low_bits(rows * pitch);
         let cells = pattern.cells & span;
         case.start = None;
         case.exit = None;
         let mut all_rows = case.grid.rewrite(size)?;
-        let (mut start, mut exit, mut wrong) = (Sightings::default(), Sightings::default(), 0);
+        let mut start = Sightings::default();
+        let mut exit = Sightings::default();
+        let mut wrong = 0;
         for level in 0..levels {
             let text = &window[header + level * level_bytes..][..line_end + 64];
             let block = Block::load(simd, &text[line_end..]);
-            let (starts, exits) = (block.equal(b'S') & cells, block.equal(b'E') & cells);
+            let starts = block.equal(b'S') & cells;
+            let exits = block.equal(b'E') & cells;
             let open = block.equal(b'.') & cells | starts | exits;
             wrong |= !(block.same_as(rock) | open) & span;
             wrong |= u64::from((text[0] != window[header]) | (text[line_end - 1] != b'\n'));
@@ -96,7 +101,8 @@ impl Parser<'_, '_, LENIENT> {
         if wrong != 0 {
             return None;
         }
-        let (start, exit) = (start.only(pitch)?, exit.only(pitch)?);
+        let start = start.only(pitch)?;
+        let exit = exit.only(pitch)?;
 
         case.line = self.source.line() + blank_lines;
         let lines = blank_lines + (levels * (rows + 1)) as u64;

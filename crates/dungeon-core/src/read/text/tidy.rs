@@ -80,7 +80,8 @@ pub(super) fn tidy_header(window: &[u8]) -> Option<([usize; 3], usize)> {
 /// The number at `first`, and the place of the byte after it.
 #[inline(always)]
 fn number(text: &[u8], first: usize) -> Option<(usize, usize)> {
-    let (mut value, mut at) = (0, first);
+    let mut value = 0;
+    let mut at = first;
     while text.get(at)?.is_ascii_digit() && at - first < MOST_DIGITS {
         value = value * 10 + usize::from(text[at] - b'0');
         at += 1;
@@ -135,7 +136,8 @@ impl Lines<'_> {
         let first_line = self.line;
         loop {
             let first = cursor.next_row();
-            let (wanted, left) = (rows.size().rows() - first.row(), self.left());
+            let wanted = rows.size().rows() - first.row();
+            let left = self.left();
             let mut here = wanted;
             if wanted.saturating_mul(self.pitch) > left {
                 cold_path();
@@ -184,10 +186,12 @@ impl Lines<'_> {
         first: Position,
         most: usize,
     ) -> usize {
-        let (pitch, pattern) = (self.pitch, &PATTERNS[self.line_end - 1][self.pitch]);
+        let pitch = self.pitch;
+        let pattern = &PATTERNS[self.line_end - 1][self.pitch];
         let rock = Block::load(simd, &pattern.text);
         let mut cursor = rows.cursor(first);
-        let (mut done, mut at) = (0, self.at);
+        let mut done = 0;
+        let mut at = self.at;
         while done < most {
             // Most blocks are whole and plain, and this loop has nothing else to think of.
             if let Some(words) = cursor.words_of_rows(most - done) {
@@ -205,7 +209,8 @@ impl Lines<'_> {
                 }
             }
             let count = pattern.lines.min(most - done);
-            let (text, span) = (&self.window[at..at + 64], !0 >> (64 - count * pitch));
+            let text = &self.window[at..at + 64];
+            let span = !0 >> (64 - count * pitch);
             let block = Block::load(simd, text);
             let open = block.equal(b'.') & pattern.cells & span;
             let others = !(block.same_as(rock) | open) & span;
@@ -233,9 +238,12 @@ impl Lines<'_> {
         text: &[u8],
         words: &mut [u64],
     ) -> usize {
-        let (pitch, pattern) = (self.pitch, &PATTERNS[self.line_end - 1][self.pitch]);
-        let (rock, cells) = (Block::load(simd, &pattern.text), pattern.cells);
-        let (span, row_mask) = (low_bits(LINES * pitch), low_bits(pitch - self.line_end));
+        let pitch = self.pitch;
+        let pattern = &PATTERNS[self.line_end - 1][self.pitch];
+        let rock = Block::load(simd, &pattern.text);
+        let cells = pattern.cells;
+        let span = low_bits(LINES * pitch);
+        let row_mask = low_bits(pitch - self.line_end);
         let mut taken = 0;
         for words in words.as_chunks_mut::<LINES>().0 {
             let block = Block::load(simd, &text[taken * pitch..]);

@@ -41,7 +41,8 @@ fn span(text: &str) -> Result<Span, ParseError> {
         Some((low, "")) => (low, "inf"),
         Some((low, high)) => {
             let high = high.strip_prefix('=').ok_or_else(|| {
-                let (low, high) = (low.escape_debug(), high.escape_debug());
+                let low = low.escape_debug();
+                let high = high.escape_debug();
                 ParseError(format!(
                     "`{low}..{high}` is ambiguous; write `{low}..={high}` to include {high}"
                 ))
@@ -49,7 +50,8 @@ fn span(text: &str) -> Result<Span, ParseError> {
             (if low.is_empty() { "-inf" } else { low }, high)
         }
     };
-    let (low, high) = (number(low, f64::ceil)?, number(high, f64::floor)?);
+    let low = number(low, f64::ceil)?;
+    let high = number(high, f64::floor)?;
     if low.1 > high.1 {
         return Err(ParseError(format!("the range `{}` is empty", text.escape_debug())));
     }

@@ -35,8 +35,10 @@ impl Grid {
     /// # Errors
     /// Memory is refused.
     pub fn to_packed(&self, flat: bool) -> Result<Vec<u8>, Error> {
-        let (layout, mut words) = (self.layout(), Vec::new());
-        let (stored, count) = (layout.stored_size(), self.size().cells().div_ceil(64) as usize);
+        let layout = self.layout();
+        let mut words = Vec::new();
+        let stored = layout.stored_size();
+        let count = self.size().cells().div_ceil(64) as usize;
         try_grow(&mut words, count, 0)?;
         for (first, open) in Cells::from(self.size().region()).open_runs(self) {
             set_bits(&mut words, stored.ordinal(layout.stored(first)), open);
@@ -82,20 +84,23 @@ impl VolumeReader {
         let axes = is_an_order.then(|| Axes::new(order.map(usize::from))).ok_or_else(damaged)?;
         self.check_size(stored)?;
 
-        let (mut writer, mut first) = (GridWriter::with_axes(stored, axes)?, Position([0; 3]));
+        let mut writer = GridWriter::with_axes(stored, axes)?;
+        let mut first = Position([0; 3]);
         for piece in bits.as_chunks().0.chunks(PIECE_WORDS) {
             let words: Vec<u64> = piece.iter().copied().map(u64::from_le_bytes).collect();
             let count = (64 * words.len()).min(stored.cells() as usize - stored.ordinal(first));
             writer.open_cells(first, &words, count)?;
             first = stored.advanced(first, count);
         }
-        let (mut grid, is_flat) = (writer.finish()?, flags & IS_FLAT != 0);
+        let mut grid = writer.finish()?;
+        let is_flat = flags & IS_FLAT != 0;
         let expected = if flags & IS_WEIGHTED == 0 { 0 } else { 4 * grid.open_cells() };
         if costs.len() as u64 != expected || is_flat && grid.size().levels() > 1 {
             return Err(damaged());
         }
         if flags & IS_WEIGHTED != 0 {
-            let (mut all, mut given) = (Costs::all_rock(grid.size())?, costs.as_chunks().0.iter());
+            let mut all = Costs::all_rock(grid.size())?;
+            let mut given = costs.as_chunks().0.iter();
             for (_, cell) in
                 grid.size().positions().zip(&mut *all.cells).filter(|&(cell, _)| grid.is_open(cell))
             {

@@ -121,7 +121,9 @@ impl Raw {
     }
 
     fn misfit(self, found: &str) -> Error {
-        let (size, width, needed) = (self.size, self.data_type.0.sample.bytes(), self.bytes());
+        let size = self.size;
+        let width = self.data_type.0.sample.bytes();
+        let needed = self.bytes();
         bad_volume(format!(
             "{size} samples of {} bits take {needed} bytes, but there are {found}",
             8 * width
@@ -176,7 +178,8 @@ impl RawPacker {
     /// # Errors
     /// As for [`RawPacker::add`], or there is not one flag for each sample.
     pub fn add_masked(&mut self, samples: &[u8], hidden: &[bool]) -> Result<(), Error> {
-        let (array, end) = (self.raw.array(), self.bytes + samples.len() as u64);
+        let array = self.raw.array();
+        let end = self.bytes + samples.len() as u64;
         let width = array.storage.sample.bytes();
         if end > self.raw.bytes() || !samples.len().is_multiple_of(width) {
             return Err(self.raw.misfit(&end.to_string()));
@@ -217,7 +220,8 @@ impl Decoder for RawDecoder<'_> {
     }
 
     fn decode(&mut self, sink: &mut dyn RowSink, _: &mut Notes) -> Result<(), Error> {
-        let (array, total) = (self.array(), self.raw.bytes());
+        let array = self.array();
+        let total = self.raw.bytes();
         // The limit of a `Take` tells how much was read before a failure.
         let mut input = (&mut *self.input).take(total);
         let mut piece = vec![0; total.min(PIECE_BYTES as u64) as usize];

@@ -84,7 +84,8 @@ fn with_slice<T>(
     work: &mut dyn FnMut(&mut dyn Decoder, &SideFiles) -> Result<T, Error>,
 ) -> Result<T, Error> {
     let mut attempt = || {
-        let (mut file, mut magic) = (open(index)?, Vec::new());
+        let mut file = open(index)?;
+        let mut magic = Vec::new();
         file.by_ref().take(2).read_to_end(&mut magic)?;
         file.rewind()?;
         // GDAL reads no NumPy arrays, so nothing beside one is meant for it.

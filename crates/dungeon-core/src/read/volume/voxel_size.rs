@@ -100,7 +100,8 @@ impl VoxelSize {
             Some(missing) => {
                 let stated =
                     self.sides.map(|side| side.map_or("?".into(), |side| side.to_string()));
-                let (stated, missing) = (stated.join(","), names[missing]);
+                let stated = stated.join(",");
+                let missing = names[missing];
                 Err(bad_volume(format!("it states a cell's size as {stated}, without {missing}")))
             }
         }

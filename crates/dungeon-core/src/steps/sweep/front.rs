@@ -88,18 +88,23 @@ impl<S: Copy> Sweeper<'_, S> {
     /// Settles one tile, and puts the rows that it leads to on the agenda.
     #[inline(always)]
     fn settle<L: Lanes<S>>(&mut self, key: usize, due: u64) {
-        let (simd, layout, course) = (self.simd, self.grid.layout(), &mut *self.course);
-        let (level_stride, row_stride) = (layout.level_stride / 64, layout.row_stride / 64);
+        let simd = self.simd;
+        let layout = self.grid.layout();
+        let course = &mut *self.course;
+        let level_stride = layout.level_stride / 64;
+        let row_stride = layout.row_stride / 64;
         let TileOrder { levels, bands, strips } = course.order;
-        let (level, band, strip) =
-            (levels.coordinate(key), bands.coordinate(key), strips.coordinate(key));
+        let level = levels.coordinate(key);
+        let band = bands.coordinate(key);
+        let strip = strips.coordinate(key);
         let beside = Pair {
             lower: level.saturating_sub(1),
             higher: (level + 1).min(course.size.levels() - 1),
         };
         let offset = |other: usize| other.wrapping_sub(level).wrapping_mul(level_stride);
         let first_word = level * level_stride + band * 64 * row_stride + strip * L::WORDS;
-        let (width, columns) = (64 * L::WORDS, course.size.columns());
+        let width = 64 * L::WORDS;
+        let columns = course.size.columns();
         let first_column = strip * width;
         let below = |column: usize| {
             L::from_words(simd, |nth| low_bits(column.saturating_sub(first_column + nth * 64)))

@@ -107,7 +107,8 @@ impl Sweep {
             self.course = Some(self.begin(query, ends, from)?);
         }
         let course = self.course.as_mut().expect("a sweep has begun");
-        let (words, limit) = (query.grid.layout().words, course.effort.work + work);
+        let words = query.grid.layout().words;
+        let limit = course.effort.work + work;
         let is_wide = course.size.columns() >= MIN_VECTOR_COLUMNS;
         let answer = dispatch!(query.instruction_set, simd => {
             let front = Sweeper {
@@ -143,9 +144,11 @@ impl Sweep {
         }
         self.touched.begin(layout)?;
 
-        let (source, target) = (ends[from as usize], ends[from.other() as usize]);
-        let (size, start, exit) =
-            (layout.stored_size(), layout.stored(source), layout.stored(target));
+        let source = ends[from as usize];
+        let target = ends[from.other() as usize];
+        let size = layout.stored_size();
+        let start = layout.stored(source);
+        let exit = layout.stored(target);
         let width = 64 * if size.columns() >= MIN_VECTOR_COLUMNS { VECTOR_WORDS } else { 1 };
         let strips = StageAxis::new(size.columns().div_ceil(width), exit.column() / width, None);
         let bands = StageAxis::new(size.rows().div_ceil(64), exit.row() / 64, Some(strips));
@@ -177,13 +180,15 @@ impl Sweep {
         let &Course { from, target, .. } = self.course.as_ref().expect("a sweep has begun");
         let layout = query.grid.layout();
         let offsets = layout.offsets();
-        let (reached, is_odd) = (&self.reached[..layout.words], &self.labels[..layout.words]);
+        let reached = &self.reached[..layout.words];
+        let is_odd = &self.labels[..layout.words];
         let backward = Route::trace(target, steps, |cell, step, _| {
             // Neighbours are at most a layer apart. One further from the target came here for
             // free if it is in the same layer; a nearer one, by a move away if it is not.
             let index = layout.index(cell);
             let neighbour = index.wrapping_add(offsets[step.ordinal()]);
-            let (at, aim) = (cell.0[step.axis()], target.0[step.axis()]);
+            let at = cell.0[step.axis()];
+            let aim = target.0[step.axis()];
             let is_further = if step.sign() > 0 { at >= aim } else { at <= aim };
             bit(reached, neighbour) & ((bit(is_odd, neighbour) == bit(is_odd, index)) == is_further)
         })?;

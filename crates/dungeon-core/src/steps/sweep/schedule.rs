@@ -43,7 +43,8 @@ impl Pipeline {
     /// Plans what follows `layers_done`, the last of which took `tiles` tiles each.
     #[inline(always)]
     pub fn new(levels: StageAxis, layers_done: u64, tiles: u64) -> Self {
-        let (stages, keys_per_stage) = (levels.stages(), levels.keys_per_stage());
+        let stages = levels.stages();
+        let keys_per_stage = levels.keys_per_stage();
         let layers = (layers_done as usize / LAYERS_DONE_FOR_EACH).min(LONGEST_PIPELINE);
         if layers > 1 && tiles > stages as u64 {
             Self { layers, stages, keys_per_stage, front: 0, next: 0 }
@@ -68,7 +69,8 @@ impl Iterator for Pipeline {
             self.front += 1;
             self.next = (self.front + 1).saturating_sub(self.stages);
         }
-        let (layer, stage) = (self.next, self.front - self.next);
+        let layer = self.next;
+        let stage = self.front - self.next;
         self.next += 1;
         (layer < self.layers).then(|| Pass {
             layer: layer as u64,

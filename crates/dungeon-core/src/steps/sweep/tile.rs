@@ -142,7 +142,8 @@ impl<S: Copy, L: Lanes<S>> Tile<'_, S, L> {
                 fresh = fill_down(fresh, free & falling);
             }
             // The fills stop at the ends of words. Mostly the next word is settled as it is.
-            let (over, under) = (fresh.lower_words(0) >> 63, fresh.higher_words(0) << 63);
+            let over = fresh.lower_words(0) >> 63;
+            let under = fresh.higher_words(0) << 63;
             let crossing = self
                 .falling
                 .map_or(over & self.rising, |falling| over & self.rising | under & falling);

@@ -81,7 +81,8 @@ impl Recorder<'_> {
             }
             Self::Distances { most_steps, .. } if distance > *most_steps => {}
             Self::Distances { cells: field, places, .. } => {
-                let (mut waiting, mut count) = ([usize::MAX; STORE_DELAY], 0);
+                let mut waiting = [usize::MAX; STORE_DELAY];
+                let mut count = 0;
                 let stored = (distance + 1) as u32;
                 for (brick, cells) in front.entries() {
                     let first = places.size.ordinal(layout.position(brick * BRICK_CELLS));

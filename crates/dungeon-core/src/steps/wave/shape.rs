@@ -63,7 +63,8 @@ impl<S: Simd> BrickShape<S> {
     /// With only one slab, the last two are no neighbours.
     #[inline(always)]
     pub fn neighbours(self, brick: usize) -> [usize; WAYS] {
-        let (pillar, slab) = (self.pillar_stride, self.slab_stride);
+        let pillar = self.pillar_stride;
+        let slab = self.slab_stride;
         [brick - 1, brick + 1, brick - pillar, brick + pillar, brick - slab, brick + slab]
     }
 

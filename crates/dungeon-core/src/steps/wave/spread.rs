@@ -67,7 +67,8 @@ impl SideTurn<'_> {
     ) -> Result<Option<Meeting>, OutOfMemory> {
         let layout = self.terrain.layout;
         let shape = BrickShape::new(simd, &layout);
-        let (side, terrain) = (&mut *self.side, &mut self.terrain);
+        let side = &mut *self.side;
+        let terrain = &mut self.terrain;
         let limit = side.effort.work + work;
         emptied.clear();
         while side.front.bricks.len() > 1 && side.effort.work < limit {
@@ -92,8 +93,8 @@ impl SideTurn<'_> {
                 match halt {
                     Halt::Finished => break,
                     Halt::NotPlain => {
-                        let (brick, AlignedBrick(cells)) =
-                            (side.front.bricks[slot], &side.front.cells[slot]);
+                        let brick = side.front.bricks[slot];
+                        let AlignedBrick(cells) = &side.front.cells[slot];
                         side.effort.work += terrain.surround(brick)?;
                         if let Some(meeting) = self.other.meets(terrain, brick, cells) {
                             return Ok(Some(meeting));
@@ -141,7 +142,8 @@ impl Visits<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, shape: BrickShape<S>, slot: &mut usize, mut is_seen_to: bool) -> Halt {
         let Self { front, unreached, statuses, next, emptied } = self;
-        let (bricks, cells) = (&front.bricks[..], &front.cells[..]);
+        let bricks = &front.bricks[..];
+        let cells = &front.cells[..];
         let slots = &bytemuck::cast_slice::<u64, u32>(&front.slots)[..unreached.len()];
         let statuses = &statuses[..unreached.len()];
         let coming = if bricks.len() > CACHED_FRONT { &bricks[LOOK_AHEAD..] } else { &[] };

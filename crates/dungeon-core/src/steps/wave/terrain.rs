@@ -88,7 +88,8 @@ impl Terrain<'_> {
         if self.statuses[brick] & SURROUNDED != 0 {
             return Ok(0);
         }
-        let (layout, before) = (self.layout, self.filled.len());
+        let layout = self.layout;
+        let before = self.filled.len();
         let own = layout.group(brick);
         self.fill(own)?;
         for axis in 0..3 {

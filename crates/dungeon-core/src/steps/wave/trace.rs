@@ -18,11 +18,14 @@ pub fn trace(
     middle: Position,
     steps: [u64; 2],
 ) -> Result<Route, OutOfMemory> {
-    let (moves, ways) = (layout.moves(), layout.steps());
+    let moves = layout.moves();
+    let ways = layout.steps();
     let toward = |end: End| {
         let ways_to =
             |index, distance| ways_to(layout, &moves, planes, index, label(end, distance));
-        let (mut index, mut cell, mut route) = (layout.index(middle), middle, Vec::new());
+        let mut index = layout.index(middle);
+        let mut cell = middle;
+        let mut route = Vec::new();
         route.try_reserve_exact(steps[end as usize] as usize)?;
         let mut straight_on = 0;
         for distance in (0..steps[end as usize]).rev() {

@@ -165,7 +165,9 @@ impl CellQueue {
         unreached: &mut [u64],
         goal: usize,
     ) {
-        let (queue, mut head, mut tail) = (&mut self.cells[..], self.head, self.tail);
+        let queue = &mut self.cells[..];
+        let mut head = self.head;
+        let mut tail = self.tail;
         let goal = goal.min(head + (queue.len() - tail - 1) / WAYS);
         let pages = &bytemuck::cast_slice::<_, u8>(cache.pages.lines_mut())[..SPOTS];
         let is_plain =
@@ -182,7 +184,8 @@ impl CellQueue {
                     // A lone cell in a corridor goes on without a round trip through the queue.
                     let log = &mut queue[..=goal];
                     while ways.is_power_of_two() {
-                        let (way, straight_on) = (ways.trailing_zeros() as usize, ways);
+                        let way = ways.trailing_zeros() as usize;
+                        let straight_on = ways;
                         let steps = &cache.steps[index % 64];
                         let ahead = steps.ahead[way];
                         loop {

@@ -73,10 +73,12 @@ impl RowSink for Packer {
         hidden: &[u8],
     ) -> Result<(), Error> {
         let width = self.array.storage.sample.bytes();
-        let (mut flags, mut hidden) = ([0; BATCH], hidden.chunks(BATCH));
+        let mut flags = [0; BATCH];
+        let mut hidden = hidden.chunks(BATCH);
         for batch in bytes.chunks(BATCH * width) {
             let count = batch.len() / width;
-            let (mut open, mut rock) = ([0; BATCH / 64], [0; BATCH / 64]);
+            let mut open = [0; BATCH / 64];
+            let mut rock = [0; BATCH / 64];
             dispatch!(self.instruction_set, simd => {
                 // One loop for both, so that its body is compiled once.
                 for (nth, &patterns) in self.open.iter().chain(&self.nodata).enumerate() {
@@ -127,7 +129,8 @@ fn add_flags<S: Simd>(simd: S, bits: &mut [u64], flags: &[u8; BATCH], count: usi
 fn flag_matches(bytes: &[u8], storage: Storage, patterns: Patterns, flags: &mut [u8]) {
     macro_rules! test_as {
         ($type:ty, $read:ident) => {{
-            let (first, more) = (patterns.first as $type, patterns.more as $type);
+            let first = patterns.first as $type;
+            let more = patterns.more as $type;
             for (flag, &stored) in flags.iter_mut().zip(bytes.as_chunks().0) {
                 *flag = u8::from(<$type>::$read(stored).wrapping_sub(first) <= more);
             }

@@ -79,7 +79,8 @@ impl SampleType {
     /// The patterns of the values within `span`. In these terms, all types of one width are
     /// tested by the same code.
     pub(in crate::read::volume) fn patterns(self, span: &Span) -> Vec<Patterns> {
-        let (low, high) = (*span.floats.start(), *span.floats.end());
+        let low = *span.floats.start();
+        let high = *span.floats.end();
         match self {
             Self::Bool => {
                 [(0, Patterns { first: 0, more: 0 }), (1, Patterns { first: 1, more: 254 })]

@@ -36,7 +36,8 @@ impl Weigher {
         let mut is_wrong = false;
         for ((cells, bytes), &open) in cells.chunks_mut(64).zip(bytes.chunks(64 * width)).zip(open)
         {
-            let (mut values, mut stored) = ([0.0; 64], [0; 64]);
+            let mut values = [0.0; 64];
+            let mut stored = [0; 64];
             as_floats(bytes, &self.array, &mut values);
             for nth in (0..64).step_by(16) {
                 let values = f32x16::from_slice(simd, &values[nth..][..16]);
@@ -61,10 +62,8 @@ impl Weigher {
                 bit(open, nth) && !Costs::can_hold(as_float(stored, &self.array))
             })
             .expect("a wrong value was seen");
-        let (cell, value) = (
-            Position(axes.undo(size.advanced(first, nth).0)),
-            self.array.value(storage.pattern(stored)),
-        );
+        let cell = Position(axes.undo(size.advanced(first, nth).0));
+        let value = self.array.value(storage.pattern(stored));
         let cell = if self.array.is_flat { format!("{cell:#}") } else { cell.to_string() };
         Err(Error::BadVolume(match as_float(stored, &self.array).is_sign_negative() {
             true => VolumeError::NegativeCost(format!("cell {cell} has the negative cost {value}")),

@@ -62,7 +62,8 @@ fn entries(text: &str) -> Option<HashMap<&str, &str>> {
 
 /// Splits at the commas outside brackets and quotes. A last comma is allowed.
 fn items(text: &str) -> Vec<&str> {
-    let (mut depth, mut quote) = (0, None);
+    let mut depth = 0;
+    let mut quote = None;
     let is_separator = |character| {
         match (quote, character) {
             (Some(open), _) if open == character => quote = None,

@@ -142,7 +142,8 @@ fn unscaled<'a>(input: impl Read + 'a) -> Result<(Box<dyn ImageDecoder + 'a>, Op
     let decoder = open(Vec::new(), input)?;
     let ceiling = decoder.header().maximal_sample();
     let full = if ceiling > u8::MAX.into() { u16::MAX } else { u8::MAX.into() }.into();
-    let (width, height) = (decoder.header().width(), decoder.header().height());
+    let width = decoder.header().width();
+    let height = decoder.header().height();
     let header: PnmHeader = match (decoder.subtype(), decoder.header().as_arbitrary()) {
         (PnmSubtype::Graymap(encoding), _) => {
             GraymapHeader { encoding, height, width, maxwhite: full }.into()
@@ -156,7 +157,8 @@ fn unscaled<'a>(input: impl Read + 'a) -> Result<(Box<dyn ImageDecoder + 'a>, Op
         // Black and white.
         _ => return Ok((Box::new(decoder), None)),
     };
-    let (mut text, values) = (Vec::new(), decoder.into_inner().0.into_inner().1);
+    let mut text = Vec::new();
+    let values = decoder.into_inner().0.into_inner().1;
     header.write(&mut text)?;
     Ok((Box::new(open(text, values)?), (ceiling < full).then_some(ceiling)))
 }

@@ -25,7 +25,8 @@ pub fn open<'a>(
     nth: usize,
     row_bytes: usize,
 ) -> Result<Box<dyn Read + 'a>, Error> {
-    let (offset, length) = (chunks.offsets[nth], chunks.lengths[nth]);
+    let offset = chunks.offsets[nth];
+    let length = chunks.lengths[nth];
     if chunks.is_sparse(nth) {
         return Ok(Box::new(io::repeat(0)));
     }

@@ -88,7 +88,8 @@ pub struct TiffFile<'a> {
 impl<'a> TiffFile<'a> {
     /// Selects the first directory.
     pub fn open(input: &'a mut dyn Seekable) -> Result<Self, Error> {
-        let (mut input, mut signature) = (BufReader::new(input), [0; 4]);
+        let mut input = BufReader::new(input);
+        let mut signature = [0; 4];
         input.read_exact(&mut signature).map_err(ended_early)?;
         let offset_bytes = match &signature {
             b"II*\0" | b"MM\0*" => 4,
@@ -116,7 +117,8 @@ impl<'a> TiffFile<'a> {
 
     pub fn select(&mut self, directory: u64) -> Result<(), Error> {
         let wide = self.offset_bytes;
-        let (count_bytes, entry_bytes) = (if wide == 4 { 2 } else { 8 }, 4 + 2 * wide);
+        let count_bytes = if wide == 4 { 2 } else { 8 };
+        let entry_bytes = 4 + 2 * wide;
         let count = self.read_at(directory, count_bytes)?;
         let length = self.integer(&count).saturating_mul(entry_bytes as u64);
         let bytes = self.read_at(directory + count_bytes, length.saturating_add(wide as u64))?;

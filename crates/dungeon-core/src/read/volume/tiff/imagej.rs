@@ -76,7 +76,8 @@ impl<'a> ImageJ<'a> {
             let resolution = file.fraction(tag)?.filter(|cells| cells.is_normal());
             Ok(resolution.map_or(1.0, |cells| tidy(if is_converted { 1e4 } else { 1.0 } / cells)))
         };
-        let (height, width) = (side(Tag::YResolution)?, side(Tag::XResolution)?);
+        let height = side(Tag::YResolution)?;
+        let width = side(Tag::XResolution)?;
         let depth = self.number("spacing").map(f64::abs);
         // With no unit, square cells are as likely a print size.
         if unit.is_empty() && depth.is_none() && height == width {
@@ -86,7 +87,8 @@ impl<'a> ImageJ<'a> {
         let depth = depth.or(([height, width] == [1.0; 2]).then_some(1.0));
         let side =
             |length: f64, key: &str| StatedSide { length, unit: self.get(key).unwrap_or(unit) };
-        let (height, width) = (side(height, "yunit"), side(width, "unit"));
+        let height = side(height, "yunit");
+        let width = side(width, "unit");
         Ok(VoxelSize::new([depth.map(|depth| side(depth, "zunit")), Some(height), Some(width)]))
     }
 

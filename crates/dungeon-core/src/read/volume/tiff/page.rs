@@ -184,7 +184,8 @@ impl Chunks {
                 (rows as usize, columns as usize, [Tag::TileOffsets, Tag::TileByteCounts])
             }
         };
-        let (offsets, lengths) = (file.integers(tags[0])?, file.integers(tags[1])?);
+        let offsets = file.integers(tags[0])?;
+        let lengths = file.integers(tags[1])?;
         let is_planar = file.number(Tag::PlanarConfiguration, 1)? == 2;
         let planes = if is_planar { page.pixel.samples() } else { 1 };
         let count = || page.rows.div_ceil(rows).saturating_mul(page.columns.div_ceil(columns));

@@ -31,13 +31,17 @@ pub fn find(
     check_size: impl Fn(Size) -> Result<(), Error>,
 ) -> Result<Pages, Error> {
     // Some writers mark every page as a smaller copy, so the mark counts only beside a page without.
-    let (mut unmarked, mut marked, mut masks) = (Vec::new(), Vec::new(), Vec::new());
-    let (mut directories, mut seen) = (Vec::new(), HashSet::new());
+    let mut unmarked = Vec::new();
+    let mut marked = Vec::new();
+    let mut masks = Vec::new();
+    let mut directories = Vec::new();
+    let mut seen = HashSet::new();
     loop {
         let is_marked = file.number(Tag::NewSubfileType, 0)? & NOT_A_LEVEL != 0
             || file.number(Tag::SubfileType, 1)? == OLD_THUMBNAIL;
         let is_mask = file.number(Tag::Photometric, BLACK_IS_ZERO)? == MASK;
-        let (nth, page) = (directories.len(), Page::selected(file));
+        let nth = directories.len();
+        let page = Page::selected(file);
         match (is_mask && nth > 0, is_marked) {
             (true, _) => masks.push((nth, page?)),
             (false, true) => marked.push((nth, page)),
@@ -61,7 +65,9 @@ pub fn find(
     }
     let mut pages = unmarked.into_iter();
     let (first, page) = pages.next().expect("a TIFF has a directory");
-    let (page, mut levels, mut warning) = (page?, vec![first], None);
+    let page = page?;
+    let mut levels = vec![first];
+    let mut warning = None;
     let is_alike = |other: &Result<Page, Error>| other.as_ref().is_ok_and(|&other| other == page);
     while let Some((nth, other)) = pages.next() {
         if is_alike(&other) {

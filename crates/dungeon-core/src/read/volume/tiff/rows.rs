@@ -123,14 +123,13 @@ impl<'a> Unpacker<'a> {
         Chunk { nth, rows, columns, .. }: Chunk,
     ) -> Result<(), Error> {
         let is_swapped = file.is_swapped();
-        let (page, width) = (self.page, self.page.sample.bytes());
+        let page = self.page;
+        let width = self.page.sample.bytes();
         let row_bytes = columns * width;
         let length = row_bytes.checked_mul(rows).filter(|&length| length <= MOST_WHOLE_BYTES);
         let length = length.ok_or_else(too_large)?;
-        let (block, spare) = (
-            bytes_of(&mut self.block, length * chunks.planes)?,
-            bytes_of(&mut self.spare, length)?,
-        );
+        let block = bytes_of(&mut self.block, length * chunks.planes)?;
+        let spare = bytes_of(&mut self.spare, length)?;
         for (plane, chunk) in chunks.of_each_plane(nth).enumerate() {
             let mut stream = codecs::open(file, chunks, chunk, row_bytes)?;
             stream.read_exact(spare).map_err(damaged)?;

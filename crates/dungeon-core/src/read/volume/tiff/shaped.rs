@@ -21,7 +21,9 @@ pub fn claim(text: &str, page: Page) -> Option<Claim> {
 }
 
 fn of_shape(shape: &[usize], letters: &str, page: Page) -> Claim {
-    let (rows, columns, samples) = (page.rows, page.columns, page.pixel.samples());
+    let rows = page.rows;
+    let columns = page.columns;
+    let samples = page.pixel.samples();
     // Unless told otherwise, tifffile stores 3 or 4 levels as the colours of one page.
     if samples > 1 && shape == [samples, rows, columns] && !letters.contains('S') {
         return Claim::refused(format!(
