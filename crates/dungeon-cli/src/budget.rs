@@ -3,6 +3,7 @@
 //! They reserve in the order of their tickets. So the earliest job never waits for a later one,
 //! which may itself be waiting to hand on its results.
 
+use std::collections::BTreeSet;
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, OnceLock};
 
 use sysinfo::{MemoryRefreshKind, RefreshKind, System};
@@ -17,8 +18,8 @@ pub struct Budget {
 struct Ledger {
     reserved: u64,
     issued: u64,
-    /// The tickets that have yet to reserve, in order.
-    in_line: Vec<u64>,
+    /// The tickets that have yet to reserve.
+    in_line: BTreeSet<u64>,
 }
 
 /// A place in the line, and then the memory that it reserved. Both are given up when it is dropped.
@@ -48,7 +49,7 @@ impl Budget {
         let mut ledger = self.ledger();
         ledger.issued += 1;
         let number = ledger.issued;
-        ledger.in_line.push(number);
+        ledger.in_line.insert(number);
         Ticket { budget: Arc::clone(self), number, bytes: OnceLock::new() }
     }
 
@@ -71,7 +72,7 @@ impl Ticket {
             let waited = budget.changed.wait_while(budget.ledger(), must_wait);
             let mut ledger = waited.expect("no panic while reserving");
             ledger.reserved += bytes;
-            ledger.in_line.retain(|&number| number != self.number);
+            ledger.in_line.remove(&self.number);
             budget.changed.notify_all();
             bytes
         });
@@ -82,13 +83,14 @@ impl Drop for Ticket {
     fn drop(&mut self) {
         let mut ledger = self.budget.ledger();
         ledger.reserved -= self.bytes.get().unwrap_or(&0);
-        ledger.in_line.retain(|&number| number != self.number);
+        ledger.in_line.remove(&self.number);
         self.budget.changed.notify_all();
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::collections::BTreeSet;
     use std::sync::Mutex;
     use std::thread;
     use std::time::Duration;

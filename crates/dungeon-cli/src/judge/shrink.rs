@@ -132,7 +132,7 @@ impl Shrinker<'_> {
     }
 
     /// Takes the first candidate that is simpler and still fails. True if there was one.
-    fn take_first(&mut self, candidates: &mut dyn Iterator<Item = Vec<Dungeon>>) -> Result<bool> {
+    fn take_first(&mut self, candidates: impl Iterator<Item = Vec<Dungeon>>) -> Result<bool> {
         let to_beat = complexity(self.dungeons());
         for candidate in candidates {
             if self.is_out_of_time() {
@@ -154,19 +154,19 @@ impl Shrinker<'_> {
         if let Some(last) = self.best().failure.culprit().filter(|&nth| nth < all.len()) {
             // The wrong one alone, after its neighbour, or after all that came before it.
             let firsts = [last, last.saturating_sub(1), 0];
-            self.take_first(&mut firsts.iter().map(|&first| all[first..=last].to_vec()))?;
+            self.take_first(firsts.iter().map(|&first| all[first..=last].to_vec()))?;
         } else {
             let suspect = self.best().failure.suspect().and_then(|nth| all.get(nth));
-            self.take_first(&mut suspect.into_iter().map(alone))?;
-            self.take_first(&mut (0..=all.len().ilog2()).map(|power| all[..1 << power].to_vec()))?;
+            self.take_first(suspect.into_iter().map(alone))?;
+            self.take_first((0..=all.len().ilog2()).map(|power| all[..1 << power].to_vec()))?;
             let all = self.dungeons().to_vec();
-            self.take_first(&mut all[all.len() / 2..].iter().take(MOST_TRIED_ALONE).map(alone))?;
+            self.take_first(all[all.len() / 2..].iter().take(MOST_TRIED_ALONE).map(alone))?;
         }
         loop {
             let all = self.dungeons().to_vec();
-            let mut without = simplify::parts(all.len(), 1)
+            let without = simplify::parts(all.len(), 1)
                 .map(|part| [&all[..part.start], &all[part.end..]].concat());
-            if !self.take_first(&mut without)? {
+            if !self.take_first(without)? {
                 return Ok(());
             }
         }
@@ -193,7 +193,7 @@ impl Shrinker<'_> {
         }
         let sides = (2..=self.max_side.min(12)).take_while(|&side| (side as u64).pow(3) < largest);
         let cubes = sides.filter_map(|side| crafted::open(Size::new(side, side, side)).ok());
-        self.take_first(&mut cubes.map(|cube| vec![cube]))?;
+        self.take_first(cubes.map(|cube| vec![cube]))?;
         Ok(())
     }
 
@@ -208,7 +208,7 @@ impl Shrinker<'_> {
                 .chain(simplify::clearer(dungeon))
                 .chain(simplify::ends_moved(dungeon));
             let in_its_place = |simpler| [&all[..nth], &[simpler], &all[nth + 1..]].concat();
-            if !self.take_first(&mut simpler.map(in_its_place))? {
+            if !self.take_first(simpler.map(in_its_place))? {
                 return Ok(());
             }
         }

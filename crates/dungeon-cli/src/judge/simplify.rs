@@ -1,5 +1,6 @@
 //! Simpler versions of one dungeon, boldest first.
 
+use std::collections::HashSet;
 use std::iter;
 use std::ops::Range;
 
@@ -53,10 +54,9 @@ pub fn clearer(dungeon: &Dungeon) -> impl Iterator<Item = Dungeon> {
     let shortest = if rock.len() <= 4 * MOST_ROCK_PARTS { 1 } else { rock.len() / MOST_ROCK_PARTS };
     let all = (rock.len() > 1).then_some(0..rock.len());
     all.into_iter().chain(parts(rock.len(), shortest)).filter_map(move |part| {
-        // Reading order is also the order of `Position`.
-        let cleared = &rock[part];
+        let cleared: HashSet<&Position> = rock[part].iter().collect();
         build(grid.size(), [dungeon.start(), dungeon.exit()], |cell| {
-            grid.is_open(cell) || cleared.binary_search(&cell).is_ok()
+            grid.is_open(cell) || cleared.contains(&cell)
         })
     })
 }

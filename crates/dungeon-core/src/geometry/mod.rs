@@ -238,7 +238,7 @@ impl fmt::Display for Region {
     }
 }
 
-/// Counts as an odometer does. Three nested `flat_map`s take seconds longer to compile.
+/// Counts as an odometer does.
 fn positions_between(first: [usize; 3], end: [usize; 3]) -> impl Iterator<Item = Position> {
     let has_cells = (0..3).all(|axis| first[axis] < end[axis]);
     let next = move |&Position([level, row, column]): &Position| {

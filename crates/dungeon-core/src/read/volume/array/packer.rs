@@ -80,11 +80,11 @@ impl RowSink for Packer {
             let mut open = [0; BATCH / 64];
             let mut rock = [0; BATCH / 64];
             dispatch!(self.instruction_set, simd => {
-                // One loop for both, so that its body is compiled once.
-                for (nth, &patterns) in self.open.iter().chain(&self.nodata).enumerate() {
-                    let bits = if nth < self.open.len() { &mut open } else { &mut rock };
-                    flag_matches(batch, self.array.storage, patterns, &mut flags);
-                    add_flags(simd, bits, &flags, count);
+                for (all, bits) in [(&self.open, &mut open), (&self.nodata, &mut rock)] {
+                    for &patterns in all {
+                        flag_matches(batch, self.array.storage, patterns, &mut flags);
+                        add_flags(simd, bits, &flags, count);
+                    }
                 }
                 if let Some(hidden) = hidden.next() {
                     flags[..count].copy_from_slice(hidden);
