@@ -70,7 +70,8 @@ impl Ends {
             && (self.from != self.to || from[0].positions().count() as u64 == size.cells())
         {
             bail!(
-                "a 2D picture has one level, so both ends are the same; to cross it, use `--from 0,: --to -1,:`"
+                "a 2D picture has one level, so both ends are the same; to cross it, use \
+                 `--from 0,: --to -1,:`"
             );
         }
         Ok([from, to])

@@ -130,8 +130,10 @@ fn warehouse_maps_and_lists_of_open_cells_are_read() {
 fn names_may_hold_spaces_and_later_versions_more_columns() {
     let size = Size::new(1, 2, 4);
     for text in [
-        "version 1\n0\tmy maps/level 4 b.map\t4\t2\t0\t1\t3\t0\t3.4\n0 level 4 b.map 4 2 0 1 3 0 3.4\n",
-        "version 2\n0 my maps/level 4 b.map 4 2 0 1 3 0 3.4 17 x \n0 level 4 b.map 4 2 0 1 3 0 3.4\n",
+        "version 1\n0\tmy maps/level 4 b.map\t4\t2\t0\t1\t3\t0\t3.4\n\
+         0 level 4 b.map 4 2 0 1 3 0 3.4\n",
+        "version 2\n0 my maps/level 4 b.map 4 2 0 1 3 0 3.4 17 x \n\
+         0 level 4 b.map 4 2 0 1 3 0 3.4\n",
     ] {
         let mut queries = Queries::from_scen(text.as_bytes(), size);
         let read = queries

@@ -277,7 +277,8 @@ fn messages_name_both_places_and_the_doubt() {
     let message = |text| read(text).error.unwrap().to_string();
     assert_eq!(
         message("1 2 2\nSE\n.S\n"),
-        "line 3, column 2: dungeon 1: a second `S`: expected only one start, and the first is at line 2, column 1"
+        "line 3, column 2: dungeon 1: a second `S`: expected only one start, and the first is \
+         at line 2, column 1"
     );
     assert!(message("1 1 2\nSE\n..\n").contains("in doubt"));
 }
@@ -368,7 +369,8 @@ fn check_accepts_only_the_clean_form() {
 
 #[test]
 fn check_goes_on_and_reports_each_fault_once() {
-    let text = "1  2 03\nSs. \n.?\n\n\n2 1 2\nS.\n.E.\n\n1 2 2\nSE\n\n1 1 31\nSE.............................\n\n##\n";
+    let text = "1  2 03\nSs. \n.?\n\n\n2 1 2\nS.\n.E.\n\n1 2 2\nSE\n\n1 1 31\n\
+        SE.............................\n\n##\n";
     let expected = [
         "Untidy 1:3 #1",
         "Untidy 1:6 #1",

@@ -53,19 +53,22 @@ pub enum Command {
 
     /// Write dungeons as contest text
     #[command(
-        after_help = "Examples:\n  dungeon gen --family maze --size 29,29,29 --count 5 --seed 1 > mazes.in\n  dungeon gen --suite data/secret"
+        after_help = "Examples:\n  dungeon gen --family maze --size 29,29,29 --count 5 --seed \
+            1 > mazes.in\n  dungeon gen --suite data/secret"
     )]
     Gen(Gen),
 
     /// Run programs on test files, or check their answer files
     #[command(
-        after_help = "Examples:\n  dungeon test tests/\n  dungeon test tests/ -- Main.java\n  dungeon test tests/ -- submissions/"
+        after_help = "Examples:\n  dungeon test tests/\n  dungeon test tests/ -- Main.java\n  \
+            dungeon test tests/ -- submissions/"
     )]
     Test(Test),
 
     /// Find the smallest dungeon that breaks a program
     #[command(
-        after_help = "Examples:\n  dungeon stress sol.cpp\n  dungeon stress --duration 60 -- pypy3 -u sol.py"
+        after_help = "Examples:\n  dungeon stress sol.cpp\n  dungeon stress --duration 60 -- \
+            pypy3 -u sol.py"
     )]
     Stress(Stress),
 

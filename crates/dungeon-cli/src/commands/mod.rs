@@ -46,7 +46,8 @@ pub fn run(command: Command) -> Result<Status> {
 fn invite_typing(input: &Input) {
     if input.is_terminal() {
         to_stderr(
-            "Waiting for a dungeon: type or paste one, and end with `0 0 0`. For help: dungeon --help\n",
+            "Waiting for a dungeon: type or paste one, and end with `0 0 0`. For help: \
+             dungeon --help\n",
         );
     }
 }

@@ -183,7 +183,8 @@ impl Format {
             bail!("--weighted is for arrays and pictures; contest text and maps hold no costs");
         } else if reading.open.is_some() && !self.has_values() {
             bail!(
-                "--open is for arrays and pictures; a map needs none, and a file of an unknown name is read as contest text, or with --shape as raw samples"
+                "--open is for arrays and pictures; a map needs none, and a file of an \
+                 unknown name is read as contest text, or with --shape as raw samples"
             );
         }
         Ok(())

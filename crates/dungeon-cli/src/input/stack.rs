@@ -88,7 +88,8 @@ pub fn of_files(mut paths: Vec<PathBuf>) -> Result<Input> {
         match by_position(&paths) {
             Some(sorted) if sorted.is_even || !sorted.has_point => paths = sorted.paths,
             Some(sorted) if sorted.paths != paths && check_numbers(&paths).is_err() => bail!(
-                "the numbers in these names may be decimals, or two numbers with a point between, which gives another order; number the slices 1, 2, 3 and so on"
+                "the numbers in these names may be decimals, or two numbers with a point \
+                 between, which gives another order; number the slices 1, 2, 3 and so on"
             ),
             _ => {}
         }
@@ -166,13 +167,15 @@ fn check_numbers(paths: &[PathBuf]) -> Result<()> {
         }
         if pattern(&pair[0]) != pattern(&pair[1]) {
             bail!(
-                "{before} and {after} are not named alike, so one may be a copy or no slice; move it away, or {NAME_THEM}"
+                "{before} and {after} are not named alike, so one may be a copy or no slice; \
+                 move it away, or {NAME_THEM}"
             );
         }
         for place in (0..old.len()).filter(|&place| old[place] != new[place]) {
             if *counter.get_or_insert(place) != place {
                 bail!(
-                    "from {before} to {after} a second number counts, as for channels or times; name the files of one stack in place of their folder"
+                    "from {before} to {after} a second number counts, as for channels or \
+                     times; name the files of one stack in place of their folder"
                 );
             }
             rises.push((new[place].abs_diff(old[place]), before.clone(), after.clone()));
@@ -181,7 +184,8 @@ fn check_numbers(paths: &[PathBuf]) -> Result<()> {
     let stride = rises.iter().map(|&(rise, ..)| rise).min();
     if let Some((_, before, after)) = rises.iter().find(|&&(rise, ..)| Some(rise) != stride) {
         bail!(
-            "there is a gap in the numbers from {before} to {after}, so slices are missing; add them, or {NAME_THEM}"
+            "there is a gap in the numbers from {before} to {after}, so slices are missing; \
+             add them, or {NAME_THEM}"
         );
     }
     Ok(())

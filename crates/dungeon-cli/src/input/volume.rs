@@ -65,7 +65,8 @@ pub fn read(input: &Input, reading: &Reading, reader: VolumeReader) -> Result<Vo
 }
 
 fn raw(input: &Input, reading: &Reading) -> Result<Raw> {
-    let needed = "raw samples do not tell their size; give it as `--shape L,R,C`, with `--dtype` unless they are uint8";
+    let needed = "raw samples do not tell their size; give it as `--shape L,R,C`, with \
+        `--dtype` unless they are uint8";
     let raw = Raw::new(reading.shape.as_ref().context(needed)?, reading.dtype.unwrap_or_default())?;
     if !input.is_compressed()
         && !input.is_stdin()

@@ -5,10 +5,12 @@ use dungeon_core::Size;
 
 use super::{Failure, Program, Trial, crafted};
 
-const SLOW_START: &str = "even a dungeon of two cells times out, so start-up is the cost, or the program does not stop at `0 0 0`";
+const SLOW_START: &str = "even a dungeon of two cells times out, so start-up is the cost, or \
+    the program does not stop at `0 0 0`";
 const LARGE_START: &str =
     "even a dungeon of two cells takes that much, so start-up or fixed arrays are the cost";
-const MARKED_LATE: &str = "the usual cause is a queue that holds a cell many times: mark a cell when it is pushed, not when it is popped";
+const MARKED_LATE: &str = "the usual cause is a queue that holds a cell many times: mark a \
+    cell when it is pushed, not when it is popped";
 
 /// In an open cube of this side, marking cells late queues over 10¹¹ of them. A slow but right
 /// program has only 1,000 to visit.

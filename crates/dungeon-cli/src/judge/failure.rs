@@ -14,7 +14,8 @@ const FREOPEN: &str =
 
 const ONLY_SPACE: &str = "only white space differs; with --ignore-space that is allowed";
 
-const RETURN_0: &str = "its answers are right, but it must end with the exit code 0: in C, write `int main` and `return 0`";
+const RETURN_0: &str = "its answers are right, but it must end with the exit code 0: in C, \
+    write `int main` and `return 0`";
 
 #[derive(Clone, Default)]
 pub struct Failure {
@@ -177,7 +178,8 @@ fn describe_stop(stop: Stop) -> String {
             format!("stopped after {} s of work (see --timeout)", limit.as_secs_f64())
         }
         Stop::Waited(limit) => format!(
-            "stopped after {} s, in which it mostly waited: for a sleep, a lock, a key, or a very busy machine",
+            "stopped after {} s, in which it mostly waited: for a sleep, a lock, a key, or a \
+             very busy machine",
             limit.as_secs_f64()
         ),
         Stop::Memory(limit) => {

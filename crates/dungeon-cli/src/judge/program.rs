@@ -22,7 +22,9 @@ use crate::terminal::command_line;
 /// Output beyond twice the expected length and this much more is a flood.
 const SPARE_OUTPUT_BYTES: usize = 1 << 20;
 
-const UNKNOWN_KIND: &str = "it is not an executable, or a source in C, C++, Rust, Go, Java, Python or JavaScript; give the command that runs it, such as `-- ruby sol.rb`, or compile it and give the executable";
+const UNKNOWN_KIND: &str = "it is not an executable, or a source in C, C++, Rust, Go, Java, \
+    Python or JavaScript; give the command that runs it, such as `-- ruby sol.rb`, or compile \
+    it and give the executable";
 
 pub struct Program {
     command: Vec<OsString>,

@@ -48,7 +48,8 @@ fn located(style: Style, severity: &str, file: &str, fault: &Fault) -> String {
     let gutter = " ".repeat(line.to_string().len());
     let indent = " ".repeat(before.chars().count());
     format!(
-        "{style}{severity}{style:#}: {}:{line}:{column}: {case}{}{hint}\n {line} | {before}{after}\n {gutter} | {indent}{style}^{style:#}\n",
+        "{style}{severity}{style:#}: {}:{line}:{column}: {case}{}{hint}\n {line} | \
+         {before}{after}\n {gutter} | {indent}{style}^{style:#}\n",
         printable(file),
         fault.kind(),
     )

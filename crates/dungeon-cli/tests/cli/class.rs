@@ -71,7 +71,8 @@ const QUOTED: &str = r#""Escaped in 2 minute(s).\nTrapped!""#;
 const WHOLE_C: &str = "#include <stdio.h>\nint main() { puts(ANSWERS); }";
 const MAIN_C: &str = "#include <stdio.h>\nchar *solve(void);\nint main() { puts(solve()); }";
 const HELPER_C: &str = "/* int main() is elsewhere */ char *solve(void) { return ANSWERS; }";
-const MAIN_JAVA: &str = "public class Main { public static void main(String[] a) { System.out.println(Solver.solve()); } }";
+const MAIN_JAVA: &str = "public class Main \
+    { public static void main(String[] a) { System.out.println(Solver.solve()); } }";
 
 /// A sandbox with one test, `a.in`, and these files.
 fn handed_in(files: &[(&str, &str)]) -> Sandbox {
@@ -232,7 +233,8 @@ fn a_failure_names_the_student_and_the_file_that_was_run() {
 
 #[test]
 fn a_row_counts_every_test_and_names_its_risks() {
-    let source = "#include <stdio.h>\nint a[3]; volatile int n = 3;\nint main() { n = a[n]; printf(ANSWERS \" \"); }";
+    let source = "#include <stdio.h>\nint a[3]; volatile int n = 3;\n\
+        int main() { n = a[n]; printf(ANSWERS \" \"); }";
     let sandbox = handed_in(&[("c/a.c", source), ("t/1.in", "1 1 2\nSE\n\n0 0 0\n")])
         .with("t/2.in", TWO)
         .with("t/3.in", TWO);

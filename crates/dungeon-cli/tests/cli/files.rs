@@ -29,7 +29,8 @@ fn what_cannot_be_read_in_a_folder_is_named_with_its_cause() {
 fn a_folder_that_cannot_be_listed_is_named_with_its_cause() {
     let sandbox = Sandbox::new().with("d/d/a.in", TWO);
     let script = if sandbox.path("d").metadata().unwrap().uid() == 0 {
-        "chmod 755 .; chmod 0 d/d; cp \"$(command -v dungeon)\" .; setpriv --reuid 65534 ./dungeon d"
+        "chmod 755 .; chmod 0 d/d; cp \"$(command -v dungeon)\" .; setpriv --reuid 65534 \
+         ./dungeon d"
     } else {
         "chmod 0 d/d; dungeon d"
     };

@@ -16,13 +16,15 @@ const LACKS_THE_UPWARD_MOVE: (&str, &str) = ("{-1, 0, 0}", "{0, 0, 0}");
 /// It takes just one byte for the end of each line.
 const READS_BYTES: (&str, &str) = (
     "if (std::scanf(\"%s\", cells[l][r]) != 1) return 1;",
-    "if (r == 0) getchar();\nfor (int c = 0; c <= columns; c++) cells[l][r][c] = getchar();\ncells[l][r][columns] = 0;",
+    "if (r == 0) getchar();\nfor (int c = 0; c <= columns; c++) cells[l][r][c] = getchar();\n\
+     cells[l][r][columns] = 0;",
 );
 
 /// It takes CRLF well, but a space for a cell.
 const COUNTS_A_ROW: (&str, &str) = (
     "if (std::scanf(\"%s\", cells[l][r]) != 1) return 1;",
-    "if (std::scanf(\" %[^\\r\\n]\", cells[l][r]) != 1 || int(strlen(cells[l][r])) != columns) return 1;",
+    "if (std::scanf(\" %[^\\r\\n]\", cells[l][r]) != 1 || int(strlen(cells[l][r])) != \
+     columns) return 1;",
 );
 
 fn with_solution(changes: &[(&str, &str)]) -> Sandbox {
@@ -105,7 +107,8 @@ fn old_cpp_is_built_under_an_old_standard() {
         some_of([("int end;", "end = 1;", "gnu++98"), ("int data;", "auto one = data;", "gnu++14")])
     {
         let source = format!(
-            "#include <cstdio>\n#include <string>\nusing namespace std;\n{global}\nint main() {{ {statement} {answers} }}"
+            "#include <cstdio>\n#include <string>\nusing namespace std;\n{global}\n\
+             int main() {{ {statement} {answers} }}"
         );
         let sandbox = Sandbox::new().with("a.in", TWO).with("a.cpp", source);
         let shown = format!("a.cpp:5: it builds as {standard}");

@@ -107,7 +107,8 @@ fn a_sanitized_run_that_hangs_is_not_called_clean() {
             .run(&format!("test a.in --timeout 0.5 -- {program}"))
             .ends(0, "could not be checked");
     }
-    let hang = "#ifdef __SANITIZE_ADDRESS__\nif (levels * rows * columns == 8) for (volatile int n = 1; n;) {}\n#endif\nint minutes";
+    let hang = "#ifdef __SANITIZE_ADDRESS__\n\
+        if (levels * rows * columns == 8) for (volatile int n = 1; n;) {}\n#endif\nint minutes";
     let sandbox = sandbox.with("a.cpp", cpp_solution(&[("int minutes", hang)]));
     let line = "stress a.cpp --timeout 0.3 --duration 0.001 --max-side 2";
     sandbox.run(line).ends(0, "could not be checked");

@@ -76,7 +76,8 @@ fn a_bad_file_keeps_its_earlier_answers_and_the_others_go_on() {
     let sandbox =
         Sandbox::new().with("bad.in", BAD_SECOND).with("good.in", TWO).with("cut.in.gz", cut);
     let run = sandbox.run("bad.in missing.in good.in");
-    let excerpt = "error: bad.in:5:2: dungeon 2: unknown character '*'; expected `#`, `.`, `S` or `E`\n 5 | S*E\n   |  ^\n";
+    let excerpt = "error: bad.in:5:2: dungeon 2: unknown character '*'; expected `#`, `.`, \
+        `S` or `E`\n 5 | S*E\n   |  ^\n";
     assert!(run.stderr.starts_with(excerpt), "{}", run.stderr);
     assert_eq!(run.ends(2, "error: missing.in: "), format!("Escaped in 1 minute(s).\n{ANSWERS}"));
     sandbox.run("cut.in.gz").ends(2, "error: cut.in.gz: ");

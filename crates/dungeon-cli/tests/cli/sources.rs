@@ -18,7 +18,8 @@ const SOURCES: [(&str, &str); 10] = [
     ),
     (
         "uva-532.java",
-        "package p; class A {} public final class B { public static void main(String[] a) { System.out.println(ANSWERS); } }",
+        "package p; class A {} public final class B \
+         { public static void main(String[] a) { System.out.println(ANSWERS); } }",
     ),
     ("$(touch x).py", "print(ANSWERS)"),
     ("SOL.JS.js", "console.log(ANSWERS)"),

@@ -72,7 +72,9 @@ fn a_timeout_that_is_kept_is_well_over_the_limit_and_its_command_repeats_it() {
 #[test]
 fn shrinking_a_timeout_never_gives_a_larger_input() {
     // Each dungeon takes it over the limit, but not twice over.
-    let source = "#include <stdio.h>\n#include <time.h>\nint main() { int c; long n = 0; while ((c = getchar()) > 0) n += c == 'S'; while (clock() < n * CLOCKS_PER_SEC * 0.3) {} }";
+    let source = "#include <stdio.h>\n#include <time.h>\n\
+        int main() \
+        { int c; long n = 0; while ((c = getchar()) > 0) n += c == 'S'; while (clock() < n * CLOCKS_PER_SEC * 0.3) {} }";
     let sandbox = Sandbox::new().with("a.c", source);
     sandbox.run("stress --timeout 0.2 --no-sanitize a.c").ends(1, "\nTLE on 1 dungeon ");
     assert_eq!(sandbox.read("counterexample.in"), "1 1 2\nSE\n\n0 0 0\n");

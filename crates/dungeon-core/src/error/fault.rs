@@ -118,7 +118,8 @@ impl std::error::Error for Fault {}
 pub enum FaultKind {
     /// The input is not text.
     #[error(
-        "found a control character: this looks like a binary file, or UTF-16 without a byte order mark; expected text"
+        "found a control character: this looks like a binary file, or UTF-16 without a byte \
+         order mark; expected text"
     )]
     Binary,
 
@@ -128,7 +129,8 @@ pub enum FaultKind {
 
     /// The input begins with a count of its dungeons.
     #[error(
-        "this looks like a count of cases, but this format has none; expected the header `L R C` first"
+        "this looks like a count of cases, but this format has none; expected the header `L R \
+         C` first"
     )]
     CaseCount,
 
@@ -160,7 +162,8 @@ pub enum FaultKind {
 
     /// A line has a row or more, and then part of one.
     #[error(
-        "long or short row: expected whole rows of {expected} cells, but this line leaves {found} over"
+        "long or short row: expected whole rows of {expected} cells, but this line leaves \
+         {found} over"
     )]
     CellsLeftOver { expected: usize, found: usize },
 
@@ -170,7 +173,8 @@ pub enum FaultKind {
 
     /// A row stands where the next header should. The dungeon before it was already returned.
     #[error(
-        "too many rows: expected a header or `0 0 0` after row {expected}; the answer for this dungeon is in doubt"
+        "too many rows: expected a header or `0 0 0` after row {expected}; the answer for \
+         this dungeon is in doubt"
     )]
     TooManyRows { expected: usize },
 
@@ -200,7 +204,8 @@ pub enum FaultKind {
 
     /// A query names another map than the first query does.
     #[error(
-        "this query is for the map `{}`, but those above are for `{}`; split the file, with one map to each",
+        "this query is for the map `{}`, but those above are for `{}`; split the file, with \
+         one map to each",
         .found.escape_debug(), .first.escape_debug()
     )]
     SeveralMaps { first: String, found: String },
@@ -219,7 +224,8 @@ pub enum FaultKind {
 
     /// A dungeon follows `0 0 0`. Those before were already returned.
     #[error(
-        "the input ends at `0 0 0`, but more dungeons follow; if files were joined, remove the `0 0 0` between them"
+        "the input ends at `0 0 0`, but more dungeons follow; if files were joined, remove \
+         the `0 0 0` between them"
     )]
     DungeonAfterEnd,
 
@@ -229,7 +235,8 @@ pub enum FaultKind {
 
     /// Warning: blank lines group the rows into other levels than the header does.
     #[error(
-        "blank lines make a level of height {found}, but the header says {expected}; going by the header"
+        "blank lines make a level of height {found}, but the header says {expected}; going by \
+         the header"
     )]
     LevelHeight { expected: usize, found: usize },
 

@@ -28,7 +28,8 @@ impl Cutout {
         let own = outline.size();
         if own != size && own != Size::new(1, size.rows(), size.columns()) {
             return Err(does_not_fit(format!(
-                "the outline is of size {own}, but the sample is of size {size}; expected that, or one level of it"
+                "the outline is of size {own}, but the sample is of size {size}; expected \
+                 that, or one level of it"
             )));
         }
         let axis = outline.layout().run_axis();

@@ -42,7 +42,8 @@ impl Selection {
     pub fn resolve(self, size: Size) -> Result<Region, Error> {
         if self.level.is_none() && size.levels() > 1 {
             return Err(does_not_fit(format!(
-                "`{self}` leaves out the level, but the grid of size {size} needs three parts: LEVEL,ROW,COLUMN"
+                "`{self}` leaves out the level, but the grid of size {size} needs three \
+                 parts: LEVEL,ROW,COLUMN"
             )));
         }
         let parts = [self.level.unwrap_or(Subscript::Index(0)), self.row, self.column];

@@ -99,7 +99,8 @@ fn check_map(name: &str, map: &Input, grid: &Grid, scenario: &Input) -> Result<(
         return Ok(());
     }
     bail!(
-        "its queries are for the map {}, not for {}; use that map, or to try them on this one, give it that name",
+        "its queries are for the map {}, not for {}; use that map, or to try them on this \
+         one, give it that name",
         named.name(),
         map.name()
     )

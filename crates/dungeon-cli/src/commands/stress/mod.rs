@@ -20,9 +20,11 @@ use crate::terminal::{command_line, counted, progress, report, to_stderr};
 
 const SHRINK_TIME: Duration = Duration::from_secs(20);
 
-const UNSTEADY: &str = "it does not fail every time: this input also passed a replay, so look for uninitialised memory, or a stack or limit that is nearly enough";
+const UNSTEADY: &str = "it does not fail every time: this input also passed a replay, so look \
+    for uninitialised memory, or a stack or limit that is nearly enough";
 
-const ONLY_THE_FIRST: &str = "it answers only the first dungeon; if your judge gives one dungeon a run, as Luogu does, add --single";
+const ONLY_THE_FIRST: &str = "it answers only the first dungeon; if your judge gives one \
+    dungeon a run, as Luogu does, add --single";
 
 const LARGER: &str = "smaller inputs failed too, but only in some runs";
 
@@ -87,7 +89,8 @@ fn only_program(args: &Stress) -> Result<Submission> {
     ensure!(!class.is_empty(), "there is no program in {given}");
     ensure!(
         class.len() == 1,
-        "`stress` takes one program; for several, use `dungeon gen --suite tests` and `dungeon test tests -- {given}`"
+        "`stress` takes one program; for several, use `dungeon gen --suite tests` and \
+         `dungeon test tests -- {given}`"
     );
     Ok(class.remove(0))
 }

@@ -70,7 +70,8 @@ impl<'a> Reporter<'a> {
         if unchecked_runs > 0 {
             let runs = counted(unchecked_runs, "run");
             report(&format!(
-                "    {runs} could not be checked for faulty lines: the build with sanitizers did not end\n"
+                "    {runs} could not be checked for faulty lines: the build with sanitizers \
+                 did not end\n"
             ))?;
         }
         if !risks.is_empty() {

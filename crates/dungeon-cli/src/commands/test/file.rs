@@ -80,7 +80,9 @@ impl TestFile {
             if let Some(difference) = Comparison::Tokens.difference(&self.answers, &file.text) {
                 let place = self.place(difference.nth).unwrap_or("its end".to_owned());
                 bail!(
-                    "the answer file {name} is wrong at {place}, so no program is judged by it; correct it or remove it, and `dungeon test` with no program shows how it differs"
+                    "the answer file {name} is wrong at {place}, so no program is judged by \
+                     it; correct it or remove it, and `dungeon test` with no program shows \
+                     how it differs"
                 );
             }
             if comparison.difference(&self.answers, &file.text).is_some() {

@@ -17,7 +17,8 @@ use crate::output::show_error;
 use crate::problem::InputError;
 use crate::terminal::{printable, report, to_stderr};
 
-const ONLY_THE_FIRST: &str = "it answers only the first dungeon; if your judge gives one dungeon a run, as Luogu does, make the tests with `dungeon gen --suite DIR --single`";
+const ONLY_THE_FIRST: &str = "it answers only the first dungeon; if your judge gives one \
+    dungeon a run, as Luogu does, make the tests with `dungeon gen --suite DIR --single`";
 
 const UNCHECKED: &str =
     "    it could not be checked for faulty lines: the build with sanitizers did not end\n";

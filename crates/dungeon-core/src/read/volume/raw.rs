@@ -50,7 +50,8 @@ impl FromStr for DataType {
         let known = TYPES.into_iter().find(|(names, _)| names.contains(&bare));
         let (_, sample) = known.ok_or_else(|| {
             ParseError(format!(
-                "values of type `{}`; expected bool, or integers or floats with a stated size of up to 64 bits, such as uint8, float32 or >u2",
+                "values of type `{}`; expected bool, or integers or floats with a stated size \
+                 of up to 64 bits, such as uint8, float32 or >u2",
                 text.escape_debug()
             ))
         })?;

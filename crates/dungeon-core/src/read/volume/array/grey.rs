@@ -119,7 +119,8 @@ impl Greys {
         let [real, clear] = self.blacks;
         if clear * BY_CHANCE > self.pixels && (real > 0 || is_weighted) {
             return Err(bad_volume(
-                "its transparent cells (alpha 0) are stored as black, which is open here; save it on a white or black background, or with a nodata value",
+                "its transparent cells (alpha 0) are stored as black, which is open here; \
+                 save it on a white or black background, or with a nodata value",
             ));
         }
         Ok(())
@@ -129,7 +130,8 @@ impl Greys {
     pub fn check_alpha(&self) -> Result<Option<String>, Error> {
         if self.alpha_varies && !self.grey_varies {
             return Err(bad_volume(
-                "it is drawn only in its transparency (alpha), and its grey is the same everywhere; save it on a white or black background",
+                "it is drawn only in its transparency (alpha), and its grey is the same \
+                 everywhere; save it on a white or black background",
             ));
         }
         let is_transparent = self.alpha_varies

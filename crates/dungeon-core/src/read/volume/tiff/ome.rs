@@ -100,7 +100,8 @@ impl StoredPages<'_> {
         let claim = match self.levels.len() {
             1 => Claim::default(),
             pages => Claim::doubted(format!(
-                "its OME description {cause}, so its {pages} pages may be channels or points in time"
+                "its OME description {cause}, so its {pages} pages may be channels or points \
+                 in time"
             )),
         };
         (claim, VoxelSize::unclear("its OME description, with the size of a cell, cannot be read"))
@@ -150,7 +151,8 @@ impl StoredPages<'_> {
         claim.order = self.order(pixels);
         if claim.order.is_none() {
             return Claim::refused(
-                "the order of pages in its OME description (TiffData) does not give each level one page",
+                "the order of pages in its OME description (TiffData) does not give each \
+                 level one page",
             );
         }
         claim

@@ -80,7 +80,8 @@ pub fn find(
             rows * THUMBNAIL_SCALE <= page.rows && columns * THUMBNAIL_SCALE <= page.columns;
         if pages.len() > 0 || !is_small {
             return Err(bad_volume(format!(
-                "page {} differs from the first in size or type, as if there were several stacks; expected one, of like pages",
+                "page {} differs from the first in size or type, as if there were several \
+                 stacks; expected one, of like pages",
                 nth + 1
             )));
         }
