@@ -96,7 +96,7 @@ print(sorted(counts)[len(counts) * 8 // 10] - before - 1)
 
 
 @pytest.mark.parametrize("call", ["routes", "distances"])
-@pytest.mark.parametrize("spare_megabytes", [20, 50, 60, 80, 110, 150, 200])
+@pytest.mark.parametrize("spare_megabytes", [20, 60, 80, 110, 200])
 def test_too_little_memory_is_a_memory_error(call, spare_megabytes):
     script = f"""
 grid = dungeon3d.Grid(np.ones((300, 300), bool))

@@ -99,22 +99,25 @@ def test_ctrl_c_stops_long_work_and_leaves_the_grid_usable(prepare):
 
 
 DAEMON = """
-import sys, threading, time
+import ctypes, threading, time
 import dungeon3d, numpy as np
 
-grid = dungeon3d.Grid(np.random.default_rng(1).integers(1, 256, (300, 300, 300), np.uint8), weighted=True, threads=1)
-threading.Thread(target=lambda: grid.distance_field((0, 0, 0), connectivity=26), daemon=True).start()
-time.sleep(0.2)
+grid = dungeon3d.Grid(np.random.default_rng(1).integers(1, 256, (300, 300, 300), np.uint8), weighted=True)
 
-class SlowToGo:
-    def __del__(self, sleep=time.sleep):
-        sleep(0.5)
+def search_for_ever():
+    while True:
+        grid.distance_field((0, 0, 0), connectivity=26)
 
-# Unlike the names that the thread can see, this is freed while Python exits.
-sys.last = SlowToGo()
+threading.Thread(target=search_for_ever, daemon=True).start()
+# Python exits before the search first looks for a signal.
+time.sleep(0.02)
+# The process then lives for a second after the interpreter is gone.
+libc = ctypes.CDLL(None)
+libc.__cxa_atexit(libc.sleep, ctypes.c_void_p(1), None)
 """
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="it calls the C library")
 def test_python_exits_quietly_while_a_daemon_thread_searches():
     done = subprocess.run([sys.executable, "-c", DAEMON], capture_output=True, text=True, check=False)
     assert (done.returncode, done.stderr) == (0, "")
