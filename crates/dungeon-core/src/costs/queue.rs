@@ -93,6 +93,20 @@ impl<'a> CostQueue<'a> {
     /// the `touched` cells, the search is still in its first turn, and it ends as soon as it can.
     pub fn advance(
         &mut self,
+        totals: Totals,
+        touched: Option<&mut Vec<usize>>,
+        most_cells: u64,
+        watcher: &mut Watcher,
+    ) -> Result<bool, Error> {
+        match self.tariff.is_plain() {
+            true => self.advance_as::<true>(totals, touched, most_cells, watcher),
+            false => self.advance_as::<false>(totals, touched, most_cells, watcher),
+        }
+    }
+
+    #[inline(never)]
+    fn advance_as<const IS_PLAIN: bool>(
+        &mut self,
         mut totals: Totals,
         mut touched: Option<&mut Vec<usize>>,
         most_cells: u64,
@@ -130,7 +144,7 @@ impl<'a> CostQueue<'a> {
                 if totals.get(ordinal) < total {
                     continue;
                 }
-                let cost = tariff.cost(ordinal);
+                let cost = tariff.cost_as::<IS_PLAIN>(ordinal);
                 if begins_run {
                     if touched.is_none() {
                         run.adapt();
@@ -141,10 +155,10 @@ impl<'a> CostQueue<'a> {
                 taken += 1;
                 run.taken += 1;
                 work += prices::QUEUE_CELL;
-                for way in tariff.ways_from(cell) {
+                for way in tariff.ways_from_as::<IS_PLAIN>(cell) {
                     work += prices::QUEUE_NEIGHBOUR;
                     let next = ordinal.wrapping_add(way.offset);
-                    let offered = offer(total, way.half, cost, tariff.cost(next));
+                    let offered = offer(total, way.half, cost, tariff.cost_as::<IS_PLAIN>(next));
                     let old = totals.get(next);
                     if offered >= old {
                         continue;

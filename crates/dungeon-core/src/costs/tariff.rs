@@ -46,8 +46,8 @@ pub struct Way {
 /// What holds for a move from any cell.
 #[derive(Clone, Copy)]
 struct WayRule {
-    step: Step,
-    offset: usize,
+    /// As it is with one spacing.
+    way: Way,
     /// That of its half length, among those of the cell's row.
     place: u8,
     /// The surrounding cells that must be open.
@@ -57,7 +57,7 @@ struct WayRule {
 impl WayRule {
     #[inline(always)]
     fn with(&self, halves: &[f64; 8]) -> Way {
-        Way { step: self.step, offset: self.offset, half: halves[usize::from(self.place) % 8] }
+        Way { half: halves[usize::from(self.place) % 8], ..self.way }
     }
 }
 
@@ -78,6 +78,7 @@ impl<'a> Tariff<'a> {
         };
         let rows = request.rows;
         let setting = Setting::with_rows(grid, moves, rows)?;
+        let no_way = Way { step: Step::NONE, offset: 0, half: 0.0 };
         let mut tariff = Self {
             grid,
             moves: setting.moves,
@@ -87,7 +88,7 @@ impl<'a> Tariff<'a> {
             halves: [0.0; 8],
             rows,
             surroundings: Surroundings::new(grid.layout(), grid.words()),
-            ways: [WayRule { step: Step::NONE, offset: 0, place: 0, needs: 0 }; 32],
+            ways: [WayRule { way: no_way, place: 0, needs: 0 }; 32],
             all_ways: 0,
             bits: [0; 32],
         };
@@ -99,8 +100,7 @@ impl<'a> Tariff<'a> {
             let place = if rows.is_some() { RowSpacing::place_of(step) } else { step.axes() };
             let bit = setting.bit_of(step.change());
             tariff.ways[bit.ilog2() as usize] = WayRule {
-                step,
-                offset: grid.size().offset(step),
+                way: Way { step, offset: grid.size().offset(step), half: *half },
                 place: place as u8,
                 needs: setting.cells_under([0; 3], step),
             };
@@ -145,9 +145,28 @@ impl<'a> Tariff<'a> {
     /// The moves that can be made from `cell`.
     #[inline(always)]
     pub fn ways_from(&self, cell: Position) -> impl Iterator<Item = Way> {
-        let halves = self.halves_from(cell);
+        self.ways_from_as::<false>(cell)
+    }
+
+    /// Whether it has costs, and one spacing. A hot loop is compiled apart for that usual case, and
+    /// passes it on to the methods below.
+    pub fn is_plain(&self) -> bool {
+        !self.costs.is_empty() && self.rows.is_none()
+    }
+
+    #[inline(always)]
+    pub fn cost_as<const IS_PLAIN: bool>(&self, ordinal: usize) -> f64 {
+        if IS_PLAIN { Costs::decode(self.costs[ordinal]).into() } else { self.cost(ordinal) }
+    }
+
+    #[inline(always)]
+    pub fn ways_from_as<const IS_PLAIN: bool>(&self, cell: Position) -> impl Iterator<Item = Way> {
+        let halves = (!IS_PLAIN).then(|| self.halves_from(cell));
         let open = self.surroundings.of(self.grid.layout().index(cell));
-        let ways = ones((open & self.all_ways).into()).map(|bit| &self.ways[bit % 32]);
-        ways.filter(move |way| way.needs & !open == 0).map(|way| way.with(halves))
+        let rules = ones((open & self.all_ways).into()).map(|bit| &self.ways[bit % 32]);
+        rules.filter(move |rule| rule.needs & !open == 0).map(move |rule| match halves {
+            Some(halves) if !IS_PLAIN => rule.with(halves),
+            _ => rule.way,
+        })
     }
 }

@@ -158,7 +158,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     /// Offers from the `sources`, which are rows of the sheet `before`, to `sheet`. Returns the rows
     /// that fell, and adds them to `noted`. In a border, it also lowers `lowest_offer`.
     #[inline(always)]
-    fn relax_sheet(
+    fn relax_sheet<const BY_ROW: bool>(
         &mut self,
         axis: usize,
         [before, sheet]: [usize; 2],
@@ -170,7 +170,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         let mut moves = &self.moves[axis];
         let between_rows;
         let mut lanes = None;
-        match self.rows.filter(|_| Self::IS_FLAT) {
+        match self.rows.filter(|_| BY_ROW) {
             Some(rows) if copy == PLAIN => {
                 between_rows = moves.between(rows, before.min(sheet));
                 moves = &between_rows;
@@ -192,19 +192,9 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             let values = (&mut *self.totals[copy], &*self.costs[copy]);
             let rows = first_rows.map(|first| first + nth * moves.row_stride);
             let wanted = targets << 1 >> nth;
-            // Each call is compiled apart, so that grids with one spacing pay nothing for the others.
-            let simd = self.simd;
-            let lowered = match (moves.avoids_corners, lanes) {
-                (true, None) => relax_row::<S, SIDE, true>(simd, moves, None, values, rows, wanted),
-                (false, None) => {
-                    relax_row::<S, SIDE, false>(simd, moves, None, values, rows, wanted)
-                }
-                (true, Some(_)) => {
-                    relax_row::<S, SIDE, true>(simd, moves, lanes, values, rows, wanted)
-                }
-                (false, Some(_)) => {
-                    relax_row::<S, SIDE, false>(simd, moves, lanes, values, rows, wanted)
-                }
+            let lowered = match moves.avoids_corners {
+                true => relax_row::<S, SIDE, true>(self.simd, moves, lanes, values, rows, wanted),
+                false => relax_row::<S, SIDE, false>(self.simd, moves, lanes, values, rows, wanted),
             };
             for (aside, lowered) in lowered.into_iter().enumerate() {
                 cells[nth + aside] |= lowered as u32;
@@ -227,8 +217,23 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     }
 
     /// Offers from each of the `sheets`, counted from `face`, to the next. Returns the rows that changed.
-    /// It is large and has two callers, so it is not inlined.
+    #[inline(always)]
     pub fn sweep(
+        &mut self,
+        face: usize,
+        sheets: Range<usize>,
+        pending: &[u64; CUBE_SIDE + 2],
+    ) -> RowSets {
+        // Compiled apart, so that grids with one spacing pay nothing for the others.
+        if Self::IS_FLAT && self.rows.is_some() {
+            self.sweep_as::<true>(face, sheets, pending)
+        } else {
+            self.sweep_as::<false>(face, sheets, pending)
+        }
+    }
+
+    /// It is large and has two callers, so it is not inlined.
+    fn sweep_as<const BY_ROW: bool>(
         &mut self,
         face: usize,
         sheets: Range<usize>,
@@ -246,7 +251,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
                 };
                 carried |= self.rows_of_sheet(axis, pair[0], pending);
                 if carried != 0 {
-                    carried = self.relax_sheet(axis, pair, carried, nth == length, &mut fallen);
+                    carried = self.relax_sheet::<BY_ROW>(axis, pair, carried, nth == length, &mut fallen);
                 }
             }
             fallen
