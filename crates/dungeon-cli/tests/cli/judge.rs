@@ -123,8 +123,11 @@ fn test_gives_each_verdict() {
     let test = |mistake| sandbox.judge("test . --timeout 30", mistake);
     test("none").ends(0, "1 passed, 0 failed");
     test("crlf").ends(0, "AC ");
-    test("wraps-round").ends(1, "dungeon 2, line 6 of the input\n      expected: \
-        Trapped!⏎\n      got:      Escaped·in·1·minute(s).⏎\n");
+    test("wraps-round").ends(
+        1,
+        "dungeon 2, line 6 of the input\n      expected: \
+        Trapped!⏎\n      got:      Escaped·in·1·minute(s).⏎\n",
+    );
     test("trailing-space").ends(0, "minute(s).·⏎");
     test("silent").ends(1, "got:      (nothing)");
     test("floods").ends(1, "far too much output");

@@ -20,7 +20,8 @@ fn the_extension_chooses_the_format() {
             .run(&format!("{name} --open 100,101 --from 0,1,0 --to -1,:,: --json --path"))
             .success();
         let expected = format!(
-            "{{\"file\":\"{name}\",\"case\":1,\"line\":null,\"size\":[2,18,67],\"steps\":3,\"path\":[[0,1,0],"
+            "{{\"file\":\"{name}\",\"case\":1,\"line\":null,\"size\":[2,18,67],\
+             \"steps\":3,\"path\":[[0,1,0],"
         );
         assert!(json.starts_with(&expected), "{json}");
     }

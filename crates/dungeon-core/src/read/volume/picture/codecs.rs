@@ -136,10 +136,7 @@ fn pixel(samples: usize, sample_bytes: usize) -> Pixel {
 
 /// The decoder would stretch the values to its type's maximum, so it gets a header with that one.
 fn unscaled<'a>(input: impl Read + 'a) -> Result<(Box<dyn ImageDecoder + 'a>, Option<u32>), Error> {
-    // Both decoders have one type of input, so that only one is compiled.
-    let open =
-        |header: Vec<u8>, rest| PnmDecoder::new(Cursor::new(header).chain(rest)).map_err(explain);
-    let decoder = open(Vec::new(), input)?;
+    let decoder = PnmDecoder::new(input).map_err(explain)?;
     let ceiling = decoder.header().maximal_sample();
     let full = if ceiling > u8::MAX.into() { u16::MAX } else { u8::MAX.into() }.into();
     let width = decoder.header().width();
@@ -158,9 +155,10 @@ fn unscaled<'a>(input: impl Read + 'a) -> Result<(Box<dyn ImageDecoder + 'a>, Op
         _ => return Ok((Box::new(decoder), None)),
     };
     let mut text = Vec::new();
-    let values = decoder.into_inner().0.into_inner().1;
     header.write(&mut text)?;
-    Ok((Box::new(open(text, values)?), (ceiling < full).then_some(ceiling)))
+    let (values, _) = decoder.into_inner();
+    let decoder = PnmDecoder::new(Cursor::new(text).chain(values)).map_err(explain)?;
+    Ok((Box::new(decoder), (ceiling < full).then_some(ceiling)))
 }
 
 fn explain(error: ImageError) -> Error {
