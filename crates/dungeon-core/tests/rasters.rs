@@ -324,3 +324,19 @@ fn a_wrong_ascii_grid_is_refused_at_its_line() {
         assert!(message.contains(cause), "{text}: {message}");
     }
 }
+
+#[test]
+fn the_coordinate_system_of_arcgis_counts_first() {
+    let wkt = fs::read_to_string(fixture("degrees-text.prj")).unwrap();
+    let part = format!(
+        "<GeodataXform><SpatialReference><WKT>{wkt}</WKT></SpatialReference></GeodataXform>"
+    );
+    let whole =
+        format!("<PAMDataset><SRS>EPSG:32632</SRS><Metadata>{part}</Metadata></PAMDataset>");
+    for aux in [part, whole] {
+        let volume = with_sides("no-system.tif", &[("a.tif.aux.xml", &aux)]).unwrap();
+        assert!(volume.row_spacing().unwrap().is_some(), "{aux}");
+    }
+    let no_unit = with_sides("degrees-text.asc", &[("a.prj", "LOCAL_CS[\"unknown\"]")]).unwrap();
+    assert!(no_unit.spacing().unwrap_err().to_string().contains("may be in degrees"));
+}

@@ -16,8 +16,8 @@ const ECCENTRICITY_SQUARED: f64 = FLATTENING * (2.0 - FLATTENING);
 /// world file.
 const ROUNDING: f64 = 1e-5;
 
-const MAY_BE_DEGREES: &str = "it names no coordinate system, and its place may be in degrees; \
-    if so, name one, as with `gdal_translate -a_srs EPSG:4326`; if not";
+const MAY_BE_DEGREES: &str = "it names no unit for its place, which may be in degrees; if so, \
+    name its coordinate system, as with `gdal_translate -a_srs EPSG:4326`; if not";
 
 pub enum Ground {
     /// All cells have one size, or nothing is known of it.
@@ -53,11 +53,13 @@ impl Georeference {
         let [height, width] = transform.sides()?;
         let coordinates = self.system.as_ref().map(|system| system.coordinates);
         let unit = match coordinates.unwrap_or(Coordinates::Unknown) {
-            Coordinates::Lengths(unit) => unit,
-            Coordinates::Unknown if transform.may_be_in_degrees(size) => {
+            Coordinates::Unknown | Coordinates::Lengths(None)
+                if transform.may_be_in_degrees(size) =>
+            {
                 return Err(MAY_BE_DEGREES);
             }
             Coordinates::Unknown => None,
+            Coordinates::Lengths(unit) => unit,
             Coordinates::Angles(radians) => {
                 return Graticule::new(transform, radians, size).map(Ground::Globe);
             }

@@ -13,6 +13,7 @@ const ANGULAR_UNIT_SIZE: u16 = 2055;
 const SEMI_MAJOR_AXIS: u16 = 2057;
 const PROJECTED_SYSTEM: u16 = 3072;
 const PROJECTED_CITATION: u16 = 3073;
+const PROJECTION: u16 = 3074;
 const LINEAR_UNIT: u16 = 3076;
 const LINEAR_UNIT_SIZE: u16 = 3077;
 const VERTICAL_SYSTEM: u16 = 4096;
@@ -129,7 +130,7 @@ impl GeoKeys {
 
     /// With no model type, by the keys that are there.
     fn implied(&self) -> Coordinates {
-        if self.short(PROJECTED_SYSTEM).is_some() {
+        if self.short(PROJECTED_SYSTEM).or(self.short(PROJECTION)).is_some() {
             self.lengths()
         } else if self.short(GEOGRAPHIC_SYSTEM).is_some() {
             self.angles()

@@ -49,8 +49,9 @@ fn number(text: &str) -> Result<f64, Error> {
 
 /// The part that ArcGIS writes.
 fn esri_part<'a, 'text>(root: Node<'a, 'text>) -> Option<Node<'a, 'text>> {
-    let parents = children(root, "Metadata").chain([root]);
-    parents.flat_map(|parent| children(parent, "GeodataXform")).next()
+    let parts = children(root, "Metadata").flat_map(|parent| parent.children());
+    // ArcGIS 9.3 writes nothing else.
+    parts.chain([root]).find(|part| part.has_tag_name("GeodataXform"))
 }
 
 fn system(root: Node) -> Option<System> {
