@@ -29,7 +29,7 @@ lint:
     cargo clippy --workspace --all-targets -- -D warnings
     RUSTDOCFLAGS="-D warnings" cargo doc --no-deps
 
-# Fuzz parse, solve, lengths, costs, moving_ai or arrays (needs cargo-fuzz)
+# Fuzz one of the targets that `cargo fuzz list` prints (needs cargo-fuzz)
 [group('check')]
 fuzz target seconds="60":
     fuzz/run {{target}} {{seconds}}
