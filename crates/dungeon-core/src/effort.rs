@@ -32,6 +32,10 @@ impl Effort {
         Self { work: self.work + other.work, cells: self.cells + other.cells }
     }
 
+    pub fn since(self, before: Self) -> Self {
+        Self { work: self.work - before.work, cells: self.cells.saturating_sub(before.cells) }
+    }
+
     /// Whether it has reached a cell for less than `other`, or for as much.
     #[inline]
     pub fn is_cheaper_than(self, other: Self) -> bool {
@@ -46,8 +50,8 @@ impl Effort {
     /// Tells `watcher` what was done since `told`, and brings that up to date.
     #[inline]
     pub fn tell(self, told: &mut Self, watcher: &mut Watcher) -> Result<(), Error> {
-        let before = std::mem::replace(told, self);
-        watcher.add(self.work - before.work, self.cells.saturating_sub(before.cells))
+        let new = self.since(std::mem::replace(told, self));
+        watcher.add(new.work, new.cells)
     }
 }
 

@@ -25,6 +25,7 @@ mod prices;
 mod shares;
 
 mod astar;
+mod tiles;
 mod tree;
 
 mod nearest;

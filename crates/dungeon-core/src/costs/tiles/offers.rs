@@ -4,8 +4,9 @@ use fearless_simd::prelude::*;
 
 use super::row_halves::RowHalves;
 use super::sweeper::{PLAIN, RowSets, TURNED, TileSweeper, level_stride, row_start, row_stride};
-use super::tiling::{Faces, Tiling};
+use super::tiling::Tiling;
 use crate::costs::tariff::offer;
+use crate::tiles::Faces;
 
 impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     /// Only the copy of a border is lowered. Its owner makes the same offers again.

@@ -12,11 +12,12 @@ use fearless_simd::prelude::*;
 
 use super::relax::{LANES, SweepMoves, relax_row, transpose};
 use super::row_halves::RowHalves;
-use super::tiling::{ALL, CUBE_SIDE, Faces, Tiling};
+use super::tiling::{CUBE_SIDE, Tiling};
 use crate::Position;
 use crate::bits::vectors::vectorized;
 use crate::bits::words::{low_bits, ones};
 use crate::prices;
+use crate::tiles::{ALL, Faces};
 
 /// For each level, a bit for each row of the plain copy, and for each of the turned one.
 pub type RowSets = [[u64; CUBE_SIDE + 2]; 2];

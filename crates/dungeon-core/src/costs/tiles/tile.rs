@@ -7,20 +7,13 @@ use super::relax::{LANES, SweepMoves};
 use super::row_halves::RowHalves;
 use super::shared::SharedTotals;
 use super::sweeper::{NO_ROWS, PLAIN, TileSweeper, level_stride, row_stride};
-use super::tiling::{Faces, Tiling};
+use super::tiling::Tiling;
 use crate::bits::OutOfMemory;
 use crate::bits::words::Words;
 use crate::costs::tariff::Tariff;
 use crate::effort::Effort;
 use crate::prices;
-
-#[derive(Default)]
-pub struct TileVisit {
-    /// With the cells that were reached for the first time.
-    pub effort: Effort,
-    /// A neighbour, its border that this tile lies behind, and the lowest offer to it.
-    pub wakes: Vec<(usize, Faces, f64)>,
-}
+use crate::tiles::{Faces, TileVisit};
 
 pub struct TileCopy<const SIDE: usize> {
     tiling: Tiling,
@@ -87,7 +80,6 @@ impl<const SIDE: usize> TileCopy<SIDE> {
         sweeper.copy_in(tariff, shared);
         sweeper.settle(faces);
         let cells = sweeper.copy_out(shared);
-        visit.wakes.clear();
         sweeper.offer_over_faces(number, &mut visit.wakes);
         let plain = [&*sweeper.totals[PLAIN], sweeper.costs[PLAIN]];
         offer_over_edges(tiling, rows.as_ref(), plain, &sweeper.changed, number, &mut visit.wakes);

@@ -4,18 +4,13 @@ use std::ops::Range;
 
 use crate::costs::tariff::Tariff;
 use crate::geometry::Axes;
+use crate::tiles::short_axes_first;
 use crate::{Grid, Position, Size};
 
 /// The side of a tile: of a cube, and of a square on a flat grid. With its borders and a turned copy
 /// it stays in the second-level cache.
 pub const CUBE_SIDE: usize = 16;
 pub const SQUARE_SIDE: usize = 32;
-
-/// Bit `2 * axis` is for the border below a tile on that axis, and the next bit for that above.
-pub type Faces = u8;
-
-/// Also cells inside the tile may have changed.
-pub const ALL: Faces = 0x7f;
 
 #[derive(Clone, Copy)]
 pub struct Tiling {
@@ -32,11 +27,8 @@ pub struct Tiling {
 
 impl Tiling {
     pub fn new(tariff: &Tariff) -> Self {
-        let mut axes = [0, 1, 2];
         // Rows that have sizes of their own stay rows.
-        if tariff.rows.is_none() {
-            axes.sort_unstable_by_key(|&axis| (tariff.size().0[axis] > 1, axis));
-        }
+        let axes = if tariff.rows.is_some() { [0, 1, 2] } else { short_axes_first(tariff.size()) };
         let size = Size(axes.map(|axis| tariff.size().0[axis]));
         let sides = match size.levels() {
             1 => [1, SQUARE_SIDE, SQUARE_SIDE],

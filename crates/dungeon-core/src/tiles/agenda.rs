@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::tiling::Faces;
+use super::Faces;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::{TryPush, try_grow};
 
