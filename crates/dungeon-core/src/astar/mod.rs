@@ -3,6 +3,7 @@
 //! There is one loop. What a place is, and which places follow it, is left to an [`Expander`].
 
 pub mod bucket_queue;
+pub mod heuristic;
 pub mod jump;
 
 use bucket_queue::{BucketQueue, Keyed};

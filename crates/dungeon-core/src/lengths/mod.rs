@@ -5,7 +5,6 @@
 
 mod arrivals;
 mod dijkstra;
-mod heuristic;
 mod milestones;
 mod neighbours;
 mod race;
@@ -14,13 +13,13 @@ mod rule;
 
 use arrivals::Arrivals;
 use dijkstra::{Dijkstra, Outcome};
-use heuristic::MOST_ESTIMATE;
 use milestones::Milestones;
 use race::Searches;
 pub(crate) use record::{LengthSink, RunningStats};
 use rule::{LEAST_COST, Rule};
 
 use crate::astar::Advance;
+use crate::astar::heuristic::MOST_ESTIMATE;
 use crate::bits::vectors::dispatch;
 use crate::bits::words::WordsAs;
 use crate::context::Context;

@@ -5,10 +5,10 @@
 
 use fearless_simd::Simd;
 
-use super::heuristic::Heuristic;
 use super::record::LengthSink;
 use super::rule::Rule;
 use crate::astar::bucket_queue::{BucketQueue, Keyed};
+use crate::astar::heuristic::Heuristic;
 use crate::astar::{self, Advance, Expander};
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;

@@ -14,8 +14,8 @@
 //! lowest last step. That one cannot pass it over, since the other way would be shorter than the
 //! shortest, or would end in a lower step still.
 
-use super::heuristic::Weights;
 use crate::Corners;
+use crate::astar::heuristic::Weights;
 use crate::astar::jump::{Diagonals, PlaneMoves};
 use crate::bits::OutOfMemory;
 use crate::bits::words::ones;
