@@ -182,15 +182,18 @@ impl Group<'_> {
         let each = match (self.request.metric, self.request.rows) {
             (Metric::Steps, None) => prices::WALK_CELL,
             (Metric::Length(_), None) => prices::BUCKET_CELL,
-            // A search for one pair does not aim, and is just the beginning of the shared one.
-            (Metric::Cost(_), _) | (_, Some(_)) => return (0, 0),
+            (Metric::Cost(_), _) | (_, Some(_)) => prices::TILE_CELL,
         };
         let size = grid.size();
         let reach = self.members[0].reach;
         let [levels, rows, columns] = size.0.map(|side| (side as u64).min(reach + 1));
         let cleared = size.cells().min(levels * (rows * size.columns() as u64).max(PAGE_CELLS));
         let near = open_cells.min(levels * rows * columns);
-        (near * each + cleared / CELLS_CLEARED, open_cells * each + size.cells() / CELLS_CLEARED)
+        let whole = open_cells * each + size.cells() / CELLS_CLEARED;
+        // The work of tiles depends on the threads, so they cannot be stopped by it.
+        let is_by_tiles =
+            matches!(self.request.metric, Metric::Cost(_)) || self.request.rows.is_some();
+        (near * each + cleared / CELLS_CLEARED, if is_by_tiles { 0 } else { whole })
     }
 }
 
@@ -202,6 +205,9 @@ fn within<T>(
 ) -> Result<Option<T>, Error> {
     if work == 0 {
         return Ok(None);
+    }
+    if work == u64::MAX {
+        return search(solver).map(Some);
     }
     solver.context.watcher.set_limit(work);
     let result = search(solver);

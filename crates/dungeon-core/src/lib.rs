@@ -28,9 +28,12 @@ mod astar;
 mod tiles;
 mod tree;
 
+mod milestones;
 mod nearest;
+mod unit_field;
 
 mod costs;
+mod fields;
 mod lengths;
 mod steps;
 #[cfg(any(feature = "npy", feature = "tiff"))]

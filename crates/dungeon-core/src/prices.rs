@@ -33,12 +33,23 @@ pub const BUCKET_CELL: u64 = 10;
 /// A run of cells, when `measure` looks for connected spaces.
 pub const SPACE_RUN: u64 = 30;
 
+// Fields of steps and of lengths.
+
+/// A visit to a tile, and what each row adds that is copied in, or that takes offers.
+pub const FIELD_VISIT: u64 = 200;
+pub const FIELD_COPIED_ROW: u64 = 12;
+pub const FIELD_RELAXED_ROW: u64 = 8;
+
 // Costs.
 
 /// A cell of the queue, and what each of its open neighbours and each level of the heap add.
 pub const QUEUE_CELL: u64 = 8;
 pub const QUEUE_NEIGHBOUR: u64 = 3;
 pub const QUEUE_HEAP_LEVEL: u64 = 3;
+/// What each neighbour adds to a cell in the flood from the exit.
+pub const FLOOD_NEIGHBOUR: u64 = 1;
+/// A cell of a search by tiles, on smooth costs.
+pub const TILE_CELL: u64 = 5;
 /// Waking the tiles round a start.
 pub const TILE_START: u64 = 15;
 /// A visit to a tile, and what each row adds that is copied in, or that makes offers.

@@ -35,5 +35,8 @@ pub const ASTAR_FROM_EXIT: u64 = 16;
 
 // Costs.
 
+/// The flood from the exit, so that a walled-in exit costs a bounded multiple of its own space.
+pub const COST_FLOOD_FROM_EXIT: u64 = 32;
+
 /// Tiles that did not pay, of the queue's next turn.
 pub const COST_TILES: u64 = 16;

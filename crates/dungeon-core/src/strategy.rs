@@ -13,6 +13,10 @@ pub enum Strategy {
     Wave { by_cells: bool, from_exit: bool },
     AStar { from_exit: bool },
     Buckets,
+    FieldTiles,
+    CostTwoSided,
+    CostAStar,
+    CostFlood,
     CostQueue,
     CostTiles,
 }

@@ -33,7 +33,8 @@ impl Switches {
         }
     }
 
-    /// A search by cost then changes its method every few cells, and uses all its threads at once.
+    /// A search by cost then changes its method every few cells, any field is found by tiles, and
+    /// tiles use all their threads at once.
     #[inline(always)]
     pub fn has_short_turns(self) -> bool {
         cfg_select! {

@@ -15,6 +15,9 @@ pub const MOST_ESTIMATE: u64 = 1 << 52;
 
 const ORDERS: [[usize; 3]; 6] = [[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]];
 
+/// One for each order, and that for 18 neighbours.
+pub const SETS: usize = ORDERS.len() + 1;
+
 /// By axis and then by set. They are whole, so floats are exact.
 #[derive(Clone, Copy, Default)]
 pub struct Weights([[f64; 8]; 3]);
@@ -52,6 +55,11 @@ impl Weights {
             }
         }
         weights
+    }
+
+    /// Each has a weight for every axis.
+    pub fn sets(self) -> impl Iterator<Item = [f64; 3]> {
+        (0..SETS).map(move |nth| self.0.map(|of_axis| of_axis[nth]))
     }
 }
 

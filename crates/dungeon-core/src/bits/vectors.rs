@@ -101,8 +101,14 @@ pub(crate) fn trade<S: Simd, const BITS: u32>(
 
 /// Asks for `items[nth]` to be brought into the cache. It is only a hint, so `nth` may be anything.
 #[inline(always)]
-#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
 pub(crate) fn prefetch<S: Simd, T>(simd: S, items: &[T], nth: usize) {
+    prefetch_address(simd, items.as_ptr().wrapping_add(nth).addr());
+}
+
+/// The same for memory that another thread may have borrowed.
+#[inline(always)]
+#[cfg_attr(not(target_arch = "x86_64"), allow(unused_variables))]
+pub(crate) fn prefetch_address<S: Simd>(simd: S, address: usize) {
     #[cfg(target_arch = "x86_64")]
     if let Some(sse2) = simd.level().as_sse2() {
         use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
@@ -112,6 +118,6 @@ pub(crate) fn prefetch<S: Simd, T>(simd: S, items: &[T], nth: usize) {
                 _mm_prefetch::<_MM_HINT_T0>(address);
             }
         );
-        hint(sse2, items.as_ptr().wrapping_add(nth).cast());
+        hint(sse2, std::ptr::without_provenance(address));
     }
 }

@@ -1,9 +1,11 @@
 //! How far a search must go.
 
+use super::estimate::Estimate;
+use super::tariff::Tariff;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::words::ones;
-use crate::{Cells, Grid};
+use crate::{Cells, Region};
 
 pub enum Goal {
     /// To every cell with at most this total.
@@ -18,17 +20,28 @@ pub struct Exits {
     runs: Vec<(usize, u64)>,
     stride: usize,
     count: u64,
+    estimate: Estimate,
 }
 
 impl Exits {
-    pub fn new(grid: &Grid, cells: &Cells) -> Result<Self, OutOfMemory> {
-        let stride = grid.size().strides()[grid.layout().run_axis()];
-        let mut exits = Self { runs: Vec::new(), stride, count: 0 };
+    /// At least one of the `cells` is open.
+    pub fn new(tariff: &Tariff, cells: &Cells) -> Result<Self, OutOfMemory> {
+        let grid = tariff.grid;
+        let axis = grid.layout().run_axis();
+        let mut runs = Vec::new();
+        let mut count = 0;
+        let mut around: Option<Region> = None;
         for (first, open) in cells.open_runs(grid) {
-            exits.runs.try_push((grid.size().ordinal(first), open))?;
-            exits.count += u64::from(open.count_ones());
+            runs.try_push((grid.size().ordinal(first), open))?;
+            count += u64::from(open.count_ones());
+            for nth in [open.trailing_zeros(), open.ilog2()] {
+                let mut cell = first;
+                cell.0[axis] += nth as usize;
+                around = Some(around.map_or(cell.into(), |around| around.with(cell)));
+            }
         }
-        Ok(exits)
+        let estimate = Estimate::new(tariff, around.expect("an open exit"));
+        Ok(Self { runs, stride: grid.size().strides()[axis], count, estimate })
     }
 
     fn ordinals(&self) -> impl Iterator<Item = usize> {
@@ -39,7 +52,7 @@ impl Exits {
 }
 
 impl Goal {
-    /// The search may end once nothing with at most this total can change.
+    /// The search may end once no cell can change whose total and estimate add up to at most this.
     #[inline]
     pub fn bound(&self, total: impl Fn(usize) -> f64) -> f64 {
         match self {
@@ -51,6 +64,14 @@ impl Goal {
                     |most: f64, cell| Some(most.max(total(cell))).filter(|most| most.is_finite());
                 exits.ordinals().try_fold(0.0, farther).unwrap_or(f64::INFINITY)
             }
+        }
+    }
+
+    #[inline(always)]
+    pub fn estimate(&self) -> &Estimate {
+        match self {
+            Self::Within(_) => &Estimate::BLIND,
+            Self::AnyOf(exits) | Self::AllOf(exits) => &exits.estimate,
         }
     }
 

@@ -1,41 +1,44 @@
 //! The engine for a cost in each cell. It also finds lengths, as if every open cell cost 1, where
 //! each row has a cell size of its own or a field has many scattered starts.
 //!
-//! Two methods lower the same totals, so either can go on where the other stopped. The queue begins.
-//! A long search then goes by tiles, on every core, for as long as they reach a cell for less work
-//! than the queue would. If they do not, the queue gets ever longer turns.
+//! Three methods lower the same totals, so each can go on where another stopped. A* begins. A long
+//! search then goes by tiles, on every core, for as long as they reach a cell for less work than
+//! the queue would. If they do not, the queue gets ever longer turns.
 
+mod astar;
+mod estimate;
+mod flood;
 mod frontier;
 mod goal;
 mod queue;
+mod radix_heap;
+mod search;
 mod tariff;
 mod tiles;
 mod totals;
 mod tree;
+mod two_sided;
 
-use frontier::LEAST_HEAP;
 use goal::{Exits, Goal};
-use queue::CostQueue;
+use radix_heap::RadixHeap;
+use search::Search;
 use tariff::Tariff;
-use tiles::Tiles;
 use totals::{CUT_OFF_SLACK, TotalsMemory};
 use tree::CostTree;
+use two_sided::TwoSided;
 
-use crate::bits::lists::TryPush;
 use crate::context::Context;
 use crate::error::QuestionError;
 use crate::nearest::nearest_starts;
 use crate::question::Request;
 use crate::strategy::Strategy;
 use crate::tree::{Recipient, route_to};
-use crate::{Answer, Cells, Error, Field, Grid, LengthField, Position, prices, shares};
-
-/// The queue's first turn takes this many cells, in about the time that the first few tiles take.
-const FIRST_CELLS: u64 = 1024;
+use crate::{Answer, Cells, Error, Field, Grid, LengthField, Position, Route};
 
 #[derive(Default)]
 pub struct CostEngine {
     memory: TotalsMemory,
+    heap: RadixHeap,
 }
 
 impl CostEngine {
@@ -47,7 +50,7 @@ impl CostEngine {
     ) -> Result<LengthField, Error> {
         let tariff = &Tariff::new(grid, request)?;
         let bound = request.cut_off / tariff.unit * CUT_OFF_SLACK;
-        self.search(tariff, &request.ends[0], &Goal::Within(bound), context)?;
+        self.search(tariff, &request.ends, &Goal::Within(bound), context)?;
         self.take_field(tariff, bound, context)
     }
 
@@ -60,7 +63,7 @@ impl CostEngine {
     ) -> Result<(LengthField, Field), Error> {
         let tariff = &Tariff::new(grid, request)?;
         let from = &request.ends[0];
-        self.search(tariff, from, &Goal::Within(f64::INFINITY), context)?;
+        self.search(tariff, &request.ends, &Goal::Within(f64::INFINITY), context)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), from);
         let indices = nearest_starts(&mut tree, grid, from, context)?;
         drop(tree);
@@ -84,8 +87,14 @@ impl CostEngine {
         context: &mut Context,
     ) -> Result<Answer, Error> {
         let tariff = &Tariff::new(grid, request)?;
+        if TwoSided::suits(tariff)
+            && let Some(found) = TwoSided::search(tariff, &request.ends, &mut context.watcher)?
+        {
+            context.answered_by(Strategy::CostTwoSided);
+            return answer_with(tariff, found.total(), request, || Ok(found.route()?));
+        }
         let [from, to] = &request.ends;
-        self.search(tariff, from, &Goal::AnyOf(Exits::new(grid, to)?), context)?;
+        self.search(tariff, &request.ends, &Goal::AnyOf(Exits::new(tariff, to)?), context)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), from);
         let exit = to.open_positions(grid).min_by_key(|&exit| tree.total(exit).to_bits());
         let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), request, context);
@@ -103,10 +112,9 @@ impl CostEngine {
         recipient: &mut Recipient,
     ) -> Result<(), Error> {
         let tariff = &Tariff::new(grid, request)?;
-        let from = &start.into();
-        let goal = Goal::AllOf(Exits::new(grid, &exits.into())?);
-        self.search(tariff, from, &goal, context)?;
-        let mut tree = CostTree::new(tariff, self.memory.totals(), from);
+        let ends = &[start.into(), exits.into()];
+        self.search(tariff, ends, &Goal::AllOf(Exits::new(tariff, &ends[1])?), context)?;
+        let mut tree = CostTree::new(tariff, self.memory.totals(), &ends[0]);
         let result = exits.iter().try_for_each(|&exit| {
             recipient(answer_for(&mut tree, tariff, exit, request, context)?)
         });
@@ -114,70 +122,18 @@ impl CostEngine {
         result
     }
 
-    /// Afterwards, every total up to the goal's bound is the least.
+    /// Afterwards, the cells that the goal asks for have their least totals.
     fn search(
         &mut self,
         tariff: &Tariff,
-        from: &Cells,
+        ends: &[Cells; 2],
         goal: &Goal,
         context: &mut Context,
     ) -> Result<(), Error> {
-        let grid = tariff.grid;
-        let size = tariff.size();
-        let (first_cells, least_heap) =
-            if context.switches.has_short_turns() { (3, 1) } else { (FIRST_CELLS, LEAST_HEAP) };
-        self.memory.begin(size)?;
-        let mut queue = CostQueue::new(tariff, goal, least_heap);
-        if matches!(goal, Goal::Within(f64::INFINITY)) || goal.cells() > FIRST_CELLS {
-            self.memory.expect_dense_use();
-        }
-        if from.open_positions(grid).nth(first_cells as usize).is_none() {
-            // Without its list, the memory is not used again. So an error leaves nothing behind.
-            let mut touched = self.memory.touched.take().expect("a search has begun");
-            let mut totals = self.memory.totals();
-            for start in from.open_positions(grid) {
-                touched.try_push(size.ordinal(start))?;
-                totals.set(size.ordinal(start), 0.0);
-                queue.frontier.push(start, 0.0)?;
-            }
-            if queue.advance(totals, Some(&mut touched), first_cells, &mut context.watcher)? {
-                self.memory.touched = Some(touched);
-                context.answered_by(Strategy::CostQueue);
-                return Ok(());
-            }
-        }
-        let mut tiles = Tiles::new(tariff, context)?;
-        if self.memory.touched.take().is_some() {
-            let mut totals = self.memory.totals();
-            for start in from.open_positions(grid) {
-                totals.set(size.ordinal(start), 0.0);
-                tiles.wake_round(start, 0.0)?;
-                context.watcher.add(prices::TILE_START, 1)?;
-            }
-        }
-        let mut queue_cells = first_cells;
-        loop {
-            queue
-                .frontier
-                .drain(&self.memory.totals(), |cell, total| tiles.wake_round(cell, total))?;
-            let before = context.watcher.work();
-            if tiles.advance(&mut self.memory, goal, queue.work_of_a_cell, &mut context.watcher)? {
-                context.answered_by(Strategy::CostTiles);
-                return Ok(());
-            }
-            tiles.hand_over(&self.memory.totals(), &mut queue.frontier)?;
-            let owed =
-                (context.watcher.work() - before) * shares::COST_TILES / queue.work_of_a_cell;
-            queue_cells =
-                (2 * queue_cells).max(if context.switches.has_short_turns() { 0 } else { owed });
-            if queue_cells > size.cells() / tiles::DENSE_SHARE {
-                self.memory.expect_dense_use();
-            }
-            if queue.advance(self.memory.totals(), None, queue_cells, &mut context.watcher)? {
-                context.answered_by(Strategy::CostQueue);
-                return Ok(());
-            }
-        }
+        let strategy =
+            Search::new(tariff, ends, goal, context).run(&mut self.memory, &mut self.heap)?;
+        context.answered_by(strategy);
+        Ok(())
     }
 }
 
@@ -189,6 +145,16 @@ fn answer_for(
     context: &mut Context,
 ) -> Result<Answer, Error> {
     let total = tree.total(exit);
+    let trace = || Ok(route_to(tree, tariff.grid, exit, &mut context.watcher)?.into_route());
+    answer_with(tariff, total, request, trace)
+}
+
+fn answer_with(
+    tariff: &Tariff,
+    total: f64,
+    request: &Request,
+    trace: impl FnOnce() -> Result<Option<Route>, Error>,
+) -> Result<Answer, Error> {
     if total == f64::INFINITY {
         return Ok(Answer::Trapped);
     }
@@ -196,10 +162,7 @@ fn answer_for(
     if figure == f64::INFINITY {
         return Err(QuestionError::OutOfRange.into());
     }
-    let mut route = None;
-    if request.wants_route() {
-        route = route_to(tree, tariff.grid, exit, &mut context.watcher)?.into_route();
-    }
+    let route = if request.wants_route() { trace()? } else { None };
     let answer = if tariff.costs.is_empty() { Answer::Length } else { Answer::Cost };
     Ok(answer(figure, route))
 }

@@ -1,4 +1,4 @@
-//! Dijkstra's method, a cell at a time. It is the faster one for a short route, and in corridors.
+//! Dijkstra's method, a cell at a time. It is faster than the tiles in corridors.
 //!
 //! In corridors the strict order buys nothing. So a cell from the heap starts a short run, which goes
 //! breadth-first. Runs get longer for as long as few cells have to be taken twice.
@@ -85,22 +85,20 @@ impl LocalRun {
 impl<'a> CostQueue<'a> {
     pub fn new(tariff: &'a Tariff, goal: &'a Goal, least_heap: usize) -> Self {
         let frontier = CostFrontier::new(tariff.size(), least_heap);
-        let work_of_a_cell = most_work_of_a_cell(tariff);
+        let work_of_a_cell = tariff.most_work_of_a_cell();
         Self { tariff, goal, frontier, work_of_a_cell, has_met_wide_front: false }
     }
 
-    /// Takes about `most_cells` or fewer, and says whether the search has ended. While there is a list of
-    /// the `touched` cells, the search is still in its first turn, and it ends as soon as it can.
+    /// Takes about `most_cells` or fewer, and says whether the search has ended.
     pub fn advance(
         &mut self,
         totals: Totals,
-        touched: Option<&mut Vec<usize>>,
         most_cells: u64,
         watcher: &mut Watcher,
     ) -> Result<bool, Error> {
         match self.tariff.is_plain() {
-            true => self.advance_as::<true>(totals, touched, most_cells, watcher),
-            false => self.advance_as::<false>(totals, touched, most_cells, watcher),
+            true => self.advance_as::<true>(totals, most_cells, watcher),
+            false => self.advance_as::<false>(totals, most_cells, watcher),
         }
     }
 
@@ -108,14 +106,12 @@ impl<'a> CostQueue<'a> {
     fn advance_as<const IS_PLAIN: bool>(
         &mut self,
         mut totals: Totals,
-        mut touched: Option<&mut Vec<usize>>,
         most_cells: u64,
         watcher: &mut Watcher,
     ) -> Result<bool, Error> {
         let Self { tariff, goal, .. } = *self;
         let size = tariff.size();
         let cells_a_look = CELLS_A_LOOK.max(goal.cells());
-        let is_in_a_hurry = touched.is_some() && goal.cells() > 0;
         let mut run = LocalRun::default();
         let mut taken = 0;
         let work_before = watcher.work();
@@ -130,14 +126,14 @@ impl<'a> CostQueue<'a> {
                     if front == 0 {
                         return Ok(true);
                     }
-                    let is_wide = front > size.cells() / WIDE_FRONT_SHARE && touched.is_none();
+                    let is_wide = front > size.cells() / WIDE_FRONT_SHARE;
                     if is_wide && !std::mem::replace(&mut self.has_met_wide_front, true) {
-                        self.work_of_a_cell = most_work_of_a_cell(tariff);
+                        self.work_of_a_cell = tariff.most_work_of_a_cell();
                         return Ok(false);
                     }
                     continue;
                 };
-                if begins_run && total > bound || is_in_a_hurry && total == bound {
+                if begins_run && total > bound {
                     return Ok(true);
                 }
                 let ordinal = size.ordinal(cell);
@@ -146,9 +142,7 @@ impl<'a> CostQueue<'a> {
                 }
                 let cost = tariff.cost_as::<IS_PLAIN>(ordinal);
                 if begins_run {
-                    if touched.is_none() {
-                        run.adapt();
-                    }
+                    run.adapt();
                     run.begin(total, cost, bound);
                     work += u64::from(self.frontier.heap_levels()) * prices::QUEUE_HEAP_LEVEL;
                 }
@@ -164,9 +158,6 @@ impl<'a> CostQueue<'a> {
                         continue;
                     }
                     run.reached += u64::from(old == f64::INFINITY);
-                    if let Some(touched) = &mut touched {
-                        touched.try_push(next)?;
-                    }
                     totals.set(next, offered);
                     if !run.admits(cell.moved(way.step), offered)? {
                         self.frontier.push(cell.moved(way.step), offered)?;
@@ -180,8 +171,4 @@ impl<'a> CostQueue<'a> {
             ((watcher.work() - work_before) / taken.max(1)).max(prices::QUEUE_CELL);
         Ok(false)
     }
-}
-
-fn most_work_of_a_cell(tariff: &Tariff) -> u64 {
-    prices::QUEUE_CELL + tariff.neighbours() * prices::QUEUE_NEIGHBOUR
 }

@@ -9,7 +9,7 @@ use crate::error::does_not_fit;
 use crate::geometry::step::Step;
 use crate::grid::{Costs, Surroundings};
 use crate::question::{Request, Setting, exact_half};
-use crate::{Corners, Error, Grid, Metric, Moves, Position, RowSpacing, Size};
+use crate::{Corners, Error, Grid, Metric, Moves, Position, RowSpacing, Size, prices};
 
 const STEPS_HAVE_NO_SIZE: &str = "a spacing for each row is for a length or a cost, not for steps";
 
@@ -116,6 +116,26 @@ impl<'a> Tariff<'a> {
 
     pub fn neighbours(&self) -> u64 {
         self.all_ways.count_ones().into()
+    }
+
+    /// In a queue, if all its neighbours are open.
+    pub fn most_work_of_a_cell(&self) -> u64 {
+        prices::QUEUE_CELL + self.neighbours() * prices::QUEUE_NEIGHBOUR
+    }
+
+    pub fn least_cost(&self) -> f64 {
+        if self.costs.is_empty() { 1.0 } else { self.grid.least_cost().into() }
+    }
+
+    /// As `halves`, with `None` for 0. With rows, the least that each is anywhere.
+    pub fn least_halves(&self) -> [Option<f64>; 8] {
+        let halves = self.rows.map_or(&self.halves, RowSpacing::least_halves);
+        std::array::from_fn(|axes| (self.halves[axes] > 0.0).then_some(halves[axes]))
+    }
+
+    /// Of the shortest move, or 0 if there is no move.
+    pub fn least_half(&self) -> f64 {
+        self.least_halves().into_iter().flatten().reduce(f64::min).unwrap_or(0.0)
     }
 
     /// Of an open cell.

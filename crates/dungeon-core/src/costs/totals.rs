@@ -3,7 +3,7 @@
 //! A total is an `f64`, so that a long route does not drift. Its two halves are kept apart: the high
 //! ones then become the field of `f32` in place, and a search needs no memory for its result.
 
-use std::ops::ControlFlow;
+use std::ops::{ControlFlow, Range};
 
 use crate::bits::OutOfMemory;
 use crate::bits::words::WordsAs;
@@ -17,12 +17,28 @@ const UNREACHED: u64 = f64::INFINITY.to_bits();
 /// Rounding must not shut out a cell that is right on the cut-off.
 pub const CUT_OFF_SLACK: f64 = 1.0 + 1e-7;
 
+/// A solver keeps the totals of a grid with up to this many cells, 64 MB, also after a long search.
+/// Clearing what was touched is faster than getting fresh memory.
+const MOST_KEPT_CELLS: usize = 1 << 23;
+
+/// The low halves begin this far into their memory. Where a row is a power of two long, the halves and the
+/// costs of a column would else all compete for one set of the cache.
+const LOW_OFFSET: usize = 336;
+
 #[derive(Default)]
 pub struct TotalsMemory {
     high: WordsAs<u32>,
     low: WordsAs<u32>,
-    /// The cells that are not zero, while they are few; else `None`.
-    pub touched: Option<Vec<usize>>,
+    /// Without this, the memory is not used again. So an error leaves nothing behind.
+    pub touched: Option<Touched>,
+    is_dense: bool,
+}
+
+/// Every cell that is not unreached is one of these.
+#[derive(Default)]
+pub struct Touched {
+    pub cells: Vec<usize>,
+    pub rows: Vec<Range<usize>>,
 }
 
 /// Of some cells that follow one another in reading order.
@@ -60,34 +76,46 @@ impl TotalsMemory {
         match self.touched.take() {
             Some(mut touched) if self.high.len() as u64 == size.cells() => {
                 let mut totals = self.totals();
-                touched.drain(..).for_each(|ordinal| totals.set(ordinal, f64::INFINITY));
+                touched.cells.drain(..).for_each(|ordinal| totals.set(ordinal, f64::INFINITY));
+                for row in touched.rows.drain(..) {
+                    totals.high[row.clone()].fill(0);
+                    totals.low[row].fill(0);
+                }
                 self.touched = Some(touched);
             }
             _ => {
                 // Freed first, so that old and new are never held together.
                 *self = Self::default();
-                let [high, low] = [(); 2].map(|()| WordsAs::sparse(size.cells()));
-                *self = Self { high: high?, low: low?, touched: Some(Vec::new()) };
+                let high = WordsAs::sparse(size.cells())?;
+                let low = WordsAs::sparse(size.cells() + LOW_OFFSET as u64)?;
+                let touched = Some(Touched::default());
+                *self = Self { high, low, touched, is_dense: false };
             }
         }
         Ok(())
     }
 
-    /// After a long search, gives its memory back.
+    pub fn is_worth_keeping(&self) -> bool {
+        !self.is_dense || self.high.len() <= MOST_KEPT_CELLS
+    }
+
+    /// Gives back memory that will not be used again.
     pub fn end(&mut self) {
         if self.touched.is_none() {
             *self = Self::default();
         }
     }
 
-    pub fn expect_dense_use(&self) {
-        self.high.expect_dense_use();
-        self.low.expect_dense_use();
+    pub fn expect_dense_use(&mut self) {
+        if !std::mem::replace(&mut self.is_dense, true) {
+            self.high.expect_dense_use();
+            self.low.expect_dense_use();
+        }
     }
 
     #[inline(always)]
     pub fn totals(&mut self) -> Totals<'_> {
-        Totals { high: &mut self.high, low: &mut self.low }
+        Totals { high: &mut self.high, low: &mut self.low[LOW_OFFSET..] }
     }
 
     /// Each total times `unit`, as a [`LengthField`] stores it. Those above `bound` are unreached.
@@ -98,6 +126,7 @@ impl TotalsMemory {
         threads: &Threads,
     ) -> Result<WordsAs<u32>, Error> {
         let Self { mut high, low, .. } = std::mem::take(self);
+        let low = &low[LOW_OFFSET..];
         let shares = high.chunks_mut(JOB_WEIGHT as usize).zip(low.chunks(JOB_WEIGHT as usize));
         let jobs = shares.map(|(high, low)| {
             (high.len() as u64, move |outlet: &Outlet<bool>| {

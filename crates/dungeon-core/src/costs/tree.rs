@@ -1,6 +1,6 @@
 //! Routes through finished totals.
 //!
-//! A route goes back to a neighbour whose offer is exactly the cell's total. Where moves cost
+//! A route goes back to a neighbour whose offer is no more than the cell's total. Where moves cost
 //! nothing, such neighbours lead round in circles, so the way off that plain is searched for.
 
 use std::cmp::Reverse;
@@ -48,13 +48,14 @@ impl<'a> CostTree<'a> {
         self.totals.get(self.tariff.size().ordinal(cell))
     }
 
-    /// The total of the neighbour that way, if its offer is the cell's own total.
+    /// The total of the neighbour that way, if its offer is no more than the cell's own. It is less
+    /// only by rounding, where A* ended before the neighbour made it.
     #[inline(always)]
     fn source(&self, ordinal: usize, way: &Way) -> Option<f64> {
         let before = ordinal.wrapping_add(way.offset);
         let total = self.totals.get(before);
         let offered = offer(total, way.half, self.tariff.cost(before), self.tariff.cost(ordinal));
-        (offered == self.totals.get(ordinal)).then_some(total)
+        (offered <= self.totals.get(ordinal)).then_some(total)
     }
 
     #[inline(always)]
@@ -146,7 +147,7 @@ impl<'a> CostTree<'a> {
                         continue;
                     }
                     heap_room -= 1;
-                    heap.try_push(Reverse((squared_distance(next, target), next.0)))?;
+                    heap.try_push(Reverse((next.squared_distance(target), next.0)))?;
                 }
             }
             cell =
@@ -187,11 +188,6 @@ impl<'a> CostTree<'a> {
     }
 }
 
-fn squared_distance(one: Position, other: Position) -> u64 {
-    let squares = (0..3).map(|axis| (one.0[axis].abs_diff(other.0[axis]) as u64).saturating_pow(2));
-    squares.fold(0, u64::saturating_add)
-}
-
 impl Tree for CostTree<'_> {
     #[inline(always)]
     fn is_reached(&self, ordinal: usize) -> bool {
@@ -200,8 +196,11 @@ impl Tree for CostTree<'_> {
 
     #[inline(always)]
     fn back(&self, cell: Position, ordinal: usize, likely: Step) -> Option<Step> {
-        // Nothing lies below 0.
-        if self.totals.get(ordinal) > 0.0 { self.downhill(cell, ordinal, likely) } else { None }
+        if self.totals.get(ordinal) > 0.0 {
+            return self.downhill(cell, ordinal, likely);
+        }
+        // Nothing lies below 0. Any other such cell may be on a plain.
+        (self.starts.single_cell() == Some(cell)).then_some(Step::NONE)
     }
 
     fn search_back(&mut self, first: Position, watcher: &mut Watcher) -> Result<Step, Error> {

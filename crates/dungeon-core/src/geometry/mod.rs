@@ -38,6 +38,12 @@ impl Position {
         (0..3).map(|axis| self.0[axis].abs_diff(other.0[axis]) as u64).sum()
     }
 
+    /// Of the straight line to `other`, or `u64::MAX` if it is more.
+    pub(crate) fn squared_distance(self, other: Self) -> u64 {
+        let square = |axis: usize| (self.0[axis].abs_diff(other.0[axis]) as u64).saturating_pow(2);
+        (0..3).map(square).fold(0, u64::saturating_add)
+    }
+
     /// Wraps round below 0, which gives a position outside every grid.
     #[inline]
     pub(crate) fn moved(self, step: Step) -> Self {
@@ -304,6 +310,11 @@ impl Axes {
             _ => column,
         };
         [pick(self.0[0]), pick(self.0[1]), pick(self.0[2])]
+    }
+
+    /// The same for values by a bit for each axis.
+    pub fn apply_to_sets<T: Copy>(self, values: [T; 8]) -> [T; 8] {
+        array::from_fn(|set| values[(0..3).fold(0, |own, nth| own | (set >> nth & 1) << self.0[nth])])
     }
 
     /// From this order to (level, row, column).

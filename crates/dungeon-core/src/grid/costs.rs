@@ -1,6 +1,10 @@
 //! A cost for each open cell.
 
+use std::ops::Range;
+use std::sync::OnceLock;
+
 use super::Grid;
+use super::least_cost::LeastCost;
 use crate::bits::OutOfMemory;
 use crate::bits::words::WordsAs;
 use crate::error::QuestionError;
@@ -17,11 +21,13 @@ const TURNED_SIDE: usize = 32;
 #[derive(Debug)]
 pub(crate) struct Costs {
     pub cells: WordsAs<u32>,
+    /// Once a search has asked for it.
+    pub(super) least: OnceLock<LeastCost>,
 }
 
 impl Costs {
     pub fn all_rock(size: Size) -> Result<Self, OutOfMemory> {
-        Ok(Self { cells: WordsAs::zeroed(size.cells())? })
+        Ok(Self { cells: WordsAs::zeroed(size.cells())?, least: OnceLock::new() })
     }
 
     #[inline(always)]
@@ -53,6 +59,19 @@ impl Costs {
             _ if !cost.is_finite() => Ok(Self::encode(f32::INFINITY)),
             cost if Self::can_hold(cost) => Ok(Self::encode(cost)),
             _ => Err(QuestionError::BadCost.into()),
+        }
+    }
+
+    /// Gives each of these cells what `new_cost` makes of its old one, both as they are stored.
+    #[inline(always)]
+    pub(super) fn change(&mut self, ordinals: Range<usize>, new_cost: impl Fn(u32) -> u32) {
+        let cells = &mut self.cells[ordinals];
+        let mut least = self.least.get_mut();
+        least.iter_mut().for_each(|least| least.remove(cells));
+        cells.iter_mut().for_each(|cost| *cost = new_cost(*cost));
+        least.iter_mut().for_each(|least| least.add(cells));
+        if least.is_some_and(|least| least.is_gone()) {
+            self.least.take();
         }
     }
 
@@ -118,6 +137,23 @@ impl Grid {
     #[inline]
     pub(crate) fn costs(&self) -> Option<&[u32]> {
         self.costs.as_ref().map(|costs| &*costs.cells)
+    }
+
+    /// Of any open cell. Without costs it is 1.
+    pub(crate) fn least_cost(&self) -> f32 {
+        self.least().map_or(1.0, LeastCost::cost)
+    }
+
+    /// How many cells cost 0.
+    pub(crate) fn free_cells(&self) -> u64 {
+        self.least().filter(|least| least.cost() == 0.0).map_or(0, LeastCost::cells)
+    }
+
+    fn least(&self) -> Option<LeastCost> {
+        let costs = self.costs.as_ref()?;
+        // Found outside the lock, which a forked process must never find taken.
+        let least = costs.least.get().copied().unwrap_or_else(|| LeastCost::of(&costs.cells));
+        Some(*costs.least.get_or_init(|| least))
     }
 
     /// Just the open cells have a finite cost.

@@ -49,13 +49,12 @@ impl Grid {
         cells.runs(layout).for_each(|(first, bits)| {
             change(&mut self.words, layout.index(first), bits);
             if let Some(costs) = &mut self.costs {
-                let costs = &mut costs.cells[layout.size.ordinal(first)..];
+                let first = layout.size.ordinal(first);
                 match (bits, stride) {
-                    (u64::MAX, 1) => {
-                        costs[..64].iter_mut().for_each(|cost| *cost = new_cost(*cost))
-                    }
+                    (u64::MAX, 1) => costs.change(first..first + 64, &new_cost),
                     _ => ones(bits)
-                        .for_each(|nth| costs[nth * stride] = new_cost(costs[nth * stride])),
+                        .map(|nth| first + nth * stride)
+                        .for_each(|cell| costs.change(cell..cell + 1, &new_cost)),
                 }
             }
         });

@@ -7,6 +7,7 @@ mod costs;
 mod dungeon;
 mod edit;
 mod layout;
+mod least_cost;
 mod marks;
 mod plane;
 mod runs;

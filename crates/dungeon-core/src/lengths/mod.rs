@@ -5,18 +5,20 @@
 
 mod arrivals;
 mod dijkstra;
-mod milestones;
 mod neighbours;
 mod race;
 mod record;
 mod rule;
+mod shelf;
+
+use std::sync::Arc;
 
 use arrivals::Arrivals;
 use dijkstra::{Dijkstra, Outcome};
-use milestones::Milestones;
 use race::Searches;
 pub(crate) use record::{LengthSink, RunningStats};
 use rule::{LEAST_COST, Rule};
+use shelf::rule_for;
 
 use crate::astar::Advance;
 use crate::astar::heuristic::MOST_ESTIMATE;
@@ -24,10 +26,11 @@ use crate::bits::vectors::dispatch;
 use crate::bits::words::WordsAs;
 use crate::context::Context;
 use crate::effort::Effort;
+use crate::milestones::answer_by_length;
 use crate::nearest::nearest_starts;
 use crate::question::{Request, Setting};
 use crate::strategy::Strategy;
-use crate::tree::{Recipient, route_to};
+use crate::tree::Recipient;
 use crate::{Answer, Cells, Error, Field, Grid, LengthField, Position};
 
 /// No move costs more. All grids of up to 2²² cells then share a unit, and with it a rule.
@@ -41,7 +44,7 @@ const LEAST_ENTRIES: u64 = 1 << 20;
 #[derive(Default)]
 pub struct LengthEngine {
     /// The last one.
-    rule: Option<Rule>,
+    rule: Option<Arc<Rule>>,
     pub searches: Searches,
 }
 
@@ -104,16 +107,8 @@ impl LengthEngine {
         let mut arrivals = Arrivals::new(grid.size(), exits)?;
         let sink = &mut LengthSink::Arrivals(&mut arrivals);
         self.spread(grid, &start.into(), setting, f64::INFINITY, sink, context)?;
-        if wants_route {
-            return exits.iter().try_for_each(|&exit| {
-                recipient(route_to(&mut arrivals, grid, exit, &mut context.watcher)?)
-            });
-        }
-        let mut milestones = Milestones::new(arrivals, setting);
-        exits.iter().try_for_each(|&exit| {
-            let length = milestones.length_to(exit)?;
-            recipient(length.map_or(Answer::Trapped, |length| Answer::Length(length, None)))
-        })
+        let watcher = &mut context.watcher;
+        answer_by_length(&mut arrivals, (grid, setting), exits, wants_route, watcher, recipient)
     }
 
     /// Gives `sink` the length of each cell within `cut_off`. Only a field can be too wide.
@@ -162,12 +157,4 @@ fn finest_least_cost(grid: &Grid, setting: Setting) -> u64 {
     let sides = grid.size().0.iter().sum::<usize>() as u64;
     let most = MOST_COST.min((1 << 62) / grid.size().cells()).min(MOST_ESTIMATE / (sides + 1));
     1 << ((most as f64 / setting.spread()) as u64).max(LEAST_COST).ilog2()
-}
-
-fn rule_for(last: &mut Option<Rule>, setting: Setting, least_cost: u64) -> Result<&Rule, Error> {
-    last.take_if(|rule| (rule.setting, rule.least_cost) != (setting, least_cost));
-    match last {
-        Some(rule) => Ok(rule),
-        None => Ok(last.insert(Rule::new(setting, least_cost)?)),
-    }
 }

@@ -4,7 +4,7 @@ use std::ops::DerefMut;
 
 use crate::bits::words::WordsAs;
 use crate::error::QuestionError;
-use crate::{Error, Field, Moves, Position, Size};
+use crate::{Error, Moves, Position, Size};
 
 /// Stored bits differ from the float's by these, so that fresh memory is unreached.
 const UNREACHED: u32 = f32::INFINITY.to_bits();
@@ -27,14 +27,6 @@ impl LengthField {
     #[inline(always)]
     pub(crate) fn encode(value: f32) -> u32 {
         value.to_bits() ^ UNREACHED
-    }
-
-    /// In the memory of `field`, with each step `length` long.
-    pub(crate) fn from_steps(mut field: Field, length: f64, moves: Moves) -> Result<Self, Error> {
-        for cell in field.cells.iter_mut().filter(|cell| **cell != 0) {
-            *cell = encode(f64::from(*cell - 1) * length)?;
-        }
-        Ok(Self::new(field.size, moves, field.cells))
     }
 
     #[inline(always)]

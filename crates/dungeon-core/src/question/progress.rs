@@ -57,6 +57,18 @@ impl Watcher {
         self.next_look = 0;
     }
 
+    pub fn has_limit(&self) -> bool {
+        self.limit.is_some()
+    }
+
+    /// For a search whose work will depend on the threads. A limit then counts as reached, or else the
+    /// course of a batch would depend on them too.
+    pub fn stop_if_limited(&mut self) -> Result<(), Error> {
+        let Some(limit) = &mut self.limit else { return Ok(()) };
+        *limit = 0;
+        Err(Error::Cancelled)
+    }
+
     /// Says whether it was the limit that stopped a search.
     pub fn end_limit(&mut self) -> bool {
         self.limit.take().is_some_and(|limit| self.work >= limit)

@@ -45,6 +45,8 @@ pub struct RowSpacing {
     /// ... | up, diagonally up, along, down, diagonally down | ...
     /// ```
     halves: Vec<f64>,
+    /// The least of those, by a bit for each axis that the move goes along.
+    least_halves: [f64; 8],
 }
 
 impl RowSpacing {
@@ -72,17 +74,23 @@ impl RowSpacing {
         // No move leaves the grid, so the entries for those that would may be anything positive.
         let mut halves = Vec::new();
         try_grow(&mut halves, sizes.len() * ENTRIES_A_ROW + 8, 1.0)?;
+        let mut least_halves = [f64::INFINITY; 8];
         for (row, &size) in sizes.iter().enumerate() {
             let [height, width] = in_units(size);
             let [next_height, next_width] = in_units(*sizes.get(row + 1).unwrap_or(&size));
             let down = height.midpoint(next_height);
             let diagonal = hypotenuse(down, width.midpoint(next_width));
             let entries = &mut halves[row * ENTRIES_A_ROW..];
-            entries[Self::ALONG] = exact_half(width);
-            entries[Self::DOWN] = exact_half(down);
-            entries[Self::DIAGONALLY_DOWN] = exact_half(diagonal);
+            for (place, axes, length) in [
+                (Self::ALONG, 0b100, width),
+                (Self::DOWN, 0b010, down),
+                (Self::DIAGONALLY_DOWN, 0b110, diagonal),
+            ] {
+                entries[place] = exact_half(length);
+                least_halves[axes] = least_halves[axes].min(entries[place]);
+            }
         }
-        Ok(Self { rows: sizes.len(), unit, halves })
+        Ok(Self { rows: sizes.len(), unit, halves, least_halves })
     }
 
     pub(crate) fn check(&self, size: Size) -> Result<(), Error> {
@@ -101,6 +109,10 @@ impl RowSpacing {
 
     pub(crate) fn unit(&self) -> f64 {
         self.unit
+    }
+
+    pub(crate) fn least_halves(&self) -> &[f64; 8] {
+        &self.least_halves
     }
 
     /// Half the length of each move from `row`, at its [place](RowSpacing::place_of).

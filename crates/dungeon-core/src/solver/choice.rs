@@ -1,13 +1,17 @@
 //! Checks a question, and gives it to the engine for its metric.
 
 use super::Solver;
+use crate::fields::{Extent, FieldTiles};
+use crate::milestones::answer_by_length;
+use crate::nearest::nearest_starts;
 use crate::question::{Request, Setting};
-use crate::tree::Recipient;
+use crate::tree::{Recipient, route_to};
+use crate::unit_field::{UnitField, UnitTree};
 use crate::{
-    Answer, AnyField, Error, Field, Grid, LengthField, Metric, Nearest, Position, QuestionError,
+    Answer, AnyField, Cells, Error, Field, Grid, LengthField, Metric, Moves, Nearest, Position, QuestionError,
 };
 
-/// What finds a length or a cost.
+/// What finds a route.
 #[derive(Clone, Copy)]
 enum Engine {
     /// Where all moves are alike, counting them is much faster.
@@ -17,8 +21,9 @@ enum Engine {
 }
 
 impl Engine {
-    fn measuring(grid: &Grid, request: &Request) -> Result<Self, Error> {
+    fn of(grid: &Grid, request: &Request) -> Result<Self, Error> {
         match (request.metric, request.rows) {
+            (Metric::Steps, None) => Ok(Self::Steps(Setting::new(grid, Moves::new())?)),
             (Metric::Length(moves), None) => {
                 let setting = Setting::new(grid, moves)?;
                 Ok(if setting.has_even_steps() {
@@ -28,7 +33,7 @@ impl Engine {
                 })
             }
             // Only this engine has moves whose lengths differ from place to place. It refuses steps.
-            (Metric::Cost(_), _) | (Metric::Length(_), Some(_)) | (Metric::Steps, _) => {
+            (Metric::Cost(_), _) | (_, Some(_)) => {
                 Ok(Self::Costs)
             }
         }
@@ -49,7 +54,7 @@ impl Solver {
 
     fn measured_between(&mut self, grid: &Grid, request: Request) -> Result<Answer, Error> {
         let context = &mut self.context;
-        let (answer, setting) = match Engine::measuring(grid, &request)? {
+        let (answer, setting) = match Engine::of(grid, &request)? {
             Engine::Steps(setting) => (self.steps.between(grid, &request, context)?, setting),
             Engine::Lengths(setting) => {
                 (self.lengths.between(grid, &request.ends, setting, context)?, setting)
@@ -63,32 +68,64 @@ impl Solver {
     pub(crate) fn answer_each(
         &mut self,
         grid: &Grid,
-        ends: (Position, &[Position]),
+        (start, exits): (Position, &[Position]),
         request: &Request,
         recipient: &mut Recipient,
     ) -> Result<(), Error> {
         request.check(grid)?;
-        let context = &mut self.context;
         let wants_route = request.wants_route();
-        if request.counts_steps() {
-            return self.steps.answer_each(grid, ends, wants_route, context, recipient);
+        let (Engine::Steps(setting) | Engine::Lengths(setting)) = Engine::of(grid, request)? else {
+            return self.costs.answer_each(grid, (start, exits), request, &mut self.context, recipient);
+        };
+        let recipient = &mut |answer| {
+            recipient(if request.counts_steps() { answer } else { in_lengths(answer, setting, wants_route)? })
+        };
+        let Some(field) = self.unit_field(grid, &start.into(), setting, request, exits)? else {
+            return self.lengths.answer_each(grid, (start, exits), setting, wants_route, &mut self.context, recipient);
+        };
+        let tree = &mut UnitTree::new(grid, &field);
+        let watcher = &mut self.context.watcher;
+        if !setting.has_even_steps() {
+            return answer_by_length(tree, (grid, setting), exits, wants_route, watcher, recipient);
         }
-        match Engine::measuring(grid, request)? {
-            Engine::Steps(setting) => {
-                let recipient = &mut |answer| recipient(in_lengths(answer, setting, wants_route)?);
-                self.steps.answer_each(grid, ends, wants_route, context, recipient)
+        exits.iter().try_for_each(|&exit| {
+            recipient(match wants_route {
+                true => route_to(tree, grid, exit, watcher)?,
+                false => field.field.get(exit).map_or(Answer::Trapped, Answer::Steps),
+            })
+        })
+    }
+
+    /// By tiles, or else by the wave. `None` if it is for the engine for lengths.
+    fn unit_field(
+        &mut self,
+        grid: &Grid,
+        from: &Cells,
+        setting: Setting,
+        request: &Request,
+        exits: &[Position],
+    ) -> Result<Option<UnitField>, Error> {
+        let context = &mut self.context;
+        let cut_off = request.cut_off;
+        if let Some(tiles) = FieldTiles::new(grid, setting, context) {
+            let cut_off = if request.counts_steps() { cut_off } else { tiles.units().within(cut_off) };
+            if let Some(field) = tiles.search(from, Extent { cut_off, exits }, context)? {
+                return Ok(Some(field));
             }
-            Engine::Lengths(setting) => {
-                let recipient = &mut |answer| recipient(in_lengths(answer, setting, wants_route)?);
-                self.lengths.answer_each(grid, ends, setting, wants_route, context, recipient)
-            }
-            Engine::Costs => self.costs.answer_each(grid, ends, request, context, recipient),
         }
+        // To turn the wave's steps into lengths is to look at every cell, which a cut-off is there to spare.
+        if !request.counts_steps() && (!setting.has_even_steps() || cut_off < f64::INFINITY) {
+            return Ok(None);
+        }
+        let steps = self.steps.field(grid, *from, cut_off, exits, context)?;
+        Ok(Some(UnitField::of_steps(steps, setting)))
     }
 
     pub(super) fn step_field(&mut self, grid: &Grid, request: &Request) -> Result<Field, Error> {
         request.check(grid)?;
-        self.steps.field(grid, request.ends[0], request.cut_off, &[], &mut self.context)
+        let setting = Setting::new(grid, Moves::new())?;
+        let steps = self.unit_field(grid, &request.ends[0], setting, request, &[])?;
+        Ok(steps.expect("the wave counts steps on any grid").field)
     }
 
     pub(super) fn measured_field(
@@ -97,39 +134,35 @@ impl Solver {
         request: &Request,
     ) -> Result<LengthField, Error> {
         request.check(grid)?;
-        let context = &mut self.context;
-        let found = match Engine::measuring(grid, request)? {
-            // To convert a field is to touch every cell, which one with a cut-off must not.
-            Engine::Steps(setting) if request.cut_off == f64::INFINITY => {
-                let steps = self.steps.field(grid, request.ends[0], f64::INFINITY, &[], context)?;
-                Some(LengthField::from_steps(steps, setting.shortest(), setting.moves)?)
+        if let Engine::Steps(setting) | Engine::Lengths(setting) = Engine::of(grid, request)? {
+            if let Some(field) = self.unit_field(grid, &request.ends[0], setting, request, &[])? {
+                return field.into_lengths(&self.context);
             }
-            Engine::Steps(setting) | Engine::Lengths(setting) => {
-                self.lengths.field(grid, request, setting, None, context)?
+            if let Some(field) = self.lengths.field(grid, request, setting, None, &mut self.context)? {
+                return Ok(field);
             }
-            Engine::Costs => None,
-        };
+        }
         // The memory of the engine for costs does not grow with the front.
-        found.map_or_else(|| self.costs.field(grid, request, context), Ok)
+        self.costs.field(grid, request, &mut self.context)
     }
 
     pub(super) fn nearest(&mut self, grid: &Grid, request: &Request) -> Result<Nearest, Error> {
         request.check(grid)?;
-        let context = &mut self.context;
-        if request.counts_steps() {
-            let (steps, indices) = self.steps.nearest(grid, request.ends[0], context)?;
-            return Ok(Nearest { field: AnyField::Steps(steps), indices });
-        }
-        let found = match Engine::measuring(grid, request)? {
-            Engine::Steps(setting) => {
-                let (steps, indices) = self.steps.nearest(grid, request.ends[0], context)?;
-                Some((LengthField::from_steps(steps, setting.shortest(), setting.moves)?, indices))
+        let from = &request.ends[0];
+        let mut found = None;
+        if let Engine::Steps(setting) | Engine::Lengths(setting) = Engine::of(grid, request)? {
+            if let Some(field) = self.unit_field(grid, from, setting, request, &[])? {
+                let context = &mut self.context;
+                let indices = nearest_starts(&mut UnitTree::new(grid, &field), grid, from, context)?;
+                let field = match request.counts_steps() {
+                    true => AnyField::Steps(field.field),
+                    false => AnyField::Lengths(field.into_lengths(context)?),
+                };
+                return Ok(Nearest { field, indices });
             }
-            Engine::Lengths(setting) => self.lengths.nearest(grid, request, setting, context)?,
-            Engine::Costs => None,
-        };
-        let (field, indices) =
-            found.map_or_else(|| self.costs.nearest(grid, request, context), Ok)?;
+            found = self.lengths.nearest(grid, request, setting, &mut self.context)?;
+        }
+        let (field, indices) = found.map_or_else(|| self.costs.nearest(grid, request, &mut self.context), Ok)?;
         Ok(Nearest { field: AnyField::Lengths(field), indices })
     }
 }

@@ -7,7 +7,6 @@ mod lanes;
 mod pocket;
 mod race;
 mod sweep;
-mod tree;
 mod wave;
 
 use byte_queue::ByteQueue;
@@ -15,18 +14,15 @@ use depth_first::depth_first;
 use flood::Flood;
 use pocket::Pocket;
 use race::Racers;
-use tree::StepTree;
 
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::context::Context;
 use crate::effort::SHORTEST_TURN;
 use crate::geometry::step::Step;
-use crate::nearest::nearest_starts;
 use crate::question::Request;
 use crate::strategy::Strategy;
 use crate::switches::Methods;
-use crate::tree::{Recipient, route_to};
 use crate::{Answer, Cells, Error, Field, Grid, Position, Route, prices};
 
 #[derive(Default)]
@@ -139,41 +135,10 @@ impl StepEngine {
         Ok(answer)
     }
 
-    /// One search from `start`, and an answer for each of `exits`.
-    pub fn answer_each(
-        &mut self,
-        grid: &Grid,
-        (start, exits): (Position, &[Position]),
-        wants_route: bool,
-        context: &mut Context,
-        recipient: &mut Recipient,
-    ) -> Result<(), Error> {
-        let field = self.field(grid, start.into(), f64::INFINITY, exits, context)?;
-        let mut tree = StepTree::new(&field);
-        exits.iter().try_for_each(|&exit| {
-            recipient(match wants_route {
-                true => route_to(&mut tree, grid, exit, &mut context.watcher)?,
-                false => field.get(exit).map_or(Answer::Trapped, Answer::Steps),
-            })
-        })
-    }
-
     /// From here on, the work of a route does not depend on earlier queries.
     pub fn forget_rooms(&mut self) {
         self.trapped_in = None;
         self.pocket.forget();
-    }
-
-    /// The field, and the nearest start of each cell.
-    pub fn nearest(
-        &mut self,
-        grid: &Grid,
-        from: Cells,
-        context: &mut Context,
-    ) -> Result<(Field, Field), Error> {
-        let field = self.field(grid, from, f64::INFINITY, &[], context)?;
-        let indices = nearest_starts(&mut StepTree::new(&field), grid, &from, context)?;
-        Ok((field, indices))
     }
 
     /// If there are `exits`, it may stop once all are reached.

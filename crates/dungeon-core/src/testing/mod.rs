@@ -58,18 +58,24 @@ pub fn solver_of(methods: Methods) -> Solver {
     solver
 }
 
-/// A search by cost then changes its method every few cells, and uses all its threads at once.
+/// A search by cost then changes its method every few cells, any field is found by tiles, and tiles
+/// use all their threads at once.
 pub fn with_short_turns(mut solver: Solver, threads: usize) -> Solver {
     solver.context.switches.has_short_turns = true;
     solver.set_threads(std::num::NonZero::new(threads));
     solver
 }
 
+/// What answered the last question.
+pub fn strategy_of(solver: &Solver) -> Strategy {
+    solver.context.strategy.expect("a query was answered")
+}
+
 /// The work of a query on `solver`, in the units of `prices.rs`, and its answer.
 pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u64, Option<u64>) {
     let steps = solver.distance(grid, from, to).expect("valid ends");
     let raced = !matches!(
-        solver.context.strategy.expect("a query was answered"),
+        strategy_of(solver),
         Strategy::Flood | Strategy::DepthFirst | Strategy::ByteQueue | Strategy::Pocket
     );
     (if raced { solver.steps.work() } else { 0 }, steps)
@@ -114,7 +120,7 @@ pub fn assert_solves(
     expected: Option<u64>,
 ) -> Strategy {
     let distance = solver.distance(grid, from, to).expect("valid ends");
-    let strategy = solver.context.strategy.expect("a query was answered");
+    let strategy = strategy_of(solver);
     assert_eq!(distance, expected, "{strategy:?} from {from} to {to} in {}", grid.size());
 
     let answer = solver.answer(grid, &Question::between(from, to, true)).expect("valid ends");

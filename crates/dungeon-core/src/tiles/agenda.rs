@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::Faces;
+use super::Parts;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::{TryPush, try_grow};
 
@@ -13,14 +13,17 @@ pub struct TileAgenda {
     heap: BinaryHeap<Reverse<(u64, usize)>>,
     statuses: Vec<TileStatus>,
     pub running: usize,
+    /// Each tile that has been visited, once.
+    pub visited: Vec<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
 struct TileStatus {
     key: u64,
     /// Where offers came from since its last visit began; 0 if it is not waiting.
-    faces: Faces,
+    parts: Parts,
     is_running: bool,
+    was_visited: bool,
 }
 
 impl TileAgenda {
@@ -34,27 +37,27 @@ impl TileAgenda {
         self.heap.len()
     }
 
-    pub fn wake(&mut self, tile: usize, faces: Faces, offer: f64) -> Result<(), OutOfMemory> {
+    pub fn wake(&mut self, tile: usize, parts: Parts, offer: f64) -> Result<(), OutOfMemory> {
         let status = &mut self.statuses[tile];
-        if status.faces == 0 || offer.to_bits() < status.key {
+        if status.parts == 0 || offer.to_bits() < status.key {
             status.key = offer.to_bits();
             self.heap.try_push(Reverse((status.key, tile)))?;
         }
-        status.faces |= faces;
+        status.parts |= parts;
         Ok(())
     }
 
     /// The next tile that is not being visited, unless its offer is above `bound`.
-    pub fn begin_visit(&mut self, bound: f64) -> Option<(usize, Faces)> {
+    pub fn begin_visit(&mut self, bound: f64) -> Option<(usize, Parts)> {
         while let Some(&Reverse((key, tile))) = self.heap.peek()
             && f64::from_bits(key) <= bound
         {
             self.heap.pop();
             let status = &mut self.statuses[tile];
-            if status.faces != 0 && status.key == key && !status.is_running {
+            if status.parts != 0 && status.key == key && !status.is_running {
                 status.is_running = true;
                 self.running += 1;
-                return Some((tile, std::mem::take(&mut status.faces)));
+                return Some((tile, std::mem::take(&mut status.parts)));
             }
         }
         None
@@ -64,8 +67,11 @@ impl TileAgenda {
         let status = &mut self.statuses[tile];
         status.is_running = false;
         self.running -= 1;
+        if !std::mem::replace(&mut status.was_visited, true) {
+            self.visited.try_push(tile)?;
+        }
         // It was woken meanwhile, and its entry may have been passed over.
-        if status.faces != 0 {
+        if status.parts != 0 {
             self.heap.try_push(Reverse((status.key, tile)))?;
         }
         Ok(())

@@ -8,17 +8,14 @@ mod agenda;
 mod turn;
 
 pub use agenda::TileAgenda;
-pub use turn::{Credit, TileTurn, TurnEnd};
+pub use turn::{Credit, Report, TileTurn, TurnEnd};
 
 use crate::Size;
 use crate::bits::OutOfMemory;
 use crate::effort::Effort;
 
-/// Bit `2 * axis` is for the side of a tile that is lower on that axis, and the next bit for the upper.
-pub type Faces = u8;
-
-/// Also cells inside the tile may have changed.
-pub const ALL: Faces = 0x7f;
+/// Bits for the parts of a tile that have had offers. What they stand for is up to the search.
+pub type Parts = u64;
 
 /// One search, as all its threads see it.
 pub trait TileSearch: Sync {
@@ -27,8 +24,8 @@ pub trait TileSearch: Sync {
 
     fn new_copy(&self) -> Result<Self::Copy, OutOfMemory>;
 
-    /// Visits the tile of this number, which had offers through these faces.
-    fn visit(&self, copy: &mut Self::Copy, tile: (usize, Faces), visit: &mut TileVisit);
+    /// Visits the tile of this number, of which these parts had offers. Adds what it finds to `visit`.
+    fn visit(&self, copy: &mut Self::Copy, tile: (usize, Parts), visit: &mut TileVisit);
 
     /// A tile with a higher offer need not be visited. It may only fall.
     fn bound(&self) -> f64 {
@@ -41,12 +38,15 @@ pub trait TileSearch: Sync {
     }
 }
 
+/// A tile, its parts that another has offers to, and the lowest of those.
+pub type Wake = (usize, Parts, f64);
+
+/// What some visits found.
 #[derive(Default)]
 pub struct TileVisit {
     /// With the cells that were reached for the first time.
     pub effort: Effort,
-    /// A neighbour, its faces that this tile lies behind, and the lowest offer to it.
-    pub wakes: Vec<(usize, Faces, f64)>,
+    pub wakes: Vec<Wake>,
 }
 
 /// The order of the axes that has those of one cell first. No ordinal changes by it.

@@ -1,10 +1,11 @@
 //! Threads that visit tiles together.
 
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Condvar, Mutex, MutexGuard};
 use std::thread;
 
-use super::{Faces, TileAgenda, TileSearch, TileVisit};
+use super::{Parts, TileAgenda, TileSearch, TileVisit};
 use crate::Error;
 use crate::bits::OutOfMemory;
 use crate::effort::Effort;
@@ -13,6 +14,15 @@ use crate::threads::Threads;
 
 /// One thread is faster until there has been this much work.
 const SOLO_WORK: u64 = 100_000;
+
+/// A thread with no tile looks this often for one before it sleeps. In a maze the next comes within
+/// microseconds, and waking a thread takes longer.
+const SPINS: usize = 1000;
+
+/// A thread takes one in this many of the waiting tiles at once, but at most this many. Cores that are
+/// far apart can take longer to pass the agenda between them than to visit a tile.
+const TAKEN_SHARE: usize = 8;
+const MOST_TAKEN: usize = 8;
 
 /// The bound is found after a visit for every so many cells that this takes.
 const CELLS_A_VISIT: u64 = 64;
@@ -38,11 +48,12 @@ pub enum TurnEnd {
 /// The tiles' turn in a search.
 pub struct TileTurn {
     pub agenda: TileAgenda,
-    credit: Option<Credit>,
+    pub credit: Option<Credit>,
     effort: Effort,
     /// What of that has been reported.
     reported: Effort,
-    visits: u64,
+    /// Since the bound was last found.
+    unbounded_visits: u64,
     bound: f64,
     idle: usize,
     /// Once it is set, no visit begins.
@@ -55,12 +66,14 @@ struct Crew<'a, S> {
     pause: u64,
     turn: Mutex<&'a mut TileTurn>,
     changed: Condvar,
+    /// How often there has been a tile to spare.
+    offers: AtomicU64,
 }
 
-/// A visit that one thread has taken on.
+/// The visits that one thread has taken on.
+#[derive(Default)]
 struct Task {
-    number: usize,
-    faces: Faces,
+    tiles: Vec<(usize, Parts)>,
     /// Whether the bound is to be found again afterwards.
     finds_bound: bool,
     /// Of the whole turn, and the tiles that wait, when it was taken.
@@ -72,7 +85,7 @@ impl TileTurn {
     pub fn new(agenda: TileAgenda, credit: Option<Credit>) -> Self {
         let effort = Effort::default();
         let bound = f64::INFINITY;
-        Self { agenda, credit, effort, reported: effort, visits: 0, bound, idle: 0, end: None }
+        Self { agenda, credit, effort, reported: effort, unbounded_visits: 0, bound, idle: 0, end: None }
     }
 
     /// Visits tiles until none is left, the credit is spent, or `pause` cells are reached. Only the
@@ -88,7 +101,7 @@ impl TileTurn {
         let mut reported = self.reported;
         let mut helpers = 0;
         self.bound = search.bound();
-        let crew = &Crew { search, pause, turn: Mutex::new(self), changed: Condvar::new() };
+        let crew = &Crew { search, pause, turn: Mutex::new(self), changed: Condvar::new(), offers: 0.into() };
         thread::scope(|scope| {
             crew.work(&mut |task| {
                 let effort = task.effort_so_far;
@@ -108,25 +121,30 @@ impl TileTurn {
         Ok(if is_ended { TurnEnd::Finished } else { end })
     }
 
-    fn begin_task(&mut self, cells_of_bound: u64) -> Option<Task> {
-        let (number, faces) = self.agenda.begin_visit(self.bound)?;
-        self.visits += 1;
-        Some(Task {
-            number,
-            faces,
-            finds_bound: self.visits.is_multiple_of(1 + cells_of_bound / CELLS_A_VISIT),
-            effort_so_far: self.effort,
-            waiting: self.agenda.len(),
-        })
+    /// Says whether there is any tile for it.
+    fn begin(&mut self, task: &mut Task, cells_of_bound: u64) -> bool {
+        let most = (self.agenda.len() / TAKEN_SHARE).clamp(1, MOST_TAKEN);
+        task.tiles.clear();
+        task.tiles.extend(std::iter::from_fn(|| self.agenda.begin_visit(self.bound)).take(most));
+        self.unbounded_visits += task.tiles.len() as u64;
+        task.finds_bound = self.unbounded_visits > cells_of_bound / CELLS_A_VISIT;
+        if task.finds_bound {
+            self.unbounded_visits = 0;
+        }
+        task.effort_so_far = self.effort;
+        task.waiting = self.agenda.len();
+        !task.tiles.is_empty()
     }
 
-    /// Takes in what the visit to a tile found.
-    fn record(&mut self, tile: usize, visit: &TileVisit, bound: f64) -> Result<(), OutOfMemory> {
+    /// Takes in what the visits found.
+    fn record(&mut self, task: &Task, visit: &TileVisit, bound: f64) -> Result<(), OutOfMemory> {
         self.bound = self.bound.min(bound);
         self.effort = self.effort.plus(visit.effort);
-        self.agenda.end_visit(tile)?;
-        for &(neighbour, faces, offer) in &visit.wakes {
-            self.agenda.wake(neighbour, faces, offer)?;
+        for &(tile, _) in &task.tiles {
+            self.agenda.end_visit(tile)?;
+        }
+        for &(neighbour, parts, offer) in &visit.wakes {
+            self.agenda.wake(neighbour, parts, offer)?;
         }
         Ok(())
     }
@@ -155,38 +173,56 @@ impl<'a, S: TileSearch> Crew<'a, S> {
     ) -> Result<(), Error> {
         let mut copy = self.search.new_copy()?;
         let mut visit = TileVisit::default();
+        let mut task = Task::default();
         let mut turn = self.lock();
-        while let Some(task) = self.next_task(turn) {
+        while self.next_task(turn, &mut task) {
             if on_task(&task)?.is_break() {
                 self.lock().end = Some(Ok(TurnEnd::Finished));
                 break;
             }
             visit.wakes.clear();
-            self.search.visit(&mut copy, (task.number, task.faces), &mut visit);
+            visit.effort = Effort::default();
+            for &tile in &task.tiles {
+ self.search.visit(&mut copy, tile, &mut visit);
+}
             let bound = if task.finds_bound { self.search.bound() } else { f64::INFINITY };
             turn = self.lock();
-            turn.record(task.number, &visit, bound)?;
+            turn.record(&task, &visit, bound)?;
             self.review(&mut turn);
         }
         Ok(())
     }
 
-    /// Waits until a tile can be visited. `None` once the turn has an end.
-    fn next_task(&self, mut turn: MutexGuard<&'a mut TileTurn>) -> Option<Task> {
+    /// Waits until a tile can be visited. False once the turn has an end.
+    fn next_task<'b>(&'b self, mut turn: MutexGuard<'b, &'a mut TileTurn>, task: &mut Task) -> bool {
         while turn.end.is_none() {
-            if let Some(task) = turn.begin_task(self.search.cells_of_bound()) {
-                return Some(task);
+            if turn.begin(task, self.search.cells_of_bound()) {
+                return true;
             }
             if turn.agenda.running == 0 {
                 turn.end = Some(Ok(TurnEnd::Finished));
             } else {
-                // A visit that is running may wake more tiles.
-                turn.idle += 1;
-                turn = self.changed.wait(turn).expect("no panic in a search");
-                turn.idle -= 1;
+                turn = self.wait(turn);
             }
         }
-        None
+        false
+    }
+
+    /// Until a visit that is running may have woken more tiles, or the turn has an end.
+    fn wait<'b>(&'b self, turn: MutexGuard<&'a mut TileTurn>) -> MutexGuard<'b, &'a mut TileTurn> {
+        let before = self.offers.load(Relaxed);
+        let has_offer = || self.offers.load(Relaxed) != before;
+        drop(turn);
+        for _ in (0..SPINS).take_while(|_| !has_offer()) {
+            std::hint::spin_loop();
+        }
+        let mut turn = self.lock();
+        if !has_offer() && turn.end.is_none() {
+            turn.idle += 1;
+            turn = self.changed.wait(turn).expect("no panic in a search");
+            turn.idle -= 1;
+        }
+        turn
     }
 
     /// Ends the turn if that is due, and wakes a thread if there is work for it.
@@ -196,8 +232,10 @@ impl<'a, S: TileSearch> Crew<'a, S> {
         } else if turn.effort.cells >= self.pause {
             turn.end.get_or_insert(Ok(TurnEnd::Paused));
         }
-        if turn.idle > 0 && turn.agenda.len() > 1 {
+        if turn.agenda.len() > 1 {
+            self.offers.fetch_add(1, Relaxed);
+        if turn.idle > 0 {
             self.changed.notify_one();
-        }
+        }}
     }
 }

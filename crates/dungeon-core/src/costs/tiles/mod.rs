@@ -12,24 +12,25 @@ mod sweeper;
 mod tile;
 mod tiling;
 
-use std::ops::ControlFlow;
-
 use shared::SharedTotals;
 use tile::TileCopy;
-use tiling::{CUBE_SIDE, SQUARE_SIDE, Tiling};
+use tiling::{ALL, CUBE_SIDE, Faces, SQUARE_SIDE, Tiling};
 
+use super::estimate::Estimate;
 use super::frontier::CostFrontier;
 use super::goal::Goal;
 use super::tariff::Tariff;
-use super::totals::{Totals, TotalsMemory};
+use super::totals::{Totals, TotalsMemory, Touched};
 use crate::bits::OutOfMemory;
+use crate::bits::lists::TryPush;
 use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::context::Context;
-use crate::question::Watcher;
 use crate::switches::Switches;
 use crate::threads::Threads;
-use crate::tiles::{ALL, Credit, Faces, TileAgenda, TileSearch, TileTurn, TileVisit, TurnEnd};
-use crate::{Error, Position, Region};
+use crate::tiles::{
+    Credit, Report, TileAgenda, TileSearch, TileTurn, TileVisit, TurnEnd,
+};
+use crate::{Error, Position, Region, Size};
 
 /// A search that has reached one in this many cells will touch most pages of its memory.
 pub const DENSE_SHARE: u64 = 2048;
@@ -42,29 +43,66 @@ const CREDIT_A_TILE: u64 = 10_000;
 /// With the tests' short turns, they get this much in all: a few visits.
 const SHORT_CREDIT: Credit = Credit { at_first: 5_000, for_each_cell: 0 };
 
+/// The tiles heed this share of the estimate. With all of it, those on even ground would tie, and
+/// many would be visited before the ones that lead to them.
+const AIM: f64 = 0.999;
+
+/// Tiles are visited to a little past the bound. Despite rounding, each cell that lies on any
+/// cheapest route then has its least total, and so the route does not depend on the threads.
+const BOUND_SLACK: f64 = 1.0 + 1e-7;
+
 pub struct Tiles<'a> {
     instruction_set: InstructionSet,
     tariff: &'a Tariff<'a>,
+    goal: &'a Goal,
     tiling: Tiling,
+    /// On the axes of the tiling.
+    estimate: Estimate,
     threads: Threads,
     switches: Switches,
     agenda: TileAgenda,
+    has_handed_over: bool,
 }
 
 /// With tiles of this side.
 struct CostSearch<'a, const SIDE: usize> {
     tiles: &'a Tiles<'a>,
     totals: SharedTotals<'a>,
-    goal: &'a Goal,
 }
 
 impl<'a> Tiles<'a> {
-    pub fn new(tariff: &'a Tariff, context: &Context) -> Result<Self, OutOfMemory> {
-        let instruction_set = context.instruction_set;
-        let threads = context.threads.clone();
+    pub fn new(tariff: &'a Tariff, goal: &'a Goal, context: &Context) -> Result<Self, OutOfMemory> {
         let tiling = Tiling::new(tariff);
-        let agenda = TileAgenda::new(tiling.counts.cells() as usize)?;
-        Ok(Self { instruction_set, tariff, tiling, threads, switches: context.switches, agenda })
+        Ok(Self {
+            instruction_set: context.instruction_set,
+            tariff,
+            goal,
+            tiling,
+            estimate: goal.estimate().part(AIM, tiling.axes),
+            threads: context.threads.clone(),
+            switches: context.switches,
+            agenda: TileAgenda::new(tiling.counts.cells() as usize)?,
+            has_handed_over: false,
+        })
+    }
+
+    pub fn has_had_every_turn(&self) -> bool {
+        !self.has_handed_over
+    }
+
+    /// Adds the rows of every tile that has been visited.
+    pub fn note_rows(&self, touched: &mut Touched) -> Result<(), OutOfMemory> {
+        let Tiling { size, sides, .. } = self.tiling;
+        for &tile in &self.agenda.visited {
+            let first = self.tiling.first_cell(tile);
+            let [levels, rows, columns] =
+                [0, 1, 2].map(|axis| sides[axis].min(size.0[axis] - first.0[axis]));
+            for row in Size::new(levels, rows, 1).positions() {
+                let ordinal = size.ordinal(first) + size.ordinal(row);
+                touched.rows.try_push(ordinal..ordinal + columns)?;
+            }
+        }
+        Ok(())
     }
 
     /// `cell` has a total that it has not offered yet.
@@ -73,8 +111,9 @@ impl<'a> Tiles<'a> {
         let cell = axes.apply(cell.0);
         let first = [0, 1, 2].map(|axis| cell[axis].saturating_sub(1) / sides[axis]);
         let last = [0, 1, 2].map(|axis| (cell[axis] + 1).min(size.0[axis] - 1) / sides[axis]);
+        let key = total + self.estimate.from(cell.into());
         let mut tiles = Region::new(first.into(), last.into()).positions();
-        tiles.try_for_each(|tile| self.agenda.wake(counts.ordinal(tile), ALL, total))
+        tiles.try_for_each(|tile| self.agenda.wake(counts.ordinal(tile), ALL, key))
     }
 
     /// Queues the cells that the waiting tiles had offers from.
@@ -83,6 +122,7 @@ impl<'a> Tiles<'a> {
         totals: &Totals,
         frontier: &mut CostFrontier,
     ) -> Result<(), OutOfMemory> {
+        self.has_handed_over = true;
         let tiling = self.tiling;
         while let Some((tile, faces)) = self.agenda.begin_visit(f64::INFINITY) {
             self.agenda.end_visit(tile)?;
@@ -111,9 +151,8 @@ impl<'a> Tiles<'a> {
     pub fn advance(
         &mut self,
         memory: &mut TotalsMemory,
-        goal: &Goal,
         queue_work_of_a_cell: u64,
-        watcher: &mut Watcher,
+        report: &mut Report,
     ) -> Result<bool, Error> {
         // The queue has one thread. But where it is nearly as fast, the tiles mostly wait for one another.
         let threads = self.threads.available().min(4) as u64;
@@ -124,17 +163,14 @@ impl<'a> Tiles<'a> {
         let credit = if self.switches.has_short_turns() { SHORT_CREDIT } else { credit };
         let mut turn = TileTurn::new(std::mem::take(&mut self.agenda), Some(credit));
         let mut pause = self.tiling.size.cells() / DENSE_SHARE;
-        let report = &mut |new: crate::effort::Effort| {
-            watcher.add(new.work, new.cells).map(ControlFlow::Continue)
-        };
         let end = loop {
             let totals = SharedTotals::new(memory.totals(), self.tiling)?;
             let crew = (&self.threads, self.switches);
             let end = if self.tiling.is_flat() {
-                let search = CostSearch::<SQUARE_SIDE> { tiles: self, totals, goal };
+                let search = CostSearch::<SQUARE_SIDE> { tiles: self, totals };
                 turn.run(&search, crew, pause, report)?
             } else {
-                let search = CostSearch::<CUBE_SIDE> { tiles: self, totals, goal };
+                let search = CostSearch::<CUBE_SIDE> { tiles: self, totals };
                 turn.run(&search, crew, pause, report)?
             };
             if end != TurnEnd::Paused {
@@ -152,7 +188,7 @@ impl<const SIDE: usize> TileSearch for CostSearch<'_, SIDE> {
     type Copy = TileCopy<SIDE>;
 
     fn new_copy(&self) -> Result<Self::Copy, OutOfMemory> {
-        TileCopy::new(self.tiles.tiling)
+        TileCopy::new(self.tiles.tiling, self.tiles.estimate)
     }
 
     fn visit(&self, copy: &mut Self::Copy, tile: (usize, Faces), visit: &mut TileVisit) {
@@ -161,10 +197,10 @@ impl<const SIDE: usize> TileSearch for CostSearch<'_, SIDE> {
     }
 
     fn bound(&self) -> f64 {
-        self.goal.bound(|cell| self.totals.get(cell))
+        self.tiles.goal.bound(|cell| self.totals.get(cell)) * BOUND_SLACK
     }
 
     fn cells_of_bound(&self) -> u64 {
-        self.goal.cells()
+        self.tiles.goal.cells()
     }
 }

@@ -12,12 +12,12 @@ use fearless_simd::prelude::*;
 
 use super::relax::{LANES, SweepMoves, relax_row, transpose};
 use super::row_halves::RowHalves;
-use super::tiling::{CUBE_SIDE, Tiling};
+use super::tiling::{ALL, CUBE_SIDE, Faces, Tiling};
 use crate::Position;
 use crate::bits::vectors::vectorized;
 use crate::bits::words::{low_bits, ones};
+use crate::costs::estimate::Estimate;
 use crate::prices;
-use crate::tiles::{ALL, Faces};
 
 /// For each level, a bit for each row of the plain copy, and for each of the turned one.
 pub type RowSets = [[u64; CUBE_SIDE + 2]; 2];
@@ -29,6 +29,7 @@ pub const TURNED: usize = 1;
 pub struct TileSweeper<'a, S, const SIDE: usize> {
     pub simd: S,
     pub tiling: &'a Tiling,
+    pub estimate: &'a Estimate,
     pub moves: &'a [SweepMoves; 3],
     /// If there are any, they take the place of the lengths in `moves`.
     pub rows: Option<&'a RowHalves>,
@@ -38,7 +39,7 @@ pub struct TileSweeper<'a, S, const SIDE: usize> {
     /// Rows with an open cell of the tile's own columns; and those that changed in this visit.
     pub open: RowSets,
     pub changed: RowSets,
-    /// The lowest total that fell in a border, since this was last taken.
+    /// The lowest total that fell in a border, with its estimate, since this was last taken.
     pub lowest_offer: f64,
     pub work: u64,
 }
@@ -75,6 +76,19 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     }
 
     #[inline(always)]
+    pub fn estimate_at(&self, [level, row, column]: [usize; 3]) -> f64 {
+        if self.estimate.is_blind() {
+            return 0.0;
+        }
+        let [first_level, first_row, first_column] = self.first.0;
+        self.estimate.from(Position::new(
+            first_level + level - 1,
+            first_row + row - 1,
+            first_column + column - 1,
+        ))
+    }
+
+    #[inline(always)]
     pub fn settle(&mut self, faces: Faces) {
         // For each sweep, the rows that it has yet to take offers from. It begins at the face of its number.
         let mut pending = [[0; CUBE_SIDE + 2]; 6];
@@ -91,7 +105,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         let mut unshared = NO_ROWS;
         let mut present = PLAIN;
         let mut due = faces & 0x3f;
-        due &= (low_bits(6) & !low_bits(Self::FACES.start)) as u8;
+        due &= !low_bits(Self::FACES.start);
         while due != 0 {
             for face in Self::FACES {
                 if due >> face & 1 == 0 {
@@ -209,8 +223,12 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             noted[1 - copy][level] |= cells << 1;
             if is_border {
                 let totals = &self.totals[copy][Self::at(level, row)..];
-                self.lowest_offer =
-                    ones(cells).map(|nth| totals[nth]).fold(self.lowest_offer, f64::min);
+                for nth in ones(cells) {
+                    let place =
+                        if copy == PLAIN { [level, row, nth + 1] } else { [level, nth + 1, row] };
+                    self.lowest_offer =
+                        self.lowest_offer.min(totals[nth] + self.estimate_at(place));
+                }
             }
         }
         self.work += u64::from(sources.count_ones()) * prices::TILE_RELAXED_ROW;

@@ -2,21 +2,22 @@
 
 use fearless_simd::prelude::*;
 
-use super::offers::offer_over_edges;
 use super::relax::{LANES, SweepMoves};
 use super::row_halves::RowHalves;
 use super::shared::SharedTotals;
-use super::sweeper::{NO_ROWS, PLAIN, TileSweeper, level_stride, row_stride};
-use super::tiling::Tiling;
+use super::sweeper::{NO_ROWS, TileSweeper, level_stride, row_stride};
+use super::tiling::{Faces, Tiling};
 use crate::bits::OutOfMemory;
 use crate::bits::words::Words;
+use crate::costs::estimate::Estimate;
 use crate::costs::tariff::Tariff;
 use crate::effort::Effort;
 use crate::prices;
-use crate::tiles::{Faces, TileVisit};
+use crate::tiles::TileVisit;
 
 pub struct TileCopy<const SIDE: usize> {
     tiling: Tiling,
+    estimate: Estimate,
     /// By axis.
     moves: [SweepMoves; 3],
     /// The totals and the costs, of the plain copy and of the turned one.
@@ -24,7 +25,7 @@ pub struct TileCopy<const SIDE: usize> {
 }
 
 impl<const SIDE: usize> TileCopy<SIDE> {
-    pub fn new(tiling: Tiling) -> Result<Self, OutOfMemory> {
+    pub fn new(tiling: Tiling, estimate: Estimate) -> Result<Self, OutOfMemory> {
         let moves = [0, 1, 2].map(|axis| {
             let along = if axis == 2 { 1 } else { 2 };
             let aside = if axis == 0 { 1 } else { 0 };
@@ -40,7 +41,7 @@ impl<const SIDE: usize> TileCopy<SIDE> {
         });
         let mut memory = Words::zeroed(4 * Self::length(&tiling) + LANES)?;
         memory.fill(f64::INFINITY.to_bits());
-        Ok(Self { tiling, moves, memory })
+        Ok(Self { tiling, estimate, moves, memory })
     }
 
     fn length(tiling: &Tiling) -> usize {
@@ -67,6 +68,7 @@ impl<const SIDE: usize> TileCopy<SIDE> {
         let mut sweeper = TileSweeper::<S, SIDE> {
             simd,
             tiling,
+            estimate: &self.estimate,
             moves: &self.moves,
             rows: rows.as_ref(),
             totals,
@@ -81,8 +83,7 @@ impl<const SIDE: usize> TileCopy<SIDE> {
         sweeper.settle(faces);
         let cells = sweeper.copy_out(shared);
         sweeper.offer_over_faces(number, &mut visit.wakes);
-        let plain = [&*sweeper.totals[PLAIN], sweeper.costs[PLAIN]];
-        offer_over_edges(tiling, rows.as_ref(), plain, &sweeper.changed, number, &mut visit.wakes);
-        visit.effort = Effort { work: sweeper.work, cells };
+        sweeper.offer_over_edges(number, &mut visit.wakes);
+        visit.effort = visit.effort.plus(Effort { work: sweeper.work, cells });
     }
 }

@@ -4,13 +4,19 @@ use std::ops::Range;
 
 use crate::costs::tariff::Tariff;
 use crate::geometry::Axes;
-use crate::tiles::short_axes_first;
+use crate::tiles::{Parts, short_axes_first};
 use crate::{Grid, Position, Size};
 
 /// The side of a tile: of a cube, and of a square on a flat grid. With its borders and a turned copy
 /// it stays in the second-level cache.
 pub const CUBE_SIDE: usize = 16;
 pub const SQUARE_SIDE: usize = 32;
+
+/// Bit `2 * axis` is for the border below a tile on that axis, and the next bit for that above.
+pub type Faces = Parts;
+
+/// Also cells inside the tile may have changed.
+pub const ALL: Faces = 0x7f;
 
 #[derive(Clone, Copy)]
 pub struct Tiling {
@@ -35,11 +41,8 @@ impl Tiling {
             levels => [levels.min(CUBE_SIDE), CUBE_SIDE, CUBE_SIDE],
         };
         let counts = Size([0, 1, 2].map(|axis| size.0[axis].div_ceil(sides[axis])));
-        let halves = std::array::from_fn(|along| {
-            let own = (0..3).fold(0, |own, nth| own | (along >> nth & 1) << axes[nth]);
-            Some(tariff.halves[own]).filter(|&half| half > 0.0)
-        });
         let axes = Axes::new(axes);
+        let halves = axes.apply_to_sets(tariff.halves).map(|half| (half > 0.0).then_some(half));
         Self { size, axes, sides, counts, halves, avoids_corners: tariff.avoids_corners }
     }
 

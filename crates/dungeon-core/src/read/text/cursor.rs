@@ -75,7 +75,7 @@ impl RowCursor {
         self.row += count;
         self.rows_read += count;
         if self.row == self.rows {
-            self.level = self.level + 1;
+            self.level += 1;
             self.row = 0;
         }
     }

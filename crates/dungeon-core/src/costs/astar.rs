@@ -1,0 +1,158 @@
+//! A*, with which every search from a few starts begins. It ends a short one, and one whose estimate is good.
+//!
+//! Of equally good cells the newest goes first. On even ground that leads straight to the exit, past
+//! all the other routes that cost the same. It runs on one thread, so it always picks the same.
+
+use fearless_simd::Simd;
+
+use super::estimate::Estimate;
+use super::goal::Goal;
+use super::radix_heap::{Entry, RadixHeap};
+use super::tariff::{Tariff, offer};
+use super::totals::Totals;
+use crate::bits::OutOfMemory;
+use crate::bits::lists::TryPush;
+use crate::bits::vectors::{dispatch, prefetch};
+use crate::context::Context;
+use crate::geometry::packing::Packing;
+use crate::geometry::step::Step;
+use crate::question::Watcher;
+use crate::{Error, Position, prices};
+
+/// A key is a float without its last bits. So sums that differ only by rounding are a tie, and a
+/// cost is still right to one part in 10¹⁰.
+const DROPPED_BITS: u32 = 16;
+
+/// The bound is looked at after this many cells, or after as many as that takes.
+const CELLS_A_LOOK: u64 = 8;
+
+pub struct CostAStar<'a> {
+    tariff: &'a Tariff<'a>,
+    goal: &'a Goal,
+    packing: Packing,
+    heap: &'a mut RadixHeap,
+    totals: Totals<'a>,
+    /// Each cell that gets a total is added.
+    touched: &'a mut Vec<usize>,
+}
+
+#[inline(always)]
+fn key_of(sum: f64) -> u64 {
+    // To the nearest, so that round numbers lie in the middle of their ties.
+    (sum.to_bits() + (1 << (DROPPED_BITS - 1))) >> DROPPED_BITS
+}
+
+/// No route to an exit that goes on from this cell has a lower key.
+#[inline(always)]
+fn key_of_cell(estimate: &Estimate, cell: Position, total: f64, cost: f64) -> u64 {
+    key_of(total + (estimate.from(cell) + estimate.surcharge(cost)))
+}
+
+impl<'a> CostAStar<'a> {
+    pub fn new(
+        tariff: &'a Tariff,
+        goal: &'a Goal,
+        heap: &'a mut RadixHeap,
+        (totals, touched): (Totals<'a>, &'a mut Vec<usize>),
+    ) -> Self {
+        heap.clear();
+        Self { tariff, goal, packing: Packing::new(tariff.size()), heap, totals, touched }
+    }
+
+    pub fn start_at(&mut self, cell: Position) -> Result<(), OutOfMemory> {
+        let ordinal = self.tariff.size().ordinal(cell);
+        self.touched.try_push(ordinal)?;
+        self.totals.set(ordinal, 0.0);
+        let key = key_of_cell(self.goal.estimate(), cell, 0.0, self.tariff.cost(ordinal));
+        self.heap.push(Entry { key, cell: self.packing.pack(cell, Step::NONE) })
+    }
+
+    /// The cells that have not offered their totals yet, with those.
+    pub fn frontier(&self) -> impl Iterator<Item = (Position, f64)> {
+        let cells = self.heap.entries().map(|entry| self.packing.unpack(entry.cell).0);
+        cells.map(|cell| (cell, self.totals.get(self.tariff.size().ordinal(cell))))
+    }
+
+    /// Goes on for about `work`, and says whether the search has ended.
+    pub fn advance(&mut self, work: u64, context: &mut Context) -> Result<bool, Error> {
+        let watcher = &mut context.watcher;
+        let set = context.instruction_set;
+        let limit = watcher.work() + work;
+        let cells = CELLS_A_LOOK.max(self.goal.cells());
+        while watcher.work() < limit {
+            let is_ended = match self.tariff.is_plain() {
+                true => dispatch!(set, simd => self.take::<_, true>(simd, cells, watcher))?,
+                false => dispatch!(set, simd => self.take::<_, false>(simd, cells, watcher))?,
+            };
+            if is_ended {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The search has ended once no key is below this.
+    #[inline(always)]
+    fn last_key(&self) -> u64 {
+        let total = |ordinal| self.totals.get(ordinal);
+        let surcharge = |ordinal| self.goal.estimate().surcharge(self.tariff.cost(ordinal));
+        match self.goal {
+            Goal::Within(bound) => key_of(*bound) + 1,
+            // Every route pays for entering the only exit, which no key counts.
+            goal if goal.cells() == 1 => key_of(goal.bound(|exit| total(exit) - surcharge(exit)).max(0.0)),
+            goal => key_of(goal.bound(total)),
+        }
+    }
+
+    /// Takes up to `count` cells, and says whether the search has ended.
+    #[inline(always)]
+    fn take<S: Simd, const IS_PLAIN: bool>(
+        &mut self,
+        simd: S,
+        count: u64,
+        watcher: &mut Watcher,
+    ) -> Result<bool, Error> {
+        let last_key = self.last_key();
+        let Self { tariff, goal, packing, .. } = *self;
+        let estimate = goal.estimate();
+        let mut work = 0;
+        for _ in 0..count {
+            if self.heap.lowest()?.is_none_or(|lowest| lowest >= last_key) {
+                return watcher.add(work, 0).map(|()| true);
+            }
+            // Without an estimate, the newest would wander far over a plain of cost 0.
+            let entry = self.heap.pop(!estimate.is_blind());
+            let cell = packing.unpack(entry.cell).0;
+            let ordinal = tariff.size().ordinal(cell);
+            let total = self.totals.get(ordinal);
+            let cost = tariff.cost_as::<IS_PLAIN>(ordinal);
+            if key_of_cell(estimate, cell, total, cost) < entry.key {
+                continue;
+            }
+            work += prices::QUEUE_CELL;
+            for way in tariff.ways_from_as::<IS_PLAIN>(cell) {
+                work += prices::QUEUE_NEIGHBOUR;
+                let next = ordinal.wrapping_add(way.offset);
+                let next_cost = tariff.cost_as::<IS_PLAIN>(next);
+                let offered = offer(total, way.half, cost, next_cost);
+                let old = self.totals.get(next);
+                if offered >= old {
+                    continue;
+                }
+                if old == f64::INFINITY {
+                    self.touched.try_push(next)?;
+                    // The cell behind it will be wanted soon, and may lie in another row.
+                    let behind = next.wrapping_add(way.offset);
+                    prefetch(simd, tariff.costs, behind);
+                    prefetch(simd, self.totals.high, behind);
+                    prefetch(simd, self.totals.low, behind);
+                }
+                self.totals.set(next, offered);
+                let next = cell.moved(way.step);
+                let key = key_of_cell(estimate, next, offered, next_cost);
+                self.heap.push(Entry { key, cell: packing.pack(next, Step::NONE) })?;
+            }
+        }
+        watcher.add(work, count).map(|()| false)
+    }
+}

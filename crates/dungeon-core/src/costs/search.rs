@@ -1,0 +1,185 @@
+//! The turns of the methods in one search.
+
+use std::ops::ControlFlow;
+
+use super::astar::CostAStar;
+use super::flood::ExitFlood;
+use super::frontier::LEAST_HEAP;
+use super::goal::Goal;
+use super::queue::CostQueue;
+use super::radix_heap::RadixHeap;
+use super::tariff::Tariff;
+use super::tiles::{DENSE_SHARE, Tiles};
+use super::totals::TotalsMemory;
+use crate::bits::OutOfMemory;
+use crate::context::Context;
+use crate::effort::Effort;
+use crate::strategy::Strategy;
+use crate::{Cells, Error, Position, prices, shares};
+
+/// A* takes at least this many cells, in about the time that the first few tiles take. With more
+/// starts than this, it does not run.
+const FIRST_CELLS: u64 = 1024;
+
+/// Where there is an estimate, A* goes on for as long as the tiles would take to begin: this much work,
+/// this many cells for each step to the exit, and a unit of work for so many cells of the box between
+/// the ends. On even ground the tiles must fill that box, and A* need not.
+const AIMED_WORK: u64 = 30_000;
+const AIMED_CELLS_A_STEP: u64 = 2;
+const BOX_CELLS_A_UNIT: u64 = 3;
+
+pub struct Search<'a> {
+    tariff: &'a Tariff<'a>,
+    starts: &'a Cells<'a>,
+    goal: &'a Goal,
+    context: &'a mut Context,
+    first_cells: u64,
+    /// Only where any one exit will do.
+    flood: Option<ExitFlood<'a>>,
+}
+
+impl<'a> Search<'a> {
+    pub fn new(
+        tariff: &'a Tariff,
+        ends: &'a [Cells<'a>; 2],
+        goal: &'a Goal,
+        context: &'a mut Context,
+    ) -> Self {
+        let first_cells = if context.switches.has_short_turns() { 3 } else { FIRST_CELLS };
+        let flood = matches!(goal, Goal::AnyOf(_)).then(|| ExitFlood::new(tariff, ends));
+        Self { tariff, starts: &ends[0], goal, context, first_cells, flood }
+    }
+
+    /// Returns what ended it.
+    pub fn run(
+        mut self,
+        memory: &mut TotalsMemory,
+        heap: &mut RadixHeap,
+    ) -> Result<Strategy, Error> {
+        let Self { tariff, goal, .. } = self;
+        memory.begin(tariff.size())?;
+        if matches!(goal, Goal::Within(f64::INFINITY)) || goal.cells() > FIRST_CELLS {
+            memory.expect_dense_use();
+        }
+        let mut touched = memory.touched.take().expect("a search has begun");
+        if self.starts().nth(self.first_cells as usize).is_some() {
+            let mut tiles = self.tiles_from_every_start(memory)?;
+            return self.alternate(&mut tiles, memory);
+        }
+        let mut astar = CostAStar::new(tariff, goal, heap, (memory.totals(), &mut touched.cells));
+        if let Some(strategy) = self.aim(&mut astar)? {
+            memory.touched = Some(touched);
+            return Ok(strategy);
+        }
+        self.context.watcher.stop_if_limited()?;
+        let mut tiles = Tiles::new(tariff, goal, self.context)?;
+        astar.frontier().try_for_each(|(cell, total)| tiles.wake_round(cell, total))?;
+        let strategy = self.alternate(&mut tiles, memory)?;
+        if tiles.has_had_every_turn() && memory.is_worth_keeping() && goal.cells() > 0 {
+            tiles.note_rows(&mut touched)?;
+            memory.touched = Some(touched);
+        }
+        Ok(strategy)
+    }
+
+    fn starts(&self) -> impl Iterator<Item = Position> + use<'a> {
+        self.starts.open_positions(self.tariff.grid)
+    }
+
+    /// The turn of A*. Returns what ended the search, if anything did.
+    fn aim(&mut self, astar: &mut CostAStar) -> Result<Option<Strategy>, Error> {
+        self.starts().try_for_each(|start| astar.start_at(start))?;
+        let mut stretch = self.first_cells * self.tariff.most_work_of_a_cell();
+        let mut left = stretch + self.work_for_aiming();
+        while left > 0 {
+            if astar.advance(stretch, self.context)? {
+                return Ok(Some(Strategy::CostAStar));
+            }
+            if is_walled_in(&mut self.flood, stretch)? {
+                return Ok(Some(Strategy::CostFlood));
+            }
+            left -= stretch;
+            stretch = left.min(2 * stretch);
+        }
+        Ok(None)
+    }
+
+    fn work_for_aiming(&self) -> u64 {
+        let estimate = self.goal.estimate();
+        if estimate.is_blind() || self.context.switches.has_short_turns() {
+            return 0;
+        }
+        let gaps = self.starts().map(|start| estimate.gaps(start).map(|gap| gap as u64));
+        let gaps = gaps.min_by_key(|gaps| gaps.iter().sum::<u64>()).expect("an open start");
+        let line = gaps.iter().sum::<u64>() * AIMED_CELLS_A_STEP * self.tariff.most_work_of_a_cell();
+        AIMED_WORK + line + gaps.iter().map(|gap| gap + 1).product::<u64>() / BOX_CELLS_A_UNIT
+    }
+
+    fn tiles_from_every_start(&mut self, memory: &mut TotalsMemory) -> Result<Tiles<'a>, Error> {
+        let mut tiles = Tiles::new(self.tariff, self.goal, self.context)?;
+        let mut totals = memory.totals();
+        for start in self.starts() {
+            totals.set(self.tariff.size().ordinal(start), 0.0);
+            tiles.wake_round(start, 0.0)?;
+            self.context.watcher.add(prices::TILE_START, 1)?;
+        }
+        Ok(tiles)
+    }
+
+    /// The tiles and the queue take turns until the search ends.
+    fn alternate(
+        &mut self,
+        tiles: &mut Tiles,
+        memory: &mut TotalsMemory,
+    ) -> Result<Strategy, Error> {
+        let has_short_turns = self.context.switches.has_short_turns();
+        let least_heap = if has_short_turns { 1 } else { LEAST_HEAP };
+        let mut queue = CostQueue::new(self.tariff, self.goal, least_heap);
+        let mut queue_cells = self.first_cells;
+        loop {
+            let before = self.context.watcher.work();
+            if let Some(strategy) = self.turn_of_tiles(tiles, memory, queue.work_of_a_cell)? {
+                return Ok(strategy);
+            }
+            tiles.hand_over(&memory.totals(), &mut queue.frontier)?;
+            let watcher = &mut self.context.watcher;
+            let owed = (watcher.work() - before) * shares::COST_TILES / queue.work_of_a_cell;
+            queue_cells = (2 * queue_cells).max(if has_short_turns { 0 } else { owed });
+            if queue_cells > self.tariff.size().cells() / DENSE_SHARE {
+                memory.expect_dense_use();
+            }
+            let before = watcher.work();
+            if queue.advance(memory.totals(), queue_cells, watcher)? {
+                return Ok(Strategy::CostQueue);
+            }
+            if is_walled_in(&mut self.flood, watcher.work() - before)? {
+                return Ok(Strategy::CostFlood);
+            }
+            queue.frontier.drain(&memory.totals(), |cell, total| tiles.wake_round(cell, total))?;
+        }
+    }
+
+    /// Returns what ended the search, if anything did.
+    fn turn_of_tiles(
+        &mut self,
+        tiles: &mut Tiles,
+        memory: &mut TotalsMemory,
+        queue_work_of_a_cell: u64,
+    ) -> Result<Option<Strategy>, Error> {
+        let mut strategy = Strategy::CostTiles;
+        let is_ended = tiles.advance(memory, queue_work_of_a_cell, &mut |new: Effort| {
+            self.context.watcher.add(new.work, new.cells)?;
+            if !is_walled_in(&mut self.flood, new.work)? {
+                return Ok(ControlFlow::Continue(()));
+            }
+            strategy = Strategy::CostFlood;
+            Ok(ControlFlow::Break(()))
+        })?;
+        Ok(is_ended.then_some(strategy))
+    }
+}
+
+/// Gives the flood, if there is one, its share of `work`.
+fn is_walled_in(flood: &mut Option<ExitFlood>, work: u64) -> Result<bool, OutOfMemory> {
+    flood.as_mut().map_or(Ok(false), |flood| flood.keep_up(work))
+}

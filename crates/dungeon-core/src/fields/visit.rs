@@ -1,0 +1,351 @@
+//! One visit to a tile: from the field into a copy, and back.
+
+use std::sync::MutexGuard;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use fearless_simd::i32x16;
+use fearless_simd::prelude::*;
+
+use super::bands::{Band, Bands};
+use super::lattice::Lattice;
+use super::row::{COLUMNS, LANES, Row, VECTORS};
+use super::tile::{LEVEL_PARTS, RowSource, Tile, TileMoves};
+use crate::bits::OutOfMemory;
+use crate::bits::vectors::{InstructionSet, dispatch};
+use crate::bits::words::{bit, bits_at, low_bits, ones};
+use crate::effort::Effort;
+use crate::tiles::{Parts, TileSearch, TileVisit, Wake};
+use crate::{Grid, Position};
+
+/// A visit that reaches at most this many cells has followed a corridor. Its thread then goes straight on
+/// to the next few tiles, unless the corridor branches much. To pass each through the agenda takes as
+/// long as the visit, where threads have to share that.
+const CORRIDOR_CELLS: u64 = 256;
+const MOST_FOLLOWED: usize = 8;
+const MOST_BRANCHES: usize = 2;
+
+/// With tiles of this many rows.
+pub struct FieldSearch<'a, 'b, const SIDE: usize> {
+    pub instruction_set: InstructionSet,
+    pub grid: &'a Grid,
+    pub lattice: &'a Lattice,
+    pub bands: &'a Bands<'b>,
+    pub moves: TileMoves,
+    /// A reached cell's credit and what the field holds for it add up to this.
+    pub sum: i32,
+    pub exits: &'a [Position],
+    /// Whether some cell has had too little credit for the longest move.
+    pub has_come_far: &'a AtomicBool,
+}
+
+/// The tile at one place of the lattice.
+struct Placed<'a, 'b, const SIDE: usize> {
+    search: &'a FieldSearch<'a, 'b, SIDE>,
+    place: Position,
+}
+
+/// What has gained in some rows of a tile.
+#[derive(Clone, Copy)]
+struct Gains<S: Simd> {
+    /// The greatest new credit in each column.
+    credits: Row<S>,
+    /// Those that gained in the first column, in any, and in the last.
+    parts: [Parts; 3],
+}
+
+/// By the first level, any level and the last; and then by rows in the same way.
+type GainsBySide<S> = [[Gains<S>; 3]; 3];
+
+impl<S: Simd> Gains<S> {
+    #[inline(always)]
+    fn add(&mut self, other: Self) {
+        self.credits = self.credits.max(other.credits);
+        for (parts, other) in self.parts.iter_mut().zip(other.parts) {
+            *parts |= other;
+        }
+    }
+}
+
+impl<const SIDE: usize> TileSearch for FieldSearch<'_, '_, SIDE> {
+    type Copy = Tile<SIDE>;
+
+    fn new_copy(&self) -> Result<Self::Copy, OutOfMemory> {
+        Ok(Tile::new())
+    }
+
+    fn visit(&self, tile: &mut Self::Copy, first: (usize, Parts), visit: &mut TileVisit) {
+        let earlier = visit.wakes.len();
+        let mut effort = self.visit_one(tile, first, &mut visit.wakes);
+        visit.effort = visit.effort.plus(effort);
+        for _ in 0..MOST_FOLLOWED {
+            if effort.cells > CORRIDOR_CELLS || !(1..=MOST_BRANCHES).contains(&(visit.wakes.len() - earlier)) {
+                break;
+            }
+            let (number, parts, _) = visit.wakes.remove(earlier);
+            effort = self.visit_one(tile, (number, parts), &mut visit.wakes);
+            visit.effort = visit.effort.plus(effort);
+        }
+    }
+
+    fn bound(&self) -> f64 {
+        let further = |most: u32, &exit| Some(self.bands.get(exit)).filter(|&cell| cell != 0).map(|cell| most.max(cell));
+        let furthest = self.exits.iter().try_fold(0, further).filter(|_| !self.exits.is_empty());
+        furthest.map_or(f64::INFINITY, f64::from)
+    }
+
+    fn cells_of_bound(&self) -> u64 {
+        self.exits.len() as u64
+    }
+}
+
+impl<const SIDE: usize> FieldSearch<'_, '_, SIDE> {
+    fn visit_one(&self, tile: &mut Tile<SIDE>, (number, parts): (usize, Parts), wakes: &mut Vec<Wake>) -> Effort {
+        let placed = Placed { search: self, place: self.lattice.counts.advanced(Position([0; 3]), number) };
+        dispatch!(self.instruction_set, simd => {
+            placed.prefetch(simd, parts);
+            tile.settle(simd, &placed, &self.moves, parts);
+            let mut gains = [[Gains { credits: Row::unreached(simd), parts: [0; 3] }; 3]; 3];
+            let cells = placed.copy_out(simd, tile, &mut gains);
+            placed.wake_neighbours(&mut gains, wakes);
+            Effort { work: tile.work, cells }
+        })
+    }
+}
+
+impl<const SIDE: usize> RowSource<SIDE> for Placed<'_, '_, SIDE> {
+    #[inline(always)]
+    fn copy_in<S: Simd>(&self, simd: S, tile: &mut Tile<SIDE>, level: usize, rows: u64) -> u64 {
+        let open_rows = self.copy_open_cells(tile, level, rows);
+        let mut unreached = rows;
+        for nth in 0..2 {
+            let rows = open_rows & Self::IN_BANDS[nth];
+            if rows == 0 {
+                continue;
+            }
+            let (band, in_levels) = self.band(level, nth);
+            if !band.is_touched {
+                continue;
+            }
+            let cells = &*band.levels[in_levels];
+            unreached &= !rows;
+            for row in ones(rows) {
+                let at = Tile::<SIDE>::at(level, row);
+                let mut credits = load::<S>(simd, &cells[self.in_band(row)..]);
+                for vector in &mut credits.0 {
+                    *vector = self.credits_of(simd, *vector);
+                }
+                // What lies past the end of the grid's row belongs to the next.
+                credits.only(simd, tile.open[at].into()).store(&mut tile.credits[at]);
+            }
+        }
+        for row in ones(unreached) {
+            let at = Tile::<SIDE>::at(level, row);
+            Row::unreached(simd).store(&mut tile.credits[at]);
+        }
+        open_rows
+    }
+}
+
+impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
+    const PITCH: usize = SIDE - 1;
+
+    /// The rows of a tile that lie in its own band, and the one that lies in the next.
+    const IN_BANDS: [u64; 2] = [((1 << Self::PITCH) - 1) << 1, 1 << SIDE];
+
+    /// That of a level's rows `IN_BANDS[nth]`, and which of its levels that is.
+    #[inline(always)]
+    fn band(&self, level: usize, nth: usize) -> (MutexGuard<'_, Band<'b>>, usize) {
+        let is_in_next = level == SIDE;
+        let band = self.search.bands.lock(self.place.level() + usize::from(is_in_next), self.place.row() + nth);
+        (band, if is_in_next { 0 } else { level - 1 })
+    }
+
+    /// Where a row begins in its band.
+    #[inline(always)]
+    fn in_band(&self, row: usize) -> usize {
+        let row = if row == SIDE { 0 } else { row - 1 };
+        row * self.search.lattice.size.columns() + self.place.column() * (COLUMNS - 1)
+    }
+
+    #[inline(always)]
+    fn credits_of<S: Simd>(&self, simd: S, stored: i32x16<S>) -> i32x16<S> {
+        stored.simd_eq(0).select(stored, i32x16::splat(simd, self.search.sum) - stored)
+    }
+
+    #[inline(always)]
+    fn first_cell(&self) -> Position {
+        let [level, row, column] = self.place.0;
+        Position::new(level * Self::PITCH, row * Self::PITCH, column * (COLUMNS - 1))
+    }
+
+    /// Waiting for memory takes much of a visit. So all of a tile is asked for at once, unless it is
+    /// large and only a corridor through it has changed.
+    #[inline(always)]
+    fn prefetch<S: Simd>(&self, simd: S, parts: Parts) {
+        if !Tile::<SIDE>::IS_FLAT && parts.count_ones() as usize <= SIDE {
+            return;
+        }
+        let size = self.search.lattice.size;
+        let first = size.ordinal(self.first_cell());
+        for level in 0..Tile::<SIDE>::LEVELS {
+            for row in 0..SIDE {
+                let ordinal = first + size.ordinal(Position::new(level, row, 0));
+                self.search.bands.prefetch(simd, ordinal, COLUMNS);
+            }
+        }
+    }
+
+    /// Returns those of the `rows` that have any.
+    #[inline(always)]
+    fn copy_open_cells(&self, tile: &mut Tile<SIDE>, level: usize, rows: u64) -> u64 {
+        let Lattice { size, axes, .. } = *self.search.lattice;
+        let mut first = self.first_cell();
+        first.0[0] += level - 1;
+        let inside = if first.level() < size.levels() { low_bits(size.rows() - first.row() + 1) } else { 0 };
+        let columns = COLUMNS.min(size.columns() - first.column());
+        let layout = self.search.grid.layout();
+        let words = self.search.grid.words();
+        let [_, row_stride, column_stride] = axes.apply(layout.strides());
+        let index = layout.index(axes.undo(first.0).into());
+        let mut open_rows = 0;
+        for row in ones(rows) {
+            let index = index + (row - 1) * row_stride;
+            let open = match column_stride {
+                _ if inside >> row & 1 == 0 => 0,
+                1 => bits_at(words, index) & low_bits(columns),
+                _ => (0..columns).map(|nth| u64::from(bit(words, index + nth * column_stride)) << nth).sum(),
+            };
+            tile.open[Tile::<SIDE>::at(level, row)] = open as u32;
+            open_rows |= u64::from(open != 0) << row;
+        }
+        open_rows
+    }
+
+    /// Another thread may have written a shared cell meanwhile, so the better value stays. Returns how
+    /// many cells were reached for the first time.
+    #[inline(always)]
+    fn copy_out<S: Simd>(&self, simd: S, tile: &Tile<SIDE>, gains: &mut GainsBySide<S>) -> u64 {
+        let side_of = |at: usize| usize::from(at > 1) + usize::from(at == SIDE);
+        let zero = i32x16::splat(simd, 0);
+        let mut reached = zero;
+        let mut are_far = zero;
+        for level in 1..=Tile::<SIDE>::LEVELS {
+            for nth in 0..2 {
+                let rows = tile.changed[level] & Self::IN_BANDS[nth];
+                if rows == 0 {
+                    continue;
+                }
+                let (mut band, in_levels) = self.band(level, nth);
+                if !band.is_touched {
+ band.touch();
+}
+                let cells = &mut *band.levels[in_levels];
+                for row in ones(rows) {
+                    let cells = &mut cells[self.in_band(row)..];
+                    let mut stored = load::<S>(simd, cells);
+                    let mut credits = Row::load(simd, &tile.credits[Tile::<SIDE>::at(level, row)]);
+                    let mut gained = 0;
+                    for (nth, (stored, credits)) in stored.0.iter_mut().zip(&mut credits.0).enumerate() {
+                        let is_gain = credits.simd_gt(self.credits_of(simd, *stored));
+                        gained |= is_gain.to_bitmask() << (nth * LANES);
+                        are_far |= (is_gain & credits.simd_le(self.search.moves.longest)).to_vector();
+                        reached -= (is_gain & stored.simd_eq(0)).to_vector();
+                        *stored = is_gain.select(i32x16::splat(simd, self.search.sum) - *credits, *stored);
+                        *credits = is_gain.select(*credits, zero);
+                    }
+                    store(stored, cells);
+                    let part = 1 << (LEVEL_PARTS + level - 1) | 1 << (row - 1);
+                    let parts = [gained & 1, u64::from(gained != 0), gained >> (COLUMNS - 1)];
+                    let parts = [parts[0] * part, parts[1] * part, parts[2] * part];
+                    let level = if Tile::<SIDE>::IS_FLAT { 1 } else { side_of(level) };
+                    gains[level][side_of(row)].add(Gains { credits, parts });
+                }
+            }
+        }
+        if are_far.simd_ne(0).any_true() {
+            self.search.has_come_far.store(true, Relaxed);
+        }
+        reached.reduce_sum() as u64
+    }
+
+    /// Wakes each tile that shares a cell which has gained.
+    #[inline(always)]
+    fn wake_neighbours<S: Simd>(&self, gains: &mut GainsBySide<S>, wakes: &mut Vec<Wake>) {
+        let levels = if Tile::<SIDE>::IS_FLAT { 1..2 } else { 0..3 };
+        for level in levels.clone() {
+            let [first, any, last] = &mut gains[level];
+            any.add(*first);
+            any.add(*last);
+        }
+        if !Tile::<SIDE>::IS_FLAT {
+            let [first, any, last] = gains;
+            for row in 0..3 {
+                any[row].add(first[row]);
+                any[row].add(last[row]);
+            }
+        }
+        for level in levels {
+            for (row, Gains { credits, parts }) in gains[level].iter().enumerate() {
+                if parts[0] != 0 {
+                    self.wake([level, row, 0], parts[0], credits.0[0][0], wakes);
+                }
+                if parts[1] != 0 && [level, row] != [1, 1] {
+                    self.wake([level, row, 1], parts[1], credits.greatest(), wakes);
+                }
+                if parts[2] != 0 {
+                    self.wake([level, row, 2], parts[2], credits.0[VECTORS - 1][LANES - 1], wakes);
+                }
+            }
+        }
+    }
+
+    /// The neighbour is lower, level or higher on each axis, as `sides` has 0, 1 or 2.
+    #[inline(always)]
+    fn wake(&self, sides: [usize; 3], parts: Parts, credit: i32, wakes: &mut Vec<Wake>) {
+        let counts = self.search.lattice.counts;
+        let along = |axis: usize| (self.place.0[axis] + sides[axis]).wrapping_sub(1);
+        let neighbour = Position::new(along(0), along(1), along(2));
+        if counts.contains(neighbour) {
+            // This tile's first level or row is the neighbour's last.
+            let theirs = |side: usize, own: Parts| [1 << Self::PITCH, own, 1][side];
+            let levels = theirs(sides[0], parts >> LEVEL_PARTS);
+            let rows = theirs(sides[1], parts & low_bits(LEVEL_PARTS));
+            let offer = f64::from(self.search.sum - credit);
+            wakes.push((counts.ordinal(neighbour), levels << LEVEL_PARTS | rows, offer));
+        }
+    }
+}
+
+/// The first of the `cells`. Those past their end read as 0.
+#[inline(always)]
+fn load<S: Simd>(simd: S, cells: &[u32]) -> Row<S> {
+    let cells: &[i32] = bytemuck::cast_slice(cells);
+    let mut row = Row::unreached(simd);
+    for (nth, vector) in row.0.iter_mut().enumerate() {
+        let cells = cells.get(nth * LANES..).unwrap_or_default();
+        *vector = match cells.first_chunk() {
+            Some(line) => i32x16::load_array_ref(simd, line),
+            None => i32x16::load_array(simd, padded(cells)),
+        };
+    }
+    row
+}
+
+#[cold]
+fn padded(cells: &[i32]) -> [i32; LANES] {
+    let mut line = [0; LANES];
+    line[..cells.len()].copy_from_slice(cells);
+    line
+}
+
+#[inline(always)]
+fn store<S: Simd>(row: Row<S>, cells: &mut [u32]) {
+    let cells: &mut [i32] = bytemuck::cast_slice_mut(cells);
+    for (nth, vector) in row.0.into_iter().enumerate() {
+        let cells = cells.get_mut(nth * LANES..).unwrap_or_default();
+        match cells.first_chunk_mut() {
+            Some(line) => vector.store_array(line),
+            None => cells.copy_from_slice(&vector.to_array()[..cells.len()]),
+        }
+    }
+}
