@@ -14,6 +14,7 @@ pub enum Strategy {
     AStar { from_exit: bool },
     Buckets,
     FieldTiles,
+    ThinObject,
     CostTwoSided,
     CostAStar,
     CostFlood,

@@ -168,6 +168,16 @@ impl<T: bytemuck::Pod> DerefMut for WordsAs<T> {
     }
 }
 
+/// Writes to each page of `cells`, and changes none. Fresh memory that is read before it is written
+/// costs two page faults, and may lose its huge page.
+pub(crate) fn touch_pages(cells: &mut [u32]) {
+    const CELLS_A_PAGE: usize = 1024;
+    let last = cells.len() - 1;
+    for nth in (0..last).step_by(CELLS_A_PAGE).chain([last]) {
+        cells[nth] |= std::hint::black_box(0);
+    }
+}
+
 /// 2⁶⁴ over the golden ratio. As a factor, it spreads nearby keys evenly.
 pub(crate) const GOLDEN_FACTOR: u64 = 0x9e37_79b9_7f4a_7c15;
 

@@ -14,6 +14,7 @@ mod queue;
 mod radix_heap;
 mod search;
 mod tariff;
+mod thin;
 mod tiles;
 mod totals;
 mod tree;
@@ -23,6 +24,7 @@ use goal::{Exits, Goal};
 use radix_heap::RadixHeap;
 use search::Search;
 use tariff::Tariff;
+use thin::ThinObject;
 use totals::{CUT_OFF_SLACK, TotalsMemory};
 use tree::CostTree;
 use two_sided::TwoSided;
@@ -49,6 +51,11 @@ impl CostEngine {
         context: &mut Context,
     ) -> Result<LengthField, Error> {
         let tariff = &Tariff::new(grid, request)?;
+        if request.cut_off == f64::INFINITY && let Some(object) = ThinObject::new(tariff)? {
+            context.answered_by(Strategy::ThinObject);
+            let cells = object.field(&request.ends[0], &mut self.heap, &mut context.watcher)?;
+            return Ok(LengthField::new(tariff.size(), tariff.moves, cells));
+        }
         let bound = request.cut_off / tariff.unit * CUT_OFF_SLACK;
         self.search(tariff, &request.ends, &Goal::Within(bound), context)?;
         self.take_field(tariff, bound, context)

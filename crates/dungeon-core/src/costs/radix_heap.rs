@@ -19,6 +19,7 @@ pub struct RadixHeap {
     present: u64,
     /// The entries with that key.
     ties: VecDeque<Entry>,
+    /// By how many leading bits their keys share with it.
     buckets: [Vec<Entry>; u64::BITS as usize],
     /// A bit for each bucket that has entries.
     used: u64,
@@ -37,7 +38,7 @@ impl RadixHeap {
         if entry.key <= self.present {
             return self.ties.try_push(entry);
         }
-        let bucket = (entry.key ^ self.present).ilog2();
+        let bucket = (entry.key ^ self.present).leading_zeros() % u64::BITS;
         self.used |= 1 << bucket;
         self.buckets[bucket as usize].try_push(entry)
     }
@@ -63,8 +64,8 @@ impl RadixHeap {
 
     #[inline(always)]
     fn advance(&mut self) -> Result<(), OutOfMemory> {
-        let lowest = self.used.trailing_zeros() as usize;
-        self.used &= self.used - 1;
+        let lowest = self.used.ilog2() as usize;
+        self.used ^= 1 << lowest;
         let mut bucket = std::mem::take(&mut self.buckets[lowest]);
         self.present = bucket.iter().fold(u64::MAX, |least, entry| least.min(entry.key));
         for entry in bucket.drain(..) {

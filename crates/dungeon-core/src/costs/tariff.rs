@@ -168,6 +168,23 @@ impl<'a> Tariff<'a> {
         self.ways_from_as::<false>(cell)
     }
 
+    /// The same as bits.
+    #[inline(always)]
+    pub fn steps_from(&self, cell: Position) -> u32 {
+        let open = self.surroundings.of(self.grid.layout().index(cell));
+        let moves = open & self.all_ways;
+        if !self.avoids_corners {
+            return moves;
+        }
+        let is_blocked = |&bit: &usize| self.ways[bit % 32].needs & !open != 0;
+        ones(moves.into()).filter(is_blocked).fold(moves, |moves, bit| moves ^ 1 << bit)
+    }
+
+    /// By those bits, with one spacing: each move, and the bit of the move back.
+    pub fn ways_by_bit(&self) -> [(Way, u32); 32] {
+        self.ways.map(|rule| (rule.way, self.bits[rule.way.step.reversed().ordinal()]))
+    }
+
     /// Whether it has costs, and one spacing. A hot loop is compiled apart for that usual case, and
     /// passes it on to the methods below.
     pub fn is_plain(&self) -> bool {
@@ -182,9 +199,8 @@ impl<'a> Tariff<'a> {
     #[inline(always)]
     pub fn ways_from_as<const IS_PLAIN: bool>(&self, cell: Position) -> impl Iterator<Item = Way> {
         let halves = (!IS_PLAIN).then(|| self.halves_from(cell));
-        let open = self.surroundings.of(self.grid.layout().index(cell));
-        let rules = ones((open & self.all_ways).into()).map(|bit| &self.ways[bit % 32]);
-        rules.filter(move |rule| rule.needs & !open == 0).map(move |rule| match halves {
+        let rules = ones(self.steps_from(cell).into()).map(|bit| &self.ways[bit % 32]);
+        rules.map(move |rule| match halves {
             Some(halves) if !IS_PLAIN => rule.with(halves),
             _ => rule.way,
         })

@@ -142,22 +142,28 @@ impl TotalsMemory {
     }
 }
 
+/// What a field stores for a total, and whether that fits an `f32`.
+#[inline(always)]
+pub fn narrowed(total: f64, unit: f64, bound: f64) -> (u32, bool) {
+    let bound = bound.min(f64::MAX);
+    let value = if total <= bound { (total * unit) as f32 } else { f32::INFINITY };
+    let is_normal = (f32::MIN_POSITIVE..f32::INFINITY).contains(&value);
+    (LengthField::encode(value), (total > bound) | (total == 0.0) | is_normal)
+}
+
 /// Says whether every value fits an `f32`.
 fn narrow(high: &mut [u32], low: &[u32], unit: f64, bound: f64) -> bool {
     /// Where this many cells are all unreached, their memory is left alone.
     const PIECE: usize = 64;
-    let bound = bound.min(f64::MAX);
     let mut all_fit = true;
     for (high, low) in high.chunks_mut(PIECE).zip(low.chunks(PIECE)) {
         if high.iter().fold(0, |any, &half| any | half) == 0 {
             continue;
         }
         for (high, &low) in high.iter_mut().zip(low) {
-            let total = decode(*high, low);
-            let value = if total <= bound { (total * unit) as f32 } else { f32::INFINITY };
-            let is_normal = (f32::MIN_POSITIVE..f32::INFINITY).contains(&value);
-            all_fit &= (total > bound) | (total == 0.0) | is_normal;
-            *high = LengthField::encode(value);
+            let (stored, fits) = narrowed(decode(*high, low), unit, bound);
+            all_fit &= fits;
+            *high = stored;
         }
     }
     all_fit

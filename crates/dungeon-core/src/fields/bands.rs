@@ -1,6 +1,5 @@
 //! A field in pieces that threads can read and write side by side.
 
-use std::hint::black_box;
 use std::ops::Range;
 use std::sync::{Mutex, MutexGuard};
 
@@ -11,9 +10,8 @@ use super::row::LANES;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::vectors::prefetch_address;
+use crate::bits::words::touch_pages;
 use crate::{Position, Size};
-
-const CELLS_A_PAGE: usize = 1024;
 
 pub struct Bands<'a> {
     bands: Vec<Mutex<Band<'a>>>,
@@ -34,16 +32,10 @@ pub struct Band<'a> {
 }
 
 impl Band<'_> {
-    /// Fresh memory that is read before it is written costs two page faults, and may lose its huge page.
     #[cold]
     pub fn touch(&mut self) {
         self.is_touched = true;
-        for cells in &mut self.levels {
-            let last = cells.len() - 1;
-            for nth in (0..last).step_by(CELLS_A_PAGE).chain([last]) {
-                cells[nth] = black_box(0);
-            }
-        }
+        self.levels.iter_mut().for_each(|cells| touch_pages(cells));
     }
 }
 

@@ -39,9 +39,6 @@ const WINDING: f64 = 2.0;
 /// With fewer open cells, another engine ends before the tiles have begun.
 const LEAST_OPEN_CELLS: u64 = 1024;
 
-/// So many units for each open cell can be tried in a fifth of the time that another engine takes.
-const UNITS_AN_OPEN_CELL: u64 = 2;
-
 /// The trial reaches one in this many of the open cells, but at least this many.
 const TRIAL_SHARE: u64 = 128;
 const LEAST_TRIAL_CELLS: u64 = 8192;
@@ -86,8 +83,9 @@ impl<'a> FieldTiles<'a> {
         let side = |axis: usize| grid.size().0[axis].max(SQUARE_SIDE) as f64;
         let sides: f64 = long_axes.map(|axis| side(axis) * (setting.moves.spacing()[axis] / setting.shortest())).sum();
         let by_range = (f64::from(MOST_UNITS) / WINDING / sides) as u32;
-        let by_time = u32::try_from(open_cells * UNITS_AN_OPEN_CELL).ok().filter(|_| !is_forced);
-        let units = Units::new(setting, by_range.min(by_time.unwrap_or(1 << 20)))?;
+        // To try a unit for each open cell takes a tenth of the time of another engine.
+        let by_time = if is_forced { u64::MAX } else { open_cells };
+        let units = Units::new(setting, u64::from(by_range).min(by_time) as u32)?;
         Some(Self { grid, lattice, units, open_cells })
     }
 

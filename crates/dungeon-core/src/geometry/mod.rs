@@ -131,8 +131,12 @@ impl Size {
     }
 
     /// The position `cells` further on in reading order.
+    #[inline]
     pub(crate) fn advanced(self, position: Position, cells: usize) -> Position {
         let column = position.column() + cells;
+        if column < self.columns() {
+            return Position::new(position.level(), position.row(), column);
+        }
         let row = position.row() + column / self.columns();
         let level = position.level() + row / self.rows();
         Position::new(level, row % self.rows(), column % self.columns())

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::Grid;
 use super::least_cost::LeastCost;
 use crate::bits::OutOfMemory;
-use crate::bits::words::WordsAs;
+use crate::bits::words::{WordsAs, touch_pages};
 use crate::error::QuestionError;
 use crate::geometry::Axes;
 use crate::{Error, GridBuilder, Position, Size};
@@ -27,7 +27,12 @@ pub(crate) struct Costs {
 
 impl Costs {
     pub fn all_rock(size: Size) -> Result<Self, OutOfMemory> {
-        Ok(Self { cells: WordsAs::zeroed(size.cells())?, least: OnceLock::new() })
+        Self::sparse(size).inspect(|costs| costs.cells.expect_dense_use())
+    }
+
+    /// The same, where few cells may be opened.
+    pub fn sparse(size: Size) -> Result<Self, OutOfMemory> {
+        Ok(Self { cells: WordsAs::sparse(size.cells())?, least: OnceLock::new() })
     }
 
     #[inline(always)]
@@ -75,16 +80,14 @@ impl Costs {
         }
     }
 
-    /// In reading order, if these came in the order `axes` with these `sides`.
-    pub fn turned(self, sides: Size, axes: Axes) -> Result<Self, OutOfMemory> {
-        if axes == Axes::READING_ORDER {
-            return Ok(self);
-        }
+    /// Opens the cells that are open in `other`, which has them in the order `axes` with these `sides`.
+    /// They are rock here.
+    pub fn add_turned(&mut self, other: &Self, sides: Size, axes: Axes) {
         let size = Size(axes.undo(sides.0));
         let strides = axes.undo(sides.strides());
-        let mut turned = Self::all_rock(size)?;
-        let old = &*self.cells;
-        let new = &mut *turned.cells;
+        let old = &*other.cells;
+        let new = &mut *self.cells;
+        touch_pages(new);
         for block in Size(size.0.map(|side| side.div_ceil(TURNED_SIDE))).positions() {
             let [levels, rows, columns] = [0, 1, 2].map(|axis| {
                 block.0[axis] * TURNED_SIDE..size.0[axis].min((block.0[axis] + 1) * TURNED_SIDE)
@@ -93,11 +96,10 @@ impl Costs {
                 let from = level * strides[0] + row * strides[1];
                 let to = size.ordinal(Position::new(level, row, 0));
                 for column in columns.clone() {
-                    new[to + column] = old[from + column * strides[2]];
+                    new[to + column] |= old[from + column * strides[2]];
                 }
             }
         }
-        Ok(turned)
     }
 }
 

@@ -103,11 +103,12 @@ impl Layout {
     }
 
     /// Without guards, for cells on their way to another order of axes. It cannot be searched.
+    /// Only rows that are `written_whole` need to begin a word.
     #[inline(always)]
-    pub(super) fn unguarded(size: Size) -> Result<Self, OutOfMemory> {
+    pub(super) fn unguarded(size: Size, written_whole: bool) -> Result<Self, OutOfMemory> {
         let layout = || {
             let row_stride = match size.columns() {
-                columns @ ..=MOST_PACKED_COLUMNS => columns,
+                columns if columns <= MOST_PACKED_COLUMNS || !written_whole => columns,
                 columns => columns.checked_next_multiple_of(64)?,
             };
             let level_stride = size.rows().checked_mul(row_stride)?;
@@ -151,6 +152,13 @@ impl Layout {
     pub fn index(&self, position: Position) -> usize {
         let [level, row, column] = self.axes.apply(position.0);
         level * self.level_stride + row * self.row_stride + column
+    }
+
+    /// The cell with this index.
+    #[inline]
+    pub fn position(&self, index: usize) -> Position {
+        let in_level = index % self.level_stride;
+        Position(self.axes.undo([index / self.level_stride, in_level / self.row_stride, in_level % self.row_stride]))
     }
 
     /// The axis along which the cells of a word lie.

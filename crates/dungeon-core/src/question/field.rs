@@ -3,6 +3,7 @@
 use std::ops::DerefMut;
 
 use crate::bits::OutOfMemory;
+use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::WordsAs;
 use crate::{Position, Size};
 
@@ -40,9 +41,11 @@ impl Field {
 
     /// The same as plain numbers, with -1 for `None`. They take the field's memory, not a copy.
     pub fn into_values(mut self) -> impl DerefMut<Target = [i32]> + Send + Sync {
-        for cell in self.cells.iter_mut() {
-            *cell = cell.wrapping_sub(1);
-        }
+        dispatch!(InstructionSet::new(), _ => {
+            for cell in self.cells.iter_mut() {
+                *cell = cell.wrapping_sub(1);
+            }
+        });
         self.cells.cast::<i32>()
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::DerefMut;
 
+use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::WordsAs;
 use crate::error::QuestionError;
 use crate::{Error, Moves, Position, Size};
@@ -70,9 +71,11 @@ impl LengthField {
     /// The same as plain numbers, with infinity for `None`. They take the field's memory, not a copy.
     pub fn into_values(self) -> impl DerefMut<Target = [f32]> + Send + Sync {
         let mut values = self.cells.cast::<f32>();
-        for value in values.iter_mut() {
-            *value = Self::decode(value.to_bits());
-        }
+        dispatch!(InstructionSet::new(), _ => {
+            for value in values.iter_mut() {
+                *value = Self::decode(value.to_bits());
+            }
+        });
         values
     }
 }

@@ -39,9 +39,9 @@ class Kept(enum.Enum):
 KEPT: Final = Kept.KEPT
 
 
-def plain_spacing(spacing: Spacing) -> list[Any] | None:
+def plain_spacing(spacing: Spacing) -> list[Any]:
     """A copy, as a list of numbers and lists."""
-    return None if spacing is None else [size.tolist() for size in _parts(spacing)]
+    return [size.tolist() for size in _parts(spacing)]
 
 
 def sizes(shape: Shape, spacing: Spacing) -> Sizes:
@@ -54,10 +54,10 @@ def sizes(shape: Shape, spacing: Spacing) -> Sizes:
     return None, _row_spacing(shape, parts)
 
 
-def threads(given: int | None) -> int | None:
-    if given is not None and operator.index(given) < 1:
+def threads(given: int) -> int:
+    if operator.index(given) < 1:
         raise ValueError(f"threads must be 1 or more, or None for one for each core, not {given}")
-    return None if given is None else min(operator.index(given), sys.maxsize)
+    return min(operator.index(given), sys.maxsize)
 
 
 def _parts(spacing: Any) -> list[NDArray[Any]]:

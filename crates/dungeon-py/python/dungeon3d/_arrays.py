@@ -21,9 +21,14 @@ SLAB_BYTES = 4 << 20
 # A stored array is read in whole chunks, unless that takes more than this.
 MOST_STORED_SLAB_BYTES = 256 << 20
 
+NO_MASK = np.zeros(0, bool)
+TYPE_STRINGS = {name: np.dtype(name).str for name in ("int32", "float32")}
+
 
 def as_array(array: Array) -> Array:
     """Leaves an array in a file where it is."""
+    if type(array) is np.ndarray:
+        return array
     is_stored = hasattr(array, "shape") and hasattr(array, "dtype") and not isinstance(array, np.ndarray)
     return array if is_stored else _in_memory(array)
 
@@ -39,8 +44,9 @@ def _in_memory(array: Array) -> NDArray[Any]:
 
 def pack(array: Array, open: Open, weighted: bool = False, max_cells: int = 2**63) -> _native.Grid:
     shape = tuple(array.shape)
+    is_plain = type(array) is np.ndarray
     # A file's slices may be scaled to another type than the one that it stores.
-    dtype = _in_memory(array[(slice(0, 1),) * len(shape)]).dtype
+    dtype = array.dtype if is_plain else _in_memory(array[(slice(0, 1),) * len(shape)]).dtype
     if dtype.kind not in "biuf" or dtype.itemsize > 8:
         raise TypeError(f"expected an array of bool, integers or floats of up to 64 bits, not {dtype}")
     if len(shape) < 2 or 0 in shape:
@@ -50,13 +56,21 @@ def pack(array: Array, open: Open, weighted: bool = False, max_cells: int = 2**6
             f"say which values of this {dtype} array are open, such as open=0 or open='1..': "
             "0 is pore space to some and background to others. If the values are costs, give weighted=True"
         )
-    if isinstance(array, np.ndarray):
-        strides = [abs(stride) for stride, side in zip(array.strides, shape) if side > 1]
-        is_fortran = len(strides) > 1 and strides[0] < strides[-1]
-    else:
-        is_fortran = getattr(array, "order", None) == "F" and not hasattr(array, "chunks")
+    is_fortran = _is_fortran(array)
     values = _as_text(open) if open is not None else "-inf.." if weighted else "true"
-    return _native.Grid(shape, dtype.str, is_fortran, values, weighted, max_cells, _slabs(array, dtype, is_fortran))
+    # For a small array, working out its slabs would take longer than a search does.
+    is_one_slab = is_plain and array.nbytes <= SLAB_BYTES
+    slabs = [(array.ravel("F" if is_fortran else "C").view(np.uint8), NO_MASK)] if is_one_slab else _slabs(array, dtype, is_fortran)
+    return _native.Grid(shape, dtype.str, is_fortran, values, weighted, max_cells, slabs)
+
+
+def _is_fortran(array: Array) -> bool:
+    if not isinstance(array, np.ndarray):
+        return getattr(array, "order", None) == "F" and not hasattr(array, "chunks")
+    if array.flags.forc:
+        return not array.flags.c_contiguous
+    strides = [abs(stride) for stride, side in zip(array.strides, array.shape) if side > 1]
+    return len(strides) > 1 and strides[0] < strides[-1]
 
 
 def _as_text(open: Open) -> str:
@@ -97,7 +111,7 @@ def _slabs(array: Array, dtype: np.dtype[Any], is_fortran: bool) -> Iterator[tup
             slab = _in_memory(array[tuple(index[order])])
             slab = slab.T if is_fortran else slab
             mask = np.ma.getmask(slab)
-            hidden = np.zeros(0, bool) if mask is np.ma.nomask else np.ravel(mask)
+            hidden = NO_MASK if mask is np.ma.nomask else np.ravel(mask)
             yield np.ascontiguousarray(slab, dtype).reshape(-1).view(np.uint8), hidden
 
 
@@ -106,7 +120,7 @@ class _Lent:
 
     def __init__(self, values: _native.Values, shape: tuple[int, ...]) -> None:
         self.values = values
-        self.__array_interface__ = {"version": 3, "shape": shape, "typestr": np.dtype(values.dtype).str, "data": (values.address, False)}
+        self.__array_interface__ = {"version": 3, "shape": shape, "typestr": TYPE_STRINGS[values.dtype], "data": (values.address, False)}
 
 
 def adopt(values: _native.Values, shape: tuple[int, ...]) -> NDArray[Any]:

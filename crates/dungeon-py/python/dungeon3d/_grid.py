@@ -61,19 +61,21 @@ class Grid:
         threads: int | None = None,
         max_cells: int = DEFAULT_MAX_CELLS,
     ) -> None:
-        given = {
-            "connectivity": None if connectivity is None else operator.index(connectivity),
-            "corners": None if corners == "cut" else str(corners),
-            "spacing": _arguments.plain_spacing(spacing),
-            "threads": _arguments.threads(threads),
-        }
-        cells = pack(as_array(array), open, bool(weighted), min(max(operator.index(max_cells), 0), 2**63))
-        self._adopt(cells, {name: value for name, value in given.items() if value is not None})
+        options: dict[str, Any] = {}
+        if connectivity is not None:
+            options["connectivity"] = operator.index(connectivity)
+        if corners != "cut":
+            options["corners"] = str(corners)
+        if spacing is not None:
+            options["spacing"] = _arguments.plain_spacing(spacing)
+        if threads is not None:
+            options["threads"] = _arguments.threads(threads)
+        self._adopt(pack(as_array(array), open, bool(weighted), min(max(operator.index(max_cells), 0), 2**63)), options)
 
     def _adopt(self, cells: _native.Grid, options: dict[str, Any]) -> None:
         """`options` are those that differ from the defaults, as plain values that any release can unpickle."""
         self._options = options
-        self._cells = cells.copy(options.get("threads"))
+        self._cells = cells.copy(options["threads"]) if "threads" in options else cells
         self._shape = tuple(cells.shape)
         self._sizes = _arguments.sizes(self._shape, options.get("spacing"))
         if options:

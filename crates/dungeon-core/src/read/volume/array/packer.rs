@@ -1,6 +1,7 @@
 //! From stored values to a bit a cell.
 
-use fearless_simd::Simd;
+use fearless_simd::prelude::*;
+use fearless_simd::u32x16;
 
 use super::sample::Patterns;
 use super::weigher::Weigher;
@@ -19,7 +20,8 @@ pub struct Packer {
     array: Array,
     open: Vec<Patterns>,
     nodata: Vec<Patterns>,
-    /// The first two unlike values, as patterns.
+    has_open_cell: bool,
+    /// Until then, the first two unlike values, as patterns.
     examples: Vec<u64>,
     instruction_set: InstructionSet,
 }
@@ -32,6 +34,7 @@ impl Packer {
             array,
             open: open.0.iter().flat_map(|span| array.patterns(span)).collect(),
             nodata: Vec::new(),
+            has_open_cell: false,
             examples: Vec::new(),
             instruction_set: InstructionSet::new(),
         })
@@ -41,7 +44,7 @@ impl Packer {
     pub fn finish(self, notes: Notes) -> Result<Volume, Error> {
         let mut grid = self.grid.finish()?;
         if let Some(weigher) = self.weigher {
-            grid = grid.with_costs(weigher.finish()?);
+            grid = grid.with_costs(weigher.finish());
         }
         let value = |pattern| self.array.value(pattern);
         let unmatched = match self.examples[..] {
@@ -55,8 +58,7 @@ impl Packer {
 
     fn find_examples(&mut self, batch: &[u8]) {
         let width = self.array.storage.sample.bytes();
-        let is_uniform = batch[width..] == batch[..batch.len() - width];
-        for stored in batch.chunks(width).take(if is_uniform { 1 } else { BATCH }) {
+        for stored in batch.chunks(width) {
             let pattern = self.array.storage.pattern(stored);
             if self.examples.len() < 2 && !self.examples.contains(&pattern) {
                 self.examples.push(pattern);
@@ -79,11 +81,22 @@ impl RowSink for Packer {
             let count = batch.len() / width;
             let mut open = [0; BATCH / 64];
             let mut rock = [0; BATCH / 64];
+            // Most of a scan is often one value, which is then tested in one word's worth of cells.
+            let is_uniform = count == BATCH && batch[width..] == batch[..batch.len() - width];
+            let tested = if is_uniform { 64 } else { count };
             dispatch!(self.instruction_set, simd => {
                 for (all, bits) in [(&self.open, &mut open), (&self.nodata, &mut rock)] {
                     for &patterns in all {
-                        flag_matches(batch, self.array.storage, patterns, &mut flags);
-                        add_flags(simd, bits, &flags, count);
+                        let bytes = &batch[..tested * width];
+                        if width == 4 && !self.array.storage.big_endian && tested.is_multiple_of(64) {
+                            add_matches_of_32_bits(simd, bytes, patterns, bits);
+                            continue;
+                        }
+                        flag_matches(bytes, self.array.storage, patterns, &mut flags);
+                        add_flags(simd, bits, &flags, tested);
+                    }
+                    if is_uniform {
+                        *bits = [bits[0]; _];
                     }
                 }
                 if let Some(hidden) = hidden.next() {
@@ -94,11 +107,14 @@ impl RowSink for Packer {
                     *open &= !rock;
                 }
             });
-            if let Some(weigher) = &mut self.weigher {
+            let has_open_cell = open.iter().any(|&word| word != 0);
+            if let Some(weigher) = self.weigher.as_mut().filter(|_| has_open_cell) {
                 dispatch!(self.instruction_set, simd => weigher.add(simd, first, batch, &open))?;
             }
-            if self.examples.len() < 2 {
-                self.find_examples(batch);
+            // Bits past the end of a last, short batch mean nothing.
+            self.has_open_cell |= has_open_cell && count.is_multiple_of(64);
+            if self.examples.len() < 2 && !self.has_open_cell {
+                self.find_examples(if is_uniform { &batch[..width] } else { batch });
             }
             self.grid.open_cells(first, &open, count)?;
             first = self.grid.size().advanced(first, count);
@@ -121,6 +137,19 @@ impl RowSink for Packer {
 fn add_flags<S: Simd>(simd: S, bits: &mut [u64], flags: &[u8; BATCH], count: usize) {
     for (bits, flags) in bits.iter_mut().zip(flags[..count.next_multiple_of(64)].chunks(64)) {
         *bits |= Block::load(simd, flags).equal(1);
+    }
+}
+
+/// The same without flags, for the usual type of costs. The values fill whole words.
+#[inline(always)]
+fn add_matches_of_32_bits<S: Simd>(simd: S, bytes: &[u8], patterns: Patterns, bits: &mut [u64]) {
+    for (bits, values) in bits.iter_mut().zip(bytes.as_chunks::<256>().0) {
+        for (nth, values) in values.as_chunks::<64>().0.iter().enumerate() {
+            let (values, _) = values.as_chunks();
+            let values = u32x16::from_fn(simd, |lane| u32::from_le_bytes(values[lane]));
+            let matches = (values - patterns.first as u32).simd_le(patterns.more as u32);
+            *bits |= matches.to_bitmask() << (16 * nth);
+        }
     }
 }
 

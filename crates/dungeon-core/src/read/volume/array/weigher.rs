@@ -5,20 +5,45 @@ use fearless_simd::{f32x16, mask32x16};
 use half::f16;
 
 use super::{Array, SampleType, Scale};
-use crate::bits::words::bit;
+use crate::bits::words::{bit, low_bits, ones};
 use crate::error::VolumeError;
+use crate::geometry::Axes;
 use crate::grid::Costs;
-use crate::{Error, Position};
+use crate::{Error, Position, Size};
 
+/// The cells are dense once this many are open, and one in this many of those so far.
+const LEAST_DENSE_CELLS: u64 = 4096;
+const DENSE_SHARE: u64 = 32;
+
+/// While few cells are open, each goes straight to its place, and the memory of the rock is never touched.
+/// Dense ones are written side by side as they come, and turned at the end if that is needed.
 pub struct Weigher {
     array: Array,
-    /// In the order in which the values come.
+    /// In reading order.
     costs: Costs,
+    /// In the order in which the values come, if that is another.
+    unturned: Option<Costs>,
+    open_cells: u64,
+    is_dense: bool,
 }
 
 impl Weigher {
     pub fn new(array: Array) -> Result<Self, Error> {
-        Ok(Self { array, costs: Costs::all_rock(array.size)? })
+        let costs = Costs::sparse(array.size)?;
+        Ok(Self { array, costs, unturned: None, open_cells: 0, is_dense: false })
+    }
+
+    fn count(&mut self, first: Position, open: &[u64]) -> Result<(), Error> {
+        let Array { size, axes, .. } = self.array;
+        self.open_cells += open.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+        if self.open_cells > LEAST_DENSE_CELLS.max(size.ordinal(first) as u64 / DENSE_SHARE) {
+            self.is_dense = true;
+            self.costs.cells.expect_dense_use();
+            if axes != Axes::READING_ORDER {
+                self.unturned = Some(Costs::all_rock(size)?);
+            }
+        }
+        Ok(())
     }
 
     /// `bytes` are the values from `first` on, and `open` has a bit for each.
@@ -32,10 +57,19 @@ impl Weigher {
     ) -> Result<(), Error> {
         let Array { size, storage, axes, .. } = self.array;
         let width = storage.sample.bytes();
-        let cells = &mut self.costs.cells[size.ordinal(first)..][..bytes.len() / width];
+        if !self.is_dense {
+            self.count(first, open)?;
+        }
+        let scatters = !self.is_dense && axes != Axes::READING_ORDER;
+        let strides = axes.apply(Size(axes.undo(size.0)).strides());
+        let cells = &mut *self.unturned.as_mut().unwrap_or(&mut self.costs).cells;
         let mut is_wrong = false;
-        for ((cells, bytes), &open) in cells.chunks_mut(64).zip(bytes.chunks(64 * width)).zip(open)
-        {
+        for ((passed, bytes), &open) in (0..).step_by(64).zip(bytes.chunks(64 * width)).zip(open) {
+            let count = bytes.len() / width;
+            let open = open & low_bits(count);
+            if open == 0 {
+                continue;
+            }
             let mut values = [0.0; 64];
             let mut stored = [0; 64];
             as_floats(bytes, &self.array, &mut values);
@@ -49,9 +83,18 @@ impl Weigher {
                     *stored = Costs::encode(cost);
                 }
             }
-            match cells.len() {
-                64 => cells.copy_from_slice(&stored),
-                count => cells.copy_from_slice(&stored[..count]),
+            let ordinal = size.ordinal(first) + passed;
+            match count {
+                _ if scatters => {
+                    let mut cell = size.advanced(first, passed);
+                    let mut before = 0;
+                    for nth in ones(open) {
+                        cell = size.advanced(cell, nth - std::mem::replace(&mut before, nth));
+                        cells[(0..3).map(|axis| cell.0[axis] * strides[axis]).sum::<usize>()] = stored[nth];
+                    }
+                }
+                64 => cells[ordinal..][..64].copy_from_slice(&stored),
+                _ => cells[ordinal..][..count].copy_from_slice(&stored[..count]),
             }
         }
         if !is_wrong {
@@ -71,8 +114,11 @@ impl Weigher {
         }))
     }
 
-    pub fn finish(self) -> Result<Costs, Error> {
-        Ok(self.costs.turned(self.array.size, self.array.axes)?)
+    pub fn finish(mut self) -> Costs {
+        if let Some(unturned) = &self.unturned {
+            self.costs.add_turned(unturned, self.array.size, self.array.axes);
+        }
+        self.costs
     }
 }
 
