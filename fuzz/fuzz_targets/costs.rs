@@ -1,4 +1,4 @@
-//! Any grid of costs, rule and ends. Costs, routes and fields agree with the naive Dijkstra, by either
+//! Any grid of costs, rule and ends. Costs, routes and fields agree with the naive Dijkstra, by each
 //! method, with any instruction set and on several threads. A flat grid may have a size for each row,
 //! and then may also be without costs.
 #![no_main]
@@ -14,6 +14,7 @@ use dungeon_core::testing::{
 struct CostCase {
     seed: u32,
     threads: u8,
+    is_thin: bool,
     /// A seed for the cell, and a power of ten for its cost.
     edits: Vec<(u16, i8)>,
 }
@@ -29,6 +30,14 @@ libfuzzer_sys::fuzz_target!(|input: CostCase| {
         60,
     );
     let mut grid = dice.weigh(dungeon.grid());
+    // Now and then only a thin object is left.
+    if input.is_thin {
+        let size = grid.size();
+        let rock = Grid::from_fn(size, |cell| {
+            !cell.row().is_multiple_of(30) || cell.level() > 0
+        });
+        grid.set_cells(&rock.unwrap(), false).unwrap();
+    }
     for (place, power) in input.edits {
         let cell = Dice::new(place.into()).cell(grid.size());
         let cost = match power {

@@ -1,5 +1,5 @@
 //! Any grid, rule and ends, on one reused solver. Lengths, routes and fields agree with the naive
-//! Dijkstra.
+//! Dijkstra. So do fields by tiles, with any instruction set and on several threads.
 
 #![no_main]
 
@@ -7,7 +7,9 @@ use std::cell::RefCell;
 
 use arbitrary::Arbitrary;
 use dungeon_core::Solver;
-use dungeon_core::testing::{Dice, Methods, assert_lengths_exact, solver_of};
+use dungeon_core::testing::{
+    Dice, Methods, assert_lengths_exact, instruction_sets, solver_of, solver_with, with_short_turns,
+};
 
 /// The seeds give the large structure, and the edits give the fuzzer a hold on single cells.
 #[derive(Arbitrary, Debug)]
@@ -28,9 +30,17 @@ thread_local! {
 
 libfuzzer_sys::fuzz_target!(|input: LengthCase| {
     let [mut layout, mut dice, mut rule] = input.seeds.map(|seed| Dice::new(seed.into()));
-    let shapes = [[1..7, 1..11, 2..71], [1..2, 1..41, 2..91]];
-    let shape = shapes[usize::from(input.is_flat)].clone();
-    let mut grid = layout.dungeon(&[shape], 90).into_grid();
+    let shapes = [
+        [1..7, 1..11, 2..71],
+        [15..19, 15..19, 2..4],
+        [1..2, 1..41, 2..91],
+    ];
+    let shapes = if input.is_flat {
+        &shapes[2..]
+    } else {
+        &shapes[..2]
+    };
+    let mut grid = layout.dungeon(shapes, 90).into_grid();
     for (place, open) in input.edits {
         grid.set_open(Dice::new(place.into()).cell(grid.size()), open);
     }
@@ -47,6 +57,11 @@ libfuzzer_sys::fuzz_target!(|input: LengthCase| {
     if let Some(spacing) = input.spacing {
         moves = moves.with_spacing(spacing.map(size_of)).unwrap();
     }
+    let mut by_tiles = with_short_turns(
+        solver_with(rule.pick(&instruction_sets())),
+        rule.pick(&[1, 3]),
+    );
+    assert_lengths_exact(&mut by_tiles, &grid, ends.each_ref(), moves);
     SOLVERS.with_borrow_mut(|solvers| {
         for solver in solvers.iter_mut().take(if input.is_flat { 2 } else { 1 }) {
             assert_lengths_exact(solver, &grid, ends.each_ref(), moves);

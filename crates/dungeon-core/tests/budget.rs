@@ -37,7 +37,10 @@ fn open_cell(grid: &Grid, dice: &mut Dice) -> Position {
 #[test]
 fn on_a_large_grid_few_long_searches_run_at_once_however_many_threads_there_are() {
     let size = Size::new(1, 2100, 2100);
-    let grid = Grid::from_costs(size, |_| 1.0).unwrap();
+    // One cheap cell spoils the aim, and so makes each search long.
+    let grid =
+        Grid::from_costs(size, |cell| if cell.row() + cell.column() == 0 { 1e-3 } else { 1.0 })
+            .unwrap();
     let cell = |at: usize| Position::new(0, at, at);
     let by_cost = |nth| Question::between(cell(nth), cell(1000 + nth), false).by(Metric::Cost(ALL));
     let field = |nth| Question::field(cell(nth), f64::INFINITY).by(Metric::Steps);

@@ -9,7 +9,7 @@ use dungeon_core::testing::{
 };
 use dungeon_core::{
     AnyField, Connectivity, Error, Grid, Metric, Moves, Position, Question, QuestionError, Raw,
-    Size, Solver, VolumeReader,
+    Region, Size, Solver, VolumeReader,
 };
 
 const ALL: Moves = Moves::new().with_connectivity(Connectivity::Corners);
@@ -109,7 +109,10 @@ fn a_route_across_a_plain_of_cost_0_makes_no_needless_move() {
 #[test]
 fn a_short_route_costs_what_it_comes_near_and_a_long_search_can_be_cancelled() {
     for cost in [0.0, 1.0] {
-        let grid = Grid::from_costs(Size::new(100, 100, 100), |_| cost).unwrap();
+        let mut grid = Grid::from_costs(Size::new(100, 100, 100), |_| cost).unwrap();
+        // Before these dear levels, every cell is worth a look.
+        grid.set_cost(Region::new(Position::new(50, 0, 0), Position::new(51, 99, 99)), 1e3)
+            .unwrap();
         let mut solver = Solver::new();
         solver.on_progress(|_| ControlFlow::Break(()));
         let cell = |at: usize| Position::new(at, at, at);
@@ -171,6 +174,34 @@ fn values_become_costs_in_either_order_and_a_negative_one_is_named() {
 }
 
 #[test]
+fn sparse_and_dense_stretches_of_values_become_the_same_costs_in_either_order() {
+    for mut dice in each_round(40) {
+        let sides = [dice.0.usize(1..50), dice.0.usize(1..50), dice.0.usize(1..90)];
+        let size = Size::from(sides);
+        // Stretches of one value, with scattered open cells, or with few that are rock.
+        let shares = [(); 4].map(|()| dice.pick(&[0.0, 0.01, 0.9, 1.0]));
+        let value = |nth: u64| match dice.0.f64() < shares[(4 * nth / size.cells()) as usize] {
+            true => dice.pick(&[2.0, 0.0, nth as f32]),
+            false => f32::INFINITY,
+        };
+        let values = Vec::from_iter((0..size.cells()).map(value));
+        let bytes = Vec::from_iter(values.iter().flat_map(|value| value.to_le_bytes()));
+        let raw = Raw::new(&sides, "<f4".parse().unwrap()).unwrap();
+        let [levels, rows, columns] = sides;
+        for (raw, strides) in [
+            (raw, [rows * columns, columns, 1]),
+            (raw.in_fortran_order(), [1, levels, levels * rows]),
+        ] {
+            let volume = VolumeReader::new().weighted(true).read_raw(&bytes[..], raw).unwrap();
+            let nth =
+                |cell: [usize; 3]| (0..3).map(|axis| cell[axis] * strides[axis]).sum::<usize>();
+            let expected = Grid::from_costs(size, |cell| values[nth(cell.into())].into());
+            assert!(*volume.grid() == expected.unwrap(), "{size}");
+        }
+    }
+}
+
+#[test]
 fn nodata_is_rock_and_a_field_keeps_its_place_on_the_map() {
     let read =
         |bytes: &[u8]| VolumeReader::new().weighted(true).read_tiff(Cursor::new(bytes)).unwrap();
@@ -179,7 +210,7 @@ fn nodata_is_rock_and_a_field_keeps_its_place_on_the_map() {
     let from = Position::new(0, 0, 0);
     assert_eq!(
         (grid.cost(from), grid.open_cells(), volume.spacing().unwrap()),
-        (Some(2.0), 5, None)
+        (Some(2.0), 5, Some([30.000001, 30.000001, 30.0]))
     );
     let question = Question::field(from, f64::INFINITY).by(Metric::Cost(ALL));
     let (Ok(AnyField::Lengths(field)), mut file) =
@@ -191,7 +222,8 @@ fn nodata_is_rock_and_a_field_keeps_its_place_on_the_map() {
     assert_eq!(read(&file).georeference(), volume.georeference());
     assert_ne!(volume.georeference(), &Default::default());
     let oblong = read(include_bytes!("volumes/special-geo-oblong.tif"));
-    assert!(damage(oblong.spacing()).to_string().contains("not square"));
+    let [_, height, width] = oblong.spacing().unwrap().unwrap();
+    assert_ne!(height, width);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use dungeon_core::testing::opening;
 use dungeon_core::{
-    Error, Grid, Metric, Moves, Position, Question, Size, Solver, Volume, VolumeReader,
+    AnyField, Error, Grid, Metric, Moves, Position, Question, Size, Solver, Volume, VolumeReader,
 };
 use tempfile::TempDir;
 
@@ -49,7 +49,10 @@ fn pond() -> Grid {
 
 /// A field of `volume` as a TIFF, read back.
 fn field_of(volume: &Volume) -> Volume {
-    let field = Solver::new().distance_field(volume.grid(), Position::new(0, 0, 0)).unwrap();
+    let question = Question::field(Position::new(0, 0, 0), f64::INFINITY).by(Metric::Steps);
+    let Ok(AnyField::Steps(field)) = Solver::new().answer(volume.grid(), &question) else {
+        panic!()
+    };
     let mut file = Vec::new();
     field.write_tiff_at(&mut file, true, volume.georeference()).unwrap();
     opening("0..").read_tiff(Cursor::new(file)).unwrap()

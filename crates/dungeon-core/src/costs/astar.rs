@@ -99,7 +99,9 @@ impl<'a> CostAStar<'a> {
         match self.goal {
             Goal::Within(bound) => key_of(*bound) + 1,
             // Every route pays for entering the only exit, which no key counts.
-            goal if goal.cells() == 1 => key_of(goal.bound(|exit| total(exit) - surcharge(exit)).max(0.0)),
+            goal if goal.cells() == 1 => {
+                key_of(goal.bound(|exit| total(exit) - surcharge(exit)).max(0.0))
+            }
             goal => key_of(goal.bound(total)),
         }
     }

@@ -24,7 +24,14 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    pub const BLIND: Self = Self { sets: [[0.0; 3]; SETS], count: 0, least_cost: 0.0, least_half: 0.0, first: [0; 3], last: [0; 3] };
+    pub const BLIND: Self = Self {
+        sets: [[0.0; 3]; SETS],
+        count: 0,
+        least_cost: 0.0,
+        least_half: 0.0,
+        first: [0; 3],
+        last: [0; 3],
+    };
 
     pub fn new(tariff: &Tariff, exits: Region) -> Self {
         let least_cost = tariff.least_cost();

@@ -51,7 +51,9 @@ impl CostEngine {
         context: &mut Context,
     ) -> Result<LengthField, Error> {
         let tariff = &Tariff::new(grid, request)?;
-        if request.cut_off == f64::INFINITY && let Some(object) = ThinObject::new(tariff)? {
+        if request.cut_off == f64::INFINITY
+            && let Some(object) = ThinObject::new(tariff)?
+        {
             context.answered_by(Strategy::ThinObject);
             let cells = object.field(&request.ends[0], &mut self.heap, &mut context.watcher)?;
             return Ok(LengthField::new(tariff.size(), tariff.moves, cells));

@@ -111,7 +111,8 @@ impl<'a> Search<'a> {
         }
         let gaps = self.starts().map(|start| estimate.gaps(start).map(|gap| gap as u64));
         let gaps = gaps.min_by_key(|gaps| gaps.iter().sum::<u64>()).expect("an open start");
-        let line = gaps.iter().sum::<u64>() * AIMED_CELLS_A_STEP * self.tariff.most_work_of_a_cell();
+        let line =
+            gaps.iter().sum::<u64>() * AIMED_CELLS_A_STEP * self.tariff.most_work_of_a_cell();
         AIMED_WORK + line + gaps.iter().map(|gap| gap + 1).product::<u64>() / BOX_CELLS_A_UNIT
     }
 

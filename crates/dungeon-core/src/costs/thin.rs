@@ -69,7 +69,13 @@ impl<'a> ThinObject<'a> {
             greatest = if cost > greatest { cost } else { greatest };
             cells[ordinal] = nodes.len() as u32;
             let steps = tariff.steps_from(cell);
-            nodes.try_push(Node { total: f64::INFINITY, ordinal, cost, steps, bucket: u64::MAX })?;
+            nodes.try_push(Node {
+                total: f64::INFINITY,
+                ordinal,
+                cost,
+                steps,
+                bucket: u64::MAX,
+            })?;
         }
         let cheapest_move = 2.0 * tariff.least_half() * f64::from(least);
         let suits = cheapest_move > 0.0 && f64::from(greatest / least) <= MOST_RATIO;

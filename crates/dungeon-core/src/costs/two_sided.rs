@@ -83,7 +83,8 @@ impl Side {
 impl<'a> TwoSided<'a> {
     pub fn suits(tariff: &Tariff) -> bool {
         !tariff.costs.is_empty()
-            && tariff.grid.free_cells() * tariff.neighbours() > FREE_NEIGHBOURS * tariff.size().cells()
+            && tariff.grid.free_cells() * tariff.neighbours()
+                > FREE_NEIGHBOURS * tariff.size().cells()
     }
 
     /// `None` if it gives up.

@@ -1,6 +1,6 @@
 //! A field in pieces that threads can read and write side by side.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 use std::sync::{Mutex, MutexGuard};
 
 use fearless_simd::Simd;
@@ -11,6 +11,7 @@ use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::vectors::prefetch_address;
 use crate::bits::words::touch_pages;
+use crate::threads::{JOB_WEIGHT, Outlet, Threads};
 use crate::{Position, Size};
 
 pub struct Bands<'a> {
@@ -63,6 +64,21 @@ impl<'a> Bands<'a> {
         self.bands[level * self.counts.rows() + row].lock().expect("no panic in a search")
     }
 
+    /// Takes all the memory now, side by side. While one thread waits for a huge page in the middle of a
+    /// search, the others soon wait for its tile.
+    pub fn touch_all(&self, threads: &Threads) {
+        // Whole levels, or rows of a flat grid. So few pages are shared between jobs.
+        let a_slab = if self.lattice.is_flat() { 1 } else { self.counts.rows() };
+        let of_a_slab = self.lattice.size.cells() / (self.bands.len() / a_slab) as u64;
+        let slabs = (2 * JOB_WEIGHT).div_ceil(of_a_slab);
+        let jobs = self.bands.chunks(slabs as usize * a_slab).map(|bands| {
+            (slabs * of_a_slab, move |_: &Outlet<()>| {
+                bands.iter().for_each(|band| band.lock().expect("no panic in a search").touch());
+            })
+        });
+        threads.run(jobs, ControlFlow::Continue);
+    }
+
     /// Asks for this many cells from `ordinal` on to be brought into the cache.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S, ordinal: usize, count: usize) {
@@ -98,7 +114,8 @@ impl<'a> Bands<'a> {
     pub fn touched(self) -> Range<usize> {
         let mut first = usize::MAX;
         let mut end = 0;
-        let bands = self.bands.into_iter().map(|band| band.into_inner().expect("no panic in a search"));
+        let bands =
+            self.bands.into_iter().map(|band| band.into_inner().expect("no panic in a search"));
         for cells in bands.filter(|band| band.is_touched).flat_map(|band| band.levels) {
             let ordinal = (cells.as_ptr().addr() - self.address) / size_of::<u32>();
             first = first.min(ordinal);

@@ -52,7 +52,8 @@ impl Lattice {
     pub fn tiles_with(&self, cell: Position) -> Region {
         let cell = self.axes.apply(cell.0);
         let first = [0, 1, 2].map(|axis| cell[axis].saturating_sub(1) / self.pitches[axis]);
-        let last = [0, 1, 2].map(|axis| (cell[axis] / self.pitches[axis]).min(self.counts.0[axis] - 1));
+        let last =
+            [0, 1, 2].map(|axis| (cell[axis] / self.pitches[axis]).min(self.counts.0[axis] - 1));
         Region::new(first.into(), last.into())
     }
 }

@@ -25,8 +25,8 @@ use crate::effort::Effort;
 use crate::question::Setting;
 use crate::strategy::Strategy;
 use crate::switches::Methods;
-use crate::threads::Threads;
-use crate::tiles::{Credit, Parts, TileAgenda, TileSearch, TileTurn, TurnEnd};
+use crate::threads::{JOB_WEIGHT, Threads};
+use crate::tiles::{Credit, Parts, TileAgenda, TileTurn, TurnEnd};
 use crate::unit_field::{UnitField, Units};
 use crate::{Cells, Error, Field, Grid, Position, prices};
 
@@ -81,7 +81,9 @@ impl<'a> FieldTiles<'a> {
         let long_axes = (0..3).filter(|&axis| grid.size().0[axis] > 1);
         // A tile adds up the moves along its whole width, also where the grid is narrower.
         let side = |axis: usize| grid.size().0[axis].max(SQUARE_SIDE) as f64;
-        let sides: f64 = long_axes.map(|axis| side(axis) * (setting.moves.spacing()[axis] / setting.shortest())).sum();
+        let sides: f64 = long_axes
+            .map(|axis| side(axis) * (setting.moves.spacing()[axis] / setting.shortest()))
+            .sum();
         let by_range = (f64::from(MOST_UNITS) / WINDING / sides) as u32;
         // To try a unit for each open cell takes a tenth of the time of another engine.
         let by_time = if is_forced { u64::MAX } else { open_cells };
@@ -105,12 +107,21 @@ impl<'a> FieldTiles<'a> {
         let starts = self.place_starts(&mut bands, from, context)?;
         let has_come_far = &AtomicBool::new(false);
         let end = match self.lattice.is_flat() {
-            true => self.run(&self.search_of::<SQUARE_SIDE>(&bands, &extent, has_come_far, context), starts, context)?,
-            false => self.run(&self.search_of::<CUBE_SIDE>(&bands, &extent, has_come_far, context), starts, context)?,
+            true => self.run(
+                &self.search_of::<SQUARE_SIDE>(&bands, &extent, has_come_far, context),
+                starts,
+                context,
+            )?,
+            false => self.run(
+                &self.search_of::<CUBE_SIDE>(&bands, &extent, has_come_far, context),
+                starts,
+                context,
+            )?,
         };
         let touched = bands.touched();
         let field = UnitField { field, units: self.units, touched };
-        let is_cut_short = has_come_far.load(std::sync::atomic::Ordering::Relaxed) && is_out_of_units(&field, &extent);
+        let is_cut_short = has_come_far.load(std::sync::atomic::Ordering::Relaxed)
+            && is_out_of_units(&field, &extent);
         if end != TurnEnd::Finished || is_cut_short {
             return Ok(None);
         }
@@ -162,9 +173,9 @@ impl<'a> FieldTiles<'a> {
         Ok((agenda, count))
     }
 
-    fn run(
+    fn run<const SIDE: usize>(
         &self,
-        search: &impl TileSearch,
+        search: &FieldSearch<SIDE>,
         (agenda, starts): (TileAgenda, u64),
         context: &mut Context,
     ) -> Result<TurnEnd, Error> {
@@ -173,7 +184,8 @@ impl<'a> FieldTiles<'a> {
         let of_steps = if self.lattice.is_flat() { FLAT_WORK_A_CELL } else { WORK_A_CELL };
         let for_each_cell = of_steps * if has_even_steps { 1 } else { LENGTH_FACTOR };
         let trial = (self.open_cells / TRIAL_SHARE).max(self.open_cells.min(LEAST_TRIAL_CELLS));
-        let credit = Credit { at_first: (trial / GRANTED_SHARE + starts) * for_each_cell, for_each_cell };
+        let credit =
+            Credit { at_first: (trial / GRANTED_SHARE + starts) * for_each_cell, for_each_cell };
         let mut turn = TileTurn::new(agenda, Some(credit).filter(|_| !switches.has_short_turns()));
 
         // On one thread the work is the same each time, and so is whatever is decided by it.
@@ -186,6 +198,9 @@ impl<'a> FieldTiles<'a> {
         if end != TurnEnd::Paused {
             return Ok(end);
         }
+        if search.is_whole() && self.grid.size().cells() > 2 * JOB_WEIGHT {
+            search.bands.touch_all(threads);
+        }
         // Another engine would round lengths in its own way. Only steps may still go to one.
         turn.credit.take_if(|_| !has_even_steps);
         turn.run(search, (threads, switches), u64::MAX, report)
@@ -194,7 +209,10 @@ impl<'a> FieldTiles<'a> {
 
 /// Whether the end of the units, and not the extent, may have stopped the search.
 fn is_out_of_units(field: &UnitField, extent: &Extent) -> bool {
-    let has_all_exits = !extent.exits.is_empty() && extent.exits.iter().all(|&exit| field.field.get(exit).is_some());
+    let has_all_exits = !extent.exits.is_empty()
+        && extent.exits.iter().all(|&exit| field.field.get(exit).is_some());
     let is_near_the_end = |&cell: &u32| cell > MOST_UNITS - field.units.of_longest();
-    extent.cut_off > MOST_UNITS.into() && !has_all_exits && field.field.cells.iter().any(is_near_the_end)
+    extent.cut_off > MOST_UNITS.into()
+        && !has_all_exits
+        && field.field.cells.iter().any(is_near_the_end)
 }

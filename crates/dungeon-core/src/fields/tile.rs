@@ -40,7 +40,9 @@ const NO_MOVE: i32 = i32::MAX;
 
 impl TileMoves {
     pub fn new(units: &Units, axes: Axes) -> Self {
-        let lengths = axes.apply_to_sets(units.by_axes).map(|units| if units == 0 { NO_MOVE } else { units as i32 });
+        let lengths = axes
+            .apply_to_sets(units.by_axes)
+            .map(|units| if units == 0 { NO_MOVE } else { units as i32 });
         let moves = units.setting.moves;
         let kind = match (moves.connectivity(), moves.corners()) {
             (Connectivity::Faces, _) => MoveKind::Straight,
@@ -77,6 +79,8 @@ pub struct Tile<const SIDE: usize> {
     pub changed: RowSet,
     /// Of this visit.
     pub work: u64,
+    /// Whether the last visit reached few cells. The next is then likely to do so too.
+    pub was_in_a_corridor: bool,
 }
 
 /// Also the bits that are up to `by` away.
@@ -88,6 +92,8 @@ fn widened(bits: u64, by: usize) -> u64 {
 impl<const SIDE: usize> Tile<SIDE> {
     pub const IS_FLAT: bool = SIDE == SQUARE_SIDE;
     pub const LEVELS: usize = if Self::IS_FLAT { 1 } else { SIDE };
+    /// A visit that reaches no more has followed a corridor.
+    pub const CORRIDOR_CELLS: u64 = 400;
     const OWN_ROWS: u64 = ((1 << SIDE) - 1) << 1;
 
     pub fn new() -> Self {
@@ -98,6 +104,7 @@ impl<const SIDE: usize> Tile<SIDE> {
             perhaps_open: [0; _],
             changed: [0; _],
             work: 0,
+            was_in_a_corridor: false,
         }
     }
 
@@ -253,15 +260,11 @@ impl<const SIDE: usize> Tile<SIDE> {
 
     /// All that comes from a cell to the side is moved there at once.
     #[inline(always)]
-    fn offers_cutting_corners<S: Simd>(
-        &self,
-        simd: S,
-        lengths: &[i32; 8],
-        at: usize,
-    ) -> Row<S> {
+    fn offers_cutting_corners<S: Simd>(&self, simd: S, lengths: &[i32; 8], at: usize) -> Row<S> {
         let rows = self.either(simd, at, 1);
         let mut straight = rows.less(lengths[ROW]);
-        let mut aside = rows.less(lengths[ROW | COLUMN]).max(self.row(simd, at).less(lengths[COLUMN]));
+        let mut aside =
+            rows.less(lengths[ROW | COLUMN]).max(self.row(simd, at).less(lengths[COLUMN]));
         if !Self::IS_FLAT {
             let levels = self.either(simd, at, PADDED);
             let both = self.either(simd, at, PADDED - 1).max(self.either(simd, at, PADDED + 1));
@@ -274,23 +277,20 @@ impl<const SIDE: usize> Tile<SIDE> {
     }
 
     #[inline(always)]
-    fn offers_avoiding_corners<S: Simd>(
-        &self,
-        simd: S,
-        lengths: &[i32; 8],
-        at: usize,
-    ) -> Row<S> {
+    fn offers_avoiding_corners<S: Simd>(&self, simd: S, lengths: &[i32; 8], at: usize) -> Row<S> {
         let mut offers = self.row(simd, at).beside(simd).less(lengths[COLUMN]);
         let levels: &[usize] = if Self::IS_FLAT { &[at] } else { &[at - PADDED, at, at + PADDED] };
         for &level in levels {
             for from in [level - 1, level, level + 1] {
-                let axes = if level == at { 0 } else { LEVEL } | if from == level { 0 } else { ROW };
+                let axes =
+                    if level == at { 0 } else { LEVEL } | if from == level { 0 } else { ROW };
                 if axes == 0 {
                     continue;
                 }
                 // The columns in which every row of the move's box is open.
                 let open = &self.open;
-                let clear = u64::from(open[at] & open[level] & open[from] & open[at + from - level]);
+                let clear =
+                    u64::from(open[at] & open[level] & open[from] & open[at + from - level]);
                 let credits = self.row(simd, from).only(simd, clear);
                 let aside = credits.beside(simd).only(simd, clear).less(lengths[axes | COLUMN]);
                 offers = offers.max(credits.less(lengths[axes]).max(aside));

@@ -17,12 +17,10 @@ use crate::effort::Effort;
 use crate::tiles::{Parts, TileSearch, TileVisit, Wake};
 use crate::{Grid, Position};
 
-/// A visit that reaches at most this many cells has followed a corridor. Its thread then goes straight on
-/// to the next few tiles, unless the corridor branches much. To pass each through the agenda takes as
-/// long as the visit, where threads have to share that.
-const CORRIDOR_CELLS: u64 = 256;
-const MOST_FOLLOWED: usize = 8;
-const MOST_BRANCHES: usize = 2;
+/// In a corridor, a thread goes straight on to the next tiles, unless it branches much. To pass each
+/// through the agenda would take as long as its visit, and would move the corridor from core to core.
+const MOST_FOLLOWED: usize = 64;
+const MOST_BRANCHES: usize = 8;
 
 /// With tiles of this many rows.
 pub struct FieldSearch<'a, 'b, const SIDE: usize> {
@@ -73,22 +71,31 @@ impl<const SIDE: usize> TileSearch for FieldSearch<'_, '_, SIDE> {
         Ok(Tile::new())
     }
 
-    fn visit(&self, tile: &mut Self::Copy, first: (usize, Parts), visit: &mut TileVisit) {
+    fn visit(
+        &self,
+        tile: &mut Self::Copy,
+        (mut number, mut parts): (usize, Parts),
+        visit: &mut TileVisit,
+    ) {
         let earlier = visit.wakes.len();
-        let mut effort = self.visit_one(tile, first, &mut visit.wakes);
-        visit.effort = visit.effort.plus(effort);
-        for _ in 0..MOST_FOLLOWED {
-            if effort.cells > CORRIDOR_CELLS || !(1..=MOST_BRANCHES).contains(&(visit.wakes.len() - earlier)) {
+        for followed in 0.. {
+            visit.effort =
+                visit.effort.plus(self.visit_one(tile, (number, parts), &mut visit.wakes));
+            let branches = visit.wakes.len() - earlier;
+            if !tile.was_in_a_corridor
+                || !(1..=MOST_BRANCHES).contains(&branches)
+                || followed == MOST_FOLLOWED
+            {
                 break;
             }
-            let (number, parts, _) = visit.wakes.remove(earlier);
-            effort = self.visit_one(tile, (number, parts), &mut visit.wakes);
-            visit.effort = visit.effort.plus(effort);
+            (number, parts, _) = visit.wakes.pop().expect("a branch");
         }
     }
 
     fn bound(&self) -> f64 {
-        let further = |most: u32, &exit| Some(self.bands.get(exit)).filter(|&cell| cell != 0).map(|cell| most.max(cell));
+        let further = |most: u32, &exit| {
+            Some(self.bands.get(exit)).filter(|&cell| cell != 0).map(|cell| most.max(cell))
+        };
         let furthest = self.exits.iter().try_fold(0, further).filter(|_| !self.exits.is_empty());
         furthest.map_or(f64::INFINITY, f64::from)
     }
@@ -99,16 +106,30 @@ impl<const SIDE: usize> TileSearch for FieldSearch<'_, '_, SIDE> {
 }
 
 impl<const SIDE: usize> FieldSearch<'_, '_, SIDE> {
-    fn visit_one(&self, tile: &mut Tile<SIDE>, (number, parts): (usize, Parts), wakes: &mut Vec<Wake>) -> Effort {
-        let placed = Placed { search: self, place: self.lattice.counts.advanced(Position([0; 3]), number) };
+    /// Whether it goes on to every cell that can be reached.
+    pub fn is_whole(&self) -> bool {
+        self.sum == i32::MAX && self.exits.is_empty()
+    }
+
+    fn visit_one(
+        &self,
+        tile: &mut Tile<SIDE>,
+        (number, parts): (usize, Parts),
+        wakes: &mut Vec<Wake>,
+    ) -> Effort {
+        let placed =
+            Placed { search: self, place: self.lattice.counts.advanced(Position([0; 3]), number) };
         dispatch!(self.instruction_set, simd => {
-            placed.prefetch(simd, parts);
-            tile.settle(simd, &placed, &self.moves, parts);
-            let mut gains = [[Gains { credits: Row::unreached(simd), parts: [0; 3] }; 3]; 3];
-            let cells = placed.copy_out(simd, tile, &mut gains);
-            placed.wake_neighbours(&mut gains, wakes);
-            Effort { work: tile.work, cells }
-        })
+                    if !tile.was_in_a_corridor {
+        placed.prefetch(simd);
+        }
+                    tile.settle(simd, &placed, &self.moves, parts);
+                    let mut gains = [[Gains { credits: Row::unreached(simd), parts: [0; 3] }; 3]; 3];
+                    let cells = placed.copy_out(simd, tile, &mut gains);
+                    placed.wake_neighbours(&mut gains, wakes);
+                    tile.was_in_a_corridor = cells <= Tile::<SIDE>::CORRIDOR_CELLS;
+                    Effort { work: tile.work, cells }
+                })
     }
 }
 
@@ -156,7 +177,10 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
     #[inline(always)]
     fn band(&self, level: usize, nth: usize) -> (MutexGuard<'_, Band<'b>>, usize) {
         let is_in_next = level == SIDE;
-        let band = self.search.bands.lock(self.place.level() + usize::from(is_in_next), self.place.row() + nth);
+        let band = self
+            .search
+            .bands
+            .lock(self.place.level() + usize::from(is_in_next), self.place.row() + nth);
         (band, if is_in_next { 0 } else { level - 1 })
     }
 
@@ -178,13 +202,9 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
         Position::new(level * Self::PITCH, row * Self::PITCH, column * (COLUMNS - 1))
     }
 
-    /// Waiting for memory takes much of a visit. So all of a tile is asked for at once, unless it is
-    /// large and only a corridor through it has changed.
+    /// Waiting for memory takes much of a visit, so all of a tile is asked for at once.
     #[inline(always)]
-    fn prefetch<S: Simd>(&self, simd: S, parts: Parts) {
-        if !Tile::<SIDE>::IS_FLAT && parts.count_ones() as usize <= SIDE {
-            return;
-        }
+    fn prefetch<S: Simd>(&self, simd: S) {
         let size = self.search.lattice.size;
         let first = size.ordinal(self.first_cell());
         for level in 0..Tile::<SIDE>::LEVELS {
@@ -201,7 +221,8 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
         let Lattice { size, axes, .. } = *self.search.lattice;
         let mut first = self.first_cell();
         first.0[0] += level - 1;
-        let inside = if first.level() < size.levels() { low_bits(size.rows() - first.row() + 1) } else { 0 };
+        let inside =
+            if first.level() < size.levels() { low_bits(size.rows() - first.row() + 1) } else { 0 };
         let columns = COLUMNS.min(size.columns() - first.column());
         let layout = self.search.grid.layout();
         let words = self.search.grid.words();
@@ -213,7 +234,9 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
             let open = match column_stride {
                 _ if inside >> row & 1 == 0 => 0,
                 1 => bits_at(words, index) & low_bits(columns),
-                _ => (0..columns).map(|nth| u64::from(bit(words, index + nth * column_stride)) << nth).sum(),
+                _ => (0..columns)
+                    .map(|nth| u64::from(bit(words, index + nth * column_stride)) << nth)
+                    .sum(),
             };
             tile.open[Tile::<SIDE>::at(level, row)] = open as u32;
             open_rows |= u64::from(open != 0) << row;
@@ -237,20 +260,24 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
                 }
                 let (mut band, in_levels) = self.band(level, nth);
                 if !band.is_touched {
- band.touch();
-}
+                    band.touch();
+                }
                 let cells = &mut *band.levels[in_levels];
                 for row in ones(rows) {
                     let cells = &mut cells[self.in_band(row)..];
                     let mut stored = load::<S>(simd, cells);
                     let mut credits = Row::load(simd, &tile.credits[Tile::<SIDE>::at(level, row)]);
                     let mut gained = 0;
-                    for (nth, (stored, credits)) in stored.0.iter_mut().zip(&mut credits.0).enumerate() {
+                    for (nth, (stored, credits)) in
+                        stored.0.iter_mut().zip(&mut credits.0).enumerate()
+                    {
                         let is_gain = credits.simd_gt(self.credits_of(simd, *stored));
                         gained |= is_gain.to_bitmask() << (nth * LANES);
-                        are_far |= (is_gain & credits.simd_le(self.search.moves.longest)).to_vector();
+                        are_far |=
+                            (is_gain & credits.simd_le(self.search.moves.longest)).to_vector();
                         reached -= (is_gain & stored.simd_eq(0)).to_vector();
-                        *stored = is_gain.select(i32x16::splat(simd, self.search.sum) - *credits, *stored);
+                        *stored = is_gain
+                            .select(i32x16::splat(simd, self.search.sum) - *credits, *stored);
                         *credits = is_gain.select(*credits, zero);
                     }
                     store(stored, cells);

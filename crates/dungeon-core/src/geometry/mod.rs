@@ -318,7 +318,9 @@ impl Axes {
 
     /// The same for values by a bit for each axis.
     pub fn apply_to_sets<T: Copy>(self, values: [T; 8]) -> [T; 8] {
-        array::from_fn(|set| values[(0..3).fold(0, |own, nth| own | (set >> nth & 1) << self.0[nth])])
+        array::from_fn(|set| {
+            values[(0..3).fold(0, |own, nth| own | (set >> nth & 1) << self.0[nth])]
+        })
     }
 
     /// From this order to (level, row, column).

@@ -158,7 +158,11 @@ impl Layout {
     #[inline]
     pub fn position(&self, index: usize) -> Position {
         let in_level = index % self.level_stride;
-        Position(self.axes.undo([index / self.level_stride, in_level / self.row_stride, in_level % self.row_stride]))
+        Position(self.axes.undo([
+            index / self.level_stride,
+            in_level / self.row_stride,
+            in_level % self.row_stride,
+        ]))
     }
 
     /// The axis along which the cells of a word lie.

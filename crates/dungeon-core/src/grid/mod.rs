@@ -141,7 +141,8 @@ impl Grid {
     pub(crate) fn open_positions(&self) -> impl Iterator<Item = Position> {
         let layout = self.layout;
         let used = self.words().iter().enumerate().filter(|&(_, &word)| word != 0);
-        used.flat_map(|(nth, &word)| ones(word).map(move |bit| nth * 64 + bit)).map(move |index| layout.position(index))
+        used.flat_map(|(nth, &word)| ones(word).map(move |bit| nth * 64 + bit))
+            .map(move |index| layout.position(index))
     }
 
     /// Counts the open cells.

@@ -39,7 +39,11 @@ impl GridWriter {
     #[inline(always)]
     pub fn with_axes(size: Size, axes: Axes) -> Result<Self, OutOfMemory> {
         let is_final = axes == Axes::READING_ORDER && Layout::stored_axes(size) == axes;
-        let layout = if is_final { Layout::new(size)? } else { Layout::unguarded(size, axes == Axes::READING_ORDER)? };
+        let layout = if is_final {
+            Layout::new(size)?
+        } else {
+            Layout::unguarded(size, axes == Axes::READING_ORDER)?
+        };
         let words = Words::zeroed(layout.words.min(FIRST_RESERVATION_WORDS))?;
         Ok(Self { layout, words, turned_from: (!is_final).then_some(axes) })
     }

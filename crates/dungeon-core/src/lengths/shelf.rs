@@ -19,7 +19,11 @@ thread_local! {
 }
 
 /// `last` is a solver's own, which goes with it from thread to thread.
-pub fn rule_for(last: &mut Option<Arc<Rule>>, setting: Setting, least_cost: u64) -> Result<&Rule, OutOfMemory> {
+pub fn rule_for(
+    last: &mut Option<Arc<Rule>>,
+    setting: Setting,
+    least_cost: u64,
+) -> Result<&Rule, OutOfMemory> {
     last.take_if(|rule| !is_for(rule, setting, least_cost));
     match last {
         Some(rule) => Ok(rule),

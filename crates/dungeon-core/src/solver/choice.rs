@@ -8,7 +8,8 @@ use crate::question::{Request, Setting};
 use crate::tree::{Recipient, route_to};
 use crate::unit_field::{UnitField, UnitTree};
 use crate::{
-    Answer, AnyField, Cells, Error, Field, Grid, LengthField, Metric, Moves, Nearest, Position, QuestionError,
+    Answer, AnyField, Cells, Error, Field, Grid, LengthField, Metric, Moves, Nearest, Position,
+    QuestionError,
 };
 
 /// What finds a route.
@@ -33,9 +34,7 @@ impl Engine {
                 })
             }
             // Only this engine has moves whose lengths differ from place to place. It refuses steps.
-            (Metric::Cost(_), _) | (_, Some(_)) => {
-                Ok(Self::Costs)
-            }
+            (Metric::Cost(_), _) | (_, Some(_)) => Ok(Self::Costs),
         }
     }
 }
@@ -75,13 +74,30 @@ impl Solver {
         request.check(grid)?;
         let wants_route = request.wants_route();
         let (Engine::Steps(setting) | Engine::Lengths(setting)) = Engine::of(grid, request)? else {
-            return self.costs.answer_each(grid, (start, exits), request, &mut self.context, recipient);
+            return self.costs.answer_each(
+                grid,
+                (start, exits),
+                request,
+                &mut self.context,
+                recipient,
+            );
         };
         let recipient = &mut |answer| {
-            recipient(if request.counts_steps() { answer } else { in_lengths(answer, setting, wants_route)? })
+            recipient(if request.counts_steps() {
+                answer
+            } else {
+                in_lengths(answer, setting, wants_route)?
+            })
         };
         let Some(field) = self.unit_field(grid, &start.into(), setting, request, exits)? else {
-            return self.lengths.answer_each(grid, (start, exits), setting, wants_route, &mut self.context, recipient);
+            return self.lengths.answer_each(
+                grid,
+                (start, exits),
+                setting,
+                wants_route,
+                &mut self.context,
+                recipient,
+            );
         };
         let tree = &mut UnitTree::new(grid, &field);
         let watcher = &mut self.context.watcher;
@@ -108,7 +124,8 @@ impl Solver {
         let context = &mut self.context;
         let cut_off = request.cut_off;
         if let Some(tiles) = FieldTiles::new(grid, setting, context) {
-            let cut_off = if request.counts_steps() { cut_off } else { tiles.units().within(cut_off) };
+            let cut_off =
+                if request.counts_steps() { cut_off } else { tiles.units().within(cut_off) };
             if let Some(field) = tiles.search(from, Extent { cut_off, exits }, context)? {
                 return Ok(Some(field));
             }
@@ -138,7 +155,9 @@ impl Solver {
             if let Some(field) = self.unit_field(grid, &request.ends[0], setting, request, &[])? {
                 return field.into_lengths(&self.context);
             }
-            if let Some(field) = self.lengths.field(grid, request, setting, None, &mut self.context)? {
+            if let Some(field) =
+                self.lengths.field(grid, request, setting, None, &mut self.context)?
+            {
                 return Ok(field);
             }
         }
@@ -153,7 +172,8 @@ impl Solver {
         if let Engine::Steps(setting) | Engine::Lengths(setting) = Engine::of(grid, request)? {
             if let Some(field) = self.unit_field(grid, from, setting, request, &[])? {
                 let context = &mut self.context;
-                let indices = nearest_starts(&mut UnitTree::new(grid, &field), grid, from, context)?;
+                let indices =
+                    nearest_starts(&mut UnitTree::new(grid, &field), grid, from, context)?;
                 let field = match request.counts_steps() {
                     true => AnyField::Steps(field.field),
                     false => AnyField::Lengths(field.into_lengths(context)?),
@@ -162,7 +182,8 @@ impl Solver {
             }
             found = self.lengths.nearest(grid, request, setting, &mut self.context)?;
         }
-        let (field, indices) = found.map_or_else(|| self.costs.nearest(grid, request, &mut self.context), Ok)?;
+        let (field, indices) =
+            found.map_or_else(|| self.costs.nearest(grid, request, &mut self.context), Ok)?;
         Ok(Nearest { field: AnyField::Lengths(field), indices })
     }
 }

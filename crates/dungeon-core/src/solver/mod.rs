@@ -86,8 +86,8 @@ impl Solver {
         self.context.watcher = Watcher::new(Box::new(report));
     }
 
-    /// The most threads for one search; by default, one for each core. It changes no answer. Most
-    /// searches by steps or by length use only one.
+    /// The most threads for one search; by default, one for each core. It changes no answer. A
+    /// route by steps or by length uses only one.
     pub fn set_threads(&mut self, threads: Option<NonZero<usize>>) {
         self.context.threads = Threads::new(threads);
     }

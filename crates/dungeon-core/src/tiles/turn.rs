@@ -85,7 +85,16 @@ impl TileTurn {
     pub fn new(agenda: TileAgenda, credit: Option<Credit>) -> Self {
         let effort = Effort::default();
         let bound = f64::INFINITY;
-        Self { agenda, credit, effort, reported: effort, unbounded_visits: 0, bound, idle: 0, end: None }
+        Self {
+            agenda,
+            credit,
+            effort,
+            reported: effort,
+            unbounded_visits: 0,
+            bound,
+            idle: 0,
+            end: None,
+        }
     }
 
     /// Visits tiles until none is left, the credit is spent, or `pause` cells are reached. Only the
@@ -101,7 +110,13 @@ impl TileTurn {
         let mut reported = self.reported;
         let mut helpers = 0;
         self.bound = search.bound();
-        let crew = &Crew { search, pause, turn: Mutex::new(self), changed: Condvar::new(), offers: 0.into() };
+        let crew = &Crew {
+            search,
+            pause,
+            turn: Mutex::new(self),
+            changed: Condvar::new(),
+            offers: 0.into(),
+        };
         thread::scope(|scope| {
             crew.work(&mut |task| {
                 let effort = task.effort_so_far;
@@ -183,8 +198,8 @@ impl<'a, S: TileSearch> Crew<'a, S> {
             visit.wakes.clear();
             visit.effort = Effort::default();
             for &tile in &task.tiles {
- self.search.visit(&mut copy, tile, &mut visit);
-}
+                self.search.visit(&mut copy, tile, &mut visit);
+            }
             let bound = if task.finds_bound { self.search.bound() } else { f64::INFINITY };
             turn = self.lock();
             turn.record(&task, &visit, bound)?;
@@ -194,7 +209,11 @@ impl<'a, S: TileSearch> Crew<'a, S> {
     }
 
     /// Waits until a tile can be visited. False once the turn has an end.
-    fn next_task<'b>(&'b self, mut turn: MutexGuard<'b, &'a mut TileTurn>, task: &mut Task) -> bool {
+    fn next_task<'b>(
+        &'b self,
+        mut turn: MutexGuard<'b, &'a mut TileTurn>,
+        task: &mut Task,
+    ) -> bool {
         while turn.end.is_none() {
             if turn.begin(task, self.search.cells_of_bound()) {
                 return true;
@@ -234,8 +253,9 @@ impl<'a, S: TileSearch> Crew<'a, S> {
         }
         if turn.agenda.len() > 1 {
             self.offers.fetch_add(1, Relaxed);
-        if turn.idle > 0 {
-            self.changed.notify_one();
-        }}
+            if turn.idle > 0 {
+                self.changed.notify_one();
+            }
+        }
     }
 }

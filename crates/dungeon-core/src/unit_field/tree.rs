@@ -37,7 +37,9 @@ impl<'a> UnitTree<'a> {
 
     fn is_clear(&self, cell: Position, step: Step) -> bool {
         self.moves.cells_under(step.change()).all(|change| {
-            self.grid.is_open(Position([0, 1, 2].map(|axis| cell.0[axis].wrapping_add_signed(change[axis]))))
+            self.grid.is_open(Position(
+                [0, 1, 2].map(|axis| cell.0[axis].wrapping_add_signed(change[axis])),
+            ))
         })
     }
 }

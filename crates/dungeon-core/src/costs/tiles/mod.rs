@@ -27,9 +27,7 @@ use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::context::Context;
 use crate::switches::Switches;
 use crate::threads::Threads;
-use crate::tiles::{
-    Credit, Report, TileAgenda, TileSearch, TileTurn, TileVisit, TurnEnd,
-};
+use crate::tiles::{Credit, Report, TileAgenda, TileSearch, TileTurn, TileVisit, TurnEnd};
 use crate::{Error, Position, Region, Size};
 
 /// A search that has reached one in this many cells will touch most pages of its memory.

@@ -90,7 +90,8 @@ impl Weigher {
                     let mut before = 0;
                     for nth in ones(open) {
                         cell = size.advanced(cell, nth - std::mem::replace(&mut before, nth));
-                        cells[(0..3).map(|axis| cell.0[axis] * strides[axis]).sum::<usize>()] = stored[nth];
+                        cells[(0..3).map(|axis| cell.0[axis] * strides[axis]).sum::<usize>()] =
+                            stored[nth];
                     }
                 }
                 64 => cells[ordinal..][..64].copy_from_slice(&stored),
