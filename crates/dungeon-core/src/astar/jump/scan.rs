@@ -20,7 +20,8 @@ use crate::grid::{Plane, Spot};
 const WINDOW: i32 = 55;
 
 /// A scan ends in a jump point after this many cells, so that a short route on a vast plain stays cheap.
-const LONGEST_SCAN: i32 = 5 * WINDOW;
+/// Each column of a fan then gives one, so it must be longer than the aisles of a large hall.
+const LONGEST_SCAN: i32 = 20 * WINDOW;
 
 /// The same for a diagonal. The scans from its further cells are then left until they are needed.
 const LONGEST_DIAGONAL: i32 = 32;
@@ -233,6 +234,15 @@ impl Scanner<'_> {
         let mut own = view(1);
         let mut length = 0;
         while is_diagonal_open || columns & own != 0 {
+            // Down a long aisle, row after row is the same as far as these columns can see.
+            let near = columns | columns << 1 | columns >> 1;
+            if !is_diagonal_open && (before ^ own) & near == 0 {
+                let first = length;
+                while length + 1 < LONGEST_SCAN && (view(length + 2) ^ own) & near == 0 {
+                    length += 1;
+                }
+                self.found.cells += (length - first) as u32 * columns.count_ones();
+            }
             length += 1;
             let after = view(length + 1);
             columns &= own;
