@@ -3,8 +3,8 @@
 use anyhow::{Context, Result, anyhow, bail};
 use dungeon_core::front_end::MoveOptions;
 use dungeon_core::{
-    Corners, Markers, Metric, Moves, Position, Question, Region, RowSpacing, Selection, Size,
-    Volume,
+    Cells, Corners, Markers, Metric, Moves, Position, Question, Region, RowSpacing, Selection,
+    Size, Volume,
 };
 
 use crate::args::{Ends, Moving};
@@ -20,14 +20,25 @@ pub struct Rule {
     rows: Option<RowSpacing>,
     /// That of a length, if it comes from the file.
     pub unit: Option<&'static str>,
+    straightens: bool,
 }
 
 /// The rule of the contest.
-pub static STEPS: Rule = Rule { metric: Metric::Steps, rows: None, unit: None };
+pub static STEPS: Rule = Rule { metric: Metric::Steps, rows: None, unit: None, straightens: false };
 
 impl Rule {
     pub fn apply<'a, A>(&'a self, question: Question<'a, A>) -> Question<'a, A> {
         question.by(self.metric).with_row_spacing(self.rows.as_ref())
+    }
+
+    pub fn pair<'a>(
+        &'a self,
+        from: impl Into<Cells<'a>>,
+        to: impl Into<Cells<'a>>,
+        wants_route: bool,
+    ) -> Question<'a> {
+        let question = self.apply(Question::between(from, to, wants_route));
+        if self.straightens { question.straightened() } else { question }
     }
 }
 
@@ -88,13 +99,15 @@ impl Moving {
         let corners = if format.is_map() { Corners::Avoid } else { Corners::Cut };
         let neighbours = self.connectivity;
         let spacing = self.spacing.as_deref();
-        MoveOptions { neighbours, corners: self.corners.unwrap_or(corners), spacing, weighted }
+        let corners = self.corners.unwrap_or(corners);
+        MoveOptions { neighbours, corners, spacing, weighted, straightens: false }
     }
 
     /// The one place where the metric is decided.
-    pub fn rule(&self, format: Format, loaded: &Loaded) -> Result<Rule> {
+    pub fn rule(&self, format: Format, loaded: &Loaded, straightens: bool) -> Result<Rule> {
         let size = loaded.grid().size();
-        let mut options = self.options(format, loaded.grid().is_weighted());
+        let mut options =
+            MoveOptions { straightens, ..self.options(format, loaded.grid().is_weighted()) };
         let is_on_a_map = loaded.volume().is_some_and(|volume| volume.georeference().has_place());
         if options.weighted && is_on_a_map && size.levels() == 1 {
             options.neighbours.get_or_insert(NEIGHBOURS_ON_A_MAP);
@@ -108,7 +121,7 @@ impl Moving {
             Metric::Cost(moves) => Metric::Cost(self.with_stated_spacing(moves, loaded)?),
             Metric::Steps => metric,
         };
-        Ok(Rule { metric, rows, unit: volume.and_then(Volume::unit) })
+        Ok(Rule { metric, rows, unit: volume.and_then(Volume::unit), straightens })
     }
 
     pub fn with_stated_spacing(&self, moves: Moves, loaded: &Loaded) -> Result<Moves> {

@@ -43,7 +43,7 @@ fn bytes_a_cell(grid: &Grid, request: &Request, serves: Serves) -> u64 {
     let by_steps = request.metric == Metric::Steps;
     let has_jump_points = grid.size().0.contains(&1);
     match request.wanted {
-        Wanted::Nearest => 16,
+        Wanted::Nearest | Wanted::Flow => 16,
         // Totals, the frontier, and marks for plains of cost 0.
         _ if has_totals => 10,
         Wanted::Field if by_steps => 5,

@@ -114,6 +114,8 @@ fn open_pair(grid: &Grid, request: &Request) -> Option<[Position; 2]> {
 fn is_same_kind(one: &Request, other: &Request) -> bool {
     one.wanted == other.wanted
         && one.metric == other.metric
+        && one.cut_off == other.cut_off
+        && one.straightens == other.straightens
         && one.names_metric == other.names_metric
         && one.rows.map(std::ptr::from_ref) == other.rows.map(std::ptr::from_ref)
 }
@@ -169,7 +171,7 @@ impl Group<'_> {
     ) -> Result<(), Error> {
         let rest = &self.members[answers.len()..];
         let exits = try_collect(rest.iter().map(|member| member.other_end))?;
-        solver.answer_each(grid, (self.root, &exits), self.request, &mut |answer| {
+        solver.answer_each(grid, (self.root, &exits), self.request, &mut |answer, _| {
             held.add(&answer)?;
             let ends_at_root = self.members[answers.len()].ends_at_root;
             answers.push(if ends_at_root { answer.reversed() } else { answer });

@@ -28,6 +28,10 @@ mod astar;
 mod tiles;
 mod tree;
 
+mod links;
+mod straighten;
+
+mod flow;
 mod milestones;
 mod nearest;
 mod unit_field;
@@ -59,8 +63,8 @@ pub use geometry::{End, Position, Region, Size};
 pub use grid::{Cells, Dungeon, Grid, GridBuilder};
 pub use measure::{Axis, Cutout, Measures, Tortuosity};
 pub use question::{
-    Answer, AnyField, Connectivity, Corners, Field, LengthField, Metric, Moves, Nearest, Progress,
-    Question, Route, RowSpacing, Selection,
+    Answer, AnyField, Connectivity, Corners, Field, Flow, LengthField, Metric, Moves, Nearest,
+    Progress, Question, Route, RowSpacing, Selection,
 };
 pub use read::{
     Case, DEFAULT_MAX_CELLS, DataType, Georeference, Markers, OpenValues, Queries, Query, Raw,

@@ -41,12 +41,14 @@ pub fn answer_by_length(
     recipient: &mut Recipient,
 ) -> Result<(), Error> {
     if wants_route {
-        return exits.iter().try_for_each(|&exit| recipient(route_to(tree, grid, exit, watcher)?));
+        return exits
+            .iter()
+            .try_for_each(|&exit| recipient(route_to(tree, grid, exit, watcher)?, watcher));
     }
     let mut milestones = Milestones::new(grid.size(), setting)?;
     exits.iter().try_for_each(|&exit| {
         let length = milestones.length_to(tree, exit)?;
-        recipient(length.map_or(Answer::Trapped, |length| Answer::Length(length, None)))
+        recipient(length.map_or(Answer::Trapped, |length| Answer::Length(length, None)), watcher)
     })
 }
 

@@ -3,70 +3,68 @@
 //! First each cell notes its step back, on every core and in the order of memory. Then each follows
 //! the steps until they meet a labelled cell, which is mostly the next.
 
-use std::ops::ControlFlow;
-
 use crate::bits::lists::TryPush;
+use crate::bits::words::ones;
 use crate::context::Context;
 use crate::geometry::step::{STEP_SLOTS, Step};
-use crate::threads::{JOB_WEIGHT, Outlet};
-use crate::tree::Tree;
-use crate::{Cells, Error, Field, Grid, Position, Size};
-
-/// A cell with this bit has no label yet, but a step in its low bits.
-const UNLABELLED: u32 = 1 << 31;
-
-/// Each thread has this many jobs between two reports of progress.
-const JOBS_A_REPORT: usize = 16;
+use crate::grid::Set;
+use crate::links::for_reached_pieces;
+use crate::tree::{LINKED, Tree, TreeUse, UNSURE};
+use crate::{Cells, Error, Field, Grid, Position, QuestionError, Size};
 
 /// Cells are passed over in pieces of this many where none is unlabelled.
 const PIECE: usize = 16;
 
 /// For each reached cell, the number of the start that its route leads back to.
-pub fn nearest_starts(
-    tree: &mut impl Tree,
-    grid: &Grid,
-    starts: &Cells,
-    context: &mut Context,
-) -> Result<Field, Error> {
-    let size = grid.size();
-    let job = JOB_WEIGHT as usize;
-    let mut field = Field::unreached(size)?;
-    let labels = &mut *field.cells;
-    let slab = (job * JOBS_A_REPORT).saturating_mul(context.threads.available());
-    for (first, labels) in (0..).step_by(slab).zip(labels.chunks_mut(slab)) {
-        let tree = &*tree;
-        let jobs = (first..).step_by(job).zip(labels.chunks_mut(job)).map(|(first, labels)| {
-            (labels.len() as u64, move |_: &Outlet<()>| note_steps(tree, size, first, labels))
-        });
-        context.threads.run(jobs, ControlFlow::Continue);
-        context.watcher.add(labels.len() as u64, 0)?;
+pub struct NearestStarts<'a>(pub &'a Grid, pub &'a Cells<'a>);
+
+impl TreeUse for NearestStarts<'_> {
+    type Output = Field;
+
+    fn apply(&self, tree: &mut impl Tree, context: &mut Context) -> Result<Field, Error> {
+        let Self(grid, starts) = self;
+        let size = grid.size();
+        let mut field = Field::unreached(size)?;
+        let labels = &mut *field.cells;
+        let shared = &*tree;
+        for_reached_pieces((shared, size), labels, context, |first, links| {
+            shared.note_links(size, first, links);
+            false
+        })?;
+        label_starts(grid, starts, labels)?;
+        follow_steps(tree, size, labels, context)?;
+        Ok(field)
     }
-    for (label, start) in (1..).zip(starts.regions().map(|start| start.first())) {
-        if labels[size.ordinal(start)] & UNLABELLED != 0 {
-            labels[size.ordinal(start)] = label;
-        }
-    }
-    follow_steps(tree, size, labels, context)?;
-    Ok(field)
 }
 
-/// `labels` are those of the cells from the ordinal `first` on.
-fn note_steps(tree: &impl Tree, size: Size, first: usize, mut labels: &mut [u32]) {
-    let mut cell = size.advanced(Position([0; 3]), first);
-    let mut step = Step::NONE;
-    while let Some(row) = labels.split_off_mut(..labels.len().min(size.columns() - cell.column()))
-        && !row.is_empty()
-    {
-        let ordinal = size.ordinal(cell);
-        for (nth, label) in row.iter_mut().enumerate() {
-            if tree.is_reached(ordinal + nth) {
-                let cell = Position::new(cell.level(), cell.row(), cell.column() + nth);
-                step = tree.back(cell, ordinal + nth, step).unwrap_or(Step::NONE);
-                *label = UNLABELLED | step.ordinal() as u32;
-            }
+/// A label is the start's number plus 1. Of a cell that comes twice, the first counts.
+fn label_starts(grid: &Grid, starts: &Cells, labels: &mut [u32]) -> Result<(), Error> {
+    let size = grid.size();
+    let mut label = |cell: Position, number: u64| {
+        let label = &mut labels[size.ordinal(cell)];
+        if *label & LINKED != 0 {
+            *label = u32::try_from(number + 1)
+                .ok()
+                .filter(|&label| label < LINKED)
+                .ok_or(QuestionError::OutOfRange)?;
         }
-        cell = size.advanced(cell, row.len());
+        Ok(())
+    };
+    let Set::Mask(mask) = starts.0 else {
+        let mut regions = (0..).zip(starts.regions());
+        return regions.try_for_each(|(number, region)| {
+            let is_box = !matches!(starts.0, Set::Strided(..));
+            let mut cells = region.positions().filter(|&cell| is_box || starts.contains(cell));
+            cells.try_for_each(|cell| label(cell, number))
+        });
+    };
+    let mut numbers = 0..;
+    for word in Size::new(size.levels(), size.rows(), size.columns().div_ceil(64)).positions() {
+        let cell = |nth: usize| Position::new(word.level(), word.row(), 64 * word.column() + nth);
+        let cells = mask.run_along(2, cell(0), 64.min(size.columns() - cell(0).column()));
+        ones(cells).zip(&mut numbers).try_for_each(|(nth, number)| label(cell(nth), number))?;
     }
+    Ok(())
 }
 
 fn follow_steps(
@@ -79,17 +77,25 @@ fn follow_steps(
     let mut trail = Vec::new();
     for first in (0..labels.len()).step_by(PIECE) {
         let piece = first..labels.len().min(first + PIECE);
-        if labels[piece.clone()].iter().fold(0, |any, label| any | label) & UNLABELLED == 0 {
+        if labels[piece.clone()].iter().fold(0, |any, label| any | label) & LINKED == 0 {
             continue;
         }
         for mut ordinal in piece {
-            while labels[ordinal] & UNLABELLED != 0 {
-                let step = match Step::nth(labels[ordinal] as usize) {
-                    Step::NONE => {
+            let link = labels[ordinal];
+            if link & LINKED != 0
+                && let label = labels[ordinal.wrapping_add(offsets[link as usize % STEP_SLOTS])]
+                && label & LINKED == 0
+            {
+                labels[ordinal] = label;
+                continue;
+            }
+            while labels[ordinal] & LINKED != 0 {
+                let step = match labels[ordinal] {
+                    UNSURE => {
                         let cell = size.advanced(Position([0; 3]), ordinal);
                         tree.search_back(cell, &mut context.watcher)?
                     }
-                    step => step,
+                    link => Step::nth(link as usize),
                 };
                 trail.try_push(ordinal)?;
                 ordinal = ordinal.wrapping_add(offsets[step.ordinal()]);

@@ -33,6 +33,9 @@ pub const BUCKET_CELL: u64 = 10;
 /// A run of cells, when `measure` looks for connected spaces.
 pub const SPACE_RUN: u64 = 30;
 
+/// A cell of a route, in one pass of straightening.
+pub const LINE_CELL: u64 = 3;
+
 // Fields of steps and of lengths.
 
 /// A visit to a tile, and what each row adds that is copied in, or that takes offers.

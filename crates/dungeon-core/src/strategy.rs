@@ -4,6 +4,7 @@
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[allow(missing_docs)]
 pub enum Strategy {
+    CutOff,
     Flood,
     DepthFirst,
     ByteQueue,

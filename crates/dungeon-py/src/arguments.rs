@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 use dungeon_core::front_end::MoveOptions;
-use dungeon_core::{Cells, Corners, Grid, Position, Region, RowSpacing};
+use dungeon_core::{Cells, Corners, Grid, Position, Question, Region, RowSpacing};
 use numpy::PyReadonlyArray1;
 use pyo3::exceptions::{PyIndexError, PyValueError};
 use pyo3::prelude::*;
@@ -17,6 +17,21 @@ use crate::raise;
 /// Neighbours, the rule for corners, and a spacing for each axis or else for each row.
 #[derive(FromPyObject)]
 pub struct GivenMoves(i64, PyBackedStr, Option<Vec<f64>>, Option<Py<PyRowSpacing>>);
+
+/// For pairs: the greatest distance, and whether to straighten.
+#[derive(FromPyObject, Clone, Copy)]
+pub struct PairOptions(f64, bool);
+
+impl PairOptions {
+    pub fn apply(self, question: Question) -> Question {
+        let question = question.within(self.0);
+        if self.straightens() { question.straightened() } else { question }
+    }
+
+    pub fn straightens(self) -> bool {
+        self.1
+    }
+}
 
 #[pyclass(frozen, name = "RowSpacing", module = "dungeon3d._native")]
 pub struct PyRowSpacing(RowSpacing);
@@ -47,6 +62,7 @@ impl GivenMoves {
             // Sizes for the rows make the answer a length, as any spacing does.
             spacing: if rows.is_some() { Some(&[1.0]) } else { spacing.as_deref() },
             weighted,
+            straightens: false,
         })
     }
 }

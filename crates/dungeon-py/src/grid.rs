@@ -14,7 +14,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
 
-use crate::arguments::{GivenMoves, OwnedEnd, cell, positions};
+use crate::arguments::{GivenMoves, OwnedEnd, PairOptions, cell};
 use crate::memory::{collect, reserve, with_capacity};
 use crate::signals::{Batches, locked};
 use crate::values::Values;
@@ -95,10 +95,12 @@ impl PyGrid {
         [start, end]: [&Bound<PyAny>; 2],
         wants_route: bool,
         moves: &GivenMoves,
+        options: PairOptions,
     ) -> PyResult<Answer> {
         let from = self.end(start)?;
         let to = self.end(end)?;
-        self.answer(start.py(), Question::between(from.cells(), to.cells(), wants_route), moves)
+        let question = options.apply(Question::between(from.cells(), to.cells(), wants_route));
+        self.answer(start.py(), question, moves)
     }
 
     /// Gives `keep` the answer for each pair in turn.
@@ -107,6 +109,7 @@ impl PyGrid {
         [starts, ends]: [Coordinates; 2],
         wants_route: bool,
         moves: &GivenMoves,
+        options: PairOptions,
         mut keep: impl FnMut(Answer) -> Result<(), Error> + Send,
     ) -> PyResult<()> {
         let py = starts.py();
@@ -117,7 +120,7 @@ impl PyGrid {
         let (ends, _) = ends.as_slice()?.as_chunks::<3>();
         let question = |&(&start, &end): &(&[usize; 3], &[usize; 3])| {
             let pair = Question::between(Position::from(start), Position::from(end), wants_route);
-            pair.by(metric).with_row_spacing(rows)
+            options.apply(pair).by(metric).with_row_spacing(rows)
         };
         let mut kept = 0;
         let mut result = Ok(());
@@ -242,8 +245,9 @@ impl PyGrid {
         start: &Bound<PyAny>,
         end: &Bound<PyAny>,
         moves: GivenMoves,
+        options: PairOptions,
     ) -> PyResult<Py<PyAny>> {
-        results::distance(start.py(), &self.between([start, end], false, &moves)?)
+        results::distance(start.py(), &self.between([start, end], false, &moves, options)?)
     }
 
     fn route<'py>(
@@ -251,8 +255,9 @@ impl PyGrid {
         start: &Bound<'py, PyAny>,
         end: &Bound<PyAny>,
         moves: GivenMoves,
+        options: PairOptions,
     ) -> PyResult<Option<RouteArray<'py>>> {
-        let answer = self.between([start, end], true, &moves)?;
+        let answer = self.between([start, end], true, &moves, options)?;
         answer.route().map(|route| results::route(start.py(), route, self.shape.len())).transpose()
     }
 
@@ -262,14 +267,16 @@ impl PyGrid {
         starts: Coordinates<'py>,
         ends: Coordinates<'py>,
         moves: GivenMoves,
+        options: PairOptions,
     ) -> PyResult<(bool, Bound<'py, PyArray1<f64>>)> {
         let py = starts.py();
         let mut figures = with_capacity(starts.len() / 3).map_err(raise)?;
-        self.pairs([starts, ends], false, &moves, |answer| {
+        self.pairs([starts, ends], false, &moves, options, |answer| {
             figures.push(answer.distance().unwrap_or(f64::INFINITY));
             Ok(())
         })?;
-        Ok((self.metric(&moves)? == Metric::Steps, PyArray1::from_vec(py, figures)))
+        let are_steps = self.metric(&moves)? == Metric::Steps && !options.straightens();
+        Ok((are_steps, PyArray1::from_vec(py, figures)))
     }
 
     /// The coordinates of all the routes in one row; and the cells of each, or 0 if there is none.
@@ -279,12 +286,13 @@ impl PyGrid {
         starts: Coordinates<'py>,
         ends: Coordinates<'py>,
         moves: GivenMoves,
+        options: PairOptions,
     ) -> PyResult<(Numbers<'py, isize>, Numbers<'py, usize>)> {
         let py = starts.py();
         let axes = self.shape.len();
         let mut numbers = Vec::new();
         let mut counts = with_capacity(starts.len() / 3).map_err(raise)?;
-        self.pairs([starts, ends], true, &moves, |answer| {
+        self.pairs([starts, ends], true, &moves, options, |answer| {
             let count = answer.route().map_or(0, |route| route.positions().len());
             counts.push(count);
             if let Some(route) = answer.route() {
@@ -303,11 +311,33 @@ impl PyGrid {
         Ok(start.py().detach(|| results::field(answer)))
     }
 
-    fn nearest(&self, cells: Coordinates, moves: GivenMoves) -> PyResult<(Values, Values)> {
-        let nearest = self.answer(cells.py(), Question::nearest(&positions(&cells)?), &moves)?;
+    fn nearest(
+        &self,
+        cells: &Bound<PyAny>,
+        moves: GivenMoves,
+        cut_off: f64,
+    ) -> PyResult<(Values, Values)> {
+        let starts = self.end(cells)?;
+        let nearest =
+            self.answer(cells.py(), Question::nearest(starts.cells()).within(cut_off), &moves)?;
         Ok(cells.py().detach(|| {
             let (field, indices) = nearest.into_parts();
             (results::field(field), Values::new(indices, "int32"))
+        }))
+    }
+
+    /// On a grid of one level, a move has two numbers.
+    fn flow(
+        &self,
+        goal: &Bound<PyAny>,
+        moves: GivenMoves,
+        cut_off: f64,
+    ) -> PyResult<(Values, Values)> {
+        let cells = self.end(goal)?;
+        let flow = self.answer(goal.py(), Question::flow(cells.cells()).within(cut_off), &moves)?;
+        Ok(goal.py().detach(|| {
+            let (field, moves) = flow.into_parts();
+            (results::field(field), Values::new(moves, "int8"))
         }))
     }
 
@@ -316,6 +346,7 @@ impl PyGrid {
         py: Python<'py>,
         given: GivenMoves,
         outline: Option<&Self>,
+        straighten: bool,
     ) -> PyResult<Vec<Bound<'py, PyDict>>> {
         if given.rows().is_some() {
             return Err(PyValueError::new_err("measure needs one spacing, not one for each row"));
@@ -332,7 +363,11 @@ impl PyGrid {
         let cutout = &py.detach(|| Cutout::new(grid, outline.as_deref())).map_err(raise)?;
         let jobs = Axis::of(cutout.grid()).map(|axis| {
             (JOB_WEIGHT, move |solver: &mut Solver, outlet: &Outlet<_>| {
-                let _ = outlet.send(solver.measure_cutout(cutout, axis, moves), 0);
+                let measures = match straighten {
+                    true => solver.measure_straightened(cutout, axis, moves),
+                    false => solver.measure_cutout(cutout, axis, moves),
+                };
+                let _ = outlet.send(measures, 0);
             })
         });
         let mut all = Vec::new();

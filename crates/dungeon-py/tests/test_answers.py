@@ -65,6 +65,7 @@ def test_measures(connectivity, most_axes):
             "tortuosity_min": pytest.approx(ratios.min()),
             "tortuosity_mean": pytest.approx(ratios.mean()),
             "tortuosity_std": pytest.approx(ratios.std(), abs=1e-6),
+            "straighten": False,
         }
 
 

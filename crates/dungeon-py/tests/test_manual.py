@@ -1,6 +1,7 @@
 """The examples in the docstrings and in the manual."""
 
 import doctest
+import json
 import re
 from pathlib import Path
 
@@ -9,6 +10,7 @@ import matplotlib
 import nibabel
 import numpy as np
 import pytest
+import rasterio
 from dungeon3d import _grid
 
 
@@ -50,10 +52,37 @@ def test_costs(run):
     assert Path("road.png").exists() and Path("centreline.png").exists()
 
 
+def test_routes(run):
+    names = run("routes.md")
+    assert len(names["corners"]) <= 6 < len(names["staircase"])
+    assert (names["agents"] == names["goal"]).all()
+    assert names["nearest"][[5, 10, 15], [5, 20, 33]].tolist() == [7, 0, 9]
+    assert Path("straight.png").exists() and Path("flow.png").exists()
+
+
 def test_recipes(run):
+    # The stored 4 is a cost of 2, and a lake lies between the first two sites.
+    stored = np.full((100, 100), 4, "u1")
+    stored[:60, 48:52] = 255
+    place = {"crs": "EPSG:32632", "transform": rasterio.Affine(30, 0, 400_000, 0, -30, 5_003_000)}
+    with rasterio.open("costs.tif", "w", "GTiff", 100, 100, 1, dtype="uint8", nodata=255, **place) as file:
+        file.write(stored, 1)
+        file.scales = [0.5]
     names = run("recipes.md")
+    assert names["cells"].tolist() == [[16, 16], [16, 83], [83, 50]]
+    with rasterio.open("field.tif") as field, rasterio.open("allocation.tif") as allocation, rasterio.open("corridor.tif") as corridor:
+        assert (field.crs, field.transform) == tuple(place.values())
+        assert field.read(1)[16, 26] == 600 and field.read(1, masked=True).mask[0, 50]
+        assert allocation.read(1)[[0, 0, 99, 0], [0, 99, 50, 50]].tolist() == [1, 2, 3, 0]
+        assert corridor.read(1)[[60, 99], 50].tolist() == [1, 0]
+    lines = [feature["geometry"]["coordinates"] for feature in json.loads(Path("routes.geojson").read_text())["features"]]
+    assert len(lines) == 2 and lines[0][0] == pytest.approx([7.7340, 45.1689], abs=1e-3)
+    for site in [(399_990, 5_001_000), (401_500, 5_002_900)]:
+        with pytest.raises(ValueError, match="site"):
+            names["cell_of"](site)
+    assert (names["agents"] == names["goal"]).all(axis=1).sum() == 1
     assert [len(route) for route in names["routes"]] == [56, 71, 91]
     assert names["branch"][25, 30] == 0 and names["branch"][35, 60] == 1
     assert (names["point"][:, 0] < 15).all() and (names["body"][:, 0] > 40).any()
-    assert names["closest"].tolist() == [10, 39] and names["route"][-1].tolist() == [10, 39]
+    assert len(names["closest"]) == 4 and names["route"][-1].tolist() == [10, 67]
     assert Path("field.png").exists()

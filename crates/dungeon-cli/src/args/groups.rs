@@ -1,5 +1,7 @@
 //! Options that several commands share.
 
+use std::path::PathBuf;
+
 use clap::Args;
 use dungeon_core::{Corners, DEFAULT_MAX_CELLS, DataType, OpenValues, Selection};
 
@@ -42,6 +44,10 @@ pub struct Reading {
     #[arg(long, value_name = "TYPE", requires = "shape")]
     pub dtype: Option<DataType>,
 
+    /// Use only the cells that are not 0 in this volume; one level of it serves every level
+    #[arg(long, value_name = "FILE")]
+    pub within: Option<PathBuf>,
+
     /// Refuse larger grids
     #[arg(long, value_name = "N", default_value_t = DEFAULT_MAX_CELLS)]
     pub max_cells: u64,
@@ -64,6 +70,14 @@ pub struct Moving {
     pub corners: Option<Corners>,
 }
 
+#[derive(Args)]
+#[command(next_help_heading = VOLUMES)]
+pub struct Straightening {
+    /// Pull each route taut, into straight lines between some of its cells; moves then go to all neighbours by default
+    #[arg(long)]
+    pub straighten: bool,
+}
+
 impl Default for Reading {
     fn default() -> Self {
         Self {
@@ -72,6 +86,7 @@ impl Default for Reading {
             stack: false,
             shape: None,
             dtype: None,
+            within: None,
             max_cells: DEFAULT_MAX_CELLS,
         }
     }

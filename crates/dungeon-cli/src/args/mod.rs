@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use dungeon_core::Selection;
 use groups::VOLUMES;
-pub use groups::{Ends, Moving, Reading};
+pub use groups::{Ends, Moving, Reading, Straightening};
 pub use kit::{Check, Gen, JUDGE_SIDE, Judging, Stress, Test};
 use values::{distance, suffix};
 
@@ -146,6 +146,9 @@ pub struct Solve {
 
     #[command(flatten)]
     pub moving: Moving,
+
+    #[command(flatten)]
+    pub lines: Straightening,
 }
 
 /// One grid of one file.
@@ -181,6 +184,9 @@ pub struct Show {
 
     #[command(flatten)]
     pub moving: Moving,
+
+    #[command(flatten)]
+    pub lines: Straightening,
 }
 
 #[derive(Args)]
@@ -219,10 +225,6 @@ pub struct Measure {
     #[arg(long)]
     pub json: bool,
 
-    /// Measure only the cells that are not 0 in this volume; one level of it serves every level
-    #[arg(long, value_name = "FILE")]
-    pub within: Option<PathBuf>,
-
     /// Threads to use [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<NonZero<usize>>,
@@ -232,4 +234,7 @@ pub struct Measure {
 
     #[command(flatten)]
     pub moving: Moving,
+
+    #[command(flatten)]
+    pub lines: Straightening,
 }

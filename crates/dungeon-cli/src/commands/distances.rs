@@ -8,7 +8,7 @@ use dungeon_core::{AnyField, Error, Grid, Markers, Question, QuestionError};
 
 use super::{load_one, refuse_overwriting};
 use crate::args::Distances;
-use crate::input::{self, Chosen, Input, Loaded};
+use crate::input::{self, Chosen, Input, Loaded, Outline};
 use crate::output::{atomic, show_warning};
 use crate::problem::Doubt;
 use crate::question::Rule;
@@ -31,11 +31,13 @@ pub fn run(args: &Distances) -> Result<Status> {
         "tif" | "tiff" => true,
         _ => bail!("{}: expected a name ending in .npy or .tif for -o", args.output.display()),
     };
-    refuse_overwriting([&input], [args.output.as_path()])?;
-    let stale = if is_tiff { stale_side_files(&args.output, &input)? } else { Vec::new() };
+    let outline = Outline::of(&args.grid.reading, &mut show_warning)?;
+    let inputs = Vec::from_iter(outline.iter().map(|outline| &outline.input).chain([&input]));
+    refuse_overwriting(inputs.iter().copied(), [args.output.as_path()])?;
+    let stale = if is_tiff { stale_side_files(&args.output, &inputs)? } else { Vec::new() };
     let required = if args.from.is_empty() { Markers::Start } else { Markers::Neither };
     let Chosen { loaded, more_follow } =
-        load_one(&input, args.grid.case, &args.grid.reading, required)?;
+        load_one(&input, args.grid.case, &args.grid.reading, outline.as_ref(), required)?;
     if more_follow {
         bail!(input.error(anyhow!("this file holds several dungeons; choose one with --case")));
     }
@@ -72,7 +74,7 @@ fn search(args: &Distances, input: &Input, loaded: &Loaded) -> Result<(AnyField,
     let grid = loaded.grid();
     let from = question::end("--from", &args.from, loaded.markers()[0], grid.size())?;
     let question = Question::field(&from, args.max_distance.unwrap_or(f64::INFINITY));
-    let rule = args.moving.rule(input.format, loaded)?;
+    let rule = args.moving.rule(input.format, loaded, false)?;
     let field = progress::solver_on(args.grid.jobs).answer(grid, &rule.apply(question));
     Ok((field.map_err(|error| blame_walls(error, grid))?, rule))
 }
@@ -94,7 +96,7 @@ fn blame_walls(error: Error, grid: &Grid) -> anyhow::Error {
 }
 
 /// The files beside `output` that would show a viewer the old values, if all may be removed.
-fn stale_side_files(output: &Path, input: &Input) -> Result<Vec<PathBuf>> {
+fn stale_side_files(output: &Path, inputs: &[&Input]) -> Result<Vec<PathBuf>> {
     let mut names = vec![output.to_owned()];
     if output.is_symlink() {
         names.extend(output.canonicalize().ok());
@@ -111,7 +113,7 @@ fn stale_side_files(output: &Path, input: &Input) -> Result<Vec<PathBuf>> {
                 path.display(),
                 packed.display()
             );
-            refuse_overwriting([input], [path.as_path()])?;
+            refuse_overwriting(inputs.iter().copied(), [path.as_path()])?;
             stale.push(path);
         }
     }

@@ -1,17 +1,16 @@
 //! `dungeon measure`: a job for each axis of each sample, and their rows into one table.
 
 use std::ops::ControlFlow;
-use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use dungeon_core::front_end::{JOB_WEIGHT, Outlet};
 use dungeon_core::{Axis, Cutout, Markers, Measures, Moves, Size, Solver, Volume, VolumeReader};
 
 use crate::Status;
-use crate::args::{Measure, Reading};
+use crate::args::Measure;
 use crate::budget::{Budget, Ticket};
-use crate::input::{self, Below, Chosen, Format, Input, Loaded, Loader};
+use crate::input::{self, Below, Chosen, Input, Loader, Outline};
 use crate::output::table::Table;
 use crate::output::{show_error, show_warning};
 use crate::problem::{Doubt, InputError, Warning};
@@ -46,11 +45,10 @@ enum Message {
 
 pub fn run(args: &Measure) -> Result<Status> {
     ensure!(!args.reading.weighted, "measures take no costs, so leave out --weighted");
-    let outline =
-        &args.within.as_deref().map(|path| read_outline(path, &args.reading)).transpose()?;
+    let outline = &Outline::of(&args.reading, &mut show_warning)?;
     let mut inputs = input::gather(&args.paths, &args.reading, Below::Volumes);
     // The outline may lie in the folder of the samples.
-    let own = args.within.as_ref().and_then(|path| path.canonicalize().ok());
+    let own = args.reading.within.as_ref().and_then(|path| path.canonicalize().ok());
     let is_outline = |input: &Input| {
         !args.paths.contains(&input.path) && own.is_some() && input.path.canonicalize().ok() == own
     };
@@ -111,7 +109,7 @@ pub fn run(args: &Measure) -> Result<Status> {
 
 /// Measures one of the sample's axes; or all, if there are samples enough for every thread.
 fn measure(
-    (args, outline): (&Measure, Option<&Loaded>),
+    (args, outline): (&Measure, Option<&Outline>),
     input: &Result<Input, InputError>,
     shared: Arc<Shared>,
     nth_axis: Option<usize>,
@@ -136,7 +134,11 @@ fn measure(
     let Ok(Specimen { cells, moves, unit }) = sample else { return messages };
     for (nth, axis) in Axis::of(cells.grid()).enumerate() {
         if nth_axis.is_none_or(|own| own == nth) {
-            messages.push(match solver.measure_cutout(cells, axis, *moves) {
+            let measures = match args.lines.straighten {
+                true => solver.measure_straightened(cells, axis, *moves),
+                false => solver.measure_cutout(cells, axis, *moves),
+            };
+            messages.push(match measures {
                 Ok(measures) => Message::Row(input.name(), Box::new(measures), *unit),
                 Err(error) => Message::Error(input.error(error)),
             });
@@ -145,34 +147,9 @@ fn measure(
     messages
 }
 
-/// A folder is a stack of slices, and raw values have the shape of the samples. They are bytes.
-fn read_outline(path: &Path, samples: &Reading) -> Result<Loaded> {
-    /// Any value but 0, in any type.
-    const INSIDE: &str = "..=-1e-7,1e-7..";
-    let format = Format::of(path);
-    let is_raw = (format.is_unknown() || format == Format::Raw) && !path.is_dir();
-    let shape = if is_raw { samples.shape.clone() } else { None };
-    let stack = path.is_dir() || samples.stack && format == Format::Tiff;
-    let mut reading = Reading { stack, shape, max_cells: samples.max_cells, ..Reading::default() };
-    let input = input::gather_one(&[path.to_owned()], &reading)?;
-    reading.open = input.format.has_values().then(|| INSIDE.parse()).transpose()?;
-    let chosen = Loader::open_with(&input, &reading, VolumeReader::new())
-        .and_then(|loader| loader.choose(None, Markers::Neither, &mut show_warning));
-    let note = |error: anyhow::Error| match is_raw && samples.dtype.is_some() {
-        true => error.context("a raw outline has one byte for each cell, whatever --dtype says"),
-        false => error,
-    };
-    let outline = chosen.map_err(|error| input.error(note(error)))?.loaded;
-    ensure!(
-        outline.grid().has_open_cell(),
-        input.error(anyhow!("the outline holds no cell, since it is 0 everywhere"))
-    );
-    Ok(outline)
-}
-
 fn read(
     args: &Measure,
-    outline: Option<&Loaded>,
+    outline: Option<&Outline>,
     input: &Input,
     memory: Arc<Ticket>,
     doubts: &mut Vec<Warning>,
@@ -204,10 +181,6 @@ fn read(
     let moves = options.moves(&loaded.shape())?;
     let moves = args.moving.with_stated_spacing(moves, &loaded)?;
     let unit = loaded.volume().filter(|_| args.moving.spacing.is_none()).and_then(Volume::unit);
-    let grid = match loaded {
-        Loaded::Case(case) => case.into_grid(),
-        Loaded::Volume(volume) => volume.into_grid(),
-    };
-    let cells = Cutout::new(grid.into(), outline.map(Loaded::grid))?;
+    let cells = Cutout::new(loaded.into_grid().into(), outline.map(|outline| &outline.grid))?;
     Ok(Specimen { cells, moves, unit })
 }

@@ -19,7 +19,7 @@ use dungeon_core::{Answer, AnyField, Cells, Error, Grid, Markers, Metric, Questi
 
 use crate::Status;
 use crate::args::{Command, Reading};
-use crate::input::{Chosen, Input, Loader};
+use crate::input::{Chosen, Input, Loader, Outline};
 use crate::output::{atomic, show_warning};
 use crate::problem::InputError;
 use crate::question::Rule;
@@ -59,7 +59,7 @@ fn explain(
     [from, to]: [Cells; 2],
     rule: &Rule,
 ) -> Result<(Answer, Option<AnyField>), Error> {
-    let answer = solver.answer(grid, &rule.apply(Question::between(from, to, true)))?;
+    let answer = solver.answer(grid, &rule.pair(from, to, true))?;
     if answer.steps().is_some() {
         return Ok((answer, None));
     }
@@ -79,12 +79,15 @@ fn load_one(
     input: &Input,
     case: Option<NonZero<u64>>,
     reading: &Reading,
+    outline: Option<&Outline>,
     required: Markers,
 ) -> Result<Chosen, InputError> {
     invite_typing(input);
-    Loader::open(input, reading)
+    let mut chosen = Loader::open(input, reading)
         .and_then(|loader| loader.choose(case, required, &mut show_warning))
-        .map_err(|error| input.error(error))
+        .map_err(|error| input.error(error))?;
+    chosen.loaded.keep_within(outline).map_err(|error| input.error(error))?;
+    Ok(chosen)
 }
 
 /// Before anything is written: no output may be an input, or a file that is not to be changed.

@@ -1,15 +1,15 @@
 //! `dungeon show`.
 
 use anyhow::{Result, bail};
-use dungeon_core::{Answer, Cells, Error, Question};
+use dungeon_core::{Answer, Cells, Error};
 
 use super::{explain, load_one, refuse_overwriting};
 use crate::Status;
 use crate::args::Show;
-use crate::input::{self, Chosen, Format, Loaded};
+use crate::input::{self, Chosen, Format, Loaded, Outline};
 use crate::output::answer::measured_line;
-use crate::output::atomic;
 use crate::output::picture::{Scene, png, svg, terminal};
+use crate::output::{atomic, show_warning};
 use crate::terminal::{counted, judge_line, printable, progress, report, to_stderr};
 
 pub fn run(args: &Show) -> Result<Status> {
@@ -20,9 +20,15 @@ pub fn run(args: &Show) -> Result<Status> {
         bail!("{}: expected a name ending in .svg or .png for -o", path.display());
     }
     let input = input::gather_one(&args.grid.paths, &args.grid.reading)?;
-    refuse_overwriting([&input], output)?;
-    let Chosen { loaded, more_follow } =
-        load_one(&input, args.grid.case, &args.grid.reading, args.ends.required_markers())?;
+    let outline = Outline::of(&args.grid.reading, &mut show_warning)?;
+    refuse_overwriting(outline.iter().map(|outline| &outline.input).chain([&input]), output)?;
+    let Chosen { loaded, more_follow } = load_one(
+        &input,
+        args.grid.case,
+        &args.grid.reading,
+        outline.as_ref(),
+        args.ends.required_markers(),
+    )?;
     let case = loaded.origin().line.map(|_| format!(", dungeon {}", loaded.origin().case));
     let name = printable(&input.relative.to_string_lossy());
     let subject = format!("{name}{} ({})", case.unwrap_or_default(), loaded.grid().size());
@@ -38,7 +44,7 @@ pub fn run(args: &Show) -> Result<Status> {
 
 /// Returns what is to go on the terminal.
 fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<String> {
-    let rule = args.moving.rule(format, loaded)?;
+    let rule = args.moving.rule(format, loaded, args.lines.straighten)?;
     let places = args.ends.places(loaded)?;
     let ends = places.each_ref().map(Cells::from);
     let grid = loaded.grid();
@@ -64,7 +70,7 @@ fn draw(args: &Show, format: Format, loaded: &Loaded, subject: &str) -> Result<S
             bail!("a grid of size {size} is too large to draw in this terminal; use `-o {picture}`")
         }
         Some(path) if input::extension(path) == "png" => {
-            let question = rule.apply(Question::between(ends[0], ends[1], true));
+            let question = rule.pair(ends[0], ends[1], true);
             let answer = progress::solver_on(args.grid.jobs).answer(grid, &question)?;
             check_memory(png::MOST_BYTES)?;
             let picture =

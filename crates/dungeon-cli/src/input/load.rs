@@ -9,7 +9,7 @@ use dungeon_core::{
     Case, Error, Grid, Markers, Part, Parts, Position, Reader, Volume, VolumeError, VolumeReader,
 };
 
-use super::{Format, Input, volume};
+use super::{Format, Input, Outline, volume};
 use crate::args::Reading;
 use crate::problem::{Doubt, Origin, Warn};
 
@@ -198,6 +198,22 @@ impl Loaded {
             Self::Case(case) => case.grid(),
             Self::Volume(volume) => volume.grid(),
         }
+    }
+
+    pub fn into_grid(self) -> Grid {
+        match self {
+            Self::Case(case) => case.into_grid(),
+            Self::Volume(volume) => volume.into_grid(),
+        }
+    }
+
+    /// Makes all that is outside rock.
+    pub fn keep_within(&mut self, outline: Option<&Outline>) -> Result<(), Error> {
+        let grid = match self {
+            Self::Case(case) => case.grid_mut(),
+            Self::Volume(volume) => volume.grid_mut(),
+        };
+        outline.map_or(Ok(()), |outline| grid.keep_within(&outline.grid))
     }
 
     #[inline(always)]

@@ -2,6 +2,7 @@
 
 mod format;
 mod load;
+mod outline;
 mod paths;
 mod positions;
 mod stack;
@@ -16,6 +17,7 @@ use std::sync::Arc;
 use flate2::read::MultiGzDecoder;
 pub use format::Format;
 pub use load::{Chosen, Loaded, Loader};
+pub use outline::Outline;
 pub use paths::{Below, STACK_HINT, expand, gather, gather_one};
 use stack::Slices;
 pub use stack::is_hidden;

@@ -79,7 +79,13 @@ fn raw(input: &Input, reading: &Reading) -> Result<Raw> {
 
 /// For an array of which nothing is open: that, and its values if it can be read again.
 pub fn nothing_open(input: &Input, reading: &Reading) -> String {
-    let listing = Reading { open: None, weighted: false, shape: reading.shape.clone(), ..*reading };
+    let listing = Reading {
+        open: None,
+        weighted: false,
+        shape: reading.shape.clone(),
+        within: None,
+        ..*reading
+    };
     let again = input.can_be_read_again().then(|| read(input, &listing, VolumeReader::new()));
     let found = match again.and_then(Result::err).map(anyhow::Error::downcast) {
         Some(Ok(Error::BadVolume(VolumeError::OpenValuesNeeded(found)))) => {

@@ -20,6 +20,7 @@ mod rasters;
 mod reports;
 #[cfg(target_os = "linux")]
 mod risks;
+mod routes;
 mod sandbox;
 #[cfg(target_os = "linux")]
 mod sanitizer;

@@ -17,7 +17,7 @@ fn a_row_has_the_rule_and_the_measures() {
     let row = |axis, percolates, spanning, [shortest, ratio, std]: [Option<f64>; 3]| {
         json!({"file": "a.pgm", "axis": axis, "connectivity": 26, "corners": "cut", "spacing": [3.0, 3.0, 4.0],
             "porosity": 1.0 / 3.0, "percolates": percolates, "spanning_porosity": spanning, "shortest": shortest,
-            "tortuosity_min": ratio, "tortuosity_mean": ratio, "tortuosity_std": std})
+            "tortuosity_min": ratio, "tortuosity_mean": ratio, "tortuosity_std": std, "straighten": false})
     };
     assert_eq!(rows[0], row("row", false, 0.0, [None; 3]));
     let [shortest, ratio] =

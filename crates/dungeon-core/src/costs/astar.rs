@@ -96,14 +96,12 @@ impl<'a> CostAStar<'a> {
     fn last_key(&self) -> u64 {
         let total = |ordinal| self.totals.get(ordinal);
         let surcharge = |ordinal| self.goal.estimate().surcharge(self.tariff.cost(ordinal));
-        match self.goal {
-            Goal::Within(bound) => key_of(*bound) + 1,
-            // Every route pays for entering the only exit, which no key counts.
-            goal if goal.cells() == 1 => {
-                key_of(goal.bound(|exit| total(exit) - surcharge(exit)).max(0.0))
-            }
-            goal => key_of(goal.bound(total)),
-        }
+        // Every route pays for entering the only exit, which no key counts.
+        let to_beat = match self.goal.cells() {
+            1 => self.goal.total_of_exits(|exit| total(exit) - surcharge(exit)).max(0.0),
+            _ => self.goal.total_of_exits(total),
+        };
+        key_of(to_beat).min(key_of(self.goal.cut_off()) + 1)
     }
 
     /// Takes up to `count` cells, and says whether the search has ended.

@@ -21,11 +21,13 @@ pub struct Exits {
     stride: usize,
     count: u64,
     estimate: Estimate,
+    /// An exit with a higher total is of no use.
+    cut_off: f64,
 }
 
 impl Exits {
     /// At least one of the `cells` is open.
-    pub fn new(tariff: &Tariff, cells: &Cells) -> Result<Self, OutOfMemory> {
+    pub fn new(tariff: &Tariff, cells: &Cells, cut_off: f64) -> Result<Self, OutOfMemory> {
         let grid = tariff.grid;
         let axis = grid.layout().run_axis();
         let mut runs = Vec::new();
@@ -41,7 +43,7 @@ impl Exits {
             }
         }
         let estimate = Estimate::new(tariff, around.expect("an open exit"));
-        Ok(Self { runs, stride: grid.size().strides()[axis], count, estimate })
+        Ok(Self { runs, stride: grid.size().strides()[axis], count, estimate, cut_off })
     }
 
     fn ordinals(&self) -> impl Iterator<Item = usize> {
@@ -55,8 +57,21 @@ impl Goal {
     /// The search may end once no cell can change whose total and estimate add up to at most this.
     #[inline]
     pub fn bound(&self, total: impl Fn(usize) -> f64) -> f64 {
+        self.total_of_exits(total).min(self.cut_off())
+    }
+
+    pub fn cut_off(&self) -> f64 {
         match self {
-            Self::Within(bound) => *bound,
+            Self::Within(cut_off) => *cut_off,
+            Self::AnyOf(exits) | Self::AllOf(exits) => exits.cut_off,
+        }
+    }
+
+    /// Of the one that counts; infinite until that is reached.
+    #[inline]
+    pub fn total_of_exits(&self, total: impl Fn(usize) -> f64) -> f64 {
+        match self {
+            Self::Within(_) => f64::INFINITY,
             Self::AnyOf(exits) => exits.ordinals().map(total).fold(f64::INFINITY, f64::min),
             // Stopping at the first unreached cell leaves the memory of the others untouched.
             Self::AllOf(exits) => {

@@ -25,17 +25,16 @@ use radix_heap::RadixHeap;
 use search::Search;
 use tariff::Tariff;
 use thin::ThinObject;
-use totals::{CUT_OFF_SLACK, TotalsMemory};
+use totals::TotalsMemory;
 use tree::CostTree;
 use two_sided::TwoSided;
 
 use crate::context::Context;
 use crate::error::QuestionError;
-use crate::nearest::nearest_starts;
 use crate::question::Request;
 use crate::strategy::Strategy;
-use crate::tree::{Recipient, route_to};
-use crate::{Answer, Cells, Error, Field, Grid, LengthField, Position, Route};
+use crate::tree::{Recipient, TreeUse, route_to};
+use crate::{Answer, Cells, Error, Grid, LengthField, Position, Route};
 
 #[derive(Default)]
 pub struct CostEngine {
@@ -58,25 +57,26 @@ impl CostEngine {
             let cells = object.field(&request.ends[0], &mut self.heap, &mut context.watcher)?;
             return Ok(LengthField::new(tariff.size(), tariff.moves, cells));
         }
-        let bound = request.cut_off / tariff.unit * CUT_OFF_SLACK;
+        let bound = tariff.within(request.cut_off);
         self.search(tariff, &request.ends, &Goal::Within(bound), context)?;
         self.take_field(tariff, bound, context)
     }
 
-    /// The field, and the nearest start of each cell.
-    pub fn nearest(
+    /// The field, and what `tree_use` makes of its routes.
+    pub(crate) fn field_with<U: TreeUse>(
         &mut self,
         grid: &Grid,
         request: &Request,
+        tree_use: &U,
         context: &mut Context,
-    ) -> Result<(LengthField, Field), Error> {
+    ) -> Result<(LengthField, U::Output), Error> {
         let tariff = &Tariff::new(grid, request)?;
-        let from = &request.ends[0];
-        self.search(tariff, &request.ends, &Goal::Within(f64::INFINITY), context)?;
-        let mut tree = CostTree::new(tariff, self.memory.totals(), from);
-        let indices = nearest_starts(&mut tree, grid, from, context)?;
+        let bound = tariff.within(request.cut_off);
+        self.search(tariff, &request.ends, &Goal::Within(bound), context)?;
+        let mut tree = CostTree::new(tariff, self.memory.totals(), &request.ends[0], bound);
+        let output = tree_use.apply(&mut tree, context)?;
         drop(tree);
-        Ok((self.take_field(tariff, f64::INFINITY, context)?, indices))
+        Ok((self.take_field(tariff, bound, context)?, output))
     }
 
     fn take_field(
@@ -96,15 +96,17 @@ impl CostEngine {
         context: &mut Context,
     ) -> Result<Answer, Error> {
         let tariff = &Tariff::new(grid, request)?;
+        let bound = tariff.within(request.cut_off);
         if TwoSided::suits(tariff)
-            && let Some(found) = TwoSided::search(tariff, &request.ends, &mut context.watcher)?
+            && let Some(found) =
+                TwoSided::search(tariff, &request.ends, bound, &mut context.watcher)?
         {
             context.answered_by(Strategy::CostTwoSided);
             return answer_with(tariff, found.total(), request, || Ok(found.route()?));
         }
         let [from, to] = &request.ends;
-        self.search(tariff, &request.ends, &Goal::AnyOf(Exits::new(tariff, to)?), context)?;
-        let mut tree = CostTree::new(tariff, self.memory.totals(), from);
+        self.search(tariff, &request.ends, &Goal::AnyOf(Exits::new(tariff, to, bound)?), context)?;
+        let mut tree = CostTree::new(tariff, self.memory.totals(), from, bound);
         let exit = to.open_positions(grid).min_by_key(|&exit| tree.total(exit).to_bits());
         let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), request, context);
         self.memory.end();
@@ -121,11 +123,12 @@ impl CostEngine {
         recipient: &mut Recipient,
     ) -> Result<(), Error> {
         let tariff = &Tariff::new(grid, request)?;
+        let bound = tariff.within(request.cut_off);
         let ends = &[start.into(), exits.into()];
-        self.search(tariff, ends, &Goal::AllOf(Exits::new(tariff, &ends[1])?), context)?;
-        let mut tree = CostTree::new(tariff, self.memory.totals(), &ends[0]);
+        self.search(tariff, ends, &Goal::AllOf(Exits::new(tariff, &ends[1], bound)?), context)?;
+        let mut tree = CostTree::new(tariff, self.memory.totals(), &ends[0], bound);
         let result = exits.iter().try_for_each(|&exit| {
-            recipient(answer_for(&mut tree, tariff, exit, request, context)?)
+            recipient(answer_for(&mut tree, tariff, exit, request, context)?, &mut context.watcher)
         });
         self.memory.end();
         result

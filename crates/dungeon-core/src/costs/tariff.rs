@@ -110,6 +110,13 @@ impl<'a> Tariff<'a> {
         Ok(tariff)
     }
 
+    /// The highest total that is within this cut-off. Rounding must not shut out a cell right on it.
+    pub fn within(&self, cut_off: f64) -> f64 {
+        const SLACK: f64 = 1.0 + 1e-7;
+        // A cut-off may be -0.
+        cut_off.abs() / self.unit * SLACK
+    }
+
     pub fn size(&self) -> Size {
         self.grid.size()
     }

@@ -14,9 +14,6 @@ use crate::{Error, LengthField, Size};
 /// Stored bits differ from the float's by these, so that fresh memory is unreached.
 const UNREACHED: u64 = f64::INFINITY.to_bits();
 
-/// Rounding must not shut out a cell that is right on the cut-off.
-pub const CUT_OFF_SLACK: f64 = 1.0 + 1e-7;
-
 /// A solver keeps the totals of a grid with up to this many cells, 64 MB, also after a long search.
 /// Clearing what was touched is faster than getting fresh memory.
 const MOST_KEPT_CELLS: usize = 1 << 23;

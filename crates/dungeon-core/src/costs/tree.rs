@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, VecDeque};
+use std::ops::Range;
 
 use super::tariff::{Tariff, Way, offer};
 use super::totals::Totals;
@@ -28,6 +29,8 @@ pub struct CostTree<'a> {
     tariff: &'a Tariff<'a>,
     totals: Totals<'a>,
     starts: &'a Cells<'a>,
+    /// A cell with a higher total counts as unreached.
+    bound: f64,
     /// Once a plain has been met.
     plains: Option<Plains>,
 }
@@ -40,12 +43,13 @@ struct Plains {
 }
 
 impl<'a> CostTree<'a> {
-    pub fn new(tariff: &'a Tariff, totals: Totals<'a>, starts: &'a Cells) -> Self {
-        Self { tariff, totals, starts, plains: None }
+    pub fn new(tariff: &'a Tariff, totals: Totals<'a>, starts: &'a Cells, bound: f64) -> Self {
+        Self { tariff, totals, starts, bound, plains: None }
     }
 
     pub fn total(&self, cell: Position) -> f64 {
-        self.totals.get(self.tariff.size().ordinal(cell))
+        let total = self.totals.get(self.tariff.size().ordinal(cell));
+        if total <= self.bound { total } else { f64::INFINITY }
     }
 
     /// The total of the neighbour that way, if its offer is no more than the cell's own. It is less
@@ -192,6 +196,11 @@ impl Tree for CostTree<'_> {
     #[inline(always)]
     fn is_reached(&self, ordinal: usize) -> bool {
         self.totals.high[ordinal] != 0
+            && (self.bound == f64::INFINITY || self.totals.get(ordinal) <= self.bound)
+    }
+
+    fn may_reach_any(&self, ordinals: Range<usize>) -> bool {
+        self.totals.high[ordinals].iter().fold(0, |any, cell| any | cell) != 0
     }
 
     #[inline(always)]

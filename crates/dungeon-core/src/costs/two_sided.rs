@@ -91,6 +91,7 @@ impl<'a> TwoSided<'a> {
     pub fn search(
         tariff: &'a Tariff,
         ends: &[Cells; 2],
+        cut_off: f64,
         watcher: &mut Watcher,
     ) -> Result<Option<Self>, Error> {
         let most = tariff.size().cells() / REACHED_SHARE * tariff.neighbours();
@@ -107,7 +108,8 @@ impl<'a> TwoSided<'a> {
         for most in [most.min(DENSE_REACHED), most] {
             while search.labels.len() < most {
                 let [one, other] = &mut search.sides;
-                if one.lowest_key()? + other.lowest_key()? >= search.best / TIE {
+                let least = one.lowest_key()? + other.lowest_key()?;
+                if least >= search.best / TIE || least > cut_off {
                     return Ok(Some(search));
                 }
                 let side = usize::from(other.taken < one.taken);
@@ -144,7 +146,7 @@ impl<'a> TwoSided<'a> {
         &self.labels[self.places[ordinal] as usize]
     }
 
-    /// Of a cheapest route; infinite if there is none.
+    /// Of a cheapest route; infinite if there is none. Past the cut-off, it may be of any route.
     pub fn total(&self) -> f64 {
         self.best
     }

@@ -111,7 +111,7 @@ pub enum QuestionError {
     #[error("this grid has costs; ask by cost, or name steps as the metric")]
     NoMetric,
 
-    /// The cut-off for a field is negative, or not a number.
+    /// The cut-off is negative, or not a number.
     #[error("the greatest distance must be a number from 0 up")]
     BadCutOff,
 

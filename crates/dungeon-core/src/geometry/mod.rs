@@ -1,5 +1,6 @@
 //! Places and extents. The axes are always (level, row, column), counted from 0.
 
+pub mod line;
 pub mod packing;
 pub mod step;
 

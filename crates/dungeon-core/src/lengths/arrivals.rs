@@ -1,5 +1,7 @@
 //! The step by which a search reached each cell, at a byte a cell.
 
+use std::ops::Range;
+
 use crate::bits::OutOfMemory;
 use crate::bits::lists::try_collect;
 use crate::bits::words::WordsAs;
@@ -44,6 +46,10 @@ impl Tree for Arrivals {
     #[inline(always)]
     fn is_reached(&self, ordinal: usize) -> bool {
         self.steps[ordinal] != 0
+    }
+
+    fn may_reach_any(&self, ordinals: Range<usize>) -> bool {
+        self.steps[ordinals].iter().fold(0, |any, cell| any | cell) != 0
     }
 
     #[inline(always)]

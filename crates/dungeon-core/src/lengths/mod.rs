@@ -13,7 +13,7 @@ mod shelf;
 
 use std::sync::Arc;
 
-use arrivals::Arrivals;
+pub(crate) use arrivals::Arrivals;
 use dijkstra::{Dijkstra, Outcome};
 use race::Searches;
 pub(crate) use record::{LengthSink, RunningStats};
@@ -26,12 +26,9 @@ use crate::bits::vectors::dispatch;
 use crate::bits::words::WordsAs;
 use crate::context::Context;
 use crate::effort::Effort;
-use crate::milestones::answer_by_length;
-use crate::nearest::nearest_starts;
 use crate::question::{Request, Setting};
 use crate::strategy::Strategy;
-use crate::tree::Recipient;
-use crate::{Answer, Cells, Error, Field, Grid, LengthField, Position};
+use crate::{Answer, Cells, Error, Grid, LengthField, Position};
 
 /// No move costs more. All grids of up to 2²² cells then share a unit, and with it a rule.
 const MOST_COST: u64 = 1 << 40;
@@ -49,16 +46,16 @@ pub struct LengthEngine {
 }
 
 impl LengthEngine {
-    /// The answer is a route, if there is one.
+    /// The answer is a route, if there is one. It may be a little past the cut-off.
     pub fn between(
         &mut self,
         grid: &Grid,
-        ends: &[Cells; 2],
+        request: &Request,
         setting: Setting,
         context: &mut Context,
     ) -> Result<Answer, Error> {
         let rule = rule_for(&mut self.rule, setting, finest_least_cost(grid, setting))?;
-        self.searches.race(grid, ends, rule, context)
+        self.searches.race(grid, request, rule, context)
     }
 
     /// `None` if its front would take too much memory.
@@ -73,42 +70,25 @@ impl LengthEngine {
         let size = grid.size();
         let mut field = LengthField::new(size, setting.moves, WordsAs::zeroed(size.cells())?);
         let sink = &mut LengthSink::Field(&mut field, arrivals);
-        // A cut-off may be -0.
-        let cut_off = request.cut_off.abs();
-        let outcome = self.spread(grid, &request.ends[0], setting, cut_off, sink, context)?;
+        let outcome =
+            self.spread(grid, &request.ends[0], setting, request.cut_off, sink, context)?;
         Ok((outcome != Outcome::TooWide).then_some(field))
     }
 
-    /// The same, and the nearest start of each cell.
-    pub fn nearest(
+    /// The routes from `from`, until all `exits` within `cut_off` are reached.
+    pub fn tree(
         &mut self,
         grid: &Grid,
-        request: &Request,
+        from: &Cells,
+        exits: &[Position],
         setting: Setting,
+        cut_off: f64,
         context: &mut Context,
-    ) -> Result<Option<(LengthField, Field)>, Error> {
-        let mut arrivals = Arrivals::new(grid.size(), &[])?;
-        let Some(field) = self.field(grid, request, setting, Some(&mut arrivals), context)? else {
-            return Ok(None);
-        };
-        Ok(Some((field, nearest_starts(&mut arrivals, grid, &request.ends[0], context)?)))
-    }
-
-    /// One search from `start`, and a route or a length for each of `exits`.
-    pub fn answer_each(
-        &mut self,
-        grid: &Grid,
-        (start, exits): (Position, &[Position]),
-        setting: Setting,
-        wants_route: bool,
-        context: &mut Context,
-        recipient: &mut Recipient,
-    ) -> Result<(), Error> {
+    ) -> Result<Arrivals, Error> {
         let mut arrivals = Arrivals::new(grid.size(), exits)?;
         let sink = &mut LengthSink::Arrivals(&mut arrivals);
-        self.spread(grid, &start.into(), setting, f64::INFINITY, sink, context)?;
-        let watcher = &mut context.watcher;
-        answer_by_length(&mut arrivals, (grid, setting), exits, wants_route, watcher, recipient)
+        self.spread(grid, from, setting, cut_off, sink, context)?;
+        Ok(arrivals)
     }
 
     /// Gives `sink` the length of each cell within `cut_off`. Only a field can be too wide.

@@ -53,6 +53,11 @@ struct Neighbours<'a, 'sink, S> {
 }
 
 impl CellSearch {
+    /// No route costs less, as far as it has got.
+    pub fn least_cost(&self) -> u64 {
+        if self.effort.work == 0 { 0 } else { self.queue.key() }
+    }
+
     /// Without a `goal`, it is Dijkstra's method. The ends have an open cell each.
     pub fn begin(
         &mut self,

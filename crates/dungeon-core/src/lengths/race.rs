@@ -7,6 +7,7 @@ use crate::astar::jump::{JumpQuery, JumpSearch};
 use crate::bits::vectors::InstructionSet;
 use crate::context::Context;
 use crate::effort::{Effort, Turn};
+use crate::question::Request;
 use crate::strategy::Strategy;
 use crate::switches::Methods;
 use crate::{Answer, Cells, End, Error, Grid, prices, shares};
@@ -35,10 +36,12 @@ impl Searches {
     pub fn race(
         &mut self,
         grid: &Grid,
-        ends: &[Cells; 2],
+        request: &Request,
         rule: &Rule,
         context: &mut Context,
     ) -> Result<Answer, Error> {
+        let ends = &request.ends;
+        let most_cost = rule.cost_within(request.cut_off);
         let set = context.instruction_set;
         let only_jumps = context.switches.methods() == Methods::Jumps;
         let query = jump_query(set, grid, ends, rule);
@@ -96,7 +99,14 @@ impl Searches {
                 }
             };
             self.effort().tell(&mut told, &mut context.watcher)?;
-            if let Some(answer) = answer {
+            let least = self
+                .cells
+                .iter()
+                .map(CellSearch::least_cost)
+                .fold(self.jumps.least_cost(), u64::max);
+            if let Some(answer) =
+                answer.or((u128::from(least) > most_cost).then_some(Answer::Trapped))
+            {
                 context.answered_by(strategy);
                 return Ok(answer);
             }

@@ -81,7 +81,7 @@ impl LengthSink<'_> {
 }
 
 impl RunningStats {
-    fn add(&mut self, length: f64) {
+    pub fn add(&mut self, length: f64) {
         self.least = if self.count == 0 { length } else { self.least.min(length) };
         self.count += 1;
         let difference = length - self.mean;

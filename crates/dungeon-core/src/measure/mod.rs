@@ -2,6 +2,7 @@
 
 mod outline;
 mod spaces;
+mod straight;
 
 pub use outline::Cutout;
 
@@ -26,6 +27,7 @@ pub enum Axis {
 pub struct Measures {
     axis: Axis,
     moves: Moves,
+    is_straightened: bool,
     porosity: f64,
     spanning_porosity: f64,
     shortest: Option<f64>,
@@ -119,7 +121,7 @@ impl Solver {
         axis: Axis,
         moves: Moves,
     ) -> Result<Measures, Error> {
-        self.measure_among(grid, grid.size().cells(), axis, moves)
+        self.measure_among(grid, grid.size().cells(), axis, moves, false)
     }
 
     /// As [`Solver::measure_axis`], within an outline.
@@ -132,7 +134,20 @@ impl Solver {
         axis: Axis,
         moves: Moves,
     ) -> Result<Measures, Error> {
-        self.measure_among(&cutout.grid, cutout.cells, axis, moves)
+        self.measure_among(&cutout.grid, cutout.cells, axis, moves, false)
+    }
+
+    /// The same, with each route [straightened](crate::Question::straightened). It takes a byte a cell more.
+    ///
+    /// # Errors
+    /// As for [`Solver::measure`].
+    pub fn measure_straightened(
+        &mut self,
+        cutout: &Cutout,
+        axis: Axis,
+        moves: Moves,
+    ) -> Result<Measures, Error> {
+        self.measure_among(&cutout.grid, cutout.cells, axis, moves, true)
     }
 
     fn measure_among(
@@ -141,6 +156,7 @@ impl Solver {
         all_cells: u64,
         axis: Axis,
         moves: Moves,
+        is_straightened: bool,
     ) -> Result<Measures, Error> {
         Setting::new(grid, moves)?;
         let share = |cells: u64| cells as f64 / all_cells as f64;
@@ -149,6 +165,7 @@ impl Solver {
         let mut measures = Measures {
             axis,
             moves,
+            is_straightened,
             porosity: share(grid.open_cells()),
             spanning_porosity: share(spanning),
             shortest: None,
@@ -161,17 +178,10 @@ impl Solver {
         let spacing = moves.spacing()[axis as usize];
         let relative =
             Setting::new(grid, moves.with_spacing(moves.spacing().map(|size| size / spacing))?)?;
-        let mut tally = RunningStats::default();
-        let mut record = LengthSink::Face { axis: axis as usize, tally: &mut tally };
-        let last = Cells::from(faces[1]);
-        self.lengths.spread(
-            grid,
-            &last,
-            relative,
-            f64::INFINITY,
-            &mut record,
-            &mut self.context,
-        )?;
+        let tally = match is_straightened {
+            true => straight::straight_lengths(self, grid, faces, relative)?,
+            false => self.lengths_on_the_grid(grid, axis, relative)?,
+        };
         if !(tally.least * spacing).is_finite() || !tally.squares.is_finite() {
             return Err(QuestionError::OutOfRange.into());
         }
@@ -184,12 +194,25 @@ impl Solver {
         });
         Ok(measures)
     }
+
+    fn lengths_on_the_grid(
+        &mut self,
+        grid: &Grid,
+        axis: Axis,
+        setting: Setting,
+    ) -> Result<RunningStats, Error> {
+        let mut tally = RunningStats::default();
+        let record = &mut LengthSink::Face { axis: axis as usize, tally: &mut tally };
+        let last = Cells::from(axis.faces(grid)[1]);
+        self.lengths.spread(grid, &last, setting, f64::INFINITY, record, &mut self.context)?;
+        Ok(tally)
+    }
 }
 
 impl Measures {
     /// The names and values of a row in a table. `neighbours` is the connectivity as the user gave it.
     #[doc(hidden)]
-    pub fn row(&self, neighbours: u32) -> [(&'static str, Figure); 11] {
+    pub fn row(&self, neighbours: u32) -> [(&'static str, Figure); 12] {
         let tortuosity =
             |figure: fn(Tortuosity) -> f64| Figure::Number(self.tortuosity.map(figure));
         [
@@ -204,6 +227,7 @@ impl Measures {
             ("tortuosity_min", tortuosity(Tortuosity::min)),
             ("tortuosity_mean", tortuosity(Tortuosity::mean)),
             ("tortuosity_std", tortuosity(Tortuosity::std)),
+            ("straighten", Figure::Flag(self.is_straightened)),
         ]
     }
 

@@ -26,12 +26,7 @@ impl Cutout {
         let Some(outline) = outline else { return Ok(Self { cells: grid.size().cells(), grid }) };
         let size = grid.size();
         let own = outline.size();
-        if own != size && own != Size::new(1, size.rows(), size.columns()) {
-            return Err(does_not_fit(format!(
-                "the outline is of size {own}, but the sample is of size {size}; expected \
-                 that, or one level of it"
-            )));
-        }
+        check_outline(own, size)?;
         let axis = outline.layout().run_axis();
         let mut bounds = None::<Region>;
         for (first, inside) in Cells::from(own.region()).open_runs(outline) {
@@ -59,6 +54,32 @@ impl Cutout {
     pub fn grid(&self) -> &Grid {
         &self.grid
     }
+}
+
+impl Grid {
+    /// Makes every cell rock that lies outside the open cells of `outline`. An outline of one level
+    /// serves every level.
+    ///
+    /// # Errors
+    /// The outline is of another size, or memory is refused.
+    pub fn keep_within(&mut self, outline: &Grid) -> Result<(), Error> {
+        check_outline(outline.size(), self.size())?;
+        let is_outside = |axis: usize, cell: Position, count: usize| {
+            self.run_along(axis, cell, count) & !run_of_outline(outline, axis, cell, count)
+        };
+        let outside = Grid::from_runs(self.size(), is_outside)?;
+        self.set_cells(&outside, false)
+    }
+}
+
+fn check_outline(own: Size, size: Size) -> Result<(), Error> {
+    if own == size || own == Size::new(1, size.rows(), size.columns()) {
+        return Ok(());
+    }
+    Err(does_not_fit(format!(
+        "the outline is of size {own}, but the sample is of size {size}; expected \
+         that, or one level of it"
+    )))
 }
 
 /// As [`Grid::run_along`], where an outline of one level serves every level.

@@ -3,6 +3,7 @@
 mod answer;
 mod any_field;
 mod field;
+mod flow;
 mod length_field;
 mod moves;
 mod nearest;
@@ -20,6 +21,7 @@ use std::marker::PhantomData;
 pub use answer::Answer;
 pub use any_field::AnyField;
 pub use field::Field;
+pub use flow::Flow;
 pub use length_field::LengthField;
 pub(crate) use moves::exact_half;
 pub use moves::{Connectivity, Corners, Metric, Moves};
@@ -33,7 +35,7 @@ pub use row_spacing::RowSpacing;
 pub use selection::Selection;
 pub(crate) use setting::Setting;
 
-use crate::{Cells, Position};
+use crate::Cells;
 
 /// All that is asked of a grid, as one value for [`Solver::answer`](crate::Solver::answer).
 ///
@@ -44,6 +46,7 @@ use crate::{Cells, Position};
 /// | [`Question::between`] | [`Answer`] |
 /// | [`Question::field`] | [`AnyField`] |
 /// | [`Question::nearest`] | [`Nearest`] |
+/// | [`Question::flow`] | [`Flow`] |
 ///
 /// Each counts steps, unless [`Question::by`] gives it another metric. On a grid with costs, you must
 /// say which.
@@ -74,6 +77,27 @@ impl<'a> Question<'a, Answer> {
         let wanted = if wants_route { Wanted::Route } else { Wanted::Distance };
         Self::new(Request::new([from.into(), to.into()], wanted))
     }
+
+    /// The same question, with its route pulled taut. The answer is then a length or a cost, and the
+    /// [`Route`] is its corners: cells of the route on the grid, joined by straight lines between their centres.
+    ///
+    /// No line enters rock, and with [`Corners::Avoid`] none touches it. A line costs each cell's cost times its
+    /// length inside that cell. The figure is never more than that on the grid, but other lines may be shorter
+    /// still. A spacing for each row refuses it.
+    ///
+    /// ```
+    /// use dungeon_core::{Grid, Position, Question, Size, Solver};
+    ///
+    /// let grid = Grid::from_fn(Size::new(1, 4, 5), |_| true)?;
+    /// let question = Question::between(Position::new(0, 0, 0), Position::new(0, 3, 4), true);
+    /// let answer = Solver::new().answer(&grid, &question.straightened())?;
+    /// assert_eq!((answer.length(), answer.steps()), (Some(5.0), Some(1)));
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn straightened(self) -> Self {
+        Self::new(Request { straightens: true, ..self.request })
+    }
 }
 
 impl<'a> Question<'a, AnyField> {
@@ -87,8 +111,17 @@ impl<'a> Question<'a, AnyField> {
 impl<'a> Question<'a, Nearest> {
     /// For each cell, how far it is to the nearest of `cells`, and which of them that is. Of
     /// several that are equally near, it is the same one every time.
-    pub fn nearest(cells: &'a [Position]) -> Self {
+    ///
+    /// The cells or the boxes of a list are numbered from 0. So are the cells of a mask, in reading order.
+    pub fn nearest(cells: impl Into<Cells<'a>>) -> Self {
         Self::new(Request::new([cells.into(); 2], Wanted::Nearest))
+    }
+}
+
+impl<'a> Question<'a, Flow> {
+    /// For each cell, how far it is to `goal`, and the first move of a best route there.
+    pub fn flow(goal: impl Into<Cells<'a>>) -> Self {
+        Self::new(Request::new([goal.into(); 2], Wanted::Flow))
     }
 }
 
@@ -103,6 +136,13 @@ impl<'a, A> Question<'a, A> {
     #[inline(always)]
     pub fn by(self, metric: Metric) -> Self {
         Self::new(Request { metric, names_metric: true, ..self.request })
+    }
+
+    /// The same question, where nothing further away than `cut_off` is reached or takes any time.
+    #[must_use]
+    #[inline(always)]
+    pub fn within(self, cut_off: f64) -> Self {
+        Self::new(Request { cut_off, ..self.request })
     }
 
     /// The same question with a cell size for each row, if there is one, in place of the spacing of

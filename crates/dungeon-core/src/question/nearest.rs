@@ -29,7 +29,7 @@ impl Nearest {
         &self.field
     }
 
-    /// Where in the list the nearest cell is, from 0; `None` if none can be reached.
+    /// The number of the nearest cell or box, from 0; `None` if none can be reached.
     pub fn index(&self, position: Position) -> Option<usize> {
         self.indices.get(position).map(|index| index as usize)
     }

@@ -8,12 +8,13 @@ pub(crate) struct Request<'a> {
     /// The start and the exit. A field has its start twice.
     pub ends: [Cells<'a>; 2],
     pub wanted: Wanted,
-    /// Only a field has one that is finite.
+    /// Nothing further away is reached.
     pub cut_off: f64,
     pub metric: Metric,
     /// False if it counts steps only by default.
     pub names_metric: bool,
     pub rows: Option<&'a RowSpacing>,
+    pub straightens: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -22,6 +23,7 @@ pub(crate) enum Wanted {
     Route,
     Field,
     Nearest,
+    Flow,
 }
 
 impl<'a> Request<'a> {
@@ -34,6 +36,7 @@ impl<'a> Request<'a> {
             metric: Metric::Steps,
             names_metric: false,
             rows: None,
+            straightens: false,
         }
     }
 
@@ -50,6 +53,12 @@ impl<'a> Request<'a> {
     #[inline(always)]
     pub fn counts_steps(&self) -> bool {
         matches!((self.metric, self.rows), (Metric::Steps, None))
+    }
+
+    /// Whether the answer for a pair is just what the engine finds.
+    #[inline(always)]
+    pub fn is_bare(&self) -> bool {
+        self.cut_off == f64::INFINITY && !self.straightens
     }
 
     #[inline(always)]

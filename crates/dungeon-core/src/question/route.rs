@@ -1,10 +1,12 @@
 //! A shortest route, and how one is traced back through a finished search.
 
+use super::moves::hypotenuse;
 use crate::bits::OutOfMemory;
+use crate::geometry::line::cells_after;
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::{Moves, Position};
 
-/// A shortest route, at a byte a step.
+/// A shortest route, at a byte a step; or the corners of a [straightened](crate::Question::straightened) one.
 ///
 /// The same query gives the same route on every machine. Which of several equally short
 /// routes that is may change between releases.
@@ -24,20 +26,38 @@ use crate::{Moves, Position};
 pub struct Route {
     start: Position,
     exit: Position,
-    steps: Vec<Step>,
+    legs: Legs,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+enum Legs {
+    Steps(Vec<Step>),
+    /// With both ends.
+    Corners(Vec<Position>),
 }
 
 impl Route {
-    /// The number of moves, which is one less than the number of positions.
+    /// The number of moves or of straight lines, which is one less than the number of positions.
     pub fn steps(&self) -> u64 {
-        self.steps.len() as u64
+        match &self.legs {
+            Legs::Steps(steps) => steps.len() as u64,
+            Legs::Corners(corners) => corners.len() as u64 - 1,
+        }
     }
 
     /// The sum of the lengths of its moves, with the spacing of `moves`.
     pub fn length(&self, moves: Moves) -> f64 {
+        if let Legs::Corners(corners) = &self.legs {
+            let line = |[from, to]: &[Position; 2]| {
+                (0..3)
+                    .map(|axis| from.0[axis].abs_diff(to.0[axis]) as f64 * moves.spacing()[axis])
+                    .fold(0.0, hypotenuse)
+            };
+            return corners.array_windows().map(line).fold(0.0, |sum, length| sum + length);
+        }
         // Counting first keeps a long route from drifting. A step and its reverse count as one.
         let mut counts = [0u64; STEP_SLOTS / 2];
-        for run in self.steps.chunk_by(PartialEq::eq) {
+        for run in self.grid_steps().chunk_by(PartialEq::eq) {
             counts[run[0].ordinal() / 2] += run.len() as u64;
         }
         let used = counts.into_iter().enumerate().filter(|&(_, count)| count > 0);
@@ -58,16 +78,43 @@ impl Route {
 
     /// Every position in order, both ends included.
     pub fn positions(&self) -> impl ExactSizeIterator<Item = Position> + Clone {
+        let steps = self.grid_steps();
+        let corners = if let Legs::Corners(corners) = &self.legs { &corners[..] } else { &[] };
         let mut next = self.start;
-        (0..self.steps.len() + 1).map(move |nth| {
-            let step = self.steps.get(nth).copied().unwrap_or(Step::NONE);
-            let after = next.moved(step);
+        (0..self.steps() as usize + 1).map(move |nth| {
+            let after = match steps.get(nth) {
+                Some(&step) => next.moved(step),
+                None => corners.get(nth + 1).copied().unwrap_or(next),
+            };
             std::mem::replace(&mut next, after)
         })
     }
 
+    /// Every cell that it enters, in order. Unless it is straightened, these are its positions.
+    pub fn cells(&self) -> impl Iterator<Item = Position> {
+        let legs = self.positions().zip(self.positions().skip(1));
+        std::iter::once(self.start).chain(legs.flat_map(|(from, to)| cells_after(from, to)))
+    }
+
     pub(crate) fn new(start: Position, exit: Position, steps: Vec<Step>) -> Self {
-        Self { start, exit, steps }
+        Self { start, exit, legs: Legs::Steps(steps) }
+    }
+
+    /// There is at least one corner.
+    pub(crate) fn through(corners: Vec<Position>) -> Self {
+        Self { start: corners[0], exit: corners[corners.len() - 1], legs: Legs::Corners(corners) }
+    }
+
+    /// A straightened route has none.
+    pub(crate) fn grid_steps(&self) -> &[Step] {
+        if let Legs::Steps(steps) = &self.legs { steps } else { &[] }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        match &self.legs {
+            Legs::Steps(steps) => steps.len(),
+            Legs::Corners(corners) => size_of_val(&corners[..]),
+        }
     }
 
     /// Walks `length` steps from `start`, where a search ended, to where that search began.
@@ -94,21 +141,26 @@ impl Route {
             cell = cell.moved(step);
             steps.push(step);
         }
-        Ok(Self { start, exit: cell, steps })
+        Ok(Self::new(start, cell, steps))
     }
 
     pub(crate) fn reversed(mut self) -> Self {
-        self.steps.reverse();
-        for step in &mut self.steps {
-            *step = step.reversed();
+        match &mut self.legs {
+            Legs::Steps(steps) => {
+                steps.reverse();
+                steps.iter_mut().for_each(|step| *step = step.reversed());
+            }
+            Legs::Corners(corners) => corners.reverse(),
         }
-        Self { start: self.exit, exit: self.start, steps: self.steps }
+        Self { start: self.exit, exit: self.start, legs: self.legs }
     }
 
-    /// `rest` begins where this ends.
+    /// `rest` begins where this ends. Neither is straightened.
     pub(crate) fn joined(mut self, rest: Self) -> Result<Self, OutOfMemory> {
-        self.steps.try_reserve_exact(rest.steps.len())?;
-        self.steps.extend(rest.steps);
+        if let Legs::Steps(steps) = &mut self.legs {
+            steps.try_reserve_exact(rest.grid_steps().len())?;
+            steps.extend(rest.grid_steps());
+        }
         Ok(Self { exit: rest.exit, ..self })
     }
 }

@@ -1,15 +1,18 @@
 //! Checks a question, and gives it to the engine for its metric.
 
 use super::Solver;
+use super::finish::{finish, for_engine};
 use crate::fields::{Extent, FieldTiles};
+use crate::flow::FirstMoves;
+use crate::lengths::Arrivals;
 use crate::milestones::answer_by_length;
-use crate::nearest::nearest_starts;
+use crate::nearest::NearestStarts;
 use crate::question::{Request, Setting};
-use crate::tree::{Recipient, route_to};
+use crate::tree::{Recipient, TreeUse, route_to};
 use crate::unit_field::{UnitField, UnitTree};
 use crate::{
-    Answer, AnyField, Cells, Error, Field, Grid, LengthField, Metric, Moves, Nearest, Position,
-    QuestionError,
+    Answer, AnyField, Cells, Error, Field, Flow, Grid, LengthField, Metric, Moves, Nearest,
+    Position, QuestionError,
 };
 
 /// What finds a route.
@@ -43,35 +46,58 @@ impl Solver {
     #[inline(always)]
     pub(crate) fn between(&mut self, grid: &Grid, request: &Request) -> Result<Answer, Error> {
         request.check(grid)?;
-        if request.counts_steps() {
+        if request.counts_steps() && request.is_bare() {
             self.steps.between(grid, request, &mut self.context)
         } else {
             // By value, so that only this path builds the request in memory.
-            self.measured_between(grid, *request)
+            self.finished_between(grid, *request)
         }
     }
 
-    fn measured_between(&mut self, grid: &Grid, request: Request) -> Result<Answer, Error> {
+    fn finished_between(&mut self, grid: &Grid, request: Request) -> Result<Answer, Error> {
         let context = &mut self.context;
-        let (answer, setting) = match Engine::of(grid, &request)? {
-            Engine::Steps(setting) => (self.steps.between(grid, &request, context)?, setting),
-            Engine::Lengths(setting) => {
-                (self.lengths.between(grid, &request.ends, setting, context)?, setting)
+        let asked = &for_engine(&request)?;
+        let found = match Engine::of(grid, asked)? {
+            Engine::Steps(_) if asked.counts_steps() => self.steps.between(grid, asked, context)?,
+            Engine::Steps(setting) => {
+                let in_steps = Request { cut_off: asked.cut_off / setting.shortest(), ..*asked };
+                in_lengths(
+                    self.steps.between(grid, &in_steps, context)?,
+                    setting,
+                    asked.wants_route(),
+                )?
             }
-            Engine::Costs => return self.costs.between(grid, &request, context),
+            Engine::Lengths(setting) => in_lengths(
+                self.lengths.between(grid, asked, setting, context)?,
+                setting,
+                asked.wants_route(),
+            )?,
+            Engine::Costs => self.costs.between(grid, asked, context)?,
         };
-        in_lengths(answer, setting, request.wants_route())
+        finish(found, grid, &request, &mut context.watcher)
     }
 
     /// One search from a start, which stops once all the exits are reached. All are open cells.
     pub(crate) fn answer_each(
         &mut self,
         grid: &Grid,
-        (start, exits): (Position, &[Position]),
+        ends: (Position, &[Position]),
         request: &Request,
         recipient: &mut Recipient,
     ) -> Result<(), Error> {
         request.check(grid)?;
+        self.find_each(grid, ends, &for_engine(request)?, &mut |found, watcher| {
+            recipient(finish(found, grid, request, watcher)?, watcher)
+        })
+    }
+
+    fn find_each(
+        &mut self,
+        grid: &Grid,
+        (start, exits): (Position, &[Position]),
+        request: &Request,
+        recipient: &mut Recipient,
+    ) -> Result<(), Error> {
         let wants_route = request.wants_route();
         let (Engine::Steps(setting) | Engine::Lengths(setting)) = Engine::of(grid, request)? else {
             return self.costs.answer_each(
@@ -82,33 +108,42 @@ impl Solver {
                 recipient,
             );
         };
-        let recipient = &mut |answer| {
-            recipient(if request.counts_steps() {
-                answer
-            } else {
-                in_lengths(answer, setting, wants_route)?
-            })
+        let recipient: &mut Recipient = &mut |answer, watcher| {
+            recipient(
+                if request.counts_steps() {
+                    answer
+                } else {
+                    in_lengths(answer, setting, wants_route)?
+                },
+                watcher,
+            )
         };
-        let Some(field) = self.unit_field(grid, &start.into(), setting, request, exits)? else {
-            return self.lengths.answer_each(
-                grid,
-                (start, exits),
-                setting,
+        let from = &start.into();
+        let field = self.unit_field(grid, from, setting, request, exits)?;
+        let context = &mut self.context;
+        let Some(field) = field else {
+            let tree =
+                &mut self.lengths.tree(grid, from, exits, setting, request.cut_off, context)?;
+            return answer_by_length(
+                tree,
+                (grid, setting),
+                exits,
                 wants_route,
-                &mut self.context,
+                &mut context.watcher,
                 recipient,
             );
         };
-        let tree = &mut UnitTree::new(grid, &field);
-        let watcher = &mut self.context.watcher;
+        let tree = &mut UnitTree::new(&field, context.instruction_set);
+        let watcher = &mut context.watcher;
         if !setting.has_even_steps() {
             return answer_by_length(tree, (grid, setting), exits, wants_route, watcher, recipient);
         }
         exits.iter().try_for_each(|&exit| {
-            recipient(match wants_route {
+            let answer = match wants_route {
                 true => route_to(tree, grid, exit, watcher)?,
                 false => field.field.get(exit).map_or(Answer::Trapped, Answer::Steps),
-            })
+            };
+            recipient(answer, watcher)
         })
     }
 
@@ -166,25 +201,44 @@ impl Solver {
     }
 
     pub(super) fn nearest(&mut self, grid: &Grid, request: &Request) -> Result<Nearest, Error> {
-        request.check(grid)?;
-        let from = &request.ends[0];
-        let mut found = None;
-        if let Engine::Steps(setting) | Engine::Lengths(setting) = Engine::of(grid, request)? {
-            if let Some(field) = self.unit_field(grid, from, setting, request, &[])? {
-                let context = &mut self.context;
-                let indices =
-                    nearest_starts(&mut UnitTree::new(grid, &field), grid, from, context)?;
-                let field = match request.counts_steps() {
-                    true => AnyField::Steps(field.field),
-                    false => AnyField::Lengths(field.into_lengths(context)?),
-                };
-                return Ok(Nearest { field, indices });
-            }
-            found = self.lengths.nearest(grid, request, setting, &mut self.context)?;
-        }
         let (field, indices) =
-            found.map_or_else(|| self.costs.nearest(grid, request, &mut self.context), Ok)?;
-        Ok(Nearest { field: AnyField::Lengths(field), indices })
+            self.field_with(grid, request, &NearestStarts(grid, &request.ends[0]))?;
+        Ok(Nearest { field, indices })
+    }
+
+    pub(super) fn flow(&mut self, grid: &Grid, request: &Request) -> Result<Flow, Error> {
+        let (field, moves) = self.field_with(grid, request, &FirstMoves(grid.size()))?;
+        Ok(Flow { field, size: grid.size(), moves })
+    }
+
+    /// The field, and what `tree_use` makes of its routes.
+    fn field_with<U: TreeUse>(
+        &mut self,
+        grid: &Grid,
+        request: &Request,
+        tree_use: &U,
+    ) -> Result<(AnyField, U::Output), Error> {
+        request.check(grid)?;
+        if let Engine::Steps(setting) | Engine::Lengths(setting) = Engine::of(grid, request)? {
+            let field = self.unit_field(grid, &request.ends[0], setting, request, &[])?;
+            let context = &mut self.context;
+            if let Some(field) = field {
+                let output =
+                    tree_use.apply(&mut UnitTree::new(&field, context.instruction_set), context)?;
+                return Ok(match request.counts_steps() {
+                    true => (AnyField::Steps(field.field), output),
+                    false => (AnyField::Lengths(field.into_lengths(context)?), output),
+                });
+            }
+            let mut arrivals = Arrivals::new(grid.size(), &[])?;
+            if let Some(field) =
+                self.lengths.field(grid, request, setting, Some(&mut arrivals), context)?
+            {
+                return Ok((AnyField::Lengths(field), tree_use.apply(&mut arrivals, context)?));
+            }
+        }
+        let (field, output) = self.costs.field_with(grid, request, tree_use, &mut self.context)?;
+        Ok((AnyField::Lengths(field), output))
     }
 }
 

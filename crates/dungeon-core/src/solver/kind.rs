@@ -1,9 +1,9 @@
 //! What ties each kind of question to its answer.
 
 use super::Solver;
-use crate::{Answer, AnyField, Error, Grid, Nearest, Question};
+use crate::{Answer, AnyField, Error, Flow, Grid, Nearest, Question, Route};
 
-/// [`Answer`], [`AnyField`] or [`Nearest`]. It is not for other crates to implement.
+/// [`Answer`], [`AnyField`], [`Nearest`] or [`Flow`]. It is not for other crates to implement.
 pub trait Kind: Sized + Send {
     /// As [`Solver::answer`].
     fn find(solver: &mut Solver, grid: &Grid, question: &Question<Self>) -> Result<Self, Error>;
@@ -24,7 +24,7 @@ impl Kind for Answer {
     }
 
     fn held_bytes(&self) -> usize {
-        self.route().map_or(0, |route| route.steps() as usize)
+        self.route().map_or(0, Route::bytes)
     }
 
     fn from_pair(answer: Answer) -> Option<Self> {
@@ -53,5 +53,15 @@ impl Kind for Nearest {
 
     fn held_bytes(&self) -> usize {
         2 * self.field.bytes()
+    }
+}
+
+impl Kind for Flow {
+    fn find(solver: &mut Solver, grid: &Grid, question: &Question<Self>) -> Result<Self, Error> {
+        solver.flow(grid, &question.request)
+    }
+
+    fn held_bytes(&self) -> usize {
+        self.field.bytes() + self.moves.len()
     }
 }

@@ -1,6 +1,7 @@
 //! The calls that ask a question of a grid.
 
 mod choice;
+mod finish;
 mod kind;
 
 use std::fmt;
@@ -29,7 +30,7 @@ use crate::{Cells, Error, Field, Grid, LengthField, Metric, Moves, Progress, Que
 /// | Cost | [`cost`](Self::cost) | [`cost_route`](Self::cost_route) | [`cost_field`](Self::cost_field) |
 ///
 /// The calls for steps refuse a grid with costs. For all else, such as the nearest of many cells, a
-/// cut-off, or a metric that is chosen at run time, give [`answer`](Self::answer) a [`Question`].
+/// flow, a straightened route, a cut-off, or a metric that is chosen at run time, give [`answer`](Self::answer) a [`Question`].
 ///
 /// A solver keeps its working memory, so use one for many queries, on any grids: a query then
 /// costs what it explores, not the size of the grid. Give each thread its own.

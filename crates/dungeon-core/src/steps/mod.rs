@@ -58,7 +58,7 @@ fn traced(
 }
 
 impl StepEngine {
-    /// `request` was checked. On a tiny grid, a call would cost as much as the search.
+    /// `request` was checked. The answer may be a little past its cut-off. On a tiny grid, a call would cost as much as the search.
     #[inline(always)]
     pub fn between(
         &mut self,
@@ -93,6 +93,11 @@ impl StepEngine {
         let layout = grid.layout();
         let wants_route = request.wants_route();
         let cells = ends[0].single_cell().zip(ends[1].single_cell());
+        let most_steps = request.cut_off as u64;
+        if cells.is_some_and(|(start, exit)| start.manhattan(exit) > most_steps) {
+            context.answered_by(Strategy::CutOff);
+            return Ok(Answer::Trapped);
+        }
         // These end within milliseconds, so each reports once, before it begins.
         if let Some((start, exit)) = cells
             && context.switches.methods() == Methods::All
@@ -129,7 +134,7 @@ impl StepEngine {
             StepQuery { instruction_set: context.instruction_set, grid, ends: *ends, wants_route };
         self.racers.retire();
         let can_race = cells.is_some() && layout.rows_are_aligned();
-        let (answer, strategy) = self.racers.race(&query, can_race, context)?;
+        let (answer, strategy) = self.racers.race(&query, can_race, most_steps, context)?;
         context.answered_by(strategy);
         self.trapped_in = matches!(answer, Answer::Trapped).then(|| grid.edition());
         Ok(answer)

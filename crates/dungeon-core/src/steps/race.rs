@@ -52,11 +52,17 @@ impl Racers {
         self.sweeps[0].effort().plus(self.sweeps[1].effort())
     }
 
+    fn least_steps(&self) -> u64 {
+        let by_sweeps = self.sweeps[0].least_steps().max(self.sweeps[1].least_steps());
+        by_sweeps.max(self.wave.least_steps()).max(self.jumps.least_cost())
+    }
+
     /// Unless it `can_race`, the wave runs alone. The others need two single cells, and aligned rows.
     pub fn race(
         &mut self,
         query: &StepQuery,
         can_race: bool,
+        most_steps: u64,
         context: &mut Context,
     ) -> Result<(Answer, Strategy), Error> {
         let methods = if can_race { context.switches.methods() } else { Methods::Wave };
@@ -81,6 +87,9 @@ impl Racers {
             let wave = self.wave.effort();
             let jumps = self.jumps.effort().with_work_times(jump_factor);
             sweeps.plus(wave).plus(jumps).tell(&mut told, watcher)?;
+            if self.least_steps() > most_steps {
+                return Ok((Answer::Trapped, Strategy::CutOff));
+            }
             if let Some(query) = &jump_query
                 && self.jumps.can_go_on()
                 && let Some(work) = jump_turn(jumps, &self.jumps, [sweeps, wave], methods)

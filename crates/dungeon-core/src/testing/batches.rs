@@ -7,7 +7,7 @@ use crate::solver::Kind;
 use crate::{Answer, Batch, Grid, Position, Question, Solver};
 
 /// Steps are asked for where there is no rule.
-fn ask<'a, A>(
+pub(super) fn ask<'a, A>(
     rule: Option<&'a NaiveRule>,
     grid: &Grid,
     question: Question<'a, A>,
@@ -15,7 +15,7 @@ fn ask<'a, A>(
     rule.map_or(question, |rule| rule.ask(grid, question))
 }
 
-fn or_steps(rule: Option<&NaiveRule>) -> NaiveRule {
+pub(super) fn or_steps(rule: Option<&NaiveRule>) -> NaiveRule {
     rule.cloned().unwrap_or_else(|| crate::Moves::new().into())
 }
 

@@ -100,7 +100,12 @@ impl NaiveRule {
 }
 
 /// Or on a grid with costs, what it costs. `None` if the move is not allowed.
-fn move_length(grid: &Grid, from: Position, to: Position, rule: &NaiveRule) -> Option<f64> {
+pub(super) fn move_length(
+    grid: &Grid,
+    from: Position,
+    to: Position,
+    rule: &NaiveRule,
+) -> Option<f64> {
     let moves = rule.moves;
     let gaps = [0, 1, 2].map(|axis| from.0[axis].abs_diff(to.0[axis]));
     let most_axes =

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arguments import Corners, End, Spacing
+from ._arguments import KEPT, Corners, End, Kept, Spacing
 from ._arrays import Array, Open
 from ._grid import Grid
 
@@ -24,7 +24,9 @@ def distance(
     *,
     open: Open = None,
     weighted: bool = False,
-    connectivity: int = 6,
+    straighten: bool = False,
+    max_distance: float | None = None,
+    connectivity: int | Kept = KEPT,
     corners: Corners = "cut",
     spacing: Spacing = None,
     threads: int | None = None,
@@ -36,7 +38,8 @@ def distance(
     >>> distance(np.ones((4, 4, 4), bool), (0, 0, 0), (-1, -1, -1))
     9
     """
-    return Grid(array, open=open, weighted=weighted, threads=threads).distance(start, end, connectivity=connectivity, corners=corners, spacing=spacing)
+    grid = Grid(array, open=open, weighted=weighted, threads=threads)
+    return grid.distance(start, end, straighten=straighten, max_distance=max_distance, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def route(
@@ -46,7 +49,9 @@ def route(
     *,
     open: Open = None,
     weighted: bool = False,
-    connectivity: int = 6,
+    straighten: bool = False,
+    max_distance: float | None = None,
+    connectivity: int | Kept = KEPT,
     corners: Corners = "cut",
     spacing: Spacing = None,
     threads: int | None = None,
@@ -58,7 +63,8 @@ def route(
     >>> route(np.array([[0, 0], [7, 0]]), (0, 0), np.s_[-1, :], open=0).tolist()
     [[0, 0], [0, 1], [1, 1]]
     """
-    return Grid(array, open=open, weighted=weighted, threads=threads).route(start, end, connectivity=connectivity, corners=corners, spacing=spacing)
+    grid = Grid(array, open=open, weighted=weighted, threads=threads)
+    return grid.route(start, end, straighten=straighten, max_distance=max_distance, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def distance_field(
@@ -89,6 +95,7 @@ def measure(
     *,
     open: Open = None,
     within: Array = None,
+    straighten: bool = False,
     connectivity: int = 26,
     corners: Corners = "cut",
     spacing: Spacing = None,
@@ -99,7 +106,7 @@ def measure(
     >>> [row["tortuosity_mean"] for row in measure(np.zeros((3, 3, 3)), open=0)]
     [1.0, 1.0, 1.0]
     """
-    return Grid(array, open=open, threads=threads).measure(within=within, connectivity=connectivity, corners=corners, spacing=spacing)
+    return Grid(array, open=open, threads=threads).measure(within=within, straighten=straighten, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def solve(text: str | bytes) -> list[int | None]:

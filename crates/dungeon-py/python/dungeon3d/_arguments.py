@@ -1,6 +1,7 @@
 """Ends and options, in the form that the native part takes."""
 
 import enum
+import math
 import numbers
 import operator
 import sys
@@ -11,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _native
-from ._arrays import as_array, pack
+from ._arrays import as_array, in_memory, pack
 
 #: An index tuple, an `(n, ndim)` array of cells, or a bool mask.
 End: TypeAlias = Any
@@ -58,6 +59,20 @@ def threads(given: int) -> int:
     if operator.index(given) < 1:
         raise ValueError(f"threads must be 1 or more, or None for one for each core, not {given}")
     return min(operator.index(given), sys.maxsize)
+
+
+def cut_off(max_distance: float | None) -> float:
+    return math.inf if max_distance is None else max_distance
+
+
+def labels(shape: Shape, given: Any) -> NDArray[Any]:
+    """With 0 for masked cells."""
+    array = np.ma.filled(in_memory(given), 0)
+    if array.dtype.kind not in "iu":
+        raise TypeError(f"labels must be integers, with 0 for no place, not {array.dtype}")
+    if array.shape != shape and (array.ndim <= 3 or np.squeeze(array).shape != tuple(side for side in shape if side > 1)):
+        raise ValueError(f"labels of shape {array.shape} do not fit the grid's {shape}")
+    return np.reshape(array, shape)
 
 
 def _parts(spacing: Any) -> list[NDArray[Any]]:

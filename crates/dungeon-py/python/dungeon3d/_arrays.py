@@ -22,7 +22,7 @@ SLAB_BYTES = 4 << 20
 MOST_STORED_SLAB_BYTES = 256 << 20
 
 NO_MASK = np.zeros(0, bool)
-TYPE_STRINGS = {name: np.dtype(name).str for name in ("int32", "float32")}
+TYPE_STRINGS = {name: np.dtype(name).str for name in ("int8", "int32", "float32")}
 
 
 def as_array(array: Array) -> Array:
@@ -30,10 +30,10 @@ def as_array(array: Array) -> Array:
     if type(array) is np.ndarray:
         return array
     is_stored = hasattr(array, "shape") and hasattr(array, "dtype") and not isinstance(array, np.ndarray)
-    return array if is_stored else _in_memory(array)
+    return array if is_stored else in_memory(array)
 
 
-def _in_memory(array: Array) -> NDArray[Any]:
+def in_memory(array: Array) -> NDArray[Any]:
     """Keeps a mask, which `np.asarray` would drop. Dask shows its own only once it has computed."""
     if hasattr(array, "compute"):
         array = array.compute()
@@ -46,7 +46,7 @@ def pack(array: Array, open: Open, weighted: bool = False, max_cells: int = 2**6
     shape = tuple(array.shape)
     is_plain = type(array) is np.ndarray
     # A file's slices may be scaled to another type than the one that it stores.
-    dtype = array.dtype if is_plain else _in_memory(array[(slice(0, 1),) * len(shape)]).dtype
+    dtype = array.dtype if is_plain else in_memory(array[(slice(0, 1),) * len(shape)]).dtype
     if dtype.kind not in "biuf" or dtype.itemsize > 8:
         raise TypeError(f"expected an array of bool, integers or floats of up to 64 bits, not {dtype}")
     if len(shape) < 2 or 0 in shape:
@@ -108,7 +108,7 @@ def _slabs(array: Array, dtype: np.dtype[Any], is_fortran: bool) -> Iterator[tup
         for first in range(0, shape[axis], steps):
             index = [slice(at, at + 1) for at in outer] + [slice(first, min(first + steps, shape[axis]))]
             index += [slice(None)] * (len(shape) - len(index))
-            slab = _in_memory(array[tuple(index[order])])
+            slab = in_memory(array[tuple(index[order])])
             slab = slab.T if is_fortran else slab
             mask = np.ma.getmask(slab)
             hidden = NO_MASK if mask is np.ma.nomask else np.ravel(mask)

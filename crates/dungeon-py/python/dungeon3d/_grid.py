@@ -13,6 +13,9 @@ from . import _arguments, _native
 from ._arguments import KEPT, Corners, End, Kept, Moves, Spacing
 from ._arrays import DEFAULT_MAX_CELLS, Array, Open, adopt, as_array, pack
 
+FACES = 6
+ALL_NEIGHBOURS = 26
+
 
 class Grid:
     """The open cells of a 2D or 3D array, at a bit each. Threads may share one.
@@ -26,7 +29,7 @@ class Grid:
         weighted: Whether the values are costs. A move then costs its length times the mean of its two
             cells' values. Zero is a cost like any other, and a negative one is an error.
         connectivity, corners, spacing: The defaults for its methods. Without a connectivity, they
-            take 6, and `measure` 26. Give a method `spacing=None` for no spacing.
+            take 6, but 26 for `measure` and to straighten. Give a method `spacing=None` for no spacing.
         threads: The most that one call uses; by default, one for each core.
         max_cells: More cells than this are refused.
 
@@ -37,8 +40,11 @@ class Grid:
         corners: With "cut" a diagonal needs only its ends open, and with "avoid" its whole box.
         spacing: The size of a cell: one number, or one for each axis. In 2D also `(heights, widths)`,
             each a number or an array with one for each row; a move between two rows takes the mean of theirs.
+        straighten: Pulls a route taut. It is then its corners: cells of the route on the grid, joined by
+            straight lines that stay out of rock. It is never longer or dearer, but may not be the best of all lines.
+        max_distance: Nothing further away is reached, or takes any time.
 
-    With costs, an answer is a cost; and else with diagonals or a spacing, a length. Both are floats.
+    With costs, an answer is a cost; and else with diagonals, a spacing or `straighten`, a length. Both are floats.
     Otherwise it is a count of steps. A grid can be copied, and pickled for other processes.
 
     >>> grid = Grid(np.array([[0, 9, 0], [0, 0, 0]]), open=0)
@@ -81,7 +87,7 @@ class Grid:
         if options:
             self._cells.check(self._moves(KEPT, KEPT, KEPT))
 
-    def _moves(self, connectivity: int | Kept, corners: Corners | Kept, spacing: Spacing | Kept, usual_connectivity: int = 6) -> Moves:
+    def _moves(self, connectivity: int | Kept, corners: Corners | Kept, spacing: Spacing | Kept, usual_connectivity: int = FACES) -> Moves:
         by_axis, by_row = self._sizes if spacing is KEPT else _arguments.sizes(self._shape, spacing)
         return (
             self._options.get("connectivity", usual_connectivity) if connectivity is KEPT else connectivity,
@@ -152,6 +158,8 @@ class Grid:
         start: End,
         end: End,
         *,
+        straighten: bool = False,
+        max_distance: float | None = None,
         connectivity: int | Kept = KEPT,
         corners: Corners | Kept = KEPT,
         spacing: Spacing | Kept = KEPT,
@@ -161,14 +169,17 @@ class Grid:
         >>> Grid(np.ones((2, 2), bool)).distance((0, 0), (1, 1), connectivity=8, spacing=(3, 4))
         5.0
         """
-        moves = self._moves(connectivity, corners, spacing)
-        return self._cells.distance(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves)
+        moves = self._moves(connectivity, corners, spacing, ALL_NEIGHBOURS if straighten else FACES)
+        options = (_arguments.cut_off(max_distance), bool(straighten))
+        return self._cells.distance(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves, options)
 
     def distances(
         self,
         starts: Any,
         ends: Any,
         *,
+        straighten: bool = False,
+        max_distance: float | None = None,
         connectivity: int | Kept = KEPT,
         corners: Corners | Kept = KEPT,
         spacing: Spacing | Kept = KEPT,
@@ -184,8 +195,9 @@ class Grid:
         >>> Grid([[True, True, False, True]]).distances((0, 0), [(0, 1), (0, 3)]).tolist()
         [1, -1]
         """
-        moves = self._moves(connectivity, corners, spacing)
-        are_steps, found = self._cells.distances(*_arguments.pairs(self._shape, starts, ends), moves)
+        moves = self._moves(connectivity, corners, spacing, ALL_NEIGHBOURS if straighten else FACES)
+        options = (_arguments.cut_off(max_distance), bool(straighten))
+        are_steps, found = self._cells.distances(*_arguments.pairs(self._shape, starts, ends), moves, options)
         return np.where(np.isinf(found), -1, found).astype(np.int64) if are_steps else found
 
     def route(
@@ -193,6 +205,8 @@ class Grid:
         start: End,
         end: End,
         *,
+        straighten: bool = False,
+        max_distance: float | None = None,
         connectivity: int | Kept = KEPT,
         corners: Corners | Kept = KEPT,
         spacing: Spacing | Kept = KEPT,
@@ -202,14 +216,17 @@ class Grid:
         >>> Grid(np.eye(3, dtype=bool)).route((0, 0), (2, 2), connectivity=8).tolist()
         [[0, 0], [1, 1], [2, 2]]
         """
-        moves = self._moves(connectivity, corners, spacing)
-        return self._cells.route(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves)
+        moves = self._moves(connectivity, corners, spacing, ALL_NEIGHBOURS if straighten else FACES)
+        options = (_arguments.cut_off(max_distance), bool(straighten))
+        return self._cells.route(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves, options)
 
     def routes(
         self,
         starts: Any,
         ends: Any,
         *,
+        straighten: bool = False,
+        max_distance: float | None = None,
         connectivity: int | Kept = KEPT,
         corners: Corners | Kept = KEPT,
         spacing: Spacing | Kept = KEPT,
@@ -221,35 +238,81 @@ class Grid:
         >>> [route if route is None else len(route) for route in Grid([[True, True, False, True]]).routes((0, 0), [(0, 1), (0, 3)])]
         [2, None]
         """
-        moves = self._moves(connectivity, corners, spacing)
-        coordinates, counts = self._cells.routes(*_arguments.pairs(self._shape, starts, ends), moves)
+        moves = self._moves(connectivity, corners, spacing, ALL_NEIGHBOURS if straighten else FACES)
+        options = (_arguments.cut_off(max_distance), bool(straighten))
+        coordinates, counts = self._cells.routes(*_arguments.pairs(self._shape, starts, ends), moves, options)
         cells = coordinates.reshape(-1, len(self._shape))
         bounds = itertools.pairwise(itertools.accumulate(counts.data, initial=0))
         return [cells[first:stop] if stop > first else None for first, stop in bounds]
 
     def nearest(
         self,
-        cells: Any,
+        cells: Any = None,
         *,
+        labels: Array = None,
+        max_distance: float | None = None,
         connectivity: int | Kept = KEPT,
         corners: Corners | Kept = KEPT,
         spacing: Spacing | Kept = KEPT,
-    ) -> tuple[NDArray[Any], NDArray[np.int32]]:
-        """For each cell of the grid, the nearest of an `(n, ndim)` array of `cells`.
+    ) -> tuple[NDArray[Any], NDArray[Any]]:
+        """For each cell of the grid, the nearest of some places.
+
+        Args:
+            cells: An `(n, ndim)` array, of which each cell is a place.
+            labels: In place of those, an integer array of the grid's shape, with 0 where there is no place.
 
         Returns:
-            The field of the distances, as from `distance_field`; and which of `cells` that is, as int32
-            with -1 for rock and unreached cells. A tie goes the same way every time.
+            The field of the distances, as from `distance_field`; and which place that is. That is its number in
+            `cells`, as int32 with -1 for rock and unreached cells; or else its label, with 0 for those. A tie goes
+            the same way every time.
 
         >>> Grid(np.ones((1, 4), bool)).nearest([(0, 3), (0, 0)])[1].tolist()
         [[1, 1, 0, 0]]
+        >>> Grid(np.ones((1, 6), bool)).nearest(labels=[[7, 7, 0, 0, 0, 9]], max_distance=1)[1].tolist()
+        [[7, 7, 7, 0, 9, 9]]
+        """
+        if (cells is None) == (labels is None):
+            raise TypeError("nearest takes either cells or labels=")
+        moves = self._moves(connectivity, corners, spacing)
+        cut_off = _arguments.cut_off(max_distance)
+        if labels is None:
+            starts = _arguments.cells(self._shape, cells)
+            if starts.size == 0:
+                raise ValueError("nearest needs at least one cell")
+            field, index = self._cells.nearest(starts, moves, cut_off)
+            return adopt(field, self._shape), adopt(index, self._shape)
+        labels = _arguments.labels(self._shape, labels)
+        is_place = labels != 0
+        field, index = self._cells.nearest(pack(is_place, None), moves, cut_off)
+        # An index of -1 picks the last.
+        by_index = np.concatenate([labels[is_place], np.zeros(1, labels.dtype)])
+        return adopt(field, self._shape), by_index[adopt(index, self._shape)]
+
+    def flow(
+        self,
+        goal: End,
+        *,
+        max_distance: float | None = None,
+        connectivity: int | Kept = KEPT,
+        corners: Corners | Kept = KEPT,
+        spacing: Spacing | Kept = KEPT,
+    ) -> tuple[NDArray[Any], NDArray[np.int8]]:
+        """The way to `goal` from every cell: a game's flow field, or the back-links of a GIS.
+
+        Returns:
+            The field of the distances, as from `distance_field`; and for each cell, what the first move of a best
+            route adds to its index. That is int8 with a last axis of `ndim`, and is 0 at the goal and where the goal
+            cannot be reached. To follow the moves always leads to the goal.
+
+        >>> Grid([[True, True], [False, True]]).flow((1, 1))[1].tolist()
+        [[[0, 1], [1, 0]], [[0, 0], [0, 0]]]
         """
         moves = self._moves(connectivity, corners, spacing)
-        starts = _arguments.cells(self._shape, cells)
-        if starts.size == 0:
-            raise ValueError("nearest needs at least one cell")
-        field, index = self._cells.nearest(starts, moves)
-        return adopt(field, self._shape), adopt(index, self._shape)
+        field, changes = self._cells.flow(_arguments.end(self._shape, goal), moves, _arguments.cut_off(max_distance))
+        if self._shape[:-2] != (1,):
+            return adopt(field, self._shape), adopt(changes, (*self._shape, len(self._shape)))
+        in_the_level = adopt(changes, (*self._shape, 2))
+        return adopt(field, self._shape), np.insert(in_the_level, 0, 0, axis=-1)
 
     def distance_field(
         self,
@@ -270,14 +333,14 @@ class Grid:
         [[0, 1, 2, -1]]
         """
         moves = self._moves(connectivity, corners, spacing)
-        cut_off = math.inf if max_distance is None else max_distance
-        values = self._cells.field(_arguments.end(self._shape, start), moves, cut_off)
+        values = self._cells.field(_arguments.end(self._shape, start), moves, _arguments.cut_off(max_distance))
         return adopt(values, self._shape)
 
     def measure(
         self,
         *,
         within: Array = None,
+        straighten: bool = False,
         connectivity: int | Kept = KEPT,
         corners: Corners | Kept = KEPT,
         spacing: Spacing | Kept = KEPT,
@@ -290,10 +353,10 @@ class Grid:
 
         Returns:
             A dict for each axis, with `axis`, `connectivity`, `corners`, `spacing`, `porosity`,
-            `percolates`, `spanning_porosity`, `shortest`, `tortuosity_min`, `tortuosity_mean` and
-            `tortuosity_std`. The last four are None if nothing crosses.
+            `percolates`, `spanning_porosity`, `shortest`, `tortuosity_min`, `tortuosity_mean`,
+            `tortuosity_std` and `straighten`. `shortest` and the tortuosities are None if nothing crosses.
 
         >>> [(row["axis"], row["shortest"]) for row in Grid([[True] * 4, [False] * 4]).measure()]
         [('row', None), ('column', 3.0)]
         """
-        return self._cells.measure(self._moves(connectivity, corners, spacing, 26), _arguments.outline(within))
+        return self._cells.measure(self._moves(connectivity, corners, spacing, ALL_NEIGHBOURS), _arguments.outline(within), bool(straighten))

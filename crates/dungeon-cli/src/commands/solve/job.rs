@@ -92,7 +92,12 @@ impl<'a> Task<'a> {
     }
 
     #[inline(always)]
-    pub fn answer(&self, loaded: &Loaded, solver: &mut Solver, outbox: &mut Outbox) -> Result<()> {
+    pub fn answer(
+        &self,
+        loaded: &mut Loaded,
+        solver: &mut Solver,
+        outbox: &mut Outbox,
+    ) -> Result<()> {
         let answered = self.try_answer(loaded, solver, outbox);
         answered.map_err(|error| match loaded.origin() {
             Origin { case, line: Some(line) } => {
@@ -103,7 +108,12 @@ impl<'a> Task<'a> {
     }
 
     #[inline(always)]
-    fn try_answer(&self, loaded: &Loaded, solver: &mut Solver, outbox: &mut Outbox) -> Result<()> {
+    fn try_answer(
+        &self,
+        loaded: &mut Loaded,
+        solver: &mut Solver,
+        outbox: &mut Outbox,
+    ) -> Result<()> {
         // Kept apart, the usual question is never built in memory. That counts on tiny dungeons.
         let ([Some(start), Some(exit)], true) = (loaded.markers(), self.is_plain) else {
             return self.answer_by_flags(loaded, solver, outbox);
@@ -121,15 +131,16 @@ impl<'a> Task<'a> {
     #[inline(never)]
     fn answer_by_flags(
         &self,
-        loaded: &Loaded,
+        loaded: &mut Loaded,
         solver: &mut Solver,
         outbox: &mut Outbox,
     ) -> Result<()> {
-        let rule = self.args.moving.rule(self.input.format, loaded)?;
+        loaded.keep_within(self.outline)?;
+        let rule = self.args.moving.rule(self.input.format, loaded, self.args.lines.straighten)?;
         let [from, to] = self.args.ends.places(loaded)?;
-        let question = Question::between(&from, &to, self.wants_route(rule.metric));
+        let question = rule.pair(&from, &to, self.wants_route(rule.metric));
         let grid = loaded.grid();
-        let answer = solver.answer(grid, &rule.apply(question))?;
+        let answer = solver.answer(grid, &question)?;
         Ok(self.style.print(outbox, loaded.origin(), grid.size(), None, &answer, &rule)?)
     }
 }

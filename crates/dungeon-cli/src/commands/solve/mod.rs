@@ -18,14 +18,16 @@ use super::refuse_overwriting;
 use crate::Status;
 use crate::args::Solve;
 use crate::commands::invite_typing;
-use crate::input::{self, Below, Input};
+use crate::input::{self, Below, Input, Outline};
 use crate::output::answer::Style;
+use crate::output::show_warning;
 use crate::output::sink::{Destination, Sink};
 use crate::terminal::progress;
 
 /// One input, and what is asked of it.
 struct Task<'a> {
     args: &'a Solve,
+    outline: Option<&'a Outline>,
     input: Input,
     /// Of a plain file.
     length: Option<u64>,
@@ -41,10 +43,11 @@ struct Task<'a> {
 
 pub fn run(args: &Solve) -> Result<Status> {
     let batch = &progress::batch(args.jobs);
+    let outline = &Outline::of(&args.reading, &mut show_warning)?;
     let mut tasks = Vec::new();
     for input in input::gather(&args.paths, &args.reading, Below::Text) {
         tasks.push(match input {
-            Ok(input) => Ok(Task::new(args, input)?),
+            Ok(input) => Ok(Task::new(args, outline.as_ref(), input)?),
             Err(error) => Err(error),
         });
     }
@@ -64,7 +67,8 @@ pub fn run(args: &Solve) -> Result<Status> {
         Destination::File(path) => Some(path.as_path()),
         Destination::Stdout | Destination::Section(_) => None,
     });
-    refuse_overwriting(tasks.iter().flatten().map(|task| &task.input).chain(&scenario), outputs)?;
+    let inputs = tasks.iter().flatten().map(|task| &task.input).chain(&scenario);
+    refuse_overwriting(inputs.chain(outline.iter().map(|outline| &outline.input)), outputs)?;
     if let Some(scenario) = &scenario {
         let Ok([task]) = <[_; 1]>::try_from(tasks) else {
             bail!("--queries needs exactly one map")
@@ -86,7 +90,7 @@ pub fn run(args: &Solve) -> Result<Status> {
 }
 
 impl<'a> Task<'a> {
-    fn new(args: &'a Solve, input: Input) -> Result<Self> {
+    fn new(args: &'a Solve, outline: Option<&'a Outline>, input: Input) -> Result<Self> {
         let destination = match &args.out_dir {
             Some(_) if input.is_stdin() => {
                 bail!("--out-dir needs files: standard input has no name")
@@ -100,10 +104,14 @@ impl<'a> Task<'a> {
         };
         Ok(Self {
             args,
+            outline,
             length: input.file_length(),
             file: OnceLock::new(),
             style: Style::new(&input.name(), args),
-            is_plain: args.ends.required_markers() == Markers::Both && args.moving.is_default(),
+            is_plain: args.ends.required_markers() == Markers::Both
+                && args.moving.is_default()
+                && !args.lines.straighten
+                && outline.is_none(),
             input,
             destination,
             has_begun: false.into(),

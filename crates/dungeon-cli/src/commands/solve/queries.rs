@@ -5,13 +5,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
-use dungeon_core::{Batch, Grid, Markers, Queries, Query, Question};
+use dungeon_core::{Batch, Grid, Markers, Queries, Query};
 
 use super::Task;
 use crate::Status;
 use crate::args::Reading;
 use crate::commands::load_one;
-use crate::input::{self, Input};
+use crate::input::{self, Input, Outline};
 use crate::output::outbox::Outbox;
 use crate::output::sink::{Event, Sink};
 use crate::problem::{InputError, Origin};
@@ -24,7 +24,7 @@ pub(super) fn run(task: &Task, scenario: &Input, batch: &Batch) -> Result<Status
         _ => bail!(scenario.error(anyhow!("expected a .scen or .3dscen file for --queries"))),
     };
     let bytes = scenario.open().map_err(|error| scenario.error(error))?;
-    let map = load_one(&task.input, None, &task.args.reading, Markers::Neither)?;
+    let map = load_one(&task.input, None, &task.args.reading, task.outline, Markers::Neither)?;
     if map.more_follow {
         bail!(
             task.input.error(anyhow!("--queries needs exactly one map, but this file holds more"))
@@ -33,20 +33,20 @@ pub(super) fn run(task: &Task, scenario: &Input, batch: &Batch) -> Result<Status
     progress::expect_long_work();
 
     let grid = map.loaded.grid();
-    let rule = task.args.moving.rule(task.input.format, &map.loaded);
+    let rule = task.args.moving.rule(task.input.format, &map.loaded, task.args.lines.straighten);
     let rule = rule.map_err(|error| task.input.error(error))?;
     let mut queries = read_queries(bytes, grid.size());
     let first = queries.next();
     if let (Some(Ok(_)), Some(name)) = (&first, queries.map_name()) {
-        check_map(name, &task.input, grid, scenario).map_err(|error| scenario.error(error))?;
+        check_map(name, (&task.input, task.outline), grid, scenario)
+            .map_err(|error| scenario.error(error))?;
     }
     let mut unread = None;
     let mut unanswered = None;
     let queries = first.into_iter().chain(queries);
     let queries = queries.map_while(|query| query.map_err(|error| unread = Some(error)).ok());
     let wants_route = task.wants_route(rule.metric);
-    let question =
-        |query: &Query| rule.apply(Question::between(query.start(), query.exit(), wants_route));
+    let question = |query: &Query| rule.pair(query.start(), query.exit(), wants_route);
 
     let mut sink = Sink::new();
     let mut deliver = |event| sink.take(event);
@@ -77,7 +77,12 @@ pub(super) fn run(task: &Task, scenario: &Input, batch: &Batch) -> Result<Status
 }
 
 /// Maps get renamed, so another name is a mistake only if that map is at hand and has other cells.
-fn check_map(name: &str, map: &Input, grid: &Grid, scenario: &Input) -> Result<()> {
+fn check_map(
+    name: &str,
+    (map, outline): (&Input, Option<&Outline>),
+    grid: &Grid,
+    scenario: &Input,
+) -> Result<()> {
     let name = name.replace('\\', "/");
     let file = Path::new(name.rsplit('/').next().unwrap_or_default());
     if input::without_gz(&map.relative) == file {
@@ -94,7 +99,7 @@ fn check_map(name: &str, map: &Input, grid: &Grid, scenario: &Input) -> Result<(
     let Some(named) = found.find(|path| path.is_file()).map(|path| Input::new(&path)) else {
         return Ok(());
     };
-    let loaded = load_one(&named, None, &Reading::default(), Markers::Neither);
+    let loaded = load_one(&named, None, &Reading::default(), outline, Markers::Neither);
     if loaded.is_ok_and(|chosen| chosen.loaded.grid() == grid) {
         return Ok(());
     }

@@ -69,7 +69,7 @@ impl<'a> Task<'a> {
                 if readers > 1
                     && let Some(case) = part.read_on_threads(readers, required)
                 {
-                    self.answer(&Loaded::Case(case), solver, outbox)?;
+                    self.answer(&mut Loaded::Case(case), solver, outbox)?;
                     return Ok(Rest::More);
                 }
                 self.answer_all(Loader::of_part(&self.input, part), solver, outbox)
@@ -101,7 +101,7 @@ impl<'a> Task<'a> {
                 for warning in warnings {
                     outbox.warn(warning);
                 }
-                for loaded in &bundle {
+                for loaded in &mut bundle {
                     self.answer(loaded, solver, outbox)?;
                 }
                 progress::add_dungeons(bundle.len());

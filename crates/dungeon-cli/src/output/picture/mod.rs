@@ -62,7 +62,7 @@ impl Scene {
             Some(route) => [route.start().into(), route.exit().into()],
             None => ends,
         };
-        let legs = route.iter().flat_map(|route| route.positions().zip(route.positions().skip(1)));
+        let legs = route.iter().flat_map(|route| route.cells().zip(route.cells().skip(1)));
         let moves: HashMap<Position, Move> =
             legs.map(|(from, to)| (from, Move::between(from, to))).collect();
         let mark = |cell| match moves.get(&cell) {

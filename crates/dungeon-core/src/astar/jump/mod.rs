@@ -99,6 +99,11 @@ impl JumpSearch {
         self.sides[0].effort.plus(self.sides[1].effort)
     }
 
+    /// No route costs less, as far as it has got.
+    pub fn least_cost(&self) -> u64 {
+        self.sides[0].least_cost().max(self.sides[1].least_cost())
+    }
+
     /// Of the search from this end. There each jump point leads to several others close by, and
     /// other methods are faster.
     pub fn is_among_rubble(&self, end: End) -> bool {

@@ -27,6 +27,13 @@ pub struct JumpSide {
     pub forks: u64,
 }
 
+impl JumpSide {
+    /// No route costs less, as far as it has got.
+    pub fn least_cost(&self) -> u64 {
+        if self.effort.work == 0 { 0 } else { self.queue.key() }
+    }
+}
+
 #[derive(Clone, Copy, Default)]
 struct Label {
     /// The least so far.

@@ -49,6 +49,11 @@ impl Case {
         &self.grid
     }
 
+    /// The same, to change.
+    pub fn grid_mut(&mut self) -> &mut Grid {
+        &mut self.grid
+    }
+
     /// The cell marked `S`; always there if it was required.
     #[inline]
     pub fn start(&self) -> Option<Position> {

@@ -87,6 +87,11 @@ impl Sweep {
         self.course.as_ref().map_or(0, |course| course.layers)
     }
 
+    /// No route is shorter, as far as it has got.
+    pub fn least_steps(&self) -> u64 {
+        self.course.as_ref().map_or(0, |course| course.manhattan + 2 * course.layers)
+    }
+
     pub fn strategy(&self) -> Strategy {
         let course = self.course.as_ref().expect("a sweep has begun");
         Strategy::Sweep {

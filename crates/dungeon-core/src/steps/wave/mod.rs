@@ -128,6 +128,11 @@ impl Wave {
         self.sides[0].effort.plus(self.sides[1].effort)
     }
 
+    /// No route is shorter, as far as it has got.
+    pub fn least_steps(&self) -> u64 {
+        self.sides[0].distance + self.sides[1].distance
+    }
+
     pub fn strategy(&self) -> Strategy {
         Strategy::Wave { by_cells: self.walked, from_exit: self.resting == Some(End::Start) }
     }
