@@ -43,7 +43,7 @@ fn a_folder_goes_on_past_a_bad_file_and_is_the_same_on_any_threads() {
         one.stderr
             .contains("rock.pgm: it has no open cell, as --open matches nothing; the file holds 0")
     );
-    assert!(one.stdout.contains("rock.pgm,row,26,cut,\"1,1,1\",0,false,0,,,,\n"), "{one:?}");
+    assert!(one.stdout.contains("rock.pgm,row,26,cut,\"1,1,1\",0,false,0,,,,,false\n"), "{one:?}");
     for jobs in [2, 7] {
         let other = run(jobs);
         assert_eq!((&other.stdout, &other.stderr), (&one.stdout, &one.stderr));

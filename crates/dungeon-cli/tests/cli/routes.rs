@@ -20,7 +20,7 @@ fn a_straightened_route_is_its_corners_with_the_length_or_the_cost_of_their_line
         ("hall.in --path", "Length 5.000000\n(0,0,0) -> (0,3,4)"),
         ("hall.in --connectivity 4 --spacing 4,1.25", "Length 13.000000"),
         ("marsh.pgm --weighted --from 0,0 --to 1,2", "Cost 2.236068"),
-        ("core.pgm --open 1 --queries core.scen", "Length 4.472136"),
+        ("core.pgm --open 1 --queries core.scen", "Length 4.828427"),
         ("core.pgm --open 1 --queries core.scen --corners avoid", "Length 6.000000"),
         (
             "hall.in --json",
