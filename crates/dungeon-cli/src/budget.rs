@@ -90,7 +90,6 @@ impl Drop for Ticket {
 
 #[cfg(test)]
 mod tests {
-    use std::collections::BTreeSet;
     use std::sync::Mutex;
     use std::thread;
     use std::time::Duration;

@@ -125,11 +125,11 @@ impl<const SIDE: usize> Tile<SIDE> {
         let rows = widened((parts & low_bits(LEVEL_PARTS)) << 1, 1) & Self::OWN_ROWS;
         let levels = widened(parts >> LEVEL_PARTS << 1, 1);
         let mut due = [0; PADDED];
-        for level in 1..=Self::LEVELS {
+        for (level, due) in (1..=Self::LEVELS).zip(&mut due[1..]) {
             self.missing[level] = Self::OWN_ROWS;
             self.perhaps_open[level] = Self::OWN_ROWS;
             self.changed[level] = 0;
-            due[level] = if Self::IS_FLAT || levels >> level & 1 != 0 { rows } else { 0 };
+            *due = if Self::IS_FLAT || levels >> level & 1 != 0 { rows } else { 0 };
         }
         self.work = prices::FIELD_VISIT;
         // The first pass leads away from the sides that have changed.

@@ -63,8 +63,7 @@ fn convert(cells: &mut [u32], unit: f64) -> bool {
         for cell in cells {
             let units = cell.wrapping_sub(1).cast_signed();
             let length = (f64::from(units) * unit) as f32;
-            misfits |=
-                u32::from((units > 0) & !((length >= f32::MIN_POSITIVE) & (length <= f32::MAX)));
+            misfits |= u32::from((units > 0) & !length.is_normal());
             *cell = if units < 0 { 0 } else { LengthField::encode(length) };
         }
     }
