@@ -51,6 +51,30 @@ fn jump_points_alone_and_in_the_race_are_exact_after_each_edit() {
 }
 
 #[test]
+fn aisles_that_are_longer_than_one_scan_are_exact() {
+    let mut solvers = [solver_of(Methods::Jumps), Solver::new()];
+    for mut dice in each_round(20) {
+        let mut sides = [1, dice.0.usize(3..24), dice.0.usize(1100..2600)];
+        dice.0.shuffle(&mut sides);
+        let size = Size::from(sides);
+        let mut grid = Grid::from_fn(size, |_| true).unwrap();
+        for _ in 0..dice.0.usize(..12) {
+            let corner = dice.cell(size);
+            let other = <[usize; 3]>::from(corner)
+                .map(|at| at.saturating_sub(if at > 24 { dice.pick(&[0, 1500]) } else { 0 }));
+            for cell in Region::new(corner, other.into()).positions() {
+                grid.set_open(cell, false);
+            }
+        }
+        let moves = dice.moves();
+        for solver in &mut solvers {
+            let ends = [(); 2].map(|()| OwnedCells::List(vec![open_cell(&mut dice, &mut grid)]));
+            assert_lengths_exact(solver, &grid, ends.each_ref(), moves);
+        }
+    }
+}
+
+#[test]
 fn earlier_queries_change_no_answer_and_no_route() {
     let mut solvers = [solver_of(Methods::Jumps), Solver::new()];
     for mut dice in each_round(600) {
