@@ -39,7 +39,9 @@ pub fn searches_at_once(grid: &Grid, request: &Request, serves: Serves) -> usize
 
 /// What one search takes if it reaches every cell, rounded up.
 fn bytes_a_cell(grid: &Grid, request: &Request, serves: Serves) -> u64 {
-    let has_totals = matches!(request.metric, Metric::Cost(_)) || request.rows.is_some();
+    let has_totals = matches!(request.metric, Metric::Cost(_))
+        || request.rows.is_some()
+        || request.head_starts.is_some();
     let by_steps = request.metric == Metric::Steps;
     let has_jump_points = grid.size().0.contains(&1);
     match request.wanted {

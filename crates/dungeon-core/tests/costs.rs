@@ -4,8 +4,8 @@ use std::io::Cursor;
 use std::ops::ControlFlow;
 
 use dungeon_core::testing::{
-    Dice, assert_lengths_exact, damage, each_round, instruction_sets, refusal, solver_with,
-    with_short_turns, work_so_far,
+    Dice, assert_lengths_exact, damage, each_round, instruction_sets, is_near, naive_lengths,
+    refusal, solver_with, with_short_turns, work_so_far,
 };
 use dungeon_core::{
     AnyField, Connectivity, Error, Grid, Metric, Moves, Position, Question, QuestionError, Raw,
@@ -76,6 +76,31 @@ fn no_kind_of_costs_takes_much_work_for_a_cell() {
         solver.answer(&grid, &question.by(Metric::Cost(moves))).unwrap();
         let work = work_so_far(&solver) / size.cells();
         assert!(work < MOST_WORK, "{work} for each cell of {size}");
+    }
+}
+
+#[test]
+fn a_field_with_head_starts_is_the_least_of_those_of_its_starts() {
+    let mut solvers = [Solver::new(), with_short_turns(Solver::new(), 3)];
+    for mut dice in each_round(100) {
+        let (grid, ends) = weighted(&mut dice);
+        let moves = dice.moves();
+        let cells = [ends[0], ends[1], ends[0], dice.cell(grid.size()), dice.cell(grid.size())];
+        let fields = cells.map(|cell| naive_lengths(&grid, &[cell], moves));
+        let scale = fields[0].iter().copied().filter(|cost| cost.is_finite()).fold(0.0, f64::max);
+        let values =
+            cells.map(|_| dice.pick(&[0.0, 0.01 * scale, 0.3 * scale, 2.0 * scale, f64::INFINITY]));
+        let question = Question::field(&cells, f64::INFINITY).by(Metric::Cost(moves));
+        for solver in &mut solvers {
+            let field = solver.answer(&grid, &question.with_head_starts(&values)).unwrap();
+            for (nth, cell) in grid.size().positions().enumerate() {
+                let totals = fields.iter().zip(values).map(|(field, value)| field[nth] + value);
+                assert!(is_near(field.get(cell), totals.fold(f64::INFINITY, f64::min)), "{cell}");
+            }
+            for wrong in [&values[1..], &[-1.0; 5], &[f64::NAN; 5]] {
+                assert!(solver.answer(&grid, &question.with_head_starts(wrong)).is_err());
+            }
+        }
     }
 }
 

@@ -9,7 +9,7 @@ use dungeon_core::{
     Answer, Axis, Cutout, Error, Grid, Metric, ParseError, Position, Question, QuestionError, Raw,
     Solver, Volume, VolumeReader,
 };
-use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyReadwriteArray1, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::{PyBytes, PyDict, PyTuple};
@@ -230,6 +230,12 @@ impl PyGrid {
         Ok(PyArray1::from_vec(cells.py(), collect(costs).map_err(raise)?))
     }
 
+    /// The same for every cell.
+    fn all_costs(&self, py: Python) -> PyResult<Values> {
+        let grid = self.now();
+        Ok(Values::new(py.detach(|| grid.all_costs()).map_err(raise)?, "float32"))
+    }
+
     fn set_open(&self, cells: &Bound<PyAny>, is_open: bool) -> PyResult<()> {
         let end = self.end(cells)?;
         self.edit(|grid| grid.set_cells(end.cells(), is_open))
@@ -305,10 +311,37 @@ impl PyGrid {
         Ok((PyArray1::from_vec(py, numbers), PyArray1::from_vec(py, counts)))
     }
 
-    fn field(&self, start: &Bound<PyAny>, moves: GivenMoves, cut_off: f64) -> PyResult<Values> {
-        let answer =
-            self.answer(start.py(), Question::field(self.end(start)?.cells(), cut_off), &moves)?;
+    fn field(
+        &self,
+        start: &Bound<PyAny>,
+        moves: GivenMoves,
+        cut_off: f64,
+        head_starts: Option<PyReadonlyArray1<f64>>,
+    ) -> PyResult<Values> {
+        let cells = self.end(start)?;
+        let question = Question::field(cells.cells(), cut_off);
+        let question = match &head_starts {
+            Some(values) => question.with_head_starts(values.as_slice()?),
+            None => question,
+        };
+        let answer = self.answer(start.py(), question, &moves)?;
         Ok(start.py().detach(|| results::field(answer)))
+    }
+
+    /// For a field in chunks.
+    fn lower(
+        &self,
+        mut totals: PyReadwriteArray1<f64>,
+        moves: GivenMoves,
+        cut_off: f64,
+    ) -> PyResult<()> {
+        let py = totals.py();
+        let grid = self.now();
+        let rule = moves.options(true)?.moves(&self.shape).map_err(raise)?;
+        let totals = totals.as_slice_mut()?;
+        self.batches
+            .alone(py, |solver| solver.lower_totals(&grid, (rule, moves.rows()), cut_off, totals))?
+            .map_err(raise)
     }
 
     fn nearest(

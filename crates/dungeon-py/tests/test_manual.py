@@ -11,10 +11,11 @@ import nibabel
 import numpy as np
 import pytest
 import rasterio
-from dungeon3d import _grid
+import zarr
+from dungeon3d import _chunks, _grid
 
 
-@pytest.mark.parametrize("module", [dungeon3d, _grid])
+@pytest.mark.parametrize("module", [dungeon3d, _chunks, _grid])
 def test_docstrings(module):
     failed, tried = doctest.testmod(module)
     assert failed == 0 < tried
@@ -35,6 +36,17 @@ def run(tmp_path, monkeypatch):
     return run_page
 
 
+def test_readme(run):
+    names = run("../crates/dungeon-py/README.md")
+    assert np.isfinite(names["costs"][tuple(names["road"].T)]).all() and Path("road.png").exists()
+    assert names["length"] == pytest.approx(names["field"][names["right"]].min()) == names["table"][2]["shortest"]
+
+
+def test_chunks(run):
+    costs = run("chunks.md")["costs"].compute()
+    assert np.array_equal(zarr.open_array("field.zarr")[:], dungeon3d.distance_field(costs, (100, 100), weighted=True, connectivity=8))
+
+
 def test_python(run):
     nibabel.save(nibabel.Nifti1Image(np.ones((30, 30, 10), "u1"), np.diag([0.66, 0.66, 3, 1])), "vessels.nii.gz")
     names = run("python.md")
@@ -46,10 +58,10 @@ def test_python(run):
 
 def test_costs(run):
     names = run("costs.md")
-    assert np.isfinite(names["costs"][tuple(names["road"].T)]).all()
+    assert names["minutes"].tolist() == [[5.0, 7.0, 5.0, 3.0, 1.0]]
     shortest, centreline = (names["clearance"][tuple(names[name].T)] for name in ("shortest", "centreline"))
     assert shortest.min() == 1 and centreline.min() > 5
-    assert Path("road.png").exists() and Path("centreline.png").exists()
+    assert Path("centreline.png").exists()
 
 
 def test_routes(run):

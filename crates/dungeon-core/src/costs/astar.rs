@@ -59,11 +59,14 @@ impl<'a> CostAStar<'a> {
         Self { tariff, goal, packing: Packing::new(tariff.size()), heap, totals, touched }
     }
 
-    pub fn start_at(&mut self, cell: Position) -> Result<(), OutOfMemory> {
+    pub fn start_at(&mut self, cell: Position, total: f64) -> Result<(), OutOfMemory> {
         let ordinal = self.tariff.size().ordinal(cell);
+        if total >= self.totals.get(ordinal) {
+            return Ok(());
+        }
         self.touched.try_push(ordinal)?;
-        self.totals.set(ordinal, 0.0);
-        let key = key_of_cell(self.goal.estimate(), cell, 0.0, self.tariff.cost(ordinal));
+        self.totals.set(ordinal, total);
+        let key = key_of_cell(self.goal.estimate(), cell, total, self.tariff.cost(ordinal));
         self.heap.push(Entry { key, cell: self.packing.pack(cell, Step::NONE) })
     }
 

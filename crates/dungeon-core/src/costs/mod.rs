@@ -1,5 +1,5 @@
 //! The engine for a cost in each cell. It also finds lengths, as if every open cell cost 1, where
-//! each row has a cell size of its own or a field has many scattered starts.
+//! each row has a cell size of its own, or a field has head starts or many scattered starts.
 //!
 //! Three methods lower the same totals, so each can go on where another stopped. A* begins. A long
 //! search then goes by tiles, on every core, for as long as they reach a cell for less work than
@@ -13,6 +13,7 @@ mod goal;
 mod queue;
 mod radix_heap;
 mod search;
+mod starts;
 mod tariff;
 mod thin;
 mod tiles;
@@ -23,6 +24,7 @@ mod two_sided;
 use goal::{Exits, Goal};
 use radix_heap::RadixHeap;
 use search::Search;
+use starts::Starts;
 use tariff::Tariff;
 use thin::ThinObject;
 use totals::TotalsMemory;
@@ -51,6 +53,7 @@ impl CostEngine {
     ) -> Result<LengthField, Error> {
         let tariff = &Tariff::new(grid, request)?;
         if request.cut_off == f64::INFINITY
+            && request.head_starts.is_none()
             && let Some(object) = ThinObject::new(tariff)?
         {
             context.answered_by(Strategy::ThinObject);
@@ -58,8 +61,36 @@ impl CostEngine {
             return Ok(LengthField::new(tariff.size(), tariff.moves, cells));
         }
         let bound = tariff.within(request.cut_off);
-        self.search(tariff, &request.ends, &Goal::Within(bound), context)?;
+        self.search_from(
+            tariff,
+            (&request.ends, Starts::of(request)),
+            &Goal::Within(bound),
+            context,
+        )?;
         self.take_field(tariff, bound, context)
+    }
+
+    /// As [`Solver::lower_totals`](crate::Solver::lower_totals).
+    pub fn lower(
+        &mut self,
+        grid: &Grid,
+        request: &Request,
+        totals: &mut [f64],
+        context: &mut Context,
+    ) -> Result<(), Error> {
+        let tariff = &Tariff::new(grid, request)?;
+        let bound = tariff.within(request.cut_off);
+        // That of rows is a power of two, which differs from chunk to chunk but loses no digit.
+        let unit = if tariff.rows.is_some() { tariff.unit } else { 1.0 };
+        let starts = Starts::Everywhere(totals, unit);
+        self.search_from(tariff, (&request.ends, starts), &Goal::Within(bound), context)?;
+        let found = self.memory.totals();
+        for ((total, &high), &low) in totals.iter_mut().zip(&*found.high).zip(&*found.low) {
+            let least = totals::decode(high, low);
+            *total = if least <= bound { least * unit } else { f64::INFINITY };
+        }
+        self.memory.end();
+        Ok(())
     }
 
     /// The field, and what `tree_use` makes of its routes.
@@ -142,8 +173,18 @@ impl CostEngine {
         goal: &Goal,
         context: &mut Context,
     ) -> Result<(), Error> {
-        let strategy =
-            Search::new(tariff, ends, goal, context).run(&mut self.memory, &mut self.heap)?;
+        self.search_from(tariff, (ends, Starts::Level(&ends[0])), goal, context)
+    }
+
+    fn search_from(
+        &mut self,
+        tariff: &Tariff,
+        (ends, starts): (&[Cells; 2], Starts),
+        goal: &Goal,
+        context: &mut Context,
+    ) -> Result<(), Error> {
+        let strategy = Search::new(tariff, ends, starts, goal, context)
+            .run(&mut self.memory, &mut self.heap)?;
         context.answered_by(strategy);
         Ok(())
     }

@@ -8,6 +8,7 @@ use super::frontier::LEAST_HEAP;
 use super::goal::Goal;
 use super::queue::CostQueue;
 use super::radix_heap::RadixHeap;
+use super::starts::Starts;
 use super::tariff::Tariff;
 use super::tiles::{DENSE_SHARE, Tiles};
 use super::totals::TotalsMemory;
@@ -30,7 +31,7 @@ const BOX_CELLS_A_UNIT: u64 = 3;
 
 pub struct Search<'a> {
     tariff: &'a Tariff<'a>,
-    starts: &'a Cells<'a>,
+    starts: Starts<'a>,
     goal: &'a Goal,
     context: &'a mut Context,
     first_cells: u64,
@@ -42,12 +43,13 @@ impl<'a> Search<'a> {
     pub fn new(
         tariff: &'a Tariff,
         ends: &'a [Cells<'a>; 2],
+        starts: Starts<'a>,
         goal: &'a Goal,
         context: &'a mut Context,
     ) -> Self {
         let first_cells = if context.switches.has_short_turns() { 3 } else { FIRST_CELLS };
         let flood = matches!(goal, Goal::AnyOf(_)).then(|| ExitFlood::new(tariff, ends));
-        Self { tariff, starts: &ends[0], goal, context, first_cells, flood }
+        Self { tariff, starts, goal, context, first_cells, flood }
     }
 
     /// Returns what ended it.
@@ -82,13 +84,13 @@ impl<'a> Search<'a> {
         Ok(strategy)
     }
 
-    fn starts(&self) -> impl Iterator<Item = Position> + use<'a> {
-        self.starts.open_positions(self.tariff.grid)
+    fn starts(&self) -> impl Iterator<Item = (Position, f64)> + use<'a> {
+        self.starts.iter(self.tariff)
     }
 
     /// The turn of A*. Returns what ended the search, if anything did.
     fn aim(&mut self, astar: &mut CostAStar) -> Result<Option<Strategy>, Error> {
-        self.starts().try_for_each(|start| astar.start_at(start))?;
+        self.starts().try_for_each(|(start, total)| astar.start_at(start, total))?;
         let mut stretch = self.first_cells * self.tariff.most_work_of_a_cell();
         let mut left = stretch + self.work_for_aiming();
         while left > 0 {
@@ -109,7 +111,7 @@ impl<'a> Search<'a> {
         if estimate.is_blind() || self.context.switches.has_short_turns() {
             return 0;
         }
-        let gaps = self.starts().map(|start| estimate.gaps(start).map(|gap| gap as u64));
+        let gaps = self.starts().map(|(start, _)| estimate.gaps(start).map(|gap| gap as u64));
         let gaps = gaps.min_by_key(|gaps| gaps.iter().sum::<u64>()).expect("an open start");
         let line =
             gaps.iter().sum::<u64>() * AIMED_CELLS_A_STEP * self.tariff.most_work_of_a_cell();
@@ -119,9 +121,10 @@ impl<'a> Search<'a> {
     fn tiles_from_every_start(&mut self, memory: &mut TotalsMemory) -> Result<Tiles<'a>, Error> {
         let mut tiles = Tiles::new(self.tariff, self.goal, self.context)?;
         let mut totals = memory.totals();
-        for start in self.starts() {
-            totals.set(self.tariff.size().ordinal(start), 0.0);
-            tiles.wake_round(start, 0.0)?;
+        for (start, total) in self.starts() {
+            let ordinal = self.tariff.size().ordinal(start);
+            totals.set(ordinal, total.min(totals.get(ordinal)));
+            tiles.wake_round(start, total)?;
             self.context.watcher.add(prices::TILE_START, 1)?;
         }
         Ok(tiles)

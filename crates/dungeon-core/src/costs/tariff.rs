@@ -70,7 +70,10 @@ pub fn offer(total: f64, half: f64, from: f64, to: f64) -> f64 {
 impl<'a> Tariff<'a> {
     pub fn new(grid: &'a Grid, request: &Request<'a>) -> Result<Self, Error> {
         let (moves, costs) = match request.metric {
-            Metric::Steps => return Err(does_not_fit(STEPS_HAVE_NO_SIZE)),
+            Metric::Steps if request.rows.is_some() => {
+                return Err(does_not_fit(STEPS_HAVE_NO_SIZE));
+            }
+            Metric::Steps => (Moves::new(), &[][..]),
             Metric::Length(moves) => (moves, &[][..]),
             Metric::Cost(moves) => {
                 (moves, grid.costs().ok_or_else(|| does_not_fit("this grid has no costs"))?)

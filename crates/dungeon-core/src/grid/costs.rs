@@ -1,6 +1,6 @@
 //! A cost for each open cell.
 
-use std::ops::Range;
+use std::ops::{DerefMut, Range};
 use std::sync::OnceLock;
 
 use super::Grid;
@@ -134,6 +134,31 @@ impl Grid {
     pub fn cost(&self, position: Position) -> Option<f32> {
         let stored = |costs: &[u32]| Costs::decode(costs[self.size().ordinal(position)]);
         self.is_open(position).then(|| self.costs().map_or(1.0, stored))
+    }
+
+    /// [`Grid::cost`] for every cell in reading order, with infinity for rock.
+    #[doc(hidden)]
+    pub fn all_costs(&self) -> Result<impl DerefMut<Target = [f32]> + Send + Sync + use<>, Error> {
+        let size = self.size();
+        let mut all = WordsAs::<f32>::zeroed(size.cells())?;
+        if let Some(costs) = self.costs() {
+            all.iter_mut().zip(costs).for_each(|(cost, &stored)| *cost = Costs::decode(stored));
+            return Ok(all);
+        }
+        let rows = Size::new(size.levels(), size.rows(), 1).positions();
+        for (first, costs) in rows.zip(all.chunks_mut(size.columns())) {
+            for (column, costs) in (0..).step_by(64).zip(costs.chunks_mut(64)) {
+                let open = self.run_along(
+                    2,
+                    Position::new(first.level(), first.row(), column),
+                    costs.len(),
+                );
+                for (nth, cost) in costs.iter_mut().enumerate() {
+                    *cost = if open >> nth & 1 != 0 { 1.0 } else { f32::INFINITY };
+                }
+            }
+        }
+        Ok(all)
     }
 
     #[inline]

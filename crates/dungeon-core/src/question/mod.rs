@@ -106,6 +106,24 @@ impl<'a> Question<'a, AnyField> {
     pub fn field(from: impl Into<Cells<'a>>, cut_off: f64) -> Self {
         Self::new(Request { cut_off, ..Request::new([from.into(); 2], Wanted::Field) })
     }
+
+    /// The same question, where each cell or box of its list begins with a value of its own in place
+    /// of 0. One that another reaches for less gets that. Infinity is no start. Steps become lengths.
+    ///
+    /// ```
+    /// use dungeon_core::{Grid, Metric, Moves, Position, Question, Size, Solver};
+    ///
+    /// let grid = Grid::from_costs(Size::new(1, 1, 4), |_| 1.0)?;
+    /// let stations = [Position::new(0, 0, 0), Position::new(0, 0, 3)];
+    /// let question = Question::field(&stations, f64::INFINITY).with_head_starts(&[0.5, 9.0]);
+    /// let field = Solver::new().answer(&grid, &question.by(Metric::Cost(Moves::new())))?;
+    /// assert_eq!(stations.map(|cell| field.get(cell)), [Some(0.5), Some(3.5)]);
+    /// # Ok::<(), dungeon_core::Error>(())
+    /// ```
+    #[must_use]
+    pub fn with_head_starts(self, values: &'a [f64]) -> Self {
+        Self::new(Request { head_starts: Some(values), ..self.request })
+    }
 }
 
 impl<'a> Question<'a, Nearest> {

@@ -1,6 +1,8 @@
 //! A question as the engines see it, without the type of its answer.
 
 use super::{Metric, RowSpacing};
+use crate::error::does_not_fit;
+use crate::grid::Set;
 use crate::{Cells, End, Error, Grid, QuestionError};
 
 #[derive(Clone, Copy, Debug)]
@@ -15,6 +17,8 @@ pub(crate) struct Request<'a> {
     pub names_metric: bool,
     pub rows: Option<&'a RowSpacing>,
     pub straightens: bool,
+    /// For each cell or box of the start.
+    pub head_starts: Option<&'a [f64]>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -37,6 +41,7 @@ impl<'a> Request<'a> {
             names_metric: false,
             rows: None,
             straightens: false,
+            head_starts: None,
         }
     }
 
@@ -52,7 +57,7 @@ impl<'a> Request<'a> {
 
     #[inline(always)]
     pub fn counts_steps(&self) -> bool {
-        matches!((self.metric, self.rows), (Metric::Steps, None))
+        matches!((self.metric, self.rows, self.head_starts), (Metric::Steps, None, None))
     }
 
     /// Whether the answer for a pair is just what the engine finds.
@@ -70,6 +75,28 @@ impl<'a> Request<'a> {
         if self.is_pair() {
             self.ends[1].check(grid, End::Exit)?;
         }
+        if let Some(values) = self.head_starts {
+            check_head_starts(self.ends[0], values)?;
+        }
+        self.check_cut_off()
+    }
+
+    #[inline(always)]
+    pub fn check_cut_off(&self) -> Result<(), Error> {
         if self.cut_off >= 0.0 { Ok(()) } else { Err(QuestionError::BadCutOff.into()) }
+    }
+}
+
+fn check_head_starts(starts: Cells, values: &[f64]) -> Result<(), Error> {
+    if matches!(starts.0, Set::Mask(_) | Set::Strided(..))
+        || starts.regions().count() != values.len()
+    {
+        return Err(does_not_fit(
+            "head starts need a list of cells or boxes, and one value for each",
+        ));
+    }
+    match values.iter().all(|&value| value >= 0.0) {
+        true => Ok(()),
+        false => Err(does_not_fit("each head start must be 0 or more")),
     }
 }

@@ -27,6 +27,7 @@ enum Engine {
 impl Engine {
     fn of(grid: &Grid, request: &Request) -> Result<Self, Error> {
         match (request.metric, request.rows) {
+            _ if request.head_starts.is_some() => Ok(Self::Costs),
             (Metric::Steps, None) => Ok(Self::Steps(Setting::new(grid, Moves::new())?)),
             (Metric::Length(moves), None) => {
                 let setting = Setting::new(grid, moves)?;

@@ -16,7 +16,9 @@ use crate::lengths::LengthEngine;
 use crate::question::Watcher;
 use crate::steps::StepEngine;
 use crate::threads::Threads;
-use crate::{Cells, Error, Field, Grid, LengthField, Metric, Moves, Progress, Question, Route};
+use crate::{
+    Cells, Error, Field, Grid, LengthField, Metric, Moves, Progress, Question, Route, RowSpacing,
+};
 
 /// Finds exact shortest routes.
 ///
@@ -231,6 +233,25 @@ impl Solver {
     ) -> Result<LengthField, Error> {
         let question = Question::field(from, f64::INFINITY).by(Metric::Cost(moves));
         self.measured_field(grid, &question.request)
+    }
+
+    /// For the Python package's field in chunks. Lowers the total of each cell of a grid with costs to the
+    /// least that a route from another gives. Rock, and all past the cut-off, become infinite.
+    ///
+    /// With one spacing, a total counts in its shortest side, as the search does. So no digit is lost.
+    #[doc(hidden)]
+    pub fn lower_totals(
+        &mut self,
+        grid: &Grid,
+        (moves, rows): (Moves, Option<&RowSpacing>),
+        cut_off: f64,
+        totals: &mut [f64],
+    ) -> Result<(), Error> {
+        assert_eq!(totals.len() as u64, grid.size().cells());
+        let question = Question::field(grid.size().region(), cut_off).by(Metric::Cost(moves));
+        let request = &question.with_row_spacing(rows).request;
+        request.check_cut_off()?;
+        self.costs.lower(grid, request, totals, &mut self.context)
     }
 }
 

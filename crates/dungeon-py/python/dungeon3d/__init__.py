@@ -12,9 +12,10 @@ from numpy.typing import NDArray
 from . import _native
 from ._arguments import KEPT, Corners, End, Kept, Spacing
 from ._arrays import Array, Open
+from ._chunks import chunked_field
 from ._grid import Grid
 
-__all__ = ["Grid", "distance", "distance_field", "measure", "route", "solve"]
+__all__ = ["Grid", "chunked_field", "distance", "distance_field", "measure", "route", "solve"]
 
 
 def distance(
@@ -73,6 +74,7 @@ def distance_field(
     *,
     open: Open = None,
     weighted: bool = False,
+    initial: Any = None,
     max_distance: float | None = None,
     connectivity: int = 6,
     corners: Corners = "cut",
@@ -87,7 +89,8 @@ def distance_field(
     >>> distance_field(np.array([[True, True, False]]), (0, 0), spacing=0.5).tolist()
     [[0.0, 0.5, inf]]
     """
-    return Grid(array, open=open, weighted=weighted, threads=threads).distance_field(start, max_distance=max_distance, connectivity=connectivity, corners=corners, spacing=spacing)
+    grid = Grid(array, open=open, weighted=weighted, threads=threads)
+    return grid.distance_field(start, initial=initial, max_distance=max_distance, connectivity=connectivity, corners=corners, spacing=spacing)
 
 
 def measure(

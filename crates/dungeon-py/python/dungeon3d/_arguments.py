@@ -65,6 +65,19 @@ def cut_off(max_distance: float | None) -> float:
     return math.inf if max_distance is None else max_distance
 
 
+def head_starts(shape: Shape, starts: Any, initial: Any) -> tuple[NDArray[np.uintp], NDArray[np.float64]]:
+    """The cells, and a value for each."""
+    found = cells(shape, starts)
+    if np.ma.is_masked(initial):
+        raise ValueError("some of the initial values are masked")
+    values = np.asarray(initial, np.float64)
+    if values.shape not in ((), (len(found) // 3,)):
+        raise ValueError(f"initial must be one number, or one for each of the {len(found) // 3} cells, not of shape {values.shape}")
+    if not (values >= 0).all():
+        raise ValueError("each initial value must be 0 or more")
+    return found, np.broadcast_to(values, len(found) // 3).copy()
+
+
 def labels(shape: Shape, given: Any) -> NDArray[Any]:
     """With 0 for masked cells."""
     array = np.ma.filled(in_memory(given), 0)

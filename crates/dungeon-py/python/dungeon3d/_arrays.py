@@ -57,7 +57,7 @@ def pack(array: Array, open: Open, weighted: bool = False, max_cells: int = 2**6
             "0 is pore space to some and background to others. If the values are costs, give weighted=True"
         )
     is_fortran = _is_fortran(array)
-    values = _as_text(open) if open is not None else "-inf.." if weighted else "true"
+    values = as_text(open) if open is not None else "-inf.." if weighted else "true"
     # For a small array, working out its slabs would take longer than a search does.
     is_one_slab = is_plain and array.nbytes <= SLAB_BYTES
     slabs = [(array.ravel("F" if is_fortran else "C").view(np.uint8), NO_MASK)] if is_one_slab else _slabs(array, dtype, is_fortran)
@@ -73,9 +73,9 @@ def _is_fortran(array: Array) -> bool:
     return len(strides) > 1 and strides[0] < strides[-1]
 
 
-def _as_text(open: Open) -> str:
+def as_text(open: Open) -> str:
     if isinstance(open, (np.generic, np.ndarray)):
-        return _as_text(open.tolist())
+        return as_text(open.tolist())
     if isinstance(open, str):
         return open
     if isinstance(open, numbers.Integral):
@@ -85,7 +85,7 @@ def _as_text(open: Open) -> str:
     if isinstance(open, range) and open.step == 1:
         return f"{open.start}..={open.stop - 1}"
     if isinstance(open, Iterable):
-        return ",".join(map(_as_text, open))
+        return ",".join(map(as_text, open))
     raise TypeError(f"open must be a value, a list of values or a range such as '0..=89', not {open!r}")
 
 

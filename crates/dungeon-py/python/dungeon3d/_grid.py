@@ -318,6 +318,7 @@ class Grid:
         self,
         start: End,
         *,
+        initial: Any = None,
         max_distance: float | None = None,
         connectivity: int | Kept = KEPT,
         corners: Corners | Kept = KEPT,
@@ -325,15 +326,22 @@ class Grid:
     ) -> NDArray[Any]:
         """The distance from `start` to every cell, or to those within `max_distance`.
 
+        Args:
+            initial: A head start: what each of an `(n, ndim)` array of starts begins with, in place of 0. A start
+                that another reaches for less gets that. Without costs, the field is then one of lengths.
+
         Returns:
             In the grid's shape: steps as int32, with -1 for rock and unreached cells; or lengths
             or costs as float32, with infinity.
 
         >>> Grid(np.ones((1, 4), bool)).distance_field((0, 0), max_distance=2).tolist()
         [[0, 1, 2, -1]]
+        >>> Grid(np.ones((1, 4)), weighted=True).distance_field([(0, 0), (0, 3)], initial=[0.5, 9]).tolist()
+        [[0.5, 1.5, 2.5, 3.5]]
         """
         moves = self._moves(connectivity, corners, spacing)
-        values = self._cells.field(_arguments.end(self._shape, start), moves, _arguments.cut_off(max_distance))
+        cells, head_starts = (_arguments.end(self._shape, start), None) if initial is None else _arguments.head_starts(self._shape, start, initial)
+        values = self._cells.field(cells, moves, _arguments.cut_off(max_distance), head_starts)
         return adopt(values, self._shape)
 
     def measure(
