@@ -1,7 +1,7 @@
-"""Times costs, many answers from one search, edits and short calls, each against its goal.
+"""Times the package beside others, and beside its own fields, each against its goal.
 
-    pip install crates/dungeon-py scipy dijkstra3d tcod
-    python goals.py [costs] [many] [edits] [short]
+    pip install crates/dungeon-py scipy dijkstra3d pyastar2d tcod
+    python goals.py [costs] [aimed] [lengths] [objects] [many] [straight] [edits] [short]
 
 It exits with 1 if a goal is missed. The package's tests check the answers.
 """
@@ -9,51 +9,21 @@ It exits with 1 if a goal is missed. The package's tests check the answers.
 import math
 import sys
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import partial
 from typing import Any
 
 import dijkstra3d
 import dungeon3d
 import numpy as np
+import pyastar2d
 import tcod
+from ground import blurred, caves, first_open, maze, pairs, pores, random, vessel
 from numpy.typing import NDArray
-from scipy import ndimage, sparse
 from timing import timed
 
 Work = Callable[[], Any]
 # A name, what we are compared with, our own work, and the least gain over the first.
 Contests = Iterator[tuple[str, Work, Work, float]]
-
-random = np.random.default_rng(1)
-
-
-def blurred(shape: tuple[int, ...], radius: float) -> NDArray[np.float32]:
-    """Values from 0 to 1 that change slowly."""
-    values: NDArray[np.float32] = ndimage.gaussian_filter(random.random(shape, np.float32), radius)
-    return np.asarray((values - values.min()) / np.ptp(values))
-
-
-@cache
-def pores() -> tuple[NDArray[np.float32], NDArray[np.intp]]:
-    """Costs for a centreline where a quarter of the cells are open, and the cells of the largest space."""
-    values = blurred((400, 400, 400), 3)
-    is_open = values < np.quantile(values, 0.25)
-    labels = ndimage.label(is_open)[0]
-    with np.errstate(divide="ignore"):
-        costs = ndimage.distance_transform_edt(is_open) ** -2.0
-    return costs.astype(np.float32), np.argwhere(labels == np.bincount(labels[is_open]).argmax())
-
-
-def maze(rooms: int) -> NDArray[np.float32]:
-    """Corridors along a random spanning tree of a square of rooms."""
-    side = 2 * rooms - 1
-    numbers = np.arange(side * side).reshape(side, side)[::2, ::2]
-    tails, heads = np.append(numbers[:-1], numbers[:, :-1]), np.append(numbers[1:], numbers[:, 1:])
-    doors = sparse.coo_matrix((1 + random.random(len(tails)), (tails, heads)), (side * side,) * 2)
-    tails, heads = sparse.csgraph.minimum_spanning_tree(doors).nonzero()
-    cells, values = np.concatenate([tails, heads, (tails + heads) // 2]), np.full((side, side), np.inf, np.float32)
-    values.flat[cells] = 1 + random.random(len(cells))
-    return values
 
 
 def against_dijkstra3d(name: str, values: NDArray[Any], goals: tuple[float, float], ends: Any = None) -> Contests:
@@ -75,6 +45,62 @@ def costs() -> Contests:
     yield from against_dijkstra3d("Maze, 2001²", maze(1001), (1, 1))
 
 
+def each(call: Callable[..., Any], arguments: list[Any], **options: Any) -> Work:
+    return lambda: [call(*one, **options) for one in arguments]
+
+
+def aimed() -> Contests:
+    """Random pairs on a grid that is already made. Without diagonals, A* by their rule finds our routes."""
+    for name, values, count, goal in [
+        ("Even, 1000²", np.ones((1000, 1000)), 40, 3),
+        ("Patches, 1000²", 1 + 4 * (blurred((1000, 1000), 8) > 0.6), 40, 2),
+        ("Patches, 60²", 1 + 4 * (blurred((60, 60), 3) > 0.6), 400, 1.5),
+        ("Hills, 1000²", 1 + 30 * blurred((1000, 1000), 8) ** 2, 12, 2.5),
+        ("Even, 150³", np.ones((150, 150, 150)), 12, 5),
+        ("Patches, 150³", 1 + 4 * (blurred((150, 150, 150), 4) > 0.6), 12, 2),
+    ]:
+        values, ends = values.astype(np.float32), pairs(values > 0, count)
+        if values.ndim == 2:
+            theirs = each(partial(pyastar2d.astar_path, values), ends)
+        else:
+            theirs = each(partial(dijkstra3d.dijkstra, np.asfortranarray(values)), ends, connectivity=6, compass=True, compass_norm=1)
+        yield f"{name}: {count} routes", theirs, each(dungeon3d.Grid(values, weighted=True).route, ends), goal
+
+
+def length_fields(name: str, is_open: NDArray[np.bool_], calls: int, goal: float) -> Contests:
+    starts = [(first_open(is_open),)] * calls
+    theirs = each(partial(dijkstra3d.euclidean_distance_field, np.asfortranarray(is_open)), starts)
+    yield name, theirs, each(partial(dungeon3d.distance_field, is_open), starts, connectivity=26), goal
+
+
+def lengths() -> Contests:
+    yield from length_fields("Open, 3000²: lengths", np.ones((3000, 3000), bool), 1, 25)
+    yield from length_fields("Caves, 3000²: lengths", caves((3000, 3000), 6, 0.7), 1, 20)
+    yield from length_fields("Caves, 200³: lengths", caves((200, 200, 200), 4, 0.8), 1, 20)
+    yield from length_fields("Maze, 2001²: lengths", np.isfinite(maze(1001)), 1, 1)
+
+
+def objects() -> Contests:
+    """A skeleton tracer asks for a field in each of many thin objects."""
+    for side, radius, calls in [(16, 1, 200), (48, 2, 40), (200, 2, 2)]:
+        is_open, name = vessel(side, radius), f"{calls} vessels in {side}³"
+        yield from length_fields(f"{name}: lengths", is_open, calls, 1)
+        values = np.asfortranarray(np.where(is_open, 1 + random.random(is_open.shape), np.inf), np.float32)
+        ends = [(values, first_open(is_open))] * calls
+        yield f"{name}: costs", each(dijkstra3d.distance_field, ends), each(dungeon3d.distance_field, ends, weighted=True, connectivity=26), 1
+
+
+def straight() -> Contests:
+    for name, is_open, count in [("Caves, 1000²", caves((1000, 1000), 10, 0.7), 100), ("Maze, 501²", np.isfinite(maze(251)), 40)]:
+        route, ends = dungeon3d.Grid(is_open, connectivity=8).route, pairs(is_open, count)
+        # Straightening may double the time of a route, or add 50 µs if that is more.
+        seconds = timed(each(route, ends), 3)[0] / count
+        goal = min(1 / 2, seconds / (seconds + 50e-6))
+        yield f"{name}: {count} straightened routes, against ours on the grid", each(route, ends), each(route, ends, straighten=True), goal
+    measure = partial(dungeon3d.Grid(np.isfinite(pores()[0])).measure, connectivity=26)
+    yield "Pores, 400³: straightened measures, against ours on the grid", measure, partial(measure, straighten=True), 1 / 5
+
+
 def many() -> Contests:
     values, cells = pores()
     root, tips = tuple(map(int, cells[0])), random.choice(cells, 300)
@@ -83,6 +109,7 @@ def many() -> Contests:
         field = partial(grid.distance_field, connectivity=neighbours)
         routes = partial(grid.routes, root, tips, connectivity=neighbours)
         yield f"300 routes by {name}, against our field", partial(field, root), routes, 1 / 2
+        yield f"Flow by {name}, against our field", partial(field, root), partial(grid.flow, root, connectivity=neighbours), 1 / 2
         yield f"Nearest by {name}, against our field", partial(field, tips), partial(grid.nearest, tips, connectivity=neighbours), 1 / 3
     theirs = np.asfortranarray(values)
 
@@ -102,22 +129,19 @@ def edits() -> Contests:
 
 def short() -> Contests:
     is_open = random.random((80, 50)) > 0.15
-    pairs = [((row, column), (row + 7, column + 5)) for row, column in np.argwhere(is_open[:-7, :-5] & is_open[7:, 5:]).tolist()]
+    ends = [((row, column), (row + 7, column + 5)) for row, column in np.argwhere(is_open[:-7, :-5] & is_open[7:, 5:]).tolist()]
     grid = dungeon3d.Grid(is_open)
 
     def theirs(finder: Any) -> list[Any]:
-        return [finder.get_path(*start, *end) for start, end in pairs]
-
-    def ours(neighbours: int) -> list[Any]:
-        return [grid.route(start, end, connectivity=neighbours) for start, end in pairs]
+        return [finder.get_path(*start, *end) for start, end in ends]
 
     for neighbours, diagonal in [(4, 0), (8, math.sqrt(2))]:
         finder = tcod.path.AStar(is_open.astype(np.int8), diagonal)
-        yield f"Short routes, {neighbours} neighbours, against tcod", partial(theirs, finder), partial(ours, neighbours), 1
+        yield f"Short routes, {neighbours} neighbours, against tcod", partial(theirs, finder), each(grid.route, ends, connectivity=neighbours), 1
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (costs, many, edits, short)}
+    groups = {group.__name__: group for group in (costs, aimed, lengths, objects, many, straight, edits, short)}
     if set(sys.argv[1:]) - set(groups):
         sys.exit(__doc__)
     missed = []
@@ -125,7 +149,7 @@ def main() -> None:
     for group in sys.argv[1:] or groups:
         for name, theirs, ours, goal in groups[group]():
             other, own = timed(theirs, 2)[0], timed(ours, 3)[0]
-            print(f"| {name} | {other:.3f} | {own:.3f} ({other / own:.1f}×) | {goal:.2g}× |", flush=True)
+            print(f"| {name} | {other:.2g} | {own:.2g} ({other / own:.1f}×) | {goal:.2g}× |", flush=True)
             if other / own < goal:
                 missed.append(name)
     if missed:

@@ -1,5 +1,6 @@
 //! Awkward shapes and other questions: the library against the queue, in memory and on one thread.
 
+use std::num::NonZero;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
@@ -28,6 +29,8 @@ enum Asked {
     Faces,
     /// From the first level to every cell.
     Field,
+    /// From one cell to every cell.
+    Spread,
     /// This many pairs of cells; with a room, from inside it to outside.
     Pairs(usize),
     /// The same on a flat grid with diagonals, where the peer is plain A*.
@@ -37,7 +40,7 @@ enum Asked {
 const CUBE: Size = Size::new(301, 301, 301);
 const SMALL_MAP: Size = Size::new(1, 512, 512);
 
-const SHAPES: [(&str, Size, Landscape, Asked); 20] = [
+const SHAPES: [(&str, Size, Landscape, Asked); 22] = [
     ("wide-maze", Size::new(1, 5201, 5201), Landscape::Maze(8), Asked::Corners),
     ("halls", CUBE, Landscape::Maze(8), Asked::Corners),
     ("tall-maze", Size::new(1, 209_001, 129), Landscape::Maze(1), Asked::Corners),
@@ -48,6 +51,8 @@ const SHAPES: [(&str, Size, Landscape, Asked); 20] = [
     ("maze-faces", CUBE, Landscape::Maze(1), Asked::Faces),
     ("cave-field", CUBE, Landscape::Rock(Family::Caves, 70), Asked::Field),
     ("maze-field", CUBE, Landscape::Maze(1), Asked::Field),
+    ("flat-field", Size::new(1, 3001, 3001), Landscape::Rock(Family::Caves, 30), Asked::Spread),
+    ("flat-maze-field", Size::new(1, 2001, 2001), Landscape::Maze(4), Asked::Spread),
     ("cave-queries", CUBE, Landscape::Rock(Family::Caves, 70), Asked::Pairs(20)),
     ("hall-queries", SMALL_MAP, Landscape::Maze(32), Asked::Pairs(500)),
     ("corridor-queries", SMALL_MAP, Landscape::Maze(2), Asked::Pairs(500)),
@@ -135,7 +140,7 @@ impl Asked {
             Self::Pairs(count) | Self::Lengths(count) => {
                 (0..count).map(|_| ranges.clone().map(&mut open_cell)).collect()
             }
-            Self::Corners => {
+            Self::Corners | Self::Spread => {
                 let open = || grid.size().positions().filter(|&cell| grid.is_open(cell));
                 open().next().zip(open().last()).map(Into::into).into_iter().collect()
             }
@@ -147,17 +152,22 @@ impl Asked {
     fn time(self, grid: &Grid, mut bytes: ByteGrid, pairs: &[[Position; 2]]) -> Result<[f64; 2]> {
         let [levels, rows, columns] = grid.size().into();
         let level = |at| Region::new([at, 0, 0].into(), [at, rows - 1, columns - 1].into());
-        let starts = bytes.open_cells(level(0));
+        let first = match self {
+            Self::Spread => Region::new(pairs[0][0], pairs[0][0]),
+            _ => level(0),
+        };
+        let starts = bytes.open_cells(first);
         let mut solver = Solver::new();
+        solver.set_threads(NonZero::new(1));
         let (seconds, agree) = match self {
             Self::Faces => {
                 let (theirs, expected) = timed(|| bytes.queue_to_last_level(&starts));
                 let (ours, steps) = timed(|| solver.distance(grid, level(0), level(levels - 1)));
                 ([theirs, ours], steps? == expected.map(u64::from))
             }
-            Self::Field => {
+            Self::Field | Self::Spread => {
                 let (theirs, expected) = timed(|| bytes.queue_field(&starts));
-                let (ours, field) = timed(|| solver.distance_field(grid, level(0)));
+                let (ours, field) = timed(|| solver.distance_field(grid, first));
                 let at = |cell| u64::from(expected[bytes.index(cell) as usize]).checked_sub(1);
                 ([theirs, ours], field?.iter().eq(grid.size().positions().map(at)))
             }
