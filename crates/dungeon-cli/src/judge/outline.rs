@@ -10,7 +10,7 @@ use super::tokens::{Token, tokens};
 pub struct Outline {
     pub path: PathBuf,
     pub language: Language,
-    /// True of every script, which may still be another's module.
+    /// True of every script that does something, which may still be another's module.
     pub has_main: bool,
     /// The files, modules or classes that it names.
     uses: HashSet<String>,
@@ -26,8 +26,10 @@ impl Outline {
         let is_own_program = text.is_err() || is_executable(path);
         let text = text.unwrap_or_default();
         let tokens = tokens(&text);
-        let is_script = matches!(language, Language::Python | Language::JavaScript);
-        let is_package = path.file_name().is_some_and(|name| name == "__init__.py");
+        let is_script = match language {
+            Language::Python => !marks_a_package(path) && has_python_statement(&text),
+            language => language == Language::JavaScript,
+        };
         let uses = match language {
             Language::C | Language::Cpp => included_files(&tokens),
             Language::Rust => rust_modules(&tokens),
@@ -45,7 +47,9 @@ impl Outline {
         Self {
             path: path.to_owned(),
             language,
-            has_main: is_own_program || (is_script && !is_package) || has_main(&tokens),
+            has_main: is_own_program
+                || is_script
+                || (language != Language::Python && has_main(&tokens)),
             uses,
             needs: words.filter(|word| !defines.contains(*word)).map(str::to_owned).collect(),
             defines,
@@ -78,6 +82,17 @@ impl Outline {
             && self.language.links_with(other.language)
             && self.path.parent().is_some_and(|folder| other.path.starts_with(folder))
     }
+}
+
+pub fn marks_a_package(path: &Path) -> bool {
+    path.ends_with("__init__.py")
+}
+
+/// Whether it does more than import modules and define functions and classes.
+fn has_python_statement(text: &str) -> bool {
+    const IDLE: [&str; 9] = [" ", "\t", "#", "@", ")", "def ", "class ", "import ", "from "];
+    let is_idle = |line: &str| line.is_empty() || IDLE.iter().any(|start| line.starts_with(start));
+    text.split(['\n', '\r']).any(|line| !is_idle(line) || line.contains(';'))
 }
 
 fn last_part(path: &Path) -> String {

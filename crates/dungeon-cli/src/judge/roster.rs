@@ -6,6 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use super::entry::{Entry, EntryKind, list};
+use super::outline::marks_a_package;
 use super::parts::{compiled_together, parts, starts};
 use super::submission::{Content, Submission};
 
@@ -95,9 +96,10 @@ impl Roster {
             used.extend(parts);
         }
         for &file in files.iter().filter(|file| !file.is_among(&used)) {
-            match file.kind {
-                EntryKind::ByProduct => self.left_out.push(file.path.clone()),
-                _ => self.add_program(&file.path, &[file]),
+            if matches!(file.kind, EntryKind::ByProduct) || marks_a_package(&file.path) {
+                self.left_out.push(file.path.clone());
+            } else {
+                self.add_program(&file.path, &[file]);
             }
         }
     }

@@ -99,7 +99,7 @@ fn the_sources_in_a_students_folder_are_one_program() {
     let solver_with_main = solver.replace("} }", "} public static void main(String[] a) {} }");
     let main_go = "package main\nimport \"fmt\"\nfunc main() { fmt.Println(solve()) }";
     let pasting = format!("#include \"bfs.c\"\n{MAIN_C}");
-    let programs: [&[(&str, &str)]; 14] = [
+    let programs: [&[(&str, &str)]; 16] = [
         &[("main.c", MAIN_C), ("bfs.c", HELPER_C), ("report.pdf", "")],
         &[("main.c", MAIN_C), ("bfs.c", HELPER_C), ("bfs (1).c", HELPER_C), ("old.c", "f() { ? }")],
         &[
@@ -121,6 +121,17 @@ fn the_sources_in_a_students_folder_are_one_program() {
             ("test_sol.py", "import sol\nexit(1)"),
             ("tests/check.py", ""),
             ("venv/bin/activate.py", ""),
+        ],
+        &[
+            ("src/main.c", "#include \"bfs.h\"\nint main() { puts(solve()); }"),
+            ("src/bfs.c", HELPER_C),
+            ("include/bfs.h", "#include <stdio.h>\nchar *solve(void);"),
+        ],
+        &[
+            ("sol.py", "import bfs; print(bfs.TEXT)"),
+            ("bfs.py", "TEXT = ANSWERS"),
+            ("__init__.py", ""),
+            ("scratch.py", "import os\n\ndef main():\n    pass\n"),
         ],
         &[("main.c", &pasting), ("bfs.c", HELPER_C)],
         &[("src/main.c", MAIN_C), ("lib/bfs.c", HELPER_C), ("docs/report.pdf", "")],
@@ -169,6 +180,8 @@ fn whole_solutions_in_one_folder_get_a_row_each() {
         ("s/wrong_answer/a.c", "int main() {}"),
         ("flat/ada.c", WHOLE_C),
         ("flat/bo.c", "int mian() { ? }"),
+        ("flat/cy.py", "def main():\n    print(ANSWERS)\n"),
+        ("flat/__init__.py", ""),
         ("s/wrong_answer/b.kt", ""),
     ]);
     let accepted = ["a.c", "b.c", "deque.py", "e.py"].map(|name| format!("s/accepted/{name} AC 1"));
@@ -177,7 +190,7 @@ fn whole_solutions_in_one_folder_get_a_row_each() {
         assert_eq!(rows[..4], accepted);
         assert_eq!(rows[4..], ["s/wrong_answer/a.c WA 0", "s/wrong_answer/b.kt none 0"]);
     }
-    assert_eq!(marks(&sandbox, "flat"), ["flat/ada.c AC 1", "flat/bo.c CE 0"]);
+    assert_eq!(marks(&sandbox, "flat"), ["flat/ada.c AC 1", "flat/bo.c CE 0", "flat/cy.py WA 0"]);
 }
 
 #[test]

@@ -1,7 +1,8 @@
 //! Building C and C++, also code that was written for an old judge.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, fs};
 
 use anyhow::{Context, Result};
@@ -79,7 +80,19 @@ impl Builder<'_> {
         }
         compiler.extend(command(&format!("{dialect} -O2 -DONLINE_JUDGE -o"), [self.program()]));
         compiler.extend(self.sources.files().map(|source| as_argument(source).into()));
+        for folder in self.header_folders() {
+            compiler.extend(command("-I", [as_argument(&folder)]));
+        }
         Ok(compiler)
+    }
+
+    /// Where a project's own build would look: beside its other sources, and in `include`.
+    fn header_folders(&self) -> BTreeSet<PathBuf> {
+        let own = self.sources.main.parent().unwrap_or(Path::new(""));
+        let project = own.parent().filter(|_| own.ends_with("src")).unwrap_or(own);
+        let of_helpers = self.sources.helpers.iter().filter_map(|helper| helper.parent());
+        let folders = of_helpers.map(Path::to_owned).chain([project.join("include")]);
+        folders.filter(|folder| folder != own && folder.is_dir()).collect()
     }
 
     fn built_by(&self, compiler: Vec<OsString>, outdated: Option<Finding>) -> Build {
