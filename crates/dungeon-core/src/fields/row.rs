@@ -137,14 +137,14 @@ impl<S: Simd> Row<S> {
         let mut beginnings = open;
         macro_rules! leap {
             ($($cells:literal),*) => {$(
-                    let from_before = right.moved_right::<{ LANES - $cells }>(simd);
-                    let from_after = left.moved_left::<$cells>(simd);
-                    if $cells > 1 {
-                        ends &= ends << ($cells / 2);
-                        beginnings &= beginnings >> ($cells / 2);
-                    }
-                    right = right.max(from_before.less($cells * length).only(simd, ends));
-                    left = left.max(from_after.less($cells * length).only(simd, beginnings));
+                let from_before = right.moved_right::<{ LANES - $cells }>(simd);
+                let from_after = left.moved_left::<$cells>(simd);
+                if $cells > 1 {
+                    ends &= ends << ($cells / 2);
+                    beginnings &= beginnings >> ($cells / 2);
+                }
+                right = right.max(from_before.less($cells * length).only(simd, ends));
+                left = left.max(from_after.less($cells * length).only(simd, beginnings));
             )*};
         }
         leap!(1, 2, 4, 8, 16);

@@ -120,16 +120,16 @@ impl<const SIDE: usize> FieldSearch<'_, '_, SIDE> {
         let placed =
             Placed { search: self, place: self.lattice.counts.advanced(Position([0; 3]), number) };
         dispatch!(self.instruction_set, simd => {
-                    if !tile.was_in_a_corridor {
-        placed.prefetch(simd);
-        }
-                    tile.settle(simd, &placed, &self.moves, parts);
-                    let mut gains = [[Gains { credits: Row::unreached(simd), parts: [0; 3] }; 3]; 3];
-                    let cells = placed.copy_out(simd, tile, &mut gains);
-                    placed.wake_neighbours(&mut gains, wakes);
-                    tile.was_in_a_corridor = cells <= Tile::<SIDE>::CORRIDOR_CELLS;
-                    Effort { work: tile.work, cells }
-                })
+            if !tile.was_in_a_corridor {
+                placed.prefetch(simd);
+            }
+            tile.settle(simd, &placed, &self.moves, parts);
+            let mut gains = [[Gains { credits: Row::unreached(simd), parts: [0; 3] }; 3]; 3];
+            let cells = placed.copy_out(simd, tile, &mut gains);
+            placed.wake_neighbours(&mut gains, wakes);
+            tile.was_in_a_corridor = cells <= Tile::<SIDE>::CORRIDOR_CELLS;
+            Effort { work: tile.work, cells }
+        })
     }
 }
 
