@@ -18,6 +18,9 @@ use crate::{Status, question};
 /// What GDAL saves beside a TIFF of its values: statistics, smaller copies and a mask.
 const SIDE_ENDINGS: [&str; 6] = ["aux.xml", "ovr", "ovr.aux.xml", "msk", "msk.aux.xml", "msk.ovr"];
 
+/// Where a GIS looks for the place of a TIFF that states none. They may be another picture's, so they stay.
+const WORLD_ENDINGS: [&str; 4] = ["tfw", "tifw", "tiffw", "wld"];
+
 /// A cost from here up is a program's way to say that a cell cannot be crossed.
 const LEAST_WALL: f32 = 1e30;
 
@@ -60,6 +63,11 @@ pub fn run(args: &Distances) -> Result<Status> {
     if is_tiff && !place.fits_a_tiff() {
         show_warning(input.warning(Doubt::General(SYSTEM_IS_LOST.to_owned())));
     }
+    if let Some(world_file) = world_file(&args.output).filter(|_| is_tiff && !place.has_place()) {
+        let name = printable(&world_file.to_string_lossy());
+        let doubt = format!("it has no place on a map, but {name} would give its field one");
+        show_warning(input.warning(Doubt::General(doubt)));
+    }
     if let Some(unit) = rule.unit {
         let name = printable(&args.output.to_string_lossy());
         report(&match loaded.grid().is_weighted() {
@@ -93,6 +101,11 @@ fn blame_walls(error: Error, grid: &Grid) -> anyhow::Error {
         ),
         None => error.into(),
     }
+}
+
+fn world_file(tiff: &Path) -> Option<PathBuf> {
+    let endings = WORLD_ENDINGS.iter().flat_map(|&own| [own.to_owned(), own.to_uppercase()]);
+    endings.map(|ending| tiff.with_extension(ending)).find(|path| path.is_file())
 }
 
 /// The files beside `output` that would show a viewer the old values, if all may be removed.

@@ -180,10 +180,13 @@ impl Format {
     /// Refuses flags that would be ignored.
     fn check(self, reading: &Reading) -> Result<()> {
         if reading.weighted && !self.has_values() {
-            bail!("--weighted is for arrays and pictures; contest text and maps hold no costs");
+            bail!(
+                "--weighted is for arrays, pictures and `.asc` grids; contest text and Moving AI maps \
+                 hold no costs"
+            );
         } else if reading.open.is_some() && !self.has_values() {
             bail!(
-                "--open is for arrays and pictures; a map needs none, and a file of an \
+                "--open is for arrays and pictures; a Moving AI map needs none, and a file of an \
                  unknown name is read as contest text, or with --shape as raw samples"
             );
         }

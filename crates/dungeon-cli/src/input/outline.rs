@@ -28,7 +28,13 @@ fn read(path: &Path, samples: &Reading, warn: Warn) -> Result<Outline> {
     let format = Format::of(path);
     let is_raw = (format.is_unknown() || format == Format::Raw) && !path.is_dir();
     let shape = if is_raw { samples.shape.clone() } else { None };
-    let stack = path.is_dir() || samples.stack && format == Format::Tiff;
+    ensure!(
+        format != Format::Raw || shape.is_some(),
+        "{}: a raw outline is only for raw samples; save it as .npy or .tif",
+        path.display()
+    );
+    // Whatever their label, the pages must match the sample's levels in number.
+    let stack = path.is_dir() || format == Format::Tiff;
     let mut reading = Reading { stack, shape, max_cells: samples.max_cells, ..Reading::default() };
     let input = super::gather_one(&[path.to_owned()], &reading)?;
     reading.open = input.format.has_values().then(|| INSIDE.parse()).transpose()?;

@@ -116,6 +116,14 @@ fn a_field_on_a_map_has_nan_and_no_description() {
 }
 
 #[test]
+fn an_old_world_file_is_named_if_it_would_place_a_field() {
+    let sandbox = with_rasters("pond.tif").with("a.pgm", "P2 2 1 1 1 1").with("f.tfw", "old");
+    sandbox.run("distances a.pgm --weighted --from 0,0 -o f.tif").ends(0, "f.tfw would give");
+    let placed = sandbox.run("distances pond.tif --weighted --from 0,0 -o f.tif");
+    assert!(placed.code == Some(0) && !placed.stderr.contains("f.tfw"), "{placed:?}");
+}
+
+#[test]
 fn a_field_takes_the_side_files_of_the_old_one_with_it() {
     let sides = ["f.tif.aux.xml", "f.tif.ovr", "f.tif.MSK"];
     let add = |sandbox: Sandbox, name| sandbox.with(name, "old");

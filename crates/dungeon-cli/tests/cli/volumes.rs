@@ -327,6 +327,9 @@ fn pages_that_are_labelled_as_time_need_stack() {
     assert_eq!(sandbox.run(line).ends(2, "if they are levels after all, add --stack"), "");
     sandbox.run(&format!("{line} --stack")).prints("Escaped in 3 minute(s).\n");
     sandbox.run("measure a.tif --open 100,101 --stack --within a.tif").success();
+    let sandbox = sandbox.with("b.npy", volume("fortran.npy")).with("c.raw", "1");
+    sandbox.run("measure b.npy --open 100,101 --within a.tif").success();
+    sandbox.run("measure b.npy --open 100,101 --within c.raw").ends(2, "only for raw samples");
 }
 
 #[test]

@@ -16,8 +16,8 @@ const ECCENTRICITY_SQUARED: f64 = FLATTENING * (2.0 - FLATTENING);
 /// world file.
 const ROUNDING: f64 = 1e-5;
 
-const MAY_BE_DEGREES: &str = "it names no unit for its place, which may be in degrees; if so, \
-    name its coordinate system, as with `gdal_translate -a_srs EPSG:4326`; if not";
+const MAY_BE_DEGREES: &str = "it names no unit for its place, which may be in degrees (if so, \
+    name its coordinate system, as with `gdal_translate -a_srs EPSG:4326`)";
 
 pub enum Ground {
     /// All cells have one size, or nothing is known of it.
