@@ -239,6 +239,14 @@ fn a_coordinate_system_is_understood_in_each_notation() {
 }
 
 #[test]
+fn a_field_measures_as_its_source_where_a_unit_contradicts_the_code() {
+    let in_grads = r#"GEOGCS["a",UNIT["grad",0.015707963267949],AUTHORITY["EPSG","4326"]]"#;
+    let volume = with_sides("degrees-text.asc", &[("a.prj", in_grads)]).unwrap();
+    let east = Position::new(0, 0, 1);
+    assert_eq!(metres(&field_of(&volume), east), metres(&volume, east));
+}
+
+#[test]
 fn nodata_is_matched_as_gdal_matches_it() {
     // The pond is -9999.002 as `f64`, or 9 as `i16`.
     for (name, nodata, is_matched) in [

@@ -125,7 +125,7 @@ impl GeoKeys {
 
     fn cited(&self) -> Option<Coordinates> {
         let text = String::from_utf8_lossy(&self.text);
-        Some(wkt::parse(text.split_once(WKT_PREFIX)?.1)?.coordinates)
+        wkt::coordinates(text.split_once(WKT_PREFIX)?.1)
     }
 
     /// With no model type, by the keys that are there.

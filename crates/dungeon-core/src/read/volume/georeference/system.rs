@@ -59,6 +59,14 @@ impl Coordinates {
         Self::Lengths(unit.map(|(_, name, _)| name))
     }
 
+    /// Whether they differ only by how many digits a unit was written with.
+    pub fn is_near(self, other: Self) -> bool {
+        match (self, other) {
+            (Self::Angles(own), Self::Angles(other)) => (own / other - 1.0).abs() < 1e-6,
+            _ => self == other,
+        }
+    }
+
     /// On a body of this `radius` in metres.
     pub fn angles(radians: f64, radius: Option<f64>) -> Self {
         if radius.is_some_and(|radius| (radius / EQUATOR_METRES - 1.0).abs() > EARTH_TOLERANCE) {

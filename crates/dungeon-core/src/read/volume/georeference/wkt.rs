@@ -18,20 +18,25 @@ struct Node<'a> {
 }
 
 /// `None` if `text` is something else. ESRI puts a system of heights after it, which is left out.
-pub fn parse(mut text: &str) -> Option<System> {
-    if text.len() > MOST_BYTES {
-        return None;
-    }
-    let root = Node::parse(&mut text, 0)?;
+pub fn parse(text: &str) -> Option<System> {
+    let root = Node::root(text)?;
     let system = root.horizontal()?;
     let coordinates = system.coordinates();
-    Some(match system.code(coordinates) {
-        Some(code) => System::with_code(coordinates, Some(code)),
-        None => System { coordinates, keys: GeoKeys::of_wkt(system.text) },
-    })
+    // A code implies a unit, which an edited text may contradict. A field must measure as its source.
+    let by_code = system.code(coordinates).map(|code| GeoKeys::of_code(code, coordinates));
+    let mut ways = [by_code, GeoKeys::of_wkt(system.text)].into_iter().flatten();
+    Some(System { coordinates, keys: ways.find(|keys| keys.coordinates().is_near(coordinates)) })
+}
+
+pub fn coordinates(text: &str) -> Option<Coordinates> {
+    Some(Node::root(text)?.horizontal()?.coordinates())
 }
 
 impl<'a> Node<'a> {
+    fn root(mut text: &'a str) -> Option<Self> {
+        if text.len() > MOST_BYTES { None } else { Self::parse(&mut text, 0) }
+    }
+
     /// Takes one from the start of `rest`.
     fn parse(rest: &mut &'a str, depth: usize) -> Option<Self> {
         let start = rest.trim_start();
