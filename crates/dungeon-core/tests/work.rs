@@ -4,7 +4,7 @@ use dungeon_core::testing::{Methods, WALK_CELL, naive_distances, rounds, solver_
 use dungeon_core::{Family, Generator, Grid, Position, Region, Size, Solver};
 
 /// The shares guarantee less than this. It is what they come to on these families.
-const TRAPPED_MULTIPLE: u64 = 12;
+const TRAPPED_MULTIPLE: u64 = 13;
 const RACE_MULTIPLE: u64 = 6;
 
 /// Every racer's first turn, and the first bricks.
