@@ -27,7 +27,9 @@ impl Outline {
         let text = text.unwrap_or_default();
         let tokens = tokens(&text);
         let is_script = match language {
-            Language::Python => !marks_a_package(path) && has_python_statement(&text),
+            Language::Python => {
+                !(marks_a_package(path) || text.trim().is_empty() || only_defines(&text))
+            }
             language => language == Language::JavaScript,
         };
         let uses = match language {
@@ -88,11 +90,14 @@ pub fn marks_a_package(path: &Path) -> bool {
     path.ends_with("__init__.py")
 }
 
-/// Whether it does more than import modules and define functions and classes.
-fn has_python_statement(text: &str) -> bool {
-    const IDLE: [&str; 9] = [" ", "\t", "#", "@", ")", "def ", "class ", "import ", "from "];
-    let is_idle = |line: &str| line.is_empty() || IDLE.iter().any(|start| line.starts_with(start));
-    text.split(['\n', '\r']).any(|line| !is_idle(line) || line.contains(';'))
+/// Whether it defines functions or classes, and runs none of them.
+fn only_defines(python: &str) -> bool {
+    const DEFINITIONS: [&str; 2] = ["def ", "class "];
+    const IDLE: [&str; 7] = [" ", "\t", "#", "@", ")", "import ", "from "];
+    let begins = |line: &str, starts: &[&str]| starts.iter().any(|start| line.starts_with(start));
+    let lines = || python.split(['\n', '\r']).filter(|line| !line.is_empty());
+    lines().any(|line| begins(line, &DEFINITIONS))
+        && lines().all(|line| begins(line, &DEFINITIONS) || begins(line, &IDLE))
 }
 
 fn last_part(path: &Path) -> String {
