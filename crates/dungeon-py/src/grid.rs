@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex};
 
-use dungeon_core::front_end::{JOB_WEIGHT, Kind, Outlet};
+use dungeon_core::front_end::{JOB_WEIGHT, Kind, MoveOptions, Outlet};
 use dungeon_core::{
     Answer, Axis, Cutout, Error, Grid, Metric, ParseError, Position, Question, QuestionError, Raw,
     Solver, Volume, VolumeReader,
@@ -63,8 +63,9 @@ impl PyGrid {
         }
     }
 
-    fn metric(&self, moves: &GivenMoves) -> PyResult<Metric> {
-        moves.options(self.weighted)?.metric(&self.shape).map_err(raise)
+    fn metric(&self, moves: &GivenMoves, straightens: bool) -> PyResult<Metric> {
+        let options = MoveOptions { straightens, ..moves.options(self.weighted)? };
+        options.metric(&self.shape).map_err(raise)
     }
 
     /// With as many coordinates as the array has.
@@ -77,9 +78,10 @@ impl PyGrid {
         py: Python,
         question: Question<A>,
         moves: &GivenMoves,
+        straightens: bool,
     ) -> PyResult<A> {
         let grid = self.now();
-        let question = question.by(self.metric(moves)?).with_row_spacing(moves.rows());
+        let question = question.by(self.metric(moves, straightens)?).with_row_spacing(moves.rows());
         self.batches.alone(py, |solver| solver.answer(&grid, &question))?.map_err(|error| {
             match error {
                 Error::BadQuestion(error @ QuestionError::NoOpenCell(..)) => {
@@ -100,7 +102,7 @@ impl PyGrid {
         let from = self.end(start)?;
         let to = self.end(end)?;
         let question = options.apply(Question::between(from.cells(), to.cells(), wants_route));
-        self.answer(start.py(), question, moves)
+        self.answer(start.py(), question, moves, options.straightens())
     }
 
     /// Gives `keep` the answer for each pair in turn.
@@ -114,7 +116,7 @@ impl PyGrid {
     ) -> PyResult<()> {
         let py = starts.py();
         let grid = self.now();
-        let metric = self.metric(moves)?;
+        let metric = self.metric(moves, options.straightens())?;
         let rows = moves.rows();
         let (starts, _) = starts.as_slice()?.as_chunks::<3>();
         let (ends, _) = ends.as_slice()?.as_chunks::<3>();
@@ -215,7 +217,7 @@ impl PyGrid {
 
     /// Refuses moves that do not suit the shape.
     fn check(&self, moves: GivenMoves) -> PyResult<()> {
-        self.metric(&moves).map(drop)
+        self.metric(&moves, false).map(drop)
     }
 
     /// Infinity for rock. Without costs, an open cell costs 1.
@@ -281,7 +283,7 @@ impl PyGrid {
             figures.push(answer.distance().unwrap_or(f64::INFINITY));
             Ok(())
         })?;
-        let are_steps = self.metric(&moves)? == Metric::Steps && !options.straightens();
+        let are_steps = self.metric(&moves, options.straightens())? == Metric::Steps;
         Ok((are_steps, PyArray1::from_vec(py, figures)))
     }
 
@@ -324,7 +326,7 @@ impl PyGrid {
             Some(values) => question.with_head_starts(values.as_slice()?),
             None => question,
         };
-        let answer = self.answer(start.py(), question, &moves)?;
+        let answer = self.answer(start.py(), question, &moves, false)?;
         Ok(start.py().detach(|| results::field(answer)))
     }
 
@@ -351,8 +353,8 @@ impl PyGrid {
         cut_off: f64,
     ) -> PyResult<(Values, Values)> {
         let starts = self.end(cells)?;
-        let nearest =
-            self.answer(cells.py(), Question::nearest(starts.cells()).within(cut_off), &moves)?;
+        let question = Question::nearest(starts.cells()).within(cut_off);
+        let nearest = self.answer(cells.py(), question, &moves, false)?;
         Ok(cells.py().detach(|| {
             let (field, indices) = nearest.into_parts();
             (results::field(field), Values::new(indices, "int32"))
@@ -367,7 +369,8 @@ impl PyGrid {
         cut_off: f64,
     ) -> PyResult<(Values, Values)> {
         let cells = self.end(goal)?;
-        let flow = self.answer(goal.py(), Question::flow(cells.cells()).within(cut_off), &moves)?;
+        let question = Question::flow(cells.cells()).within(cut_off);
+        let flow = self.answer(goal.py(), question, &moves, false)?;
         Ok(goal.py().detach(|| {
             let (field, moves) = flow.into_parts();
             (results::field(field), Values::new(moves, "int8"))

@@ -183,6 +183,14 @@ def test_ctrl_c_stops_it():
     assert len(reads) < 10
 
 
+def test_extra_axes_of_length_1_are_dropped_as_in_memory():
+    mask = np.ones((1, 1, 4, 1, 6), bool)
+    field = dungeon3d.chunked_field(da.from_array(mask, 3), (0, 0, 0)).compute()
+    assert np.array_equal(field, dungeon3d.distance_field(mask, (0, 0, 0)))
+    with pytest.raises(TypeError, match="not a Dataset"):
+        dungeon3d.chunked_field(xarray.Dataset(), (0, 0))
+
+
 def test_without_dask_the_error_says_what_to_install(monkeypatch):
     monkeypatch.setattr(importlib.util, "find_spec", lambda name: None)
     with pytest.raises(ImportError, match=r"dask\[array\]"):

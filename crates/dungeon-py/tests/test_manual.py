@@ -66,7 +66,7 @@ def test_costs(run):
 
 def test_routes(run):
     names = run("routes.md")
-    assert len(names["corners"]) <= 6 < len(names["staircase"])
+    assert len(names["lines"]) <= 6 < len(names["staircase"])
     assert (names["agents"] == names["goal"]).all()
     assert names["nearest"][[5, 10, 15], [5, 20, 33]].tolist() == [7, 0, 9]
     assert Path("straight.png").exists() and Path("flow.png").exists()

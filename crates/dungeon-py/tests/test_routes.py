@@ -14,6 +14,28 @@ def test_a_straightened_route_takes_all_diagonals_unless_told_otherwise():
     assert dungeon3d.Grid(fence, connectivity=4).route((0, 0), (3, 3), straighten=True) is None
 
 
+def test_a_straightened_route_by_steps_keeps_off_the_corner_of_rock_if_asked():
+    grid = dungeon3d.Grid([[True, True], [False, True]], connectivity=4, corners="avoid")
+    assert grid.route((0, 0), (1, 1), straighten=True).tolist() == [[0, 0], [0, 1], [1, 1]]
+    assert grid.distances((0, 0), [(1, 1)], straighten=True).tolist() == [2.0]
+
+
+def test_a_limit_keeps_a_straight_line_that_is_far_cheaper_than_any_moves():
+    grid = dungeon3d.Grid([[1, 100], [100, 1]], weighted=True, connectivity=4)
+    assert grid.distance((0, 0), (1, 1), straighten=True, max_distance=2) == pytest.approx(2**0.5)
+
+
+def test_errors_name_the_argument():
+    grid = dungeon3d.Grid([[True, False]])
+    assert grid.distance((0, 0), (0, 0), connectivity=None) == 0
+    with pytest.raises(TypeError, match="max_distance"):
+        grid.distance((0, 0), (0, 0), max_distance="3")
+    with pytest.raises(ValueError, match="label"):
+        grid.nearest(labels=[[0, 0]])
+    with pytest.raises(ValueError, match="the exit"):
+        grid.flow((0, 1))
+
+
 def test_batches_give_corners_and_lengths_also_by_steps():
     grid = dungeon3d.Grid(np.ones((4, 5, 13), bool), connectivity=6)
     ends = [(3, 4, 0), (3, 4, 12), (0, 0, 0)]
@@ -83,6 +105,6 @@ def test_each_cell_gets_the_label_of_the_nearest_patch(dtype, other):
 def test_labels_that_cannot_be_used_are_named():
     grid = dungeon3d.Grid(np.ones((2, 3), bool))
     assert grid.nearest(labels=np.ma.masked_equal([[9, 0, 0], [0, 0, 4]], 9))[1].tolist() == [[4] * 3] * 2
-    for labels, error, words in [(np.ones((2, 3)), TypeError, "integers"), (np.ones((3, 2), int), ValueError, "do not fit"), (np.zeros((2, 3), int), ValueError, "no open cell"), (None, TypeError, "either")]:
+    for labels, error, words in [(np.ones((2, 3)), TypeError, "integers"), (np.ones((3, 2), int), ValueError, "do not fit"), (np.zeros((2, 3), int), ValueError, "not 0"), (None, TypeError, "either")]:
         with pytest.raises(error, match=words):
             grid.nearest(labels=labels)

@@ -71,7 +71,9 @@ impl<'a> Request<'a> {
         if !self.names_metric && grid.is_weighted() {
             return Err(QuestionError::NoMetric.into());
         }
-        self.ends[0].check(grid, End::Start)?;
+        // A flow is searched from where it leads to.
+        self.ends[0]
+            .check(grid, if self.wanted == Wanted::Flow { End::Exit } else { End::Start })?;
         if self.is_pair() {
             self.ends[1].check(grid, End::Exit)?;
         }

@@ -57,7 +57,7 @@ impl Solver {
 
     fn finished_between(&mut self, grid: &Grid, request: Request) -> Result<Answer, Error> {
         let context = &mut self.context;
-        let asked = &for_engine(&request)?;
+        let asked = &for_engine(grid, &request)?;
         let found = match Engine::of(grid, asked)? {
             Engine::Steps(_) if asked.counts_steps() => self.steps.between(grid, asked, context)?,
             Engine::Steps(setting) => {
@@ -87,7 +87,7 @@ impl Solver {
         recipient: &mut Recipient,
     ) -> Result<(), Error> {
         request.check(grid)?;
-        self.find_each(grid, ends, &for_engine(request)?, &mut |found, watcher| {
+        self.find_each(grid, ends, &for_engine(grid, request)?, &mut |found, watcher| {
             recipient(finish(found, grid, request, watcher)?, watcher)
         })
     }

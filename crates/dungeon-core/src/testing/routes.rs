@@ -64,7 +64,7 @@ pub fn assert_straight_exact(
     };
     assert!(figure == 0.0 || within(figure * 0.999).distance().is_none());
     assert_eq!(within(on_the_grid.distance().expect("a route")).distance(), Some(figure));
-    assert!(grid.is_weighted() || within(figure).distance() == Some(figure));
+    assert_eq!(within(figure).distance(), Some(figure));
 }
 
 /// Asserts that a pair has its route up to the cut-off, and none past it.

@@ -62,7 +62,11 @@ def threads(given: int) -> int:
 
 
 def cut_off(max_distance: float | None) -> float:
-    return math.inf if max_distance is None else max_distance
+    if max_distance is None:
+        return math.inf
+    if not hasattr(max_distance, "__float__"):
+        raise TypeError(f"max_distance must be a number, not {max_distance!r:.80}")
+    return float(max_distance)
 
 
 def head_starts(shape: Shape, starts: Any, initial: Any) -> tuple[NDArray[np.uintp], NDArray[np.float64]]:

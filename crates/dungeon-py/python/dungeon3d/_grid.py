@@ -40,8 +40,8 @@ class Grid:
         corners: With "cut" a diagonal needs only its ends open, and with "avoid" its whole box.
         spacing: The size of a cell: one number, or one for each axis. In 2D also `(heights, widths)`,
             each a number or an array with one for each row; a move between two rows takes the mean of theirs.
-        straighten: Pulls a route taut. It is then its corners: cells of the route on the grid, joined by
-            straight lines that stay out of rock. It is never longer or dearer, but may not be the best of all lines.
+        straighten: Makes a route of straight lines. It is then its turning points: cells of the route on the grid, joined by
+            lines that stay out of rock. It is never longer or dearer, but may not be the best of all lines.
         max_distance: Nothing further away is reached, or takes any time.
 
     With costs, an answer is a cost; and else with diagonals, a spacing or `straighten`, a length. Both are floats.
@@ -90,7 +90,7 @@ class Grid:
     def _moves(self, connectivity: int | Kept, corners: Corners | Kept, spacing: Spacing | Kept, usual_connectivity: int = FACES) -> Moves:
         by_axis, by_row = self._sizes if spacing is KEPT else _arguments.sizes(self._shape, spacing)
         return (
-            self._options.get("connectivity", usual_connectivity) if connectivity is KEPT else connectivity,
+            self._options.get("connectivity", usual_connectivity) if connectivity is KEPT or connectivity is None else operator.index(connectivity),
             self._options.get("corners", "cut") if corners is KEPT else str(corners),
             by_axis,
             by_row,
@@ -283,6 +283,8 @@ class Grid:
             return adopt(field, self._shape), adopt(index, self._shape)
         labels = _arguments.labels(self._shape, labels)
         is_place = labels != 0
+        if not is_place.any():
+            raise ValueError("nearest needs at least one label that is not 0")
         field, index = self._cells.nearest(pack(is_place, None), moves, cut_off)
         # An index of -1 picks the last.
         by_index = np.concatenate([labels[is_place], np.zeros(1, labels.dtype)])

@@ -21,6 +21,15 @@ CELLS_A_CHUNK = 4_000_000
 
 
 def as_dask(array: Any) -> Any:
+    """Of more than three axes, those of length 1 are dropped, the last first."""
+    array = _wrapped(array)
+    short_axes = [axis for axis, side in enumerate(array.shape) if side == 1]
+    return array.squeeze(tuple(short_axes[::-1][: array.ndim - 3])) if array.ndim > 3 else array
+
+
+def _wrapped(array: Any) -> Any:
+    if not hasattr(array, "dtype") and not isinstance(array, (list, tuple)):
+        raise TypeError(f"expected an array, not a {type(array).__name__}")
     if hasattr(array, "dims") and hasattr(array, "chunk"):
         # One of xarray's. Without chunks, to ask for its data would load all of it.
         array = (array if array.chunks else array.chunk(dict(zip(array.dims, _own_chunks(array))))).data
