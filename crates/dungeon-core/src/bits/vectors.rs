@@ -121,3 +121,17 @@ pub(crate) fn prefetch_address<S: Simd>(simd: S, address: usize) {
         hint(sse2, std::ptr::without_provenance(address));
     }
 }
+
+/// The set bits, by a sample of the words.
+pub(crate) fn ones_roughly(words: &[u64]) -> u64 {
+    const SAMPLES: usize = 2048;
+    // Odd, so as not to fall in step with a grid's rows.
+    let stride = (words.len() / SAMPLES) | 1;
+    let mut count = 0;
+    dispatch!(InstructionSet::new(), _ => {
+        for word in words.iter().step_by(stride) {
+            count += u64::from(word.count_ones());
+        }
+    });
+    count * stride as u64
+}

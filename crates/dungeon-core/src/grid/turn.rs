@@ -14,8 +14,11 @@ use fearless_simd::Simd;
 use super::{Grid, Layout};
 use crate::Size;
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::{Block, InstructionSet, dispatch};
-use crate::bits::words::{Words, bits_at, low_bits, set_bits};
+use crate::bits::vectors::{Block, InstructionSet, dispatch, ones_roughly};
+use crate::bits::words::{Words, bits_at, low_bits, ones, set_bit, set_bits};
+
+/// With at most one open cell in so many, it is faster to move them one by one.
+const SPARSE_SHARE: u64 = 16;
 
 /// One axis, with the bits between its cells before and after.
 #[derive(Clone, Copy)]
@@ -39,6 +42,8 @@ pub(super) fn turn(old: &[u64], strides: [usize; 3], size: Size) -> Result<Grid,
     axes.sort_by_key(|axis| (axis.new_stride == 1, axis.old_stride == 1, axis.length));
     if axes[2].old_stride == 1 {
         copy_rows(old, &mut new, axes);
+    } else if ones_roughly(old) <= size.cells() / SPARSE_SHARE {
+        scatter(old, &mut new, axes);
     } else {
         dispatch!(InstructionSet::new(), simd => transpose(simd, old, &mut new, axes));
     }
@@ -52,6 +57,20 @@ fn copy_rows(old: &[u64], new: &mut [u64], [outer, inner, columns]: [MovedAxis; 
         for column in (0..columns.length).step_by(64) {
             let run = bits_at(old, from + column) & low_bits(columns.length - column);
             set_bits(new, to + column, run);
+        }
+    }
+}
+
+fn scatter(old: &[u64], new: &mut [u64], [kept, across, along]: [MovedAxis; 3]) {
+    for slice in 0..kept.length {
+        for column in 0..along.length {
+            let from = slice * kept.old_stride + column * along.old_stride;
+            let to = slice * kept.new_stride + column;
+            for first in (0..across.length).step_by(64) {
+                for row in ones(bits_at(old, from + first) & low_bits(across.length - first)) {
+                    set_bit(new, to + (first + row) * across.new_stride);
+                }
+            }
         }
     }
 }

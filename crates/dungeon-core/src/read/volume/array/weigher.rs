@@ -71,8 +71,19 @@ impl Weigher {
                 continue;
             }
             let mut values = [0.0; 64];
-            let mut stored = [0; 64];
             as_floats(bytes, &self.array, &mut values);
+            if scatters {
+                let mut cell = size.advanced(first, passed);
+                let mut before = 0;
+                for nth in ones(open) {
+                    cell = size.advanced(cell, nth - std::mem::replace(&mut before, nth));
+                    let place: usize = (0..3).map(|axis| cell.0[axis] * strides[axis]).sum();
+                    is_wrong |= !Costs::can_hold(values[nth]);
+                    cells[place] = Costs::encode(values[nth]);
+                }
+                continue;
+            }
+            let mut stored = [0; 64];
             for nth in (0..64).step_by(16) {
                 let values = f32x16::from_slice(simd, &values[nth..][..16]);
                 let is_open = mask32x16::from_bitmask(simd, open >> nth);
@@ -85,15 +96,6 @@ impl Weigher {
             }
             let ordinal = size.ordinal(first) + passed;
             match count {
-                _ if scatters => {
-                    let mut cell = size.advanced(first, passed);
-                    let mut before = 0;
-                    for nth in ones(open) {
-                        cell = size.advanced(cell, nth - std::mem::replace(&mut before, nth));
-                        cells[(0..3).map(|axis| cell.0[axis] * strides[axis]).sum::<usize>()] =
-                            stored[nth];
-                    }
-                }
                 64 => cells[ordinal..][..64].copy_from_slice(&stored),
                 _ => cells[ordinal..][..count].copy_from_slice(&stored[..count]),
             }
