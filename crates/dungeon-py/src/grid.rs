@@ -45,8 +45,8 @@ impl From<Volume> for PyGrid {
             shape: sides[usize::from(volume.is_flat())..].to_vec(),
             weighted: volume.grid().is_weighted(),
             unmatched: volume.check_open_values().err().map(|error| error.to_string()),
+            batches: Batches::new(volume.grid().size(), None),
             cells: Mutex::new(volume.into_grid().into()),
-            batches: Batches::default(),
         }
     }
 }
@@ -208,7 +208,7 @@ impl PyGrid {
     fn copy(&self, threads: Option<NonZero<usize>>) -> Self {
         Self {
             cells: self.now().into(),
-            batches: Batches::new(threads),
+            batches: Batches::new(self.now().size(), threads),
             shape: self.shape.clone(),
             weighted: self.weighted,
             unmatched: self.unmatched.clone(),
@@ -327,7 +327,7 @@ impl PyGrid {
             None => question,
         };
         let answer = self.answer(start.py(), question, &moves, false)?;
-        Ok(start.py().detach(|| results::field(answer)))
+        Ok(start.py().detach(|| results::field(answer, self.batches.threads)))
     }
 
     /// For a field in chunks.
@@ -357,7 +357,7 @@ impl PyGrid {
         let nearest = self.answer(cells.py(), question, &moves, false)?;
         Ok(cells.py().detach(|| {
             let (field, indices) = nearest.into_parts();
-            (results::field(field), Values::new(indices, "int32"))
+            (results::field(field, self.batches.threads), Values::new(indices, "int32"))
         }))
     }
 
@@ -373,7 +373,7 @@ impl PyGrid {
         let flow = self.answer(goal.py(), question, &moves, false)?;
         Ok(goal.py().detach(|| {
             let (field, moves) = flow.into_parts();
-            (results::field(field), Values::new(moves, "int8"))
+            (results::field(field, self.batches.threads), Values::new(moves, "int8"))
         }))
     }
 

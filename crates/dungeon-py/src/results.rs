@@ -1,5 +1,7 @@
 //! Answers, as Python takes them.
 
+use std::num::NonZero;
+
 use dungeon_core::front_end::Figure;
 use dungeon_core::{Answer, AnyField, Measures, Route};
 use numpy::ndarray::Array2;
@@ -39,10 +41,10 @@ pub fn push_cells(numbers: &mut Vec<isize>, route: &Route, axes: usize) {
     }
 }
 
-pub fn field(field: AnyField) -> Values {
+pub fn field(field: AnyField, threads: Option<NonZero<usize>>) -> Values {
     match field {
-        AnyField::Steps(field) => Values::new(field.into_values(), "int32"),
-        AnyField::Lengths(field) => Values::new(field.into_values(), "float32"),
+        AnyField::Steps(field) => Values::new(field.into_values_on(threads), "int32"),
+        AnyField::Lengths(field) => Values::new(field.into_values_on(threads), "float32"),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Work without the interpreter's lock, that Ctrl-C can stop.
 
+use std::cell::Cell;
 use std::num::NonZero;
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -7,7 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
-use dungeon_core::{Batch, Error, Solver};
+use dungeon_core::{Batch, Error, Size, Solver};
 use pyo3::prelude::*;
 
 use crate::memory::check_room;
@@ -15,6 +16,14 @@ use crate::raise;
 
 /// Looking for a signal takes the lock, which another thread may keep for some milliseconds.
 const PAUSE: Duration = Duration::from_millis(100);
+
+/// On a grid with no more cells, to make a solver takes a good part of a search, and it stays under 10 MB.
+const SMALL_GRID_CELLS: u64 = 1 << 18;
+
+thread_local! {
+    /// From the last small grid that was dropped, with its limit on threads. Short calls make a grid each.
+    static SPARE: Cell<Option<(Option<NonZero<usize>>, Batch)>> = const { Cell::new(None) };
+}
 
 /// Batches that are not in use. The memory of their solvers makes the next short search cheap.
 ///
@@ -24,7 +33,17 @@ const PAUSE: Duration = Duration::from_millis(100);
 pub struct Batches {
     idle: Mutex<Vec<Batch>>,
     /// The most for each.
-    threads: Option<NonZero<usize>>,
+    pub threads: Option<NonZero<usize>>,
+    is_small: bool,
+}
+
+impl Drop for Batches {
+    fn drop(&mut self) {
+        if let Some(batch) = locked(&self.idle).pop().filter(|_| self.is_small) {
+            // It fails only while the thread ends.
+            let _ = SPARE.try_with(|spare| spare.set(Some((self.threads, batch))));
+        }
+    }
 }
 
 pub struct Signals {
@@ -59,8 +78,13 @@ impl Signals {
 }
 
 impl Batches {
-    pub fn new(threads: Option<NonZero<usize>>) -> Self {
-        Self { idle: Mutex::default(), threads }
+    pub fn new(size: Size, threads: Option<NonZero<usize>>) -> Self {
+        Self { idle: Mutex::default(), threads, is_small: size.cells() <= SMALL_GRID_CELLS }
+    }
+
+    fn spare_or_new(&self) -> Batch {
+        let spare = SPARE.take().filter(|&(threads, _)| threads == self.threads);
+        spare.map_or_else(|| Batch::new(self.threads), |(_, batch)| batch)
     }
 
     fn lend<T: Send>(
@@ -74,7 +98,7 @@ impl Batches {
             is_stopped: false.into(),
             raised: None.into(),
         });
-        let mut batch = locked(&self.idle).pop().unwrap_or_else(|| Batch::new(self.threads));
+        let mut batch = locked(&self.idle).pop().unwrap_or_else(|| self.spare_or_new());
         let watched = Arc::clone(&signals);
         batch.on_progress(move |_| watched.poll());
         let result = py.detach(|| work(&batch, &signals));

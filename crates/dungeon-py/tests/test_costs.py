@@ -64,3 +64,24 @@ def test_costs_and_fields_that_do_not_fit_a_float32_are_errors(scale, dtype):
         dungeon3d.Grid(ones, weighted=True)[0, 0] = scale
     with pytest.raises(ValueError, match="another unit"):
         dungeon3d.distance_field(ones, (0, 0), weighted=True, spacing=scale)
+
+
+@pytest.mark.parametrize("shape", [(16, 16, 16), (70, 9, 131), (130, 200), (140, 130, 120)])
+def test_thin_objects_in_fortran_order_one_after_another(shape):
+    random = np.random.default_rng(2)
+    for threads in (None, None, 1, 3):
+        walk = np.clip(random.integers(-1, 2, (150, len(shape))).cumsum(0) + np.array(shape) // 2, 0, np.array(shape) - 1)
+        costs = np.full(shape, np.inf, np.float32, order="F")
+        costs[tuple(walk.T)] = 1 + random.random(len(walk))
+        box = tuple(slice(low, high + 1) for low, high in zip(walk.min(0), walk.max(0)))
+        start = np.zeros(shape, bool)
+        start[tuple(walk[0])] = True
+        rule = {"connectivity": 3 ** len(shape) - 1, "corners": "cut", "spacing": None}
+        for weighted in (True, False):
+            expected = np.full(shape, np.inf)
+            expected[box] = scipy_field(np.isfinite(costs[box]), start[box], **rule, costs=costs[box] if weighted else None)
+            field = dungeon3d.distance_field(costs if weighted else np.isfinite(costs), start, weighted=weighted, threads=threads, **rule)
+            assert np.allclose(field, expected, rtol=1e-6, atol=0)
+    costs[tuple(walk[-1])] = -1
+    with pytest.raises(ValueError, match="negative cost"):
+        dungeon3d.Grid(costs, weighted=True)

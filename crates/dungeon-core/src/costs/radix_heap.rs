@@ -62,6 +62,12 @@ impl RadixHeap {
         entry.expect("there is a lowest key")
     }
 
+    /// All those entries.
+    #[inline(always)]
+    pub fn take_lowest(&mut self) -> impl Iterator<Item = Entry> {
+        self.ties.drain(..)
+    }
+
     #[inline(always)]
     fn advance(&mut self) -> Result<(), OutOfMemory> {
         let lowest = self.used.ilog2() as usize;

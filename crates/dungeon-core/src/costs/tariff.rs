@@ -178,10 +178,10 @@ impl<'a> Tariff<'a> {
         self.ways_from_as::<false>(cell)
     }
 
-    /// The same as bits.
+    /// The same as bits, from the cell at this index of the grid's layout.
     #[inline(always)]
-    pub fn steps_from(&self, cell: Position) -> u32 {
-        let open = self.surroundings.of(self.grid.layout().index(cell));
+    pub fn steps_at(&self, index: usize) -> u32 {
+        let open = self.surroundings.of(index);
         let moves = open & self.all_ways;
         if !self.avoids_corners {
             return moves;
@@ -209,7 +209,8 @@ impl<'a> Tariff<'a> {
     #[inline(always)]
     pub fn ways_from_as<const IS_PLAIN: bool>(&self, cell: Position) -> impl Iterator<Item = Way> {
         let halves = (!IS_PLAIN).then(|| self.halves_from(cell));
-        let rules = ones(self.steps_from(cell).into()).map(|bit| &self.ways[bit % 32]);
+        let steps = self.steps_at(self.grid.layout().index(cell));
+        let rules = ones(steps.into()).map(|bit| &self.ways[bit % 32]);
         rules.map(move |rule| match halves {
             Some(halves) if !IS_PLAIN => rule.with(halves),
             _ => rule.way,

@@ -8,10 +8,12 @@ use super::radix_heap::{Entry, RadixHeap};
 use super::tariff::{Tariff, offer};
 use super::totals::narrowed;
 use crate::bits::OutOfMemory;
-use crate::bits::lists::TryPush;
-use crate::bits::words::{WordsAs, ones};
+use crate::bits::lists::{TryPush, try_grow};
+use crate::bits::words::{WordsAs, ones, touch_pages};
 use crate::geometry::step::STEP_SLOTS;
+use crate::grid::Locator;
 use crate::question::Watcher;
+use crate::threads::Threads;
 use crate::{Cells, Error, QuestionError};
 
 /// An object is thin if it has at most this many cells, and fills at most one in so many of its grid.
@@ -28,12 +30,12 @@ const BUCKET_SHARE: f64 = 0.9;
 #[derive(Clone, Copy)]
 struct Node {
     total: f64,
-    ordinal: usize,
-    cost: f32,
+    /// The total at which its bucket begins.
+    floor: f64,
+    cost: f64,
+    ordinal: u32,
     /// A bit for each move that leads to a cell which is not settled yet.
     steps: u32,
-    /// The lowest that it has been put in.
-    bucket: u64,
 }
 
 pub struct ThinObject<'a> {
@@ -46,39 +48,43 @@ pub struct ThinObject<'a> {
 
 impl<'a> ThinObject<'a> {
     /// `None` if the grid does not suit.
-    pub fn new(tariff: &'a Tariff) -> Result<Option<Self>, OutOfMemory> {
+    pub fn new(tariff: &'a Tariff, threads: &Threads) -> Result<Option<Self>, OutOfMemory> {
         let grid = tariff.grid;
         let size = grid.size();
         let most = MOST_CELLS.min(size.cells() / THIN_SHARE);
         let roughly = grid.open_cells_roughly();
-        if tariff.rows.is_some() || roughly > most {
+        let is_addressable = size.cells() <= u32::MAX.into() && Locator::suits(grid.layout());
+        if tariff.rows.is_some() || roughly > most || !is_addressable {
             return Ok(None);
         }
         let mut cells = WordsAs::<u32>::zeroed(size.cells())?;
+        // An object reaches across its box, so every huge page would be cleared for it, one at a time.
+        threads.share_out(&mut cells, touch_pages);
         let mut nodes = Vec::new();
         nodes.try_reserve(roughly as usize)?;
-        let mut least = f32::INFINITY;
+        let mut least = f64::INFINITY;
         let mut greatest = 0.0;
-        for cell in grid.open_positions() {
+        let locator = Locator::new(grid.layout(), size.strides());
+        for index in grid.open_indices() {
             if nodes.len() as u64 > 2 * most {
                 return Ok(None);
             }
-            let ordinal = size.ordinal(cell);
-            let cost = tariff.cost(ordinal) as f32;
+            let ordinal = locator.sum(index);
+            let cost = tariff.cost(ordinal);
             least = if cost < least { cost } else { least };
             greatest = if cost > greatest { cost } else { greatest };
             cells[ordinal] = nodes.len() as u32;
-            let steps = tariff.steps_from(cell);
+            let steps = tariff.steps_at(index);
             nodes.try_push(Node {
                 total: f64::INFINITY,
-                ordinal,
+                floor: f64::INFINITY,
                 cost,
+                ordinal: ordinal as u32,
                 steps,
-                bucket: u64::MAX,
             })?;
         }
-        let cheapest_move = 2.0 * tariff.least_half() * f64::from(least);
-        let suits = cheapest_move > 0.0 && f64::from(greatest / least) <= MOST_RATIO;
+        let cheapest_move = 2.0 * tariff.least_half() * least;
+        let suits = cheapest_move > 0.0 && greatest / least <= MOST_RATIO;
         let buckets_a_cost = 1.0 / (cheapest_move * BUCKET_SHARE);
         Ok(suits.then_some(Self { tariff, nodes, cells, buckets_a_cost }))
     }
@@ -106,7 +112,7 @@ impl<'a> ThinObject<'a> {
             if !fits {
                 return Err(QuestionError::OutOfRange.into());
             }
-            cells[node.ordinal] = stored;
+            cells[node.ordinal as usize] = stored;
         }
         Ok(self.cells)
     }
@@ -115,28 +121,39 @@ impl<'a> ThinObject<'a> {
         let ways = self.tariff.ways_by_bit();
         let cells = &*self.cells;
         let nodes = &mut *self.nodes;
-        let mut moved_up = [Entry { key: 0, cell: 0 }; STEP_SLOTS];
+        let width = self.buckets_a_cost.recip();
+        // The nodes that the present bucket has moved to a lower one, each once. To push them would
+        // put a call in the hottest loop.
+        let mut moved = Vec::new();
+        try_grow(&mut moved, nodes.len(), 0)?;
         while heap.lowest()?.is_some() {
-            let node = &mut nodes[heap.pop(true).cell as usize];
-            let Node { total, ordinal, cost, steps, .. } = *node;
-            // A later entry of the same cell finds nothing left to do.
-            node.steps = 0;
-            // Which offers count cannot be predicted, so each is written and perhaps not counted.
             let mut count = 0;
-            for bit in ones(steps.into()) {
-                let (way, back) = ways[bit % STEP_SLOTS];
-                let nth = cells[ordinal.wrapping_add(way.offset)];
-                let next = &mut nodes[nth as usize];
-                next.steps &= !back;
-                let offered = offer(total, way.half, cost.into(), next.cost.into());
-                next.total = if offered < next.total { offered } else { next.total };
-                let bucket = (offered * self.buckets_a_cost) as i64 as u64;
-                moved_up[count % STEP_SLOTS] = Entry { key: bucket, cell: nth.into() };
-                count += usize::from(bucket < next.bucket);
-                next.bucket = next.bucket.min(bucket);
+            for entry in heap.take_lowest() {
+                let node = &mut nodes[entry.cell as usize];
+                let Node { total, ordinal, cost, steps, .. } = *node;
+                // A later entry of the same cell finds nothing left to do.
+                node.steps = 0;
+                for bit in ones(steps.into()) {
+                    let (way, back) = ways[bit % STEP_SLOTS];
+                    let nth = cells[ordinal.wrapping_add(way.offset as u32) as usize];
+                    let next = &mut nodes[nth as usize];
+                    next.steps &= !back;
+                    let offered = offer(total, way.half, cost, next.cost);
+                    if offered < next.total {
+                        next.total = offered;
+                        if offered < next.floor {
+                            next.floor = 0.0;
+                            moved[count] = nth;
+                            count += 1;
+                        }
+                    }
+                }
             }
-            for &entry in &moved_up[..count] {
-                heap.push(entry)?;
+            for &nth in &moved[..count] {
+                let node = &mut nodes[nth as usize];
+                let bucket = (node.total * self.buckets_a_cost) as i64;
+                node.floor = bucket as f64 * width;
+                heap.push(Entry { key: bucket as u64, cell: nth.into() })?;
             }
         }
         Ok(())

@@ -154,17 +154,6 @@ impl Layout {
         level * self.level_stride + row * self.row_stride + column
     }
 
-    /// The cell with this index.
-    #[inline]
-    pub fn position(&self, index: usize) -> Position {
-        let in_level = index % self.level_stride;
-        Position(self.axes.undo([
-            index / self.level_stride,
-            in_level / self.row_stride,
-            in_level % self.row_stride,
-        ]))
-    }
-
     /// The axis along which the cells of a word lie.
     #[inline]
     pub fn run_axis(&self) -> usize {

@@ -31,7 +31,7 @@ pub(crate) use writer::{GridWriter, MOST_WORDS_A_BLOCK, Rows};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
-use crate::bits::vectors::{InstructionSet, dispatch};
+use crate::bits::vectors::ones_roughly;
 use crate::bits::words::{Words, bit, bits_at, clear_bits, low_bits, ones, set_bit};
 use crate::geometry::{Position, Size};
 
@@ -125,24 +125,13 @@ impl Grid {
 
     /// About how many cells are open, from a few of the words.
     pub(crate) fn open_cells_roughly(&self) -> u64 {
-        const SAMPLES: usize = 2048;
-        // Odd, so as not to fall in step with the rows.
-        let stride = (self.layout.words / SAMPLES) | 1;
-        let mut count = 0;
-        dispatch!(InstructionSet::new(), _ => {
-            for word in self.words().iter().step_by(stride) {
-                count += u64::from(word.count_ones());
-            }
-        });
-        count * stride as u64
+        ones_roughly(self.words())
     }
 
-    /// Each open cell, in the order in which they are stored.
-    pub(crate) fn open_positions(&self) -> impl Iterator<Item = Position> {
-        let layout = self.layout;
+    /// The index of each open cell.
+    pub(crate) fn open_indices(&self) -> impl Iterator<Item = usize> {
         let used = self.words().iter().enumerate().filter(|&(_, &word)| word != 0);
         used.flat_map(|(nth, &word)| ones(word).map(move |bit| nth * 64 + bit))
-            .map(move |index| layout.position(index))
     }
 
     /// Counts the open cells.

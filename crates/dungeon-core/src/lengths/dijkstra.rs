@@ -131,6 +131,10 @@ impl<'a> Dijkstra<'a> {
         let count = (rule.greatest_cost() / WIDTH + 2).next_power_of_two() as usize;
         let mut buckets = Vec::new();
         try_grow(&mut buckets, count, Vec::new())?;
+        // On a small grid, to grow them from nothing would take a tenth of the search.
+        for bucket in buckets.iter_mut().take(SHORT_RING) {
+            bucket.try_reserve(BATCH)?;
+        }
         Ok(Self {
             grid,
             rule,
@@ -234,20 +238,10 @@ impl<'a> Dijkstra<'a> {
         watcher: &mut Watcher,
     ) -> Result<Outcome, Error> {
         let grid = self.grid;
-        let setting = self.rule.setting;
+        let nearer_starts = &self.rule.nearer_starts;
         let layout = grid.layout();
         for (first, open) in from.open_runs(grid) {
             set_bits(&mut self.settled, layout.index(first), open);
-        }
-        let mut nearer_starts = [0; STEP_SLOTS];
-        for step in setting.steps() {
-            let change = step.change();
-            let without = |left_out: usize| {
-                [0, 1, 2].map(|axis| if axis == left_out { 0 } else { change[axis] })
-            };
-            let others = (0..3).map(without).chain([change]).filter(|&other| other != [0; 3]);
-            nearer_starts[step.ordinal()] =
-                others.fold(0, |cells, other| cells | setting.bit_of(other));
         }
         let open = Surroundings::new(layout, grid.words());
         for cell in from.open_positions(grid) {

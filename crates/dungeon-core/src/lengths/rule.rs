@@ -51,6 +51,8 @@ pub struct Rule {
     pub unit: Unit,
     /// By step; 0 for those that there are not.
     pub costs: [u64; STEP_SLOTS],
+    /// By step: the surrounding cells that have a straighter way to where it leads, or are there.
+    pub nearer_starts: [u32; STEP_SLOTS],
     /// By the step that arrived.
     tables: Vec<BlockedTable>,
 }
@@ -86,7 +88,9 @@ impl Rule {
         }
         let unit = Unit { spacing, share: 1.0 / least_cost as f64 };
         let weights = Weights::new(by_axes);
-        let mut rule = Self { setting, least_cost, weights, unit, costs, tables: Vec::new() };
+        let nearer_starts = nearer_starts(setting);
+        let mut rule =
+            Self { setting, least_cost, weights, unit, costs, nearer_starts, tables: Vec::new() };
         let mut by_change = [None; 125];
         for step in setting.steps() {
             by_change[slot(step.change())] = Some(step);
@@ -242,4 +246,16 @@ fn add_rock(patterns: &mut [Blocked; 1 << PART_CELLS], by_rock: &[Blocked]) {
         let rock = open.trailing_ones() as usize;
         patterns[open] = union(patterns[open | 1 << rock], by_rock[rock]);
     }
+}
+
+fn nearer_starts(setting: Setting) -> [u32; STEP_SLOTS] {
+    let mut by_step = [0; STEP_SLOTS];
+    for step in setting.steps() {
+        let change = step.change();
+        let without =
+            |left_out: usize| [0, 1, 2].map(|axis| if axis == left_out { 0 } else { change[axis] });
+        let others = (0..3).map(without).chain([change]).filter(|&other| other != [0; 3]);
+        by_step[step.ordinal()] = others.fold(0, |cells, other| cells | setting.bit_of(other));
+    }
+    by_step
 }

@@ -1,10 +1,11 @@
 //! The distance to every cell.
 
+use std::num::NonZero;
 use std::ops::DerefMut;
 
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::WordsAs;
+use crate::threads::Threads;
 use crate::{Position, Size};
 
 /// The steps from a start to every cell of a grid, at four bytes a cell.
@@ -40,12 +41,17 @@ impl Field {
     }
 
     /// The same as plain numbers, with -1 for `None`. They take the field's memory, not a copy.
-    pub fn into_values(mut self) -> impl DerefMut<Target = [i32]> + Send + Sync {
-        dispatch!(InstructionSet::new(), _ => {
-            for cell in self.cells.iter_mut() {
-                *cell = cell.wrapping_sub(1);
-            }
-        });
+    pub fn into_values(self) -> impl DerefMut<Target = [i32]> + Send + Sync {
+        self.into_values_on(NonZero::new(1))
+    }
+
+    /// The same on at most so many threads; by default, one for each core.
+    #[doc(hidden)]
+    pub fn into_values_on(
+        mut self,
+        threads: Option<NonZero<usize>>,
+    ) -> impl DerefMut<Target = [i32]> + Send + Sync {
+        Threads::new(threads).change_each(&mut self.cells, |cell| cell.wrapping_sub(1));
         self.cells.cast::<i32>()
     }
 }

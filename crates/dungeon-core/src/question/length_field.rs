@@ -1,10 +1,11 @@
 //! The length to every cell.
 
+use std::num::NonZero;
 use std::ops::DerefMut;
 
-use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::WordsAs;
 use crate::error::QuestionError;
+use crate::threads::Threads;
 use crate::{Error, Moves, Position, Size};
 
 /// Stored bits differ from the float's by these, so that fresh memory is unreached.
@@ -70,13 +71,17 @@ impl LengthField {
 
     /// The same as plain numbers, with infinity for `None`. They take the field's memory, not a copy.
     pub fn into_values(self) -> impl DerefMut<Target = [f32]> + Send + Sync {
-        let mut values = self.cells.cast::<f32>();
-        dispatch!(InstructionSet::new(), _ => {
-            for value in values.iter_mut() {
-                *value = Self::decode(value.to_bits());
-            }
-        });
-        values
+        self.into_values_on(NonZero::new(1))
+    }
+
+    /// The same on at most so many threads; by default, one for each core.
+    #[doc(hidden)]
+    pub fn into_values_on(
+        mut self,
+        threads: Option<NonZero<usize>>,
+    ) -> impl DerefMut<Target = [f32]> + Send + Sync {
+        Threads::new(threads).change_each(&mut self.cells, |cell| Self::decode(cell).to_bits());
+        self.cells.cast::<f32>()
     }
 }
 

@@ -14,6 +14,8 @@ pub use allowance::Threads;
 use order::Order;
 pub use order::Outlet;
 
+use crate::bits::vectors::{InstructionSet, dispatch};
+
 /// A job of about this weight, in cells, outweighs the cost of handing it to another thread.
 pub const JOB_WEIGHT: u64 = 1 << 20;
 
@@ -38,6 +40,27 @@ impl Threads {
         let supply = Mutex::new(Supply { jobs, drawn: 0, weight: 0, workers: 1 });
         let pool = Pool { supply, order: Order::new(&mut consume), threads: self, at_once };
         thread::scope(|scope| pool.work(scope));
+    }
+
+    /// Replaces each of `cells` by what `change` makes of it, which takes a few instructions.
+    pub fn change_each(&self, cells: &mut [u32], change: impl Fn(u32) -> u32 + Copy + Send) {
+        self.share_out(cells, move |cells| {
+            dispatch!(InstructionSet::new(), _ => {
+                for cell in cells {
+                    *cell = change(*cell);
+                }
+            });
+        });
+    }
+
+    /// Gives all of `cells` to `work`: in shares side by side, if they are many.
+    pub fn share_out(&self, cells: &mut [u32], work: impl Fn(&mut [u32]) + Copy + Send) {
+        if cells.len() as u64 <= 2 * JOB_WEIGHT {
+            return work(cells);
+        }
+        let shares = cells.chunks_mut(JOB_WEIGHT as usize);
+        let jobs = shares.map(move |cells| (JOB_WEIGHT, move |_: &Outlet<()>| work(cells)));
+        self.run(jobs, ControlFlow::Continue);
     }
 }
 

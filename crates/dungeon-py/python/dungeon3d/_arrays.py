@@ -1,5 +1,6 @@
 """From any array to bits, a slab at a time."""
 
+import functools
 import math
 import numbers
 from collections.abc import Iterable, Iterator
@@ -47,8 +48,7 @@ def pack(array: Array, open: Open, weighted: bool = False, max_cells: int = 2**6
     is_plain = type(array) is np.ndarray
     # A file's slices may be scaled to another type than the one that it stores.
     dtype = array.dtype if is_plain else in_memory(array[(slice(0, 1),) * len(shape)]).dtype
-    if dtype.kind not in "biuf" or dtype.itemsize > 8:
-        raise TypeError(f"expected an array of bool, integers or floats of up to 64 bits, not {dtype}")
+    type_string = _type_string(dtype)
     if len(shape) < 2 or 0 in shape:
         raise ValueError(f"expected a 2D or 3D array that has cells, not one of shape {shape}")
     if open is None and dtype.kind != "b" and not weighted:
@@ -61,7 +61,14 @@ def pack(array: Array, open: Open, weighted: bool = False, max_cells: int = 2**6
     # For a small array, working out its slabs would take longer than a search does.
     is_one_slab = is_plain and array.nbytes <= SLAB_BYTES
     slabs = [(array.ravel("F" if is_fortran else "C").view(np.uint8), NO_MASK)] if is_one_slab else _slabs(array, dtype, is_fortran)
-    return _native.Grid(shape, dtype.str, is_fortran, values, weighted, max_cells, slabs)
+    return _native.Grid(shape, type_string, is_fortran, values, weighted, max_cells, slabs)
+
+
+@functools.cache
+def _type_string(dtype: np.dtype[Any]) -> str:
+    if dtype.kind not in "biuf" or dtype.itemsize > 8:
+        raise TypeError(f"expected an array of bool, integers or floats of up to 64 bits, not {dtype}")
+    return dtype.str
 
 
 def _is_fortran(array: Array) -> bool:
