@@ -24,10 +24,15 @@ const FIRST_CELLS: u64 = 1024;
 
 /// Where there is an estimate, A* goes on for as long as the tiles would take to begin: this much work,
 /// this many cells for each step to the exit, and a unit of work for so many cells of the box between
-/// the ends. On even ground the tiles must fill that box, and A* need not.
+/// the ends. On even ground the tiles must fill that box, and A* need not. It earns the last part as it
+/// nears the exit, so it stops early where the estimate is poor.
 const AIMED_WORK: u64 = 30_000;
 const AIMED_CELLS_A_STEP: u64 = 2;
 const BOX_CELLS_A_UNIT: u64 = 3;
+
+/// To see how near A* has come is to look at its whole front. So it then adds at least one part in this
+/// many to its work.
+const LEAST_STRETCH_SHARE: u64 = 8;
 
 pub struct Search<'a> {
     tariff: &'a Tariff<'a>,
@@ -91,31 +96,46 @@ impl<'a> Search<'a> {
     /// The turn of A*. Returns what ended the search, if anything did.
     fn aim(&mut self, astar: &mut CostAStar) -> Result<Option<Strategy>, Error> {
         self.starts().try_for_each(|(start, total)| astar.start_at(start, total))?;
-        let mut stretch = self.first_cells * self.tariff.most_work_of_a_cell();
-        let mut left = stretch + self.work_for_aiming();
-        while left > 0 {
+        let first_stretch = self.first_cells * self.tariff.most_work_of_a_cell();
+        let [granted, to_earn] = self.work_for_aiming();
+        let granted = first_stretch + granted;
+        let mut stretch = first_stretch;
+        let mut done = 0;
+        loop {
             if astar.advance(stretch, self.context)? {
                 return Ok(Some(Strategy::CostAStar));
             }
             if is_walled_in(&mut self.flood, stretch)? {
                 return Ok(Some(Strategy::CostFlood));
             }
-            left -= stretch;
-            stretch = left.min(2 * stretch);
+            done += stretch;
+            let earned = if done < granted { 0.0 } else { self.progress(astar) * to_earn as f64 };
+            match (granted + earned as u64).saturating_sub(done) {
+                0 => return Ok(None),
+                left => stretch = left.clamp(done / LEAST_STRETCH_SHARE, done + first_stretch),
+            }
         }
-        Ok(None)
     }
 
-    fn work_for_aiming(&self) -> u64 {
+    /// What A* gets in any case, and what it can earn.
+    fn work_for_aiming(&self) -> [u64; 2] {
         let estimate = self.goal.estimate();
         if estimate.is_blind() || self.context.switches.has_short_turns() {
-            return 0;
+            return [0; 2];
         }
         let gaps = self.starts().map(|(start, _)| estimate.gaps(start).map(|gap| gap as u64));
         let gaps = gaps.min_by_key(|gaps| gaps.iter().sum::<u64>()).expect("an open start");
         let line =
             gaps.iter().sum::<u64>() * AIMED_CELLS_A_STEP * self.tariff.most_work_of_a_cell();
-        AIMED_WORK + line + gaps.iter().map(|gap| gap + 1).product::<u64>() / BOX_CELLS_A_UNIT
+        [AIMED_WORK + line, gaps.iter().map(|gap| gap + 1).product::<u64>() / BOX_CELLS_A_UNIT]
+    }
+
+    /// From 0 at the starts to 1 at the exit.
+    fn progress(&self, astar: &CostAStar) -> f64 {
+        let left = |(cell, _)| self.goal.estimate().from(cell);
+        let at_first = self.starts().map(left).fold(f64::INFINITY, f64::min);
+        let now = astar.frontier().map(left).fold(at_first, f64::min);
+        if now < at_first { 1.0 - now / at_first } else { 0.0 }
     }
 
     fn tiles_from_every_start(&mut self, memory: &mut TotalsMemory) -> Result<Tiles<'a>, Error> {
