@@ -115,13 +115,16 @@ impl<'a> Cells<'a> {
     pub(crate) fn runs(&self, layout: Layout) -> impl Iterator<Item = (Position, u64)> {
         let axis = layout.run_axis();
         let runs = self.regions().flat_map(move |region| layout.runs(region));
-        runs.map(move |(first, inside)| match self.0 {
-            Set::Mask(mask) => (first, inside & mask.run_from(first)),
-            Set::Strided(region, strides) => {
-                (first, inside & strided_run(region, strides, first, axis))
-            }
-            _ => (first, inside),
-        })
+        runs.map(
+            #[inline(always)]
+            move |(first, inside)| match self.0 {
+                Set::Mask(mask) => (first, inside & mask.run_from(first)),
+                Set::Strided(region, strides) => {
+                    (first, inside & strided_run(region, strides, first, axis))
+                }
+                _ => (first, inside),
+            },
+        )
     }
 
     /// The same for the open cells. No run is empty.
@@ -190,6 +193,7 @@ fn gap(region: &Region, strides: &Strides, cell: Position, axis: usize) -> usize
 }
 
 /// Of the 64 cells from `first` on along `axis`, those that are in step on every axis.
+#[inline(never)]
 fn strided_run(region: &Region, strides: &Strides, first: Position, axis: usize) -> u64 {
     if (0..3).any(|other| other != axis && gap(region, strides, first, other) != 0) {
         return 0;

@@ -43,19 +43,21 @@ impl Grid {
     ) -> Result<(), Error> {
         let layout = self.layout;
         cells.check_inside(layout.size, End::Start)?;
-        let change = if open { set_bits } else { clear_bits };
         let stride = layout.size.strides()[layout.run_axis()];
         self.words_mut();
+        let words = &mut *self.words;
+        cells.runs(layout).for_each(|(first, bits)| match open {
+            true => set_bits(words, layout.index(first), bits),
+            false => clear_bits(words, layout.index(first), bits),
+        });
+        let Some(costs) = &mut self.costs else { return Ok(()) };
         cells.runs(layout).for_each(|(first, bits)| {
-            change(&mut self.words, layout.index(first), bits);
-            if let Some(costs) = &mut self.costs {
-                let first = layout.size.ordinal(first);
-                match (bits, stride) {
-                    (u64::MAX, 1) => costs.change(first..first + 64, &new_cost),
-                    _ => ones(bits)
-                        .map(|nth| first + nth * stride)
-                        .for_each(|cell| costs.change(cell..cell + 1, &new_cost)),
-                }
+            let first = layout.size.ordinal(first);
+            match (bits, stride) {
+                (u64::MAX, 1) => costs.change(first..first + 64, &new_cost),
+                _ => ones(bits)
+                    .map(|nth| first + nth * stride)
+                    .for_each(|cell| costs.change(cell..cell + 1, &new_cost)),
             }
         });
         Ok(())

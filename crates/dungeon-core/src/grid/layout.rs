@@ -166,15 +166,18 @@ impl Layout {
         let first = self.stored(region.first());
         let last = self.stored(region.last());
         let in_words = |cell: Position| Position::new(cell.level(), cell.row(), cell.column() / 64);
-        Region::new(in_words(first), in_words(last)).positions().map(move |word| {
-            let column = word.column() * 64;
-            let cell = Position(self.axes.undo([word.level(), word.row(), column]));
-            (
-                cell,
-                low_bits(last.column() + 1 - column)
-                    & !low_bits(first.column().saturating_sub(column)),
-            )
-        })
+        Region::new(in_words(first), in_words(last)).positions().map(
+            #[inline(always)]
+            move |word| {
+                let column = word.column() * 64;
+                let cell = Position(self.axes.undo([word.level(), word.row(), column]));
+                (
+                    cell,
+                    low_bits(last.column() + 1 - column)
+                        & !low_bits(first.column().saturating_sub(column)),
+                )
+            },
+        )
     }
 
     /// What a change of coordinates adds to an index, wrapping.
