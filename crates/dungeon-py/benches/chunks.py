@@ -25,9 +25,14 @@ RULE: dict[str, Any] = {"weighted": True, "connectivity": 8}
 
 def waves(side: int, chunk: int) -> Any:
     """Lazy costs from 1 to 21 that change slowly, with no period in common with the chunks."""
-    along = da.arange(side, chunks=chunk, dtype=np.float32)
-    down, across = da.sin(along / 97) + da.sin(along / 411), da.cos(along / 131) + da.sin(along / 373)
-    return da.blockwise(lambda down, across: 11 + 2.5 * np.outer(down, across), "ij", down, "i", across, "j", dtype=np.float32)
+    along = np.arange(side, dtype=np.float32)
+    down, across = np.sin(along / 97) + np.sin(along / 411), np.cos(along / 131) + np.sin(along / 373)
+
+    def one_chunk(block_id: tuple[int, int]) -> Any:
+        row, column = np.multiply(block_id, chunk)
+        return 11 + 2.5 * np.outer(down[row : row + chunk], across[column : column + chunk])
+
+    return da.map_blocks(one_chunk, chunks=da.core.normalize_chunks(chunk, (side, side)), meta=np.zeros((0, 0), np.float32))
 
 
 def against_memory(values: Any, chunk: int) -> str:
