@@ -50,6 +50,9 @@ const GRANTED_SHARE: u64 = 4;
 const FLAT_WORK_A_CELL: u64 = 12;
 const WORK_A_CELL: u64 = 8;
 
+/// The same for steps in 3D on one thread, where they win only in open space.
+const SOLO_WORK_A_CELL: u64 = 3;
+
 /// Dijkstra's method takes this many times as long as the wave.
 const LENGTH_FACTOR: u64 = 2;
 
@@ -58,6 +61,8 @@ pub struct FieldTiles<'a> {
     lattice: Lattice,
     units: Units,
     open_cells: u64,
+    /// Whether it is the wave that takes over if they give up. That gives just the same field.
+    rivals_the_wave: bool,
 }
 
 /// How far a search goes.
@@ -70,7 +75,12 @@ pub struct Extent<'a> {
 
 impl<'a> FieldTiles<'a> {
     /// `None` if they do not suit the grid or the spacing.
-    pub fn new(grid: &'a Grid, setting: Setting, context: &Context) -> Option<Self> {
+    pub fn new(
+        grid: &'a Grid,
+        setting: Setting,
+        rivals_the_wave: bool,
+        context: &Context,
+    ) -> Option<Self> {
         let lattice = Lattice::new(grid.size());
         let is_forced = context.switches.has_short_turns();
         let open_cells = grid.open_cells_roughly();
@@ -88,7 +98,7 @@ impl<'a> FieldTiles<'a> {
         // To try a unit for each open cell takes a tenth of the time of another engine.
         let by_time = if is_forced { u64::MAX } else { open_cells };
         let units = Units::new(setting, u64::from(by_range).min(by_time) as u32)?;
-        Some(Self { grid, lattice, units, open_cells })
+        Some(Self { grid, lattice, units, open_cells, rivals_the_wave })
     }
 
     pub fn units(&self) -> &Units {
@@ -180,17 +190,22 @@ impl<'a> FieldTiles<'a> {
         context: &mut Context,
     ) -> Result<TurnEnd, Error> {
         let switches = context.switches;
-        let has_even_steps = self.units.setting.has_even_steps();
-        let of_steps = if self.lattice.is_flat() { FLAT_WORK_A_CELL } else { WORK_A_CELL };
-        let for_each_cell = of_steps * if has_even_steps { 1 } else { LENGTH_FACTOR };
+        // On one thread the work is the same each time, and so is whatever is decided by it.
+        let alone = &Threads::new(NonZero::new(1));
+        let threads = if context.watcher.has_limit() { alone } else { &context.threads };
+        // Dijkstra's method rounds and breaks ties in its own way, so that choice must not depend on the threads.
+        let for_each_cell = match (self.lattice.is_flat(), self.rivals_the_wave) {
+            (true, true) => FLAT_WORK_A_CELL,
+            (true, false) => FLAT_WORK_A_CELL * LENGTH_FACTOR,
+            (false, true) if threads.most() == 1 => SOLO_WORK_A_CELL,
+            (false, true) => WORK_A_CELL,
+            (false, false) => WORK_A_CELL * LENGTH_FACTOR,
+        };
         let trial = (self.open_cells / TRIAL_SHARE).max(self.open_cells.min(LEAST_TRIAL_CELLS));
         let credit =
             Credit { at_first: (trial / GRANTED_SHARE + starts) * for_each_cell, for_each_cell };
         let mut turn = TileTurn::new(agenda, Some(credit).filter(|_| !switches.has_short_turns()));
 
-        // On one thread the work is the same each time, and so is whatever is decided by it.
-        let alone = &Threads::new(NonZero::new(1));
-        let threads = if context.watcher.has_limit() { alone } else { &context.threads };
         let watcher = &mut context.watcher;
         let report = &mut |new: Effort| watcher.add(new.work, new.cells).map(ControlFlow::Continue);
         let trial = if switches.has_short_turns() { 0 } else { trial };
@@ -201,8 +216,8 @@ impl<'a> FieldTiles<'a> {
         if search.is_whole() && self.grid.size().cells() > 2 * JOB_WEIGHT {
             search.bands.touch_all(threads);
         }
-        // Another engine would round lengths in its own way. Only steps may still go to one.
-        turn.credit.take_if(|_| !has_even_steps);
+        // From here on the work depends on the threads. So only the wave may still take over.
+        turn.credit.take_if(|_| !self.rivals_the_wave);
         turn.run(search, (threads, switches), u64::MAX, report)
     }
 }

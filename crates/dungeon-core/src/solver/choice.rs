@@ -159,15 +159,17 @@ impl Solver {
     ) -> Result<Option<UnitField>, Error> {
         let context = &mut self.context;
         let cut_off = request.cut_off;
-        if let Some(tiles) = FieldTiles::new(grid, setting, context) {
+        // To turn the wave's steps into lengths is to look at every cell, which a cut-off is there to spare.
+        let suits_the_wave =
+            request.counts_steps() || (setting.has_even_steps() && cut_off == f64::INFINITY);
+        if let Some(tiles) = FieldTiles::new(grid, setting, suits_the_wave, context) {
             let cut_off =
                 if request.counts_steps() { cut_off } else { tiles.units().within(cut_off) };
             if let Some(field) = tiles.search(from, Extent { cut_off, exits }, context)? {
                 return Ok(Some(field));
             }
         }
-        // To turn the wave's steps into lengths is to look at every cell, which a cut-off is there to spare.
-        if !request.counts_steps() && (!setting.has_even_steps() || cut_off < f64::INFINITY) {
+        if !suits_the_wave {
             return Ok(None);
         }
         let steps = self.steps.field(grid, *from, cut_off, exits, context)?;
