@@ -17,7 +17,7 @@ use pyo3::types::{PyBytes, PyDict, PyTuple};
 use crate::arguments::{GivenMoves, OwnedEnd, PairOptions, cell};
 use crate::memory::{collect, reserve, with_capacity};
 use crate::signals::{Batches, locked};
-use crate::values::Values;
+use crate::values::for_numpy;
 use crate::{raise, results};
 
 #[pyclass(frozen, name = "Grid", module = "dungeon3d._native")]
@@ -233,9 +233,9 @@ impl PyGrid {
     }
 
     /// The same for every cell.
-    fn all_costs(&self, py: Python) -> PyResult<Values> {
+    fn all_costs(&self, py: Python) -> PyResult<Py<PyAny>> {
         let grid = self.now();
-        Ok(Values::new(py.detach(|| grid.all_costs()).map_err(raise)?, "float32"))
+        for_numpy(py, py.detach(|| grid.all_costs()).map_err(raise)?, "float32")
     }
 
     fn set_open(&self, cells: &Bound<PyAny>, is_open: bool) -> PyResult<()> {
@@ -319,7 +319,7 @@ impl PyGrid {
         moves: GivenMoves,
         cut_off: f64,
         head_starts: Option<PyReadonlyArray1<f64>>,
-    ) -> PyResult<Values> {
+    ) -> PyResult<Py<PyAny>> {
         let cells = self.end(start)?;
         let question = Question::field(cells.cells(), cut_off);
         let question = match &head_starts {
@@ -327,7 +327,7 @@ impl PyGrid {
             None => question,
         };
         let answer = self.answer(start.py(), question, &moves, false)?;
-        Ok(start.py().detach(|| results::field(answer, self.batches.threads)))
+        results::field(start.py(), answer, self.batches.threads)
     }
 
     /// For a field in chunks.
@@ -351,14 +351,13 @@ impl PyGrid {
         cells: &Bound<PyAny>,
         moves: GivenMoves,
         cut_off: f64,
-    ) -> PyResult<(Values, Values)> {
+    ) -> PyResult<(Py<PyAny>, Py<PyAny>)> {
         let starts = self.end(cells)?;
         let question = Question::nearest(starts.cells()).within(cut_off);
         let nearest = self.answer(cells.py(), question, &moves, false)?;
-        Ok(cells.py().detach(|| {
-            let (field, indices) = nearest.into_parts();
-            (results::field(field, self.batches.threads), Values::new(indices, "int32"))
-        }))
+        let py = cells.py();
+        let (field, indices) = py.detach(|| nearest.into_parts());
+        Ok((results::field(py, field, self.batches.threads)?, for_numpy(py, indices, "int32")?))
     }
 
     /// On a grid of one level, a move has two numbers.
@@ -367,14 +366,13 @@ impl PyGrid {
         goal: &Bound<PyAny>,
         moves: GivenMoves,
         cut_off: f64,
-    ) -> PyResult<(Values, Values)> {
+    ) -> PyResult<(Py<PyAny>, Py<PyAny>)> {
         let cells = self.end(goal)?;
         let question = Question::flow(cells.cells()).within(cut_off);
         let flow = self.answer(goal.py(), question, &moves, false)?;
-        Ok(goal.py().detach(|| {
-            let (field, moves) = flow.into_parts();
-            (results::field(field, self.batches.threads), Values::new(moves, "int8"))
-        }))
+        let py = goal.py();
+        let (field, moves) = py.detach(|| flow.into_parts());
+        Ok((results::field(py, field, self.batches.threads)?, for_numpy(py, moves, "int8")?))
     }
 
     fn measure<'py>(

@@ -12,7 +12,7 @@ use pyo3::types::PyDict;
 
 use crate::memory::with_capacity;
 use crate::raise;
-use crate::values::Values;
+use crate::values::for_numpy;
 
 /// Steps as an `int`, a length or a cost as a `float`, or `None`.
 pub fn distance(py: Python, answer: &Answer) -> PyResult<Py<PyAny>> {
@@ -41,10 +41,14 @@ pub fn push_cells(numbers: &mut Vec<isize>, route: &Route, axes: usize) {
     }
 }
 
-pub fn field(field: AnyField, threads: Option<NonZero<usize>>) -> Values {
+pub fn field(py: Python, field: AnyField, threads: Option<NonZero<usize>>) -> PyResult<Py<PyAny>> {
     match field {
-        AnyField::Steps(field) => Values::new(field.into_values_on(threads), "int32"),
-        AnyField::Lengths(field) => Values::new(field.into_values_on(threads), "float32"),
+        AnyField::Steps(field) => {
+            for_numpy(py, py.detach(|| field.into_values_on(threads)), "int32")
+        }
+        AnyField::Lengths(field) => {
+            for_numpy(py, py.detach(|| field.into_values_on(threads)), "float32")
+        }
     }
 }
 

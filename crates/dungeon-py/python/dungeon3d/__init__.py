@@ -4,16 +4,17 @@ Each function packs its array and asks one question. For several, keep a `Grid`,
 describes the arguments.
 """
 
+import operator
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from . import _native
+from . import _arguments, _native
 from ._arguments import KEPT, Corners, End, Kept, Spacing
-from ._arrays import Array, Open
+from ._arrays import DEFAULT_MAX_CELLS, Array, Open, as_array, pack
 from ._chunks import chunked_field
-from ._grid import Grid
+from ._grid import Grid, field_of
 
 __all__ = ["Grid", "chunked_field", "distance", "distance_field", "measure", "route", "solve"]
 
@@ -89,8 +90,12 @@ def distance_field(
     >>> distance_field(np.array([[True, True, False]]), (0, 0), spacing=0.5).tolist()
     [[0.0, 0.5, inf]]
     """
-    grid = Grid(array, open=open, weighted=weighted, threads=threads)
-    return grid.distance_field(start, initial=initial, max_distance=max_distance, connectivity=connectivity, corners=corners, spacing=spacing)
+    # A skeleton tracer calls this for thousands of tiny objects, where a `Grid` would add a fifth to the time.
+    cells = pack(as_array(array), open, bool(weighted), DEFAULT_MAX_CELLS)
+    if threads is not None:
+        cells = cells.copy(_arguments.threads(threads))
+    shape = tuple(cells.shape)
+    return field_of(cells, shape, start, initial, max_distance, (operator.index(connectivity), str(corners), *_arguments.sizes(shape, spacing)))
 
 
 def measure(

@@ -130,5 +130,5 @@ class _Lent:
         self.__array_interface__ = {"version": 3, "shape": shape, "typestr": TYPE_STRINGS[values.dtype], "data": (values.address, False)}
 
 
-def adopt(values: _native.Values, shape: tuple[int, ...]) -> NDArray[Any]:
-    return np.asarray(_Lent(values, shape))
+def adopt(values: _native.Values | NDArray[Any], shape: tuple[int, ...]) -> NDArray[Any]:
+    return values.reshape(shape) if isinstance(values, np.ndarray) else np.asarray(_Lent(values, shape))

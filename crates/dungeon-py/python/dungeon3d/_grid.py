@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _arguments, _native
-from ._arguments import KEPT, Corners, End, Kept, Moves, Spacing
+from ._arguments import KEPT, Corners, End, Kept, Moves, Shape, Spacing
 from ._arrays import DEFAULT_MAX_CELLS, Array, Open, adopt, as_array, pack
 
 FACES = 6
@@ -341,10 +341,7 @@ class Grid:
         >>> Grid(np.ones((1, 4)), weighted=True).distance_field([(0, 0), (0, 3)], initial=[0.5, 9]).tolist()
         [[0.5, 1.5, 2.5, 3.5]]
         """
-        moves = self._moves(connectivity, corners, spacing)
-        cells, head_starts = (_arguments.end(self._shape, start), None) if initial is None else _arguments.head_starts(self._shape, start, initial)
-        values = self._cells.field(cells, moves, _arguments.cut_off(max_distance), head_starts)
-        return adopt(values, self._shape)
+        return field_of(self._cells, self._shape, start, initial, max_distance, self._moves(connectivity, corners, spacing))
 
     def measure(
         self,
@@ -370,3 +367,8 @@ class Grid:
         [('row', None), ('column', 3.0)]
         """
         return self._cells.measure(self._moves(connectivity, corners, spacing, ALL_NEIGHBOURS), _arguments.outline(within), bool(straighten))
+
+
+def field_of(cells: _native.Grid, shape: Shape, start: End, initial: Any, max_distance: float | None, moves: Moves) -> NDArray[Any]:
+    starts, values = (_arguments.end(shape, start), None) if initial is None else _arguments.head_starts(shape, start, initial)
+    return adopt(cells.field(starts, moves, _arguments.cut_off(max_distance), values), shape)
