@@ -7,6 +7,10 @@ use std::thread::{self, Scope};
 
 use crate::bits::check_room;
 
+/// glibc needs this much address space to give a thread a heap of its own. Without one, it tries again at each
+/// allocation. For a moment it then holds what is left, and another thread's small allocation ends the process.
+const THREAD_HEAP_BYTES: usize = 128 << 20;
+
 /// Copies share the limit. The caller's thread counts as one, so whoever has work takes what the
 /// others have left.
 #[derive(Clone, Default)]
@@ -57,6 +61,6 @@ impl Threads {
             let _place = place;
             work();
         };
-        check_room(0).is_ok() && thread::Builder::new().spawn_scoped(scope, work).is_ok()
+        check_room(THREAD_HEAP_BYTES).is_ok() && thread::Builder::new().spawn_scoped(scope, work).is_ok()
     }
 }
