@@ -4,8 +4,8 @@ use std::num::NonZero;
 
 use dungeon_core::testing::{
     Dice, Methods, NaiveRule, OwnedCells, answer_all, assert_cut_off_exact, assert_routes_exact,
-    assert_straight_exact, each_round, instruction_sets, is_near, naive_lengths, solver_of,
-    solver_with, with_short_turns, work_so_far,
+    assert_straight_exact, each_round, instruction_sets, is_near, naive_lengths, naive_line,
+    solver_of, solver_with, with_short_turns, work_so_far,
 };
 use dungeon_core::{
     Axis, Batch, Connectivity, Corners, Cutout, Family, Generator, Grid, Metric, Moves, Position,
@@ -133,17 +133,55 @@ fn in_open_space_a_route_is_one_line() {
 }
 
 #[test]
+fn a_route_is_one_line_just_where_no_rock_is_in_its_way() {
+    let mut solver = Solver::new();
+    let mut counts = [0; 2];
+    for mut dice in each_round(40) {
+        // Rows of several words, grids that are stored turned, and lines that leave their level.
+        let [levels, rows, columns] =
+            dice.pick(&[[1, 40, 40], [1, 4, 400], [1, 2100, 16], [60, 30, 1], [2, 20, 90]]);
+        let size = Size::new(levels, rows, columns);
+        let cells_a_rock = dice.pick(&[10, 200]);
+        let grid = Grid::from_fn(size, |_| dice.0.u8(..cells_a_rock) > 0).unwrap();
+        let moves = ALL.with_corners(dice.pick(&[Corners::Cut, Corners::Avoid]));
+        for _ in 0..100 {
+            let [from, to] = [dice.cell(size), dice.cell(size)];
+            if from != to && grid.is_open(from) && grid.is_open(to) {
+                let question = Question::between(from, to, true).by(Metric::Length(moves));
+                let answer = solver.answer(&grid, &question.straightened()).unwrap();
+                let is_clear = naive_line(&grid, [from, to], moves).is_some();
+                assert_eq!(answer.steps() == Some(1), is_clear, "{from} to {to} in {size}");
+                counts[usize::from(is_clear)] += 1;
+            }
+        }
+    }
+    assert!(counts[0] > 0 && counts[1] > 0);
+}
+
+#[test]
 fn a_line_slips_between_two_corners_only_where_a_move_may() {
     // Two cells of rock that meet at a corner, right on the line between the ends.
-    let rock = [Position::new(0, 2, 3), Position::new(0, 3, 2)];
-    let grid = Grid::from_fn(Size::new(1, 6, 6), |cell| !rock.contains(&cell)).unwrap();
-    let question =
-        Question::between(Position::new(0, 0, 0), Position::new(0, 5, 5), true).straightened();
-    for (moves, slips) in
-        [(ALL, true), (ALL.with_corners(Corners::Avoid), false), (Moves::new(), false)]
+    let [one, other] = [Position::new(0, 2, 3), Position::new(0, 3, 2)];
+    for [flips_rows, flips_columns] in [[false, false], [false, true], [true, false], [true, true]]
     {
-        let answer = Solver::new().answer(&grid, &question.by(Metric::Length(moves))).unwrap();
-        assert_eq!(answer.steps() == Some(1), slips, "{moves:?}");
+        let flip = |at: usize, flips: bool| if flips { 5 - at } else { at };
+        let flipped = |cell: Position| {
+            Position::new(0, flip(cell.row(), flips_rows), flip(cell.column(), flips_columns))
+        };
+        let [from, to] = [Position::new(0, 0, 0), Position::new(0, 5, 5)].map(flipped);
+        for (moves, rock, slips) in [
+            (ALL, &[one, other][..], true),
+            (ALL.with_corners(Corners::Avoid), &[one], false),
+            (ALL.with_corners(Corners::Avoid), &[other], false),
+            (Moves::new(), &[one, other], false),
+            (Moves::new(), &[one], true),
+            (Moves::new(), &[other], true),
+        ] {
+            let grid = Grid::from_fn(Size::new(1, 6, 6), |cell| !rock.contains(&flipped(cell)));
+            let question = Question::between(from, to, true).by(Metric::Length(moves));
+            let answer = Solver::new().answer(&grid.unwrap(), &question.straightened()).unwrap();
+            assert_eq!(answer.steps() == Some(1), slips, "{moves:?} from {from} past {rock:?}");
+        }
     }
 }
 

@@ -227,6 +227,16 @@ pub(crate) fn bits_at(words: &[u64], index: usize) -> u64 {
     words[word] >> shift | next << 1 << (63 - shift)
 }
 
+/// Whether `count` bits from `index` on are all set.
+#[inline(always)]
+pub(crate) fn are_all_set(words: &[u64], mut index: usize, mut count: usize) -> bool {
+    while count > 64 && bits_at(words, index) == !0 {
+        index += 64;
+        count -= 64;
+    }
+    bits_at(words, index).trailing_ones() as usize >= count
+}
+
 /// Sets up to 64 bits from `index` on, all within `words`.
 #[inline(always)]
 pub(crate) fn set_bits(words: &mut [u64], index: usize, bits: u64) {

@@ -5,6 +5,8 @@
 //! . . 2 b       a row's at 3/6. There it crosses both at once, and only touches two more cells.
 //! ```
 
+use std::hint::select_unpredictable;
+
 use super::Position;
 
 /// Where a line leaves one cell for the next. Places are whole numbers, so none is ever misjudged.
@@ -47,9 +49,53 @@ impl Iterator for Crossings {
             return None;
         }
         for (axis, crosses) in crosses.into_iter().enumerate() {
-            self.next[axis] += std::hint::select_unpredictable(crosses, self.periods[axis], 0);
+            self.next[axis] += select_unpredictable(crosses, self.periods[axis], 0);
         }
         Some((place, crosses))
+    }
+}
+
+/// The borders between rows that a line in one level crosses. Columns count from its start, in its direction.
+pub(crate) struct RowBorders {
+    left: usize,
+    /// The next is in this column, so many parts from where that begins.
+    column: usize,
+    parts: usize,
+    parts_a_column: usize,
+    /// From one to another.
+    columns_apart: usize,
+    parts_apart: usize,
+}
+
+impl RowBorders {
+    /// For a line whose ends are so many rows and columns apart.
+    #[inline(always)]
+    pub fn new(rows: usize, columns: usize) -> Self {
+        let divisor = rows.max(1);
+        Self {
+            left: rows,
+            column: (columns + rows) / (2 * divisor),
+            parts: (columns + rows) % (2 * divisor),
+            parts_a_column: 2 * rows,
+            columns_apart: columns / divisor,
+            parts_apart: 2 * (columns % divisor),
+        }
+    }
+}
+
+impl Iterator for RowBorders {
+    /// The column in which the line enters the next row, and whether it does so through a corner.
+    type Item = (usize, bool);
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.left = self.left.checked_sub(1)?;
+        let border = (self.column, self.parts == 0);
+        self.parts += self.parts_apart;
+        let carries = self.parts >= self.parts_a_column;
+        self.parts -= select_unpredictable(carries, self.parts_a_column, 0);
+        self.column += self.columns_apart + usize::from(carries);
+        Some(border)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use std::hint::select_unpredictable;
 
-use crate::bits::words::bit;
-use crate::geometry::line::Crossings;
+use crate::bits::words::{are_all_set, bit};
+use crate::geometry::line::{Crossings, RowBorders};
 use crate::grid::Costs;
 use crate::question::Setting;
 use crate::{Connectivity, Corners, Grid, Moves, Position};
@@ -16,6 +16,8 @@ pub struct Lines<'a> {
     /// Without them, each open cell costs 1.
     costs: Option<&'a [u32]>,
     least_cost: f64,
+    /// A line that crosses more borders at once has to mind the cells that it touches.
+    most_axes: u8,
     spacing: [f64; 3],
 }
 
@@ -36,6 +38,11 @@ impl<'a> Lines<'a> {
             moves: setting.moves,
             costs: grid.costs().filter(|_| has_costs),
             least_cost: if has_costs { grid.least_cost().into() } else { 1.0 },
+            most_axes: match (setting.moves.corners(), setting.moves.connectivity()) {
+                (Corners::Avoid, _) | (_, Connectivity::Faces) => 1,
+                (Corners::Cut, Connectivity::Edges) => 2,
+                (Corners::Cut, Connectivity::Corners) => 3,
+            },
             spacing: [0, 1, 2].map(|axis| if is_long(axis) { side(axis) } else { 0.0 }),
         }
     }
@@ -85,18 +92,46 @@ impl<'a> Lines<'a> {
     /// Whether a route may go straight from one open cell to the other.
     pub fn is_clear(&self, from: Position, to: Position) -> bool {
         let layout = self.grid.layout();
+        let [start, end] = [from, to].map(|cell| layout.axes.apply(cell.0));
+        if start[0] != end[0] {
+            return self.is_clear_by_cells(from, to);
+        }
+        let gap = |axis: usize| end[axis] as isize - start[axis] as isize;
+        self.is_clear_by_rows(layout.index(from), gap(1), gap(2))
+    }
+
+    /// For a line that stays in one stored level. Its cells in a row are bits side by side.
+    fn is_clear_by_rows(&self, mut index: usize, rows: isize, columns: isize) -> bool {
+        let row_offset = rows.signum() * self.grid.layout().row_stride as isize;
+        let offsets = [0, row_offset, columns.signum()];
+        let at =
+            |index: usize, column: usize| index.wrapping_add_signed(offsets[2] * column as isize);
+        let are_open = |index: usize, first: usize, last: usize| {
+            let lowest = if columns < 0 { index - last } else { index + first };
+            are_all_set(self.words, lowest, last - first + 1)
+        };
+        let mut first = 0;
+        for (next, is_corner) in RowBorders::new(rows.unsigned_abs(), columns.unsigned_abs()) {
+            let last = next - usize::from(is_corner);
+            let is_barred = || !self.can_pass(at(index, last), [false, true, true], offsets);
+            if !are_open(index, first, last) || self.most_axes < 2 && is_corner && is_barred() {
+                return false;
+            }
+            index = index.wrapping_add_signed(row_offset);
+            first = next;
+        }
+        are_open(index, first, columns.unsigned_abs())
+    }
+
+    fn is_clear_by_cells(&self, from: Position, to: Position) -> bool {
+        let layout = self.grid.layout();
         let strides = layout.strides();
         let crossings = Crossings::new(from, to);
         let offsets = [0, 1, 2].map(|axis| crossings.signs[axis] * strides[axis] as isize);
-        let most_axes = match (self.moves.corners(), self.moves.connectivity()) {
-            (Corners::Avoid, _) | (_, Connectivity::Faces) => 1,
-            (Corners::Cut, Connectivity::Edges) => 2,
-            (Corners::Cut, Connectivity::Corners) => 3,
-        };
         let mut index = layout.index(from);
         for (_, crosses) in crossings {
             let axes = u8::from(crosses[0]) + u8::from(crosses[1]) + u8::from(crosses[2]);
-            if axes > most_axes && !self.can_pass(index, crosses, offsets) {
+            if axes > self.most_axes && !self.can_pass(index, crosses, offsets) {
                 return false;
             }
             index = index.wrapping_add_signed(sum_of(crosses, offsets));

@@ -190,15 +190,28 @@ impl<'a> Straightener<'a> {
         self.corners[nth].moves != first
     }
 
+    /// Which run goes on after so many `moves`. Most leaps are short, so it is `near` or close to it.
+    #[inline(always)]
+    fn run_after(&self, moves: usize, near: usize) -> usize {
+        let mut nth = near;
+        while self.runs[nth].first > moves {
+            nth -= 1;
+        }
+        while self.runs.get(nth + 1).is_some_and(|next| next.first <= moves) {
+            nth += 1;
+        }
+        nth
+    }
+
     /// Moves a corner so far along the route, if that costs less.
+    #[inline(always)]
     fn try_moving(&mut self, nth: usize, leap: isize) -> bool {
         let [before, own, after] = &self.corners[nth - 1..=nth + 1] else { return false };
         let moves = own.moves.saturating_add_signed(leap);
         if moves <= before.moves || moves >= after.moves {
             return false;
         }
-        let runs = &self.runs[before.run..self.runs.len().min(after.run + 1)];
-        let nth_run = before.run + runs.partition_point(|run| run.first <= moves) - 1;
+        let nth_run = self.run_after(moves, own.run);
         let run = self.runs[nth_run];
         let cell = run.cell_after(moves);
         let most = (own.cost + after.cost) / TIE;

@@ -13,7 +13,7 @@ pub use cases::{Dice, each_round, rounds};
 pub use lengths::{
     NaiveRule, OwnedCells, assert_lengths_exact, assert_route_exact, is_near, naive_lengths,
 };
-pub use routes::{assert_cut_off_exact, assert_routes_exact, assert_straight_exact};
+pub use routes::{assert_cut_off_exact, assert_routes_exact, assert_straight_exact, naive_line};
 
 use crate::bits::vectors::InstructionSet;
 use crate::geometry::Axes;

@@ -61,6 +61,7 @@ impl Threads {
             let _place = place;
             work();
         };
-        check_room(THREAD_HEAP_BYTES).is_ok() && thread::Builder::new().spawn_scoped(scope, work).is_ok()
+        check_room(THREAD_HEAP_BYTES).is_ok()
+            && thread::Builder::new().spawn_scoped(scope, work).is_ok()
     }
 }
