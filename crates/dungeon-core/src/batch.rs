@@ -149,14 +149,16 @@ impl Batch {
         {
             let questions = waiting.range(..count).map(|item| question(item).request);
             let held = HeldRoutes::new(grid);
-            let Ok(known) = self.answer_groups(grid, questions.clone(), &held) else {
+            let Ok(known) = self.answer_groups(grid, questions, &held) else {
                 window = count.div_ceil(SHRINKING);
                 continue;
             };
             if held.are_few() {
                 window = MOST_GROUPED.min(2 * window);
             }
-            let at_once = questions.map(|question| searches_at_once(grid, &question, Serves::One));
+            let at_once = (waiting.range(..count).enumerate())
+                .filter(|&(number, _)| known.get(number).is_none_or(Option::is_none))
+                .map(|(_, item)| searches_at_once(grid, &question(item).request, Serves::One));
             let at_once = at_once.min().unwrap_or(1);
             let known = known.into_iter().chain(iter::repeat_with(|| None));
             self.answer_rest(

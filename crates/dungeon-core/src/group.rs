@@ -57,33 +57,37 @@ impl<'a> Groups<'a> {
     ) -> Result<Option<Self>, OutOfMemory> {
         let first_pair = requests.clone().find(|request| open_pair(grid, request).is_some());
         let Some(request) = first_pair else { return Ok(None) };
-        let pairs = requests.enumerate().filter_map(|(number, other)| {
-            Some((number, open_pair(grid, &other).filter(|_| is_same_kind(&request, &other))?))
-        });
         let size = grid.size();
+        let mut pairs = Vec::new();
         let mut counts = OrdinalMap::<u32>::default();
-        for (_, ends) in pairs.clone() {
+        for (number, other) in requests.enumerate() {
+            let ends = open_pair(grid, &other).filter(|_| is_same_kind(&request, &other));
+            let Some([start, exit]) = ends else { continue };
+            let reach = start.manhattan(exit);
+            let ends = [size.ordinal(start), size.ordinal(exit)];
             counts.try_reserve(ends.len())?;
             for end in ends {
-                *counts.entry(size.ordinal(end)).or_default() += 1;
+                *counts.entry(end).or_default() += 1;
             }
+            pairs.try_push((number, ends, reach))?;
         }
         let mut groups = Self { request, roots: Vec::new(), members: Vec::new() };
         let mut by_root = OrdinalMap::default();
-        for (number, [start, exit]) in pairs {
-            let of_start = counts[&size.ordinal(start)];
-            let of_exit = counts[&size.ordinal(exit)];
+        let cell = |ordinal| size.advanced(Position([0; 3]), ordinal);
+        for (number, [start, exit], reach) in pairs {
+            let of_start = counts[&start];
+            let of_exit = counts[&exit];
             if of_start.max(of_exit) < 2 {
                 continue;
             }
             let ends_at_root = of_exit > of_start;
             let [root, other_end] = if ends_at_root { [exit, start] } else { [start, exit] };
             by_root.try_reserve(1)?;
-            let group = *by_root.entry(size.ordinal(root)).or_insert(groups.roots.len());
+            let group = *by_root.entry(root).or_insert(groups.roots.len());
             if group == groups.roots.len() {
-                groups.roots.try_push(root)?;
+                groups.roots.try_push(cell(root))?;
             }
-            let reach = start.manhattan(exit);
+            let other_end = cell(other_end);
             groups.members.try_push(Member { group, number, other_end, reach, ends_at_root })?;
         }
         // The stable sort allocates, and would end the process if it were refused.
@@ -105,12 +109,14 @@ impl<'a> Groups<'a> {
 }
 
 /// The start and the exit, if `request` is between two open cells.
+#[inline(always)]
 fn open_pair(grid: &Grid, request: &Request) -> Option<[Position; 2]> {
     let start = request.ends[0].single_cell()?;
     let exit = request.ends[1].single_cell()?;
     (request.is_pair() && grid.is_open(start) && grid.is_open(exit)).then_some([start, exit])
 }
 
+#[inline(always)]
 fn is_same_kind(one: &Request, other: &Request) -> bool {
     one.wanted == other.wanted
         && one.metric == other.metric

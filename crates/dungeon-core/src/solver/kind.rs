@@ -23,10 +23,12 @@ impl Kind for Answer {
         solver.between(grid, &question.request)
     }
 
+    #[inline]
     fn held_bytes(&self) -> usize {
         self.route().map_or(0, Route::bytes)
     }
 
+    #[inline]
     fn from_pair(answer: Answer) -> Option<Self> {
         Some(answer)
     }

@@ -177,12 +177,14 @@ def cells(shape: Shape, given: Any) -> NDArray[np.uintp]:
         raise TypeError(f"expected cells, as a list of tuples or an (n, ndim) array of integers, not {found:.80}")
     if array.ndim not in (1, 2) or array.shape[-1] != len(shape):
         raise ValueError(f"a cell of this grid has {len(shape)} coordinates: expected shape (n, {len(shape)}), not {array.shape}")
-    array, sides = array.reshape(-1, len(shape)), np.array(shape)
-    is_outside = ((array >= sides) | (array < -sides)).any(axis=1)
+    # NumPy is slow along rows of two or three numbers.
+    by_axis = array.reshape(-1, len(shape)).T.copy()
+    sides = np.array(shape)[:, None]
+    is_outside = ((by_axis >= sides) | (by_axis < -sides)).any(axis=0)
     if is_outside.any():
-        raise IndexError(f"{tuple(array[is_outside.argmax()].tolist())} is outside the grid of shape {shape}")
-    wrapped = np.zeros((len(array), 3), np.uintp)
-    wrapped[:, 3 - len(shape) :] = array.astype(np.intp) % sides
+        raise IndexError(f"{tuple(by_axis[:, is_outside.argmax()].tolist())} is outside the grid of shape {shape}")
+    wrapped = np.zeros((len(is_outside), 3), np.uintp)
+    wrapped.T[3 - len(shape) :] = by_axis.astype(np.intp) % sides
     return wrapped.reshape(-1)
 
 
