@@ -1,7 +1,7 @@
 """Times the package beside others, and beside its own fields, each against its goal.
 
     pip install crates/dungeon-py scipy dijkstra3d pyastar2d tcod
-    python goals.py [costs] [aimed] [lengths] [objects] [many] [straight] [edits] [short]
+    python goals.py [costs] [aimed] [lengths] [objects] [many] [shared] [straight] [edits] [short]
 
 It exits with 1 if a goal is missed. The package's tests check the answers.
 """
@@ -91,7 +91,11 @@ def objects() -> Contests:
 
 
 def straight() -> Contests:
-    for name, is_open, count in [("Caves, 1000²", caves((1000, 1000), 10, 0.7), 100), ("Maze, 501²", np.isfinite(maze(251)), 40)]:
+    for name, is_open, count in [
+        ("Caves, 1000²", caves((1000, 1000), 10, 0.7), 100),
+        ("Maze, 501²", np.isfinite(maze(251)), 40),
+        ("Halls 16 wide, 2000²", np.isfinite(maze(63)).repeat(16, 0).repeat(16, 1), 40),
+    ]:
         route, ends = dungeon3d.Grid(is_open, connectivity=8).route, pairs(is_open, count)
         # Straightening may double the time of a route, or add 50 µs if that is more.
         seconds = timed(each(route, ends), 3)[0] / count
@@ -99,6 +103,23 @@ def straight() -> Contests:
         yield f"{name}: {count} straightened routes, against ours on the grid", each(route, ends), each(route, ends, straighten=True), goal
     measure = partial(dungeon3d.Grid(np.isfinite(pores()[0])).measure, connectivity=26)
     yield "Pores, 400³: straightened measures, against ours on the grid", measure, partial(measure, straighten=True), 1 / 5
+
+
+def shared() -> Contests:
+    """Distances from a few starts to many ends may take twice as long as a field from each start."""
+    corridors = maze(251)
+    for name, values, start_count, end_count in [
+        ("By cost on 3000²", 1 + 20 * blurred((3000, 3000), 15) ** 2, 12, 10_000),
+        ("By cost in a maze of 501²", corridors, 1, 50_000),
+        ("By length in that maze", np.isfinite(corridors), 1, 50_000),
+    ]:
+        grid = dungeon3d.Grid(values, weighted=values.dtype != bool, connectivity=8)
+        cells = np.argwhere(np.isfinite(values) & (values > 0))
+        starts = random.choice(cells, start_count)
+        ends = random.choice(cells, start_count * end_count)
+        fields = each(grid.distance_field, [(tuple(start),) for start in starts.tolist()])
+        distances = partial(grid.distances, starts.repeat(end_count, 0), ends)
+        yield f"{name}: {start_count} × {end_count:,} distances, against our fields", fields, distances, 1 / 2
 
 
 def many() -> Contests:
@@ -141,7 +162,7 @@ def short() -> Contests:
 
 
 def main() -> None:
-    groups = {group.__name__: group for group in (costs, aimed, lengths, objects, many, straight, edits, short)}
+    groups = {group.__name__: group for group in (costs, aimed, lengths, objects, many, shared, straight, edits, short)}
     if set(sys.argv[1:]) - set(groups):
         sys.exit(__doc__)
     missed = []
