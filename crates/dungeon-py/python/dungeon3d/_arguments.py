@@ -183,7 +183,7 @@ def cells(shape: Shape, given: Any) -> NDArray[np.uintp]:
     is_outside = ((by_axis >= sides) | (by_axis < -sides)).any(axis=0)
     if is_outside.any():
         raise IndexError(f"{tuple(by_axis[:, is_outside.argmax()].tolist())} is outside the grid of shape {shape}")
-    wrapped = np.zeros((len(is_outside), 3), np.uintp)
+    wrapped = np.zeros((by_axis.shape[1], 3), np.uintp)
     wrapped.T[3 - len(shape) :] = by_axis.astype(np.intp) % sides
     return wrapped.reshape(-1)
 
