@@ -6,7 +6,7 @@ use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::links::for_reached_pieces;
 use crate::threads::JOB_WEIGHT;
 use crate::tree::{LINKED, MOST_LINKS, Tree, TreeUse, UNSURE};
-use crate::{Error, Flow, Position, Size};
+use crate::{Error, Flow, Size};
 
 /// Stands in a move for a while, where the neighbours alone do not show it.
 const TO_BE_FOUND: i8 = i8::MIN;
@@ -53,7 +53,7 @@ fn moves_along<const AXES: usize>(
     for ((first, moves), _) in shares.filter(|&(_, is_unsure)| is_unsure) {
         for (ordinal, change) in (first..).zip(moves).filter(|(_, change)| change[0] == TO_BE_FOUND)
         {
-            let cell = size.advanced(Position([0; 3]), ordinal);
+            let cell = size.position(ordinal);
             *change = change_of(tree.search_back(cell, &mut context.watcher)?);
         }
     }

@@ -73,7 +73,6 @@ impl<'a> Groups<'a> {
         }
         let mut groups = Self { request, roots: Vec::new(), members: Vec::new() };
         let mut by_root = OrdinalMap::default();
-        let cell = |ordinal| size.advanced(Position([0; 3]), ordinal);
         for (number, [start, exit], reach) in pairs {
             let of_start = counts[&start];
             let of_exit = counts[&exit];
@@ -85,9 +84,9 @@ impl<'a> Groups<'a> {
             by_root.try_reserve(1)?;
             let group = *by_root.entry(root).or_insert(groups.roots.len());
             if group == groups.roots.len() {
-                groups.roots.try_push(cell(root))?;
+                groups.roots.try_push(size.position(root))?;
             }
-            let other_end = cell(other_end);
+            let other_end = size.position(other_end);
             groups.members.try_push(Member { group, number, other_end, reach, ends_at_root })?;
         }
         // The stable sort allocates, and would end the process if it were refused.

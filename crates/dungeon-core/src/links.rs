@@ -46,7 +46,7 @@ fn in_pieces<T>(
     mut items: &mut [T],
     note: impl Fn(Position, &mut [T]) -> bool,
 ) -> bool {
-    let mut cell = size.advanced(Position([0; 3]), first);
+    let mut cell = size.position(first);
     let mut flag = false;
     while let count @ 1.. = MOST_LINKS.min(size.columns() - cell.column()).min(items.len()) {
         let piece = items.split_off_mut(..count).expect("so many are left");

@@ -92,7 +92,7 @@ fn follow_steps(
             while labels[ordinal] & LINKED != 0 {
                 let step = match labels[ordinal] {
                     UNSURE => {
-                        let cell = size.advanced(Position([0; 3]), ordinal);
+                        let cell = size.position(ordinal);
                         tree.search_back(cell, &mut context.watcher)?
                     }
                     link => Step::nth(link as usize),

@@ -100,7 +100,7 @@ impl CostFrontier {
         self.retain_far(|frontier, ordinal| {
             let total = totals.get(ordinal);
             if total <= frontier.horizon {
-                frontier.push_near(frontier.size.advanced(Position([0; 3]), ordinal), total)?;
+                frontier.push_near(frontier.size.position(ordinal), total)?;
             }
             Ok(total > frontier.horizon)
         })?;
@@ -137,7 +137,7 @@ impl CostFrontier {
         let horizon = std::mem::replace(&mut self.horizon, -1.0);
         self.retain_far(|frontier, ordinal| {
             if totals.get(ordinal) > horizon {
-                each(frontier.size.advanced(Position([0; 3]), ordinal), totals.get(ordinal))?;
+                each(frontier.size.position(ordinal), totals.get(ordinal))?;
             }
             Ok(false)
         })

@@ -38,7 +38,7 @@ impl<'a> Starts<'a> {
             }
             Self::Everywhere(values, unit) => {
                 let finite = values.iter().enumerate().filter(|(_, value)| value.is_finite());
-                let cell = |ordinal| grid.size().advanced(Position([0; 3]), ordinal);
+                let cell = |ordinal| grid.size().position(ordinal);
                 Box::new(
                     finite
                         .map(move |(ordinal, value)| (cell(ordinal), value.abs() / unit))

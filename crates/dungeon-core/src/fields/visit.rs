@@ -117,8 +117,7 @@ impl<const SIDE: usize> FieldSearch<'_, '_, SIDE> {
         (number, parts): (usize, Parts),
         wakes: &mut Vec<Wake>,
     ) -> Effort {
-        let placed =
-            Placed { search: self, place: self.lattice.counts.advanced(Position([0; 3]), number) };
+        let placed = Placed { search: self, place: self.lattice.counts.position(number) };
         dispatch!(self.instruction_set, simd => {
             if !tile.was_in_a_corridor {
                 placed.prefetch(simd);

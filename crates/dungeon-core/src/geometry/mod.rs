@@ -159,6 +159,12 @@ impl Size {
     pub(crate) fn ordinal(self, position: Position) -> usize {
         (position.level() * self.rows() + position.row()) * self.columns() + position.column()
     }
+
+    /// The reverse of [`Size::ordinal`].
+    #[inline]
+    pub(crate) fn position(self, ordinal: usize) -> Position {
+        self.advanced(Position([0; 3]), ordinal)
+    }
 }
 
 impl From<[usize; 3]> for Size {

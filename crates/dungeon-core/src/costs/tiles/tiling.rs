@@ -56,7 +56,7 @@ impl Tiling {
     }
 
     pub fn first_cell(&self, tile: usize) -> Position {
-        let place = self.counts.advanced(Position([0; 3]), tile);
+        let place = self.counts.position(tile);
         Position([0, 1, 2].map(|axis| place.0[axis] * self.sides[axis]))
     }
 

@@ -9,7 +9,7 @@ use super::georeference::{Georeference, Place, Transform};
 use super::tokens::Tokens;
 use super::{Volume, VolumeReader};
 use crate::read::source::{Encoding, Stream};
-use crate::{Error, FaultKind, Position, Size};
+use crate::{Error, FaultKind, Size};
 
 /// With all its digits written out, the greatest `f64` has over 300.
 const LONGEST_NUMBER: usize = 512;
@@ -190,7 +190,7 @@ impl Decoder for AsciiGrid<'_, '_> {
                 values.push(value);
                 hidden.push(self.nodata.is_some_and(|nodata| nodata.matches_written(value)).into());
             }
-            let first = self.size.advanced(Position([0; 3]), first as usize);
+            let first = self.size.position(first as usize);
             sink.add_masked(first, bytemuck::cast_slice(&values), &hidden)?;
         }
         if self.tokens.next_token() {

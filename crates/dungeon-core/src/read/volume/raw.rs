@@ -188,7 +188,7 @@ impl RawPacker {
         if !hidden.is_empty() && hidden.len() * width != samples.len() {
             return Err(bad_volume("a mask must have one flag for each sample"));
         }
-        let first = array.size.advanced(Position([0; 3]), self.bytes as usize / width);
+        let first = array.size.position(self.bytes as usize / width);
         self.packer.add_masked(first, samples, bytemuck::cast_slice(hidden))?;
         self.bytes = end;
         Ok(())

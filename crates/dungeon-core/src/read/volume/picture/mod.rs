@@ -13,7 +13,7 @@ use super::array::{Array, Decoder, Nodata, Notes, RowSink, SampleType, Scale, Se
 use super::side_files::SideFiles;
 use crate::bits::words::WordsAs;
 use crate::error::bad_volume;
-use crate::{Error, Georeference, Position, Volume, VolumeReader};
+use crate::{Error, Georeference, Volume, VolumeReader};
 
 /// A picture is decoded whole, and a few bytes can claim any size. So past 16384² cells, its file
 /// must be long enough to hold them.
@@ -153,7 +153,7 @@ impl Decoder for Picture<'_> {
         notes.greys.opaque = vec![u8::MAX; pixel.sample_bytes];
         notes.greys.extract(pixel, pixels, |before, values, hidden| {
             highest = values.iter().fold(highest, |highest, &value| highest.max(value));
-            sink.add_masked(size.advanced(Position([0; 3]), before), values, hidden)
+            sink.add_masked(size.position(before), values, hidden)
         })?;
         notes.has_stretched_white |= is_shallow && highest == u8::MAX;
         notes.has_white_of_1 |= !is_shallow && highest == 1;
