@@ -4,7 +4,7 @@
 //! the steps until they meet a labelled cell, which is mostly the next.
 
 use crate::bits::lists::TryPush;
-use crate::bits::words::ones;
+use crate::bits::words::{ones, union};
 use crate::context::Context;
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::grid::Set;
@@ -77,7 +77,7 @@ fn follow_steps(
     let mut trail = Vec::new();
     for first in (0..labels.len()).step_by(PIECE) {
         let piece = first..labels.len().min(first + PIECE);
-        if labels[piece.clone()].iter().fold(0, |any, label| any | label) & LINKED == 0 {
+        if union(&labels[piece.clone()]) & LINKED == 0 {
             continue;
         }
         for mut ordinal in piece {

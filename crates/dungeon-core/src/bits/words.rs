@@ -2,7 +2,7 @@
 
 use std::fmt;
 use std::marker::PhantomData;
-use std::ops::{Deref, DerefMut};
+use std::ops::{BitOr, Deref, DerefMut};
 
 use memmap2::MmapMut;
 
@@ -235,6 +235,12 @@ pub(crate) fn are_all_set(words: &[u64], mut index: usize, mut count: usize) -> 
         count -= 64;
     }
     bits_at(words, index).trailing_ones() as usize >= count
+}
+
+/// The bits that any of `items` has. Unlike a search for the first, this becomes vector code.
+#[inline(always)]
+pub(crate) fn union<T: Copy + Default + BitOr<Output = T>>(items: &[T]) -> T {
+    items.iter().fold(T::default(), |any, &item| any | item)
 }
 
 /// Sets up to 64 bits from `index` on, all within `words`.

@@ -6,7 +6,7 @@
 use std::ops::{ControlFlow, Range};
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::WordsAs;
+use crate::bits::words::{WordsAs, union};
 use crate::error::QuestionError;
 use crate::threads::{JOB_WEIGHT, Outlet, Threads};
 use crate::{Error, LengthField, Size};
@@ -154,7 +154,7 @@ fn narrow(high: &mut [u32], low: &[u32], unit: f64, bound: f64) -> bool {
     const PIECE: usize = 64;
     let mut all_fit = true;
     for (high, low) in high.chunks_mut(PIECE).zip(low.chunks(PIECE)) {
-        if high.iter().fold(0, |any, &half| any | half) == 0 {
+        if union(high) == 0 {
             continue;
         }
         for (high, &low) in high.iter_mut().zip(low) {

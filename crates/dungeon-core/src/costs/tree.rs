@@ -11,7 +11,7 @@ use super::tariff::{Tariff, Way, offer};
 use super::totals::Totals;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
-use crate::bits::words::WordsAs;
+use crate::bits::words::{WordsAs, union};
 use crate::geometry::step::Step;
 use crate::question::Watcher;
 use crate::tree::Tree;
@@ -200,7 +200,7 @@ impl Tree for CostTree<'_> {
     }
 
     fn may_reach_any(&self, ordinals: Range<usize>) -> bool {
-        self.totals.high[ordinals].iter().fold(0, |any, cell| any | cell) != 0
+        union(&self.totals.high[ordinals]) != 0
     }
 
     #[inline(always)]

@@ -8,7 +8,7 @@ use fearless_simd::Simd;
 
 use super::lattice::{CUBE_SIDE, SQUARE_SIDE};
 use super::row::{Row, StoredRow};
-use crate::bits::words::low_bits;
+use crate::bits::words::{low_bits, union};
 use crate::geometry::Axes;
 use crate::tiles::Parts;
 use crate::unit_field::Units;
@@ -143,7 +143,7 @@ impl<const SIDE: usize> Tile<SIDE> {
                     self.pass_over_level(simd, source, moves, (level, rows_rise), &mut due);
                 }
             }
-            if due[1..=Self::LEVELS].iter().fold(0, |any, rows| any | rows) == 0 {
+            if union(&due[1..=Self::LEVELS]) == 0 {
                 break;
             }
             // Each way, then its opposite; then the two others.

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::bits::OutOfMemory;
 use crate::bits::lists::try_collect;
-use crate::bits::words::WordsAs;
+use crate::bits::words::{WordsAs, union};
 use crate::geometry::step::Step;
 use crate::tree::Tree;
 use crate::{Position, Size};
@@ -49,7 +49,7 @@ impl Tree for Arrivals {
     }
 
     fn may_reach_any(&self, ordinals: Range<usize>) -> bool {
-        self.steps[ordinals].iter().fold(0, |any, cell| any | cell) != 0
+        union(&self.steps[ordinals]) != 0
     }
 
     #[inline(always)]

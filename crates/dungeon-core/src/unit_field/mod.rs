@@ -9,6 +9,7 @@ pub use tree::UnitTree;
 pub use units::Units;
 
 use crate::bits::vectors::dispatch;
+use crate::bits::words::union;
 use crate::context::Context;
 use crate::question::Setting;
 use crate::threads::{JOB_WEIGHT, Outlet};
@@ -57,7 +58,7 @@ fn convert(cells: &mut [u32], unit: f64) -> bool {
     const PIECE: usize = 256;
     let mut misfits = 0;
     for cells in cells.chunks_mut(PIECE) {
-        if cells.iter().fold(0, |any, cell| any | cell) == 0 {
+        if union(cells) == 0 {
             continue;
         }
         for cell in cells {

@@ -8,6 +8,7 @@ use fearless_simd::u32x16;
 
 use super::UnitField;
 use crate::bits::vectors::{InstructionSet, dispatch};
+use crate::bits::words::union;
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::tree::{LINKED, Tree, note_links_one_by_one};
 use crate::{Corners, Position, Size};
@@ -101,7 +102,7 @@ impl Tree for UnitTree<'_> {
     }
 
     fn may_reach_any(&self, ordinals: Range<usize>) -> bool {
-        self.cells[ordinals].iter().fold(0, |any, cell| any | cell) != 0
+        union(&self.cells[ordinals]) != 0
     }
 
     #[inline(always)]
