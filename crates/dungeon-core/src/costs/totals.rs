@@ -3,12 +3,12 @@
 //! A total is an `f64`, so that a long route does not drift. Its two halves are kept apart: the high
 //! ones then become the field of `f32` in place, and a search needs no memory for its result.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 use crate::bits::OutOfMemory;
 use crate::bits::words::{WordsAs, union};
 use crate::error::QuestionError;
-use crate::threads::{JOB_WEIGHT, Outlet, Threads};
+use crate::threads::{JOB_WEIGHT, Threads};
 use crate::{Error, LengthField, Size};
 
 /// Stored bits differ from the float's by these, so that fresh memory is unreached.
@@ -125,17 +125,9 @@ impl TotalsMemory {
         let Self { mut high, low, .. } = std::mem::take(self);
         let low = &low[LOW_OFFSET..];
         let shares = high.chunks_mut(JOB_WEIGHT as usize).zip(low.chunks(JOB_WEIGHT as usize));
-        let jobs = shares.map(|(high, low)| {
-            (high.len() as u64, move |outlet: &Outlet<bool>| {
-                _ = outlet.send(narrow(high, low, unit, bound), 0)
-            })
-        });
-        let mut all_fit = true;
-        threads.run(jobs, |fits| {
-            all_fit &= fits;
-            ControlFlow::Continue(())
-        });
-        if all_fit { Ok(high) } else { Err(QuestionError::OutOfRange.into()) }
+        let jobs =
+            shares.map(|(high, low)| (high.len() as u64, move || narrow(high, low, unit, bound)));
+        if threads.all(jobs) { Ok(high) } else { Err(QuestionError::OutOfRange.into()) }
     }
 }
 

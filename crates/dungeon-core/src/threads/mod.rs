@@ -42,6 +42,18 @@ impl Threads {
         thread::scope(|scope| pool.work(scope));
     }
 
+    /// Runs all the jobs, and says whether each returned true.
+    pub fn all(&self, jobs: impl Iterator<Item = (u64, impl FnOnce() -> bool)> + Send) -> bool {
+        let jobs =
+            jobs.map(|(weight, job)| (weight, |outlet: &Outlet<bool>| _ = outlet.send(job(), 0)));
+        let mut all = true;
+        self.run(jobs, |is_true| {
+            all &= is_true;
+            ControlFlow::Continue(())
+        });
+        all
+    }
+
     /// Replaces each of `cells` by what `change` makes of it, which takes a few instructions.
     pub fn change_each(&self, cells: &mut [u32], change: impl Fn(u32) -> u32 + Copy + Send) {
         self.share_out(cells, move |cells| {

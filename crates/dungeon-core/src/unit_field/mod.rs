@@ -3,7 +3,7 @@
 mod tree;
 mod units;
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
 pub use tree::UnitTree;
 pub use units::Units;
@@ -12,7 +12,7 @@ use crate::bits::vectors::dispatch;
 use crate::bits::words::union;
 use crate::context::Context;
 use crate::question::Setting;
-use crate::threads::{JOB_WEIGHT, Outlet};
+use crate::threads::JOB_WEIGHT;
 use crate::{Error, Field, LengthField, QuestionError};
 
 pub struct UnitField {
@@ -34,17 +34,10 @@ impl UnitField {
         let Self { mut field, units, touched } = self;
         let set = context.instruction_set;
         let unit = units.length();
-        let jobs = field.cells[touched].chunks_mut(JOB_WEIGHT as usize).map(|cells| {
-            (cells.len() as u64, move |outlet: &Outlet<bool>| {
-                _ = outlet.send(dispatch!(set, _ => convert(cells, unit)), 0);
-            })
-        });
-        let mut all_fit = true;
-        context.threads.run(jobs, |fits| {
-            all_fit &= fits;
-            ControlFlow::Continue(())
-        });
-        if !all_fit {
+        let shares = field.cells[touched].chunks_mut(JOB_WEIGHT as usize);
+        let jobs = shares
+            .map(|cells| (cells.len() as u64, move || dispatch!(set, _ => convert(cells, unit))));
+        if !context.threads.all(jobs) {
             return Err(QuestionError::OutOfRange.into());
         }
         Ok(LengthField::new(field.size, units.setting.moves, field.cells))
