@@ -39,15 +39,12 @@ pub fn searches_at_once(grid: &Grid, request: &Request, serves: Serves) -> usize
 
 /// What one search takes if it reaches every cell, rounded up.
 fn bytes_a_cell(grid: &Grid, request: &Request, serves: Serves) -> u64 {
-    let has_totals = matches!(request.metric, Metric::Cost(_))
-        || request.rows.is_some()
-        || request.head_starts.is_some();
     let by_steps = request.metric == Metric::Steps;
     let has_jump_points = grid.size().0.contains(&1);
     match request.wanted {
         Wanted::Nearest | Wanted::Flow => 16,
         // Totals, the frontier, and marks for plains of cost 0.
-        _ if has_totals => 10,
+        _ if request.needs_totals() => 10,
         Wanted::Field if by_steps => 5,
         Wanted::Field => 12,
         // A field of steps; or arrivals and milestones, beside what single pairs have left.

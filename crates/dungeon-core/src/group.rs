@@ -198,9 +198,7 @@ impl Group<'_> {
         let near = open_cells.min(levels * rows * columns);
         let whole = open_cells * each + size.cells() / CELLS_CLEARED;
         // The work of tiles depends on the threads, so they cannot be stopped by it.
-        let is_by_tiles =
-            matches!(self.request.metric, Metric::Cost(_)) || self.request.rows.is_some();
-        (near * each + cleared / CELLS_CLEARED, if is_by_tiles { 0 } else { whole })
+        (near * each + cleared / CELLS_CLEARED, if self.request.needs_totals() { 0 } else { whole })
     }
 }
 

@@ -60,6 +60,11 @@ impl<'a> Request<'a> {
         matches!((self.metric, self.rows, self.head_starts), (Metric::Steps, None, None))
     }
 
+    /// Whether only the engine for costs can answer it, which keeps a total for each cell.
+    pub fn needs_totals(&self) -> bool {
+        matches!(self.metric, Metric::Cost(_)) || self.rows.is_some() || self.head_starts.is_some()
+    }
+
     /// Whether the answer for a pair is just what the engine finds.
     #[inline(always)]
     pub fn is_bare(&self) -> bool {
