@@ -96,6 +96,12 @@ class Grid:
             by_row,
         )
 
+    def _for_pairs(
+        self, straighten: bool, max_distance: float | None, connectivity: int | Kept, corners: Corners | Kept, spacing: Spacing | Kept
+    ) -> tuple[Moves, tuple[float, bool]]:
+        moves = self._moves(connectivity, corners, spacing, ALL_NEIGHBOURS if straighten else FACES)
+        return moves, (_arguments.cut_off(max_distance), bool(straighten))
+
     def __copy__(self) -> "Grid":
         """A grid with cells of its own."""
         other = object.__new__(type(self))
@@ -169,8 +175,7 @@ class Grid:
         >>> Grid(np.ones((2, 2), bool)).distance((0, 0), (1, 1), connectivity=8, spacing=(3, 4))
         5.0
         """
-        moves = self._moves(connectivity, corners, spacing, ALL_NEIGHBOURS if straighten else FACES)
-        options = (_arguments.cut_off(max_distance), bool(straighten))
+        moves, options = self._for_pairs(straighten, max_distance, connectivity, corners, spacing)
         return self._cells.distance(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves, options)
 
     def distances(
@@ -195,8 +200,7 @@ class Grid:
         >>> Grid([[True, True, False, True]]).distances((0, 0), [(0, 1), (0, 3)]).tolist()
         [1, -1]
         """
-        moves = self._moves(connectivity, corners, spacing, ALL_NEIGHBOURS if straighten else FACES)
-        options = (_arguments.cut_off(max_distance), bool(straighten))
+        moves, options = self._for_pairs(straighten, max_distance, connectivity, corners, spacing)
         are_steps, found = self._cells.distances(*_arguments.pairs(self._shape, starts, ends), moves, options)
         return np.where(np.isinf(found), -1, found).astype(np.int64) if are_steps else found
 
@@ -216,8 +220,7 @@ class Grid:
         >>> Grid(np.eye(3, dtype=bool)).route((0, 0), (2, 2), connectivity=8).tolist()
         [[0, 0], [1, 1], [2, 2]]
         """
-        moves = self._moves(connectivity, corners, spacing, ALL_NEIGHBOURS if straighten else FACES)
-        options = (_arguments.cut_off(max_distance), bool(straighten))
+        moves, options = self._for_pairs(straighten, max_distance, connectivity, corners, spacing)
         return self._cells.route(_arguments.end(self._shape, start), _arguments.end(self._shape, end), moves, options)
 
     def routes(
@@ -238,8 +241,7 @@ class Grid:
         >>> [route if route is None else len(route) for route in Grid([[True, True, False, True]]).routes((0, 0), [(0, 1), (0, 3)])]
         [2, None]
         """
-        moves = self._moves(connectivity, corners, spacing, ALL_NEIGHBOURS if straighten else FACES)
-        options = (_arguments.cut_off(max_distance), bool(straighten))
+        moves, options = self._for_pairs(straighten, max_distance, connectivity, corners, spacing)
         coordinates, counts = self._cells.routes(*_arguments.pairs(self._shape, starts, ends), moves, options)
         cells = coordinates.reshape(-1, len(self._shape))
         bounds = itertools.pairwise(itertools.accumulate(counts.data, initial=0))
