@@ -87,6 +87,12 @@ impl Estimate {
         [gap(0), gap(1), gap(2)]
     }
 
+    pub fn least_within(&self, cells: Region) -> f64 {
+        let nearest =
+            |axis: usize| self.first[axis].clamp(cells.first().0[axis], cells.last().0[axis]);
+        self.from([0, 1, 2].map(nearest).into())
+    }
+
     #[inline(always)]
     pub fn from(&self, cell: Position) -> f64 {
         let [levels, rows, columns] = self.gaps(cell);

@@ -5,6 +5,9 @@
 
 use std::ops::Range;
 
+use fearless_simd::prelude::*;
+use fearless_simd::{f64x8, u32x16, u64x8};
+
 use crate::bits::OutOfMemory;
 use crate::bits::words::{WordsAs, union};
 use crate::error::QuestionError;
@@ -20,7 +23,7 @@ const MOST_KEPT_CELLS: usize = 1 << 23;
 
 /// The low halves begin this far into their memory. Where a row is a power of two long, the halves and the
 /// costs of a column would else all compete for one set of the cache.
-const LOW_OFFSET: usize = 336;
+const LOW_OFFSET: usize = 344;
 
 #[derive(Default)]
 pub struct TotalsMemory {
@@ -53,6 +56,21 @@ pub fn decode(high: u32, low: u32) -> f64 {
 pub fn encode(total: f64) -> (u32, u32) {
     let bits = total.to_bits() ^ UNREACHED;
     ((bits >> 32) as u32, bits as u32)
+}
+
+/// As [`decode`], for two vectors' worth of cells.
+#[inline(always)]
+pub fn decode_vector<S: Simd>(high: u32x16<S>, low: u32x16<S>) -> (f64x8<S>, f64x8<S>) {
+    let high = (high ^ (UNREACHED >> 32) as u32).widen();
+    let low = low.widen();
+    ((high.0 << 32 | low.0).bitcast(), (high.1 << 32 | low.1).bitcast())
+}
+
+#[inline(always)]
+pub fn encode_vector<S: Simd>(first: f64x8<S>, second: f64x8<S>) -> (u32x16<S>, u32x16<S>) {
+    let first: u64x8<S> = first.bitcast();
+    let second: u64x8<S> = second.bitcast();
+    ((first >> 32).narrow(second >> 32) ^ (UNREACHED >> 32) as u32, first.narrow(second))
 }
 
 impl Totals<'_> {

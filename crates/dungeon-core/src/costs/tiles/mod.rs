@@ -3,6 +3,7 @@
 //! A visit copies a tile out with its borders, and sweeps it until nothing changes. Taken in the
 //! order of their offers, most tiles are visited two or three times.
 
+mod brought;
 mod copy;
 mod offers;
 mod relax;
@@ -124,9 +125,8 @@ impl<'a> Tiles<'a> {
         let tiling = self.tiling;
         while let Some((tile, faces)) = self.agenda.begin_visit(f64::INFINITY) {
             self.agenda.end_visit(tile)?;
-            let ranges = [0, 1, 2].map(|axis| tiling.with_borders(tiling.first_cell(tile), axis));
-            let whole =
-                [ranges.clone().map(|range| range.start), ranges.map(|range| range.end - 1)];
+            let whole = tiling.box_with_borders(tiling.first_cell(tile));
+            let whole = [whole.first().0, whole.last().0];
             let border = |face: usize| {
                 let mut corners = whole;
                 corners[1 - face % 2][face / 2] = whole[face % 2][face / 2];

@@ -2,8 +2,9 @@
 
 use fearless_simd::prelude::*;
 
-use super::sweeper::{PLAIN, TURNED, TileSweeper, level_stride, row_start, row_stride};
+use super::sweeper::{NO_ROWS, PLAIN, TURNED, TileSweeper, level_stride, row_start, row_stride};
 use super::tiling::Faces;
+use crate::bits::words::ones;
 use crate::costs::tariff::offer;
 
 impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
@@ -12,11 +13,21 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     pub fn offer_over_faces(&mut self, number: usize, wakes: &mut Vec<(usize, Faces, f64)>) {
         for face in Self::FACES {
             let axis = face / 2;
-            let length = self.tiling.sides[face / 2];
-            let changed = self.changed[usize::from(face >= 4)];
+            let copy = usize::from(axis == 2);
+            let length = self.tiling.sides[axis];
             // One more step of the sweep from the opposite face leads into this border.
-            self.sweep(face ^ 1, length..length + 1, &changed);
-            let lowest = std::mem::replace(&mut self.lowest_offer, f64::INFINITY);
+            let pair = if face % 2 == 0 { [1, 0] } else { [length, length + 1] };
+            let sources = self.rows_of_sheet(axis, pair[0], &self.changed[copy]);
+            let mut cells = NO_ROWS[PLAIN];
+            let mut lowest = f64::INFINITY;
+            for nth in ones(self.relax_sheet::<true>(axis, pair, sources, &mut cells)) {
+                let (level, row) = if axis == 0 { (pair[1], nth) } else { (nth, pair[1]) };
+                for cell in ones(cells[nth]) {
+                    let place = if copy == PLAIN { [level, row, cell] } else { [level, cell, row] };
+                    let total = self.totals[copy][Self::at(level, row) + cell - 1];
+                    lowest = self.lesser_key(lowest, total, place);
+                }
+            }
             if lowest.is_finite() {
                 let mut change = [0; 3];
                 change[axis] = if face % 2 == 0 { -1 } else { 1 };
@@ -73,7 +84,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
                             target[free] = along.wrapping_add_signed(shift);
                             let which = usize::from(target[free] > 0)
                                 + usize::from(target[free] > sides[free]);
-                            lowest[which] = lowest[which].min(offered + self.estimate_at(target));
+                            lowest[which] = self.lesser_key(lowest[which], offered, target);
                         }
                     }
                 }

@@ -1,16 +1,17 @@
-//! Offers from one row of a tile to the next sheet of cells.
+//! The offers that one row of a tile gets from the sheet of cells before it.
 //!
 //! ```text
-//! next sheet    d e d       A cell makes up to nine offers. Moves of one length share the half of
-//!               b a b       their cost that the cell at their end adds. So that is added once, to
-//!               d e d       the lesser of what the two cells beside it bring.
+//! sheet before    d e d     A cell gets up to nine offers. Moves of one length share the half of
+//!                 b a b     their cost that this cell adds. So that is added once, to the least of
+//!                 d e d     what they bring.
 //! ```
 
 use fearless_simd::f64x8;
 use fearless_simd::prelude::*;
 
 use super::row_halves::RowHalves;
-use super::tiling::SQUARE_SIDE;
+use super::tiling::{CUBE_SIDE, SQUARE_SIDE};
+use crate::bits::words::ones;
 
 pub const LANES: usize = 8;
 
@@ -23,8 +24,6 @@ pub struct SweepMoves {
     pub aside: Option<f64>,
     pub both: Option<f64>,
     pub avoids_corners: bool,
-    /// From one row of a sheet to the next.
-    pub row_stride: usize,
 }
 
 impl SweepMoves {
@@ -42,77 +41,155 @@ impl SweepMoves {
 /// The totals and the costs of a row: from the cell before each, from itself, and from the one after.
 type Shifted<S> = [(f64x8<S>, f64x8<S>); 3];
 
-/// Offers from the row at `source` to the one at `target` and the two beside that, where `wanted` has
-/// a bit for them. Returns for each of the three a bit for every total that fell. With `lanes`, each
+/// A word for each row of a sheet, or for each level.
+pub type ByRow = [u64; CUBE_SIDE + 2];
+
+/// One step of a sweep, in one copy of the tile.
+pub struct Sheet<'a> {
+    pub totals: &'a mut [f64],
+    pub costs: &'a [f64],
+    /// Where row 0 begins, in the sheet before and in this one.
+    pub firsts: [usize; 2],
+    /// From one row to the next.
+    pub stride: usize,
+    /// A bit for each row that has new offers, and for each that is to take them.
+    pub sources: u64,
+    pub targets: u64,
+}
+
+/// Returns the rows that fell, and adds the places that fell in each to `cells`. With `lanes`, each
 /// cell lies in a row of the grid that has a size of its own.
 #[inline(always)]
-pub fn relax_row<S: Simd, const SIDE: usize, const AVOIDS_CORNERS: bool>(
+pub fn relax_rows<S: Simd, const SIDE: usize>(
+    simd: S,
+    moves: &SweepMoves,
+    lanes: Option<&RowHalves>,
+    sheet: &mut Sheet,
+    cells: &mut ByRow,
+) -> u64 {
+    let mut fallen = 0;
+    for nth in ones(sheet.targets) {
+        let values = (&mut *sheet.totals, sheet.costs);
+        let rows = sheet.firsts.map(|first| first + nth * sheet.stride);
+        let lowered = match moves.avoids_corners {
+            true => relax_row::<S, SIDE, true>(simd, moves, lanes, values, rows, sheet.stride),
+            false => relax_row::<S, SIDE, false>(simd, moves, lanes, values, rows, sheet.stride),
+        };
+        cells[nth] |= lowered << 1;
+        fallen |= u64::from(lowered != 0) << nth;
+    }
+    fallen
+}
+
+/// Offers to the row at `target`, from the one at `source` and those a `stride` beside that. Returns
+/// a bit for every total that fell.
+#[inline(always)]
+fn relax_row<S: Simd, const SIDE: usize, const AVOIDS_CORNERS: bool>(
     simd: S,
     moves: &SweepMoves,
     lanes: Option<&RowHalves>,
     (totals, costs): (&mut [f64], &[f64]),
     [source, target]: [usize; 2],
-    wanted: u64,
-) -> [u64; 3] {
-    let zero = f64x8::splat(simd, 0.0);
-    let mut row = [[(zero, zero); 3]; SQUARE_SIDE / LANES];
-    let from_totals = &totals[source - LANES..][..SIDE + 2 * LANES];
-    let from_costs = &costs[source - 1..][..SIDE + 2];
-    for (at, shifted) in (0..SIDE).step_by(LANES).zip(&mut row) {
-        // A load across two recent stores would stall, so the totals are shifted in registers.
-        let own = load(simd, from_totals, at + LANES);
-        let before = load(simd, from_totals, at).slide::<{ LANES - 1 }>(own);
-        let after = own.slide::<1>(load(simd, from_totals, at + 2 * LANES));
-        for (shift, total) in [before, own, after].into_iter().enumerate() {
-            shifted[shift] = (total, load(simd, from_costs, at + shift));
+    stride: usize,
+) -> u64 {
+    let own_costs = &costs[target..][..SIDE];
+    let mut offers = [f64x8::splat(simd, 0.0); SQUARE_SIDE / LANES];
+    let facing = Row::<SIDE>::new(totals, costs, source);
+    for (at, offered) in (0..SIDE).step_by(LANES).zip(&mut offers) {
+        let mut shifted = facing.shifted(simd, at);
+        if AVOIDS_CORNERS {
+            shut_out_corners(simd, &mut shifted, costs, [source + at, target + at]);
         }
-    }
-    let mut fallen = [0; 3];
-    macro_rules! offer_to {
-        ($nth:literal, $half:expr, $half_along:expr) => {
-            if wanted >> $nth & 1 != 0 {
-                let aside = ($nth - 1) * moves.row_stride as isize;
-                let [beside, own] = [source, target].map(|row| row.wrapping_add_signed(aside));
-                let own_totals = &mut totals[own..][..SIDE];
-                let own_costs = &costs[own..][..SIDE];
-                for (at, &(mut shifted)) in (0..SIDE).step_by(LANES).zip(&row) {
-                    if AVOIDS_CORNERS {
-                        let rows = [source + at, beside + at, target + at, own + at];
-                        shut_out_corners(simd, &mut shifted, costs, rows);
-                    }
-                    let cost = load(simd, own_costs, at);
-                    let offered = match lanes {
-                        None => least_offer(shifted, cost, $half, $half_along),
-                        Some(lanes) => least_offer_by_lane(simd, shifted, cost, moves, lanes, at),
-                    };
-                    let old = load(simd, own_totals, at);
-                    fallen[$nth as usize] |= offered.simd_lt(old).to_bitmask() << at;
-                    offered.min(old).store_slice(&mut own_totals[at..][..LANES]);
-                }
-            }
+        let cost = load(simd, own_costs, at);
+        *offered = match lanes {
+            None => least_offer([shifted], cost, moves.straight, moves.along),
+            Some(lanes) => least_offer_by_lane(simd, shifted, cost, moves, lanes, at),
         };
     }
-    offer_to!(1, moves.straight, moves.along);
     if SIDE != SQUARE_SIDE
         && let Some(half) = moves.aside
     {
-        offer_to!(0, half, moves.both);
-        offer_to!(2, half, moves.both);
+        let lower = Row::<SIDE>::new(totals, costs, source - stride);
+        let upper = Row::<SIDE>::new(totals, costs, source + stride);
+        for (at, offered) in (0..SIDE).step_by(LANES).zip(&mut offers) {
+            let mut beside = [lower.shifted(simd, at), upper.shifted(simd, at)];
+            if AVOIDS_CORNERS {
+                let [source, target] = [source + at, target + at];
+                let rows = [source, target, source - stride, target - stride];
+                shut_out_corners(simd, &mut beside[0], costs, rows);
+                let rows = [source, target, source + stride, target + stride];
+                shut_out_corners(simd, &mut beside[1], costs, rows);
+            }
+            let cost = load(simd, own_costs, at);
+            *offered = offered.min(least_offer(beside, cost, half, moves.both));
+        }
+    }
+    let own_totals = &mut totals[target..][..SIDE];
+    let mut fallen = 0;
+    for (at, offered) in (0..SIDE).step_by(LANES).zip(offers) {
+        let old = load(simd, own_totals, at);
+        fallen |= offered.simd_lt(old).to_bitmask() << at;
+        offered.min(old).store_slice(&mut own_totals[at..][..LANES]);
     }
     fallen
 }
 
+/// A row that makes offers, with a vector's worth of cells on each side.
+struct Row<'a, const SIDE: usize> {
+    totals: &'a [f64],
+    costs: &'a [f64],
+}
+
+impl<'a, const SIDE: usize> Row<'a, SIDE> {
+    #[inline(always)]
+    fn new(totals: &'a [f64], costs: &'a [f64], first: usize) -> Self {
+        let range = first - LANES..first + SIDE + LANES;
+        Self { totals: &totals[range.clone()], costs: &costs[range] }
+    }
+
+    #[inline(always)]
+    fn shifted<S: Simd>(&self, simd: S, at: usize) -> Shifted<S> {
+        let own = load(simd, self.totals, at + LANES);
+        // A load across two recent stores would stall. In a flat tile, the row has just been written.
+        let [before, after] = if SIDE == SQUARE_SIDE {
+            [
+                load(simd, self.totals, at).slide::<{ LANES - 1 }>(own),
+                own.slide::<1>(load(simd, self.totals, at + 2 * LANES)),
+            ]
+        } else {
+            [load(simd, self.totals, at + LANES - 1), load(simd, self.totals, at + LANES + 1)]
+        };
+        [
+            (before, load(simd, self.costs, at + LANES - 1)),
+            (own, load(simd, self.costs, at + LANES)),
+            (after, load(simd, self.costs, at + LANES + 1)),
+        ]
+    }
+}
+
+/// From these `rows`, to cells of this `cost`.
 #[inline(always)]
-fn least_offer<S: Simd>(
-    [before, own, after]: Shifted<S>,
+fn least_offer<S: Simd, const ROWS: usize>(
+    rows: [Shifted<S>; ROWS],
     cost: f64x8<S>,
     half: f64,
     half_along: Option<f64>,
 ) -> f64x8<S> {
-    let offered = cost.mul_add(half, own.1.mul_add(half, own.0));
+    let offered = cost.mul_add(half, least_brought(&rows, 1, half));
     let Some(half) = half_along else { return offered };
-    let brought = before.1.mul_add(half, before.0).min(after.1.mul_add(half, after.0));
+    let brought = least_brought(&rows, 0, half).min(least_brought(&rows, 2, half));
     offered.min(cost.mul_add(half, brought))
+}
+
+#[inline(always)]
+fn least_brought<S: Simd>(rows: &[Shifted<S>], shift: usize, half: f64) -> f64x8<S> {
+    let (total, cost) = rows[0][shift];
+    let mut least = cost.mul_add(half, total);
+    for row in &rows[1..] {
+        let (total, cost) = row[shift];
+        least = least.min(cost.mul_add(half, total));
+    }
+    least
 }
 
 /// The same for the lanes from `at` on, where no two moves are equally long.
@@ -150,7 +227,12 @@ fn load<S: Simd>(simd: S, values: &[f64], at: usize) -> f64x8<S> {
 
 /// Makes a total infinite where there is rock in the box of its move, which lies in these `rows`.
 #[inline(always)]
-fn shut_out_corners<S: Simd>(simd: S, shifted: &mut Shifted<S>, costs: &[f64], rows: [usize; 4]) {
+fn shut_out_corners<S: Simd, const ROWS: usize>(
+    simd: S,
+    shifted: &mut Shifted<S>,
+    costs: &[f64],
+    rows: [usize; ROWS],
+) {
     let rock = f64x8::splat(simd, f64::INFINITY);
     let mut dearest = [f64x8::splat(simd, 0.0); 3];
     for row in rows {

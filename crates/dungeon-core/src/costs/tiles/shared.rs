@@ -15,6 +15,8 @@ pub struct SharedTotals<'a> {
     tiling: Tiling,
     /// A piece has 2 to this power levels.
     depth_power: u32,
+    /// Of the high halves and the low ones, which may be prefetched without a lock.
+    pub addresses: [usize; 2],
 }
 
 struct Piece<'a> {
@@ -48,6 +50,7 @@ impl<'a> SharedTotals<'a> {
                 .chunks_mut(level << depth_power)
                 .flat_map(move |levels| levels.chunks_mut(band << depth_power))
         };
+        let addresses = [totals.high.as_ptr().addr(), totals.low.as_ptr().addr()];
         let mut pieces = Vec::new();
         pieces.try_reserve_exact(
             tiling.size.levels().div_ceil(1 << depth_power) * tiling.counts.rows(),
@@ -56,7 +59,7 @@ impl<'a> SharedTotals<'a> {
             totals: RwLock::new(Totals { high, low }),
             is_touched: AtomicBool::new(false),
         }));
-        Ok(Self { pieces, tiling, depth_power })
+        Ok(Self { pieces, tiling, depth_power, addresses })
     }
 
     /// The piece with the rows of `level` in `band`, which counts the rows of tiles; and where they begin in it.

@@ -10,12 +10,13 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 
-use super::relax::{LANES, SweepMoves, relax_row, transpose};
+use super::brought::{AllMoves, Brought};
+use super::relax::{ByRow, LANES, Sheet, SweepMoves, relax_rows, transpose};
 use super::row_halves::RowHalves;
 use super::tiling::{ALL, CUBE_SIDE, Faces, Tiling};
 use crate::Position;
 use crate::bits::vectors::vectorized;
-use crate::bits::words::{low_bits, ones};
+use crate::bits::words::{low_bits, union};
 use crate::costs::estimate::Estimate;
 use crate::prices;
 
@@ -30,17 +31,18 @@ pub struct TileSweeper<'a, S, const SIDE: usize> {
     pub simd: S,
     pub tiling: &'a Tiling,
     pub estimate: &'a Estimate,
+    /// From any cell of the tile or its borders.
+    pub least_estimate: f64,
     pub moves: &'a [SweepMoves; 3],
     /// If there are any, they take the place of the lengths in `moves`.
     pub rows: Option<&'a RowHalves>,
     pub totals: [&'a mut [f64]; 2],
     pub costs: [&'a mut [f64]; 2],
+    pub brought: &'a mut Brought,
     pub first: Position,
     /// Rows with an open cell of the tile's own columns; and those that changed in this visit.
     pub open: RowSets,
     pub changed: RowSets,
-    /// The lowest total that fell in a border, with its estimate, since this was last taken.
-    pub lowest_offer: f64,
     pub work: u64,
 }
 
@@ -75,17 +77,16 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
         if Self::IS_FLAT { 1 } else { self.tiling.sides[0] }
     }
 
+    /// The lesser of `key`, and this total with the estimate from its place.
     #[inline(always)]
-    pub fn estimate_at(&self, [level, row, column]: [usize; 3]) -> f64 {
-        if self.estimate.is_blind() {
-            return 0.0;
+    pub fn lesser_key(&self, key: f64, total: f64, [level, row, column]: [usize; 3]) -> f64 {
+        if total + self.least_estimate >= key {
+            return key;
         }
         let [first_level, first_row, first_column] = self.first.0;
-        self.estimate.from(Position::new(
-            first_level + level - 1,
-            first_row + row - 1,
-            first_column + column - 1,
-        ))
+        let cell =
+            Position::new(first_level + level - 1, first_row + row - 1, first_column + column - 1);
+        key.min(total + self.estimate.from(cell))
     }
 
     #[inline(always)]
@@ -116,8 +117,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
                     self.share(present, &std::mem::take(&mut unshared));
                     present = copy;
                 }
-                let sheets = 0..self.tiling.sides[face / 2];
-                let fallen = self.sweep(face, sheets, &std::mem::take(&mut pending[face]));
+                let fallen = self.sweep(face, &std::mem::take(&mut pending[face]));
                 due &= !(1 << face);
                 if fallen[PLAIN] == NO_ROWS[PLAIN] {
                     continue;
@@ -157,7 +157,7 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     /// The rows of a sheet across `axis`, out of a set for each level. On the levels' axis they are
     /// counted by their row, and on the others by their level.
     #[inline(always)]
-    fn rows_of_sheet(&self, axis: usize, sheet: usize, rows: &[u64; CUBE_SIDE + 2]) -> u64 {
+    pub fn rows_of_sheet(&self, axis: usize, sheet: usize, rows: &[u64; CUBE_SIDE + 2]) -> u64 {
         if axis == 0 {
             return rows[sheet];
         } else if Self::IS_FLAT {
@@ -171,15 +171,14 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
     }
 
     /// Offers from the `sources`, which are rows of the sheet `before`, to `sheet`. Returns the rows
-    /// that fell, and adds them to `noted`. In a border, it also lowers `lowest_offer`.
+    /// that fell, and adds the places that fell in each to `cells`.
     #[inline(always)]
-    fn relax_sheet<const BY_ROW: bool>(
+    pub fn relax_sheet<const BY_ROW: bool>(
         &mut self,
         axis: usize,
         [before, sheet]: [usize; 2],
         sources: u64,
-        is_border: bool,
-        noted: &mut RowSets,
+        cells: &mut ByRow,
     ) -> u64 {
         let copy = usize::from(axis == 2);
         let mut moves = &self.moves[axis];
@@ -193,69 +192,40 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             rows => lanes = rows,
         }
         let own = if axis == 0 { Self::OWN_ROWS } else { low_bits(self.depth()) << 1 };
-        let targets = own & self.rows_of_sheet(axis, sheet, &self.open[copy]);
-        let near =
-            if !Self::IS_FLAT && moves.aside.is_some() { targets << 1 | targets >> 1 } else { 0 };
-        let sources = sources & (targets | near);
-        let place = |sheet: usize, nth: usize| if axis == 0 { (sheet, nth) } else { (nth, sheet) };
-        let first_rows =
-            [before, sheet].map(|sheet| Self::at(place(sheet, 0).0, place(sheet, 0).1));
-        // Both count from the row before the lower border.
-        let mut fallen = 0;
-        let mut cells = [0; CUBE_SIDE + 4];
-        for nth in ones(sources) {
-            let values = (&mut *self.totals[copy], &*self.costs[copy]);
-            let rows = first_rows.map(|first| first + nth * moves.row_stride);
-            let wanted = targets << 1 >> nth;
-            let lowered = match moves.avoids_corners {
-                true => relax_row::<S, SIDE, true>(self.simd, moves, lanes, values, rows, wanted),
-                false => relax_row::<S, SIDE, false>(self.simd, moves, lanes, values, rows, wanted),
-            };
-            for (aside, lowered) in lowered.into_iter().enumerate() {
-                cells[nth + aside] |= lowered as u32;
-                fallen |= u64::from(lowered != 0) << (nth + aside);
-            }
+        let beside =
+            if !Self::IS_FLAT && moves.aside.is_some() { sources << 1 | sources >> 1 } else { 0 };
+        let targets = own & self.rows_of_sheet(axis, sheet, &self.open[copy]) & (sources | beside);
+        self.work += u64::from(targets.count_ones()) * prices::TILE_RELAXED_ROW;
+        let step = &mut Sheet {
+            totals: self.totals[copy],
+            costs: self.costs[copy],
+            firsts: [before, sheet]
+                .map(|sheet| if axis == 0 { Self::at(sheet, 0) } else { Self::at(0, sheet) }),
+            stride: if axis == 0 { row_stride(SIDE) } else { level_stride(SIDE) },
+            sources,
+            targets,
+        };
+        match AllMoves::of(moves).filter(|_| !Self::IS_FLAT) {
+            Some(moves) => moves.relax(self.simd, step, self.brought, cells),
+            None => relax_rows::<S, SIDE>(self.simd, moves, lanes, step, cells),
         }
-        for nth in ones(fallen >> 1) {
-            let (level, row) = place(sheet, nth);
-            let cells = u64::from(cells[nth + 1]);
-            noted[copy][level] |= 1 << row;
-            noted[1 - copy][level] |= cells << 1;
-            if is_border {
-                let totals = &self.totals[copy][Self::at(level, row)..];
-                for nth in ones(cells) {
-                    let place =
-                        if copy == PLAIN { [level, row, nth + 1] } else { [level, nth + 1, row] };
-                    self.lowest_offer =
-                        self.lowest_offer.min(totals[nth] + self.estimate_at(place));
-                }
-            }
-        }
-        self.work += u64::from(sources.count_ones()) * prices::TILE_RELAXED_ROW;
-        fallen >> 1
     }
 
-    /// Offers from each of the `sheets`, counted from `face`, to the next. Returns the rows that changed.
+    /// Offers from each sheet to the next, away from `face`. Returns the rows that changed.
     #[inline(always)]
-    pub fn sweep(
-        &mut self,
-        face: usize,
-        sheets: Range<usize>,
-        pending: &[u64; CUBE_SIDE + 2],
-    ) -> RowSets {
+    fn sweep(&mut self, face: usize, pending: &ByRow) -> RowSets {
         // Compiled apart, so that grids with one spacing pay nothing for the others.
         if Self::IS_FLAT && self.rows.is_some() {
-            self.sweep_as::<true>(face, sheets, pending)
+            self.sweep_as::<true>(face, pending)
         } else {
-            self.sweep_as::<false>(face, sheets, pending)
+            self.sweep_as::<false>(face, pending)
         }
     }
 
-    /// It is large and has two callers, so it is not inlined.
+    /// It is large, so it is not inlined.
     fn sweep_as<const BY_ROW: bool>(
         &mut self,
         face: usize,
-        sheets: Range<usize>,
         pending: &[u64; CUBE_SIDE + 2],
     ) -> RowSets {
         vectorized!(self.simd, _ => {
@@ -263,14 +233,28 @@ impl<S: Simd, const SIDE: usize> TileSweeper<'_, S, SIDE> {
             let length = self.tiling.sides[axis];
             let mut fallen = NO_ROWS;
             let mut carried = 0;
-            for nth in sheets {
+            for nth in 0..length {
                 let pair = match face % 2 {
                     0 => [nth, nth + 1],
                     _ => [length + 1 - nth, length - nth],
                 };
                 carried |= self.rows_of_sheet(axis, pair[0], pending);
-                if carried != 0 {
-                    carried = self.relax_sheet::<BY_ROW>(axis, pair, carried, nth == length, &mut fallen);
+                if carried == 0 {
+                    continue;
+                }
+                let sheet = pair[1];
+                if axis == 0 {
+                    let mut cells = NO_ROWS[PLAIN];
+                    carried = self.relax_sheet::<BY_ROW>(axis, pair, carried, &mut cells);
+                    fallen[PLAIN][sheet] = carried;
+                    fallen[TURNED][sheet] = union(&cells);
+                } else {
+                    let copy = usize::from(axis == 2);
+                    carried = self.relax_sheet::<BY_ROW>(axis, pair, carried, &mut fallen[1 - copy]);
+                    let levels = if Self::IS_FLAT { 1..2 } else { 1..CUBE_SIDE + 1 };
+                    for level in levels {
+                        fallen[copy][level] |= (carried >> level & 1) << sheet;
+                    }
                 }
             }
             fallen

@@ -2,10 +2,11 @@
 
 use fearless_simd::prelude::*;
 
+use super::brought::Brought;
 use super::relax::{LANES, SweepMoves};
 use super::row_halves::RowHalves;
 use super::shared::SharedTotals;
-use super::sweeper::{NO_ROWS, TileSweeper, level_stride, row_stride};
+use super::sweeper::{NO_ROWS, TileSweeper, level_stride};
 use super::tiling::{Faces, Tiling};
 use crate::bits::OutOfMemory;
 use crate::bits::words::Words;
@@ -15,12 +16,14 @@ use crate::effort::Effort;
 use crate::prices;
 use crate::tiles::TileVisit;
 
+const BROUGHT_WORDS: usize = size_of::<Brought>() / size_of::<f64>();
+
 pub struct TileCopy<const SIDE: usize> {
     tiling: Tiling,
     estimate: Estimate,
     /// By axis.
     moves: [SweepMoves; 3],
-    /// The totals and the costs, of the plain copy and of the turned one.
+    /// What rows have [`Brought`]. Then the totals and the costs, of the plain copy and of the turned one.
     memory: Words,
 }
 
@@ -36,10 +39,9 @@ impl<const SIDE: usize> TileCopy<SIDE> {
                 aside: half(1 << aside),
                 both: half(1 << along | 1 << aside),
                 avoids_corners: tiling.avoids_corners,
-                row_stride: if axis == 0 { row_stride(SIDE) } else { level_stride(SIDE) },
             }
         });
-        let mut memory = Words::zeroed(4 * Self::length(&tiling) + LANES)?;
+        let mut memory = Words::zeroed(BROUGHT_WORDS + 4 * Self::length(&tiling) + LANES)?;
         memory.fill(f64::INFINITY.to_bits());
         Ok(Self { tiling, estimate, moves, memory })
     }
@@ -59,8 +61,9 @@ impl<const SIDE: usize> TileCopy<SIDE> {
     ) {
         let tiling = &self.tiling;
         let length = Self::length(&self.tiling);
-        let mut parts =
-            bytemuck::cast_slice_mut::<_, f64>(self.memory.lines_mut()).chunks_exact_mut(length);
+        let memory = bytemuck::cast_slice_mut::<_, f64>(self.memory.lines_mut());
+        let (brought, copies) = memory.split_at_mut(BROUGHT_WORDS);
+        let mut parts = copies.chunks_exact_mut(length);
         let mut pair = || [(); 2].map(|()| parts.next().expect("four parts"));
         let totals = pair();
         let first = tiling.first_cell(number);
@@ -69,14 +72,15 @@ impl<const SIDE: usize> TileCopy<SIDE> {
             simd,
             tiling,
             estimate: &self.estimate,
+            least_estimate: self.estimate.least_within(tiling.box_with_borders(first)),
             moves: &self.moves,
             rows: rows.as_ref(),
             totals,
             costs: pair(),
+            brought: bytemuck::from_bytes_mut(bytemuck::cast_slice_mut(brought)),
             first,
             open: NO_ROWS,
             changed: NO_ROWS,
-            lowest_offer: f64::INFINITY,
             work: prices::TILE_VISIT,
         };
         sweeper.copy_in(tariff, shared);

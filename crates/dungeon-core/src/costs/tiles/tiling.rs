@@ -5,7 +5,7 @@ use std::ops::Range;
 use crate::costs::tariff::Tariff;
 use crate::geometry::Axes;
 use crate::tiles::{Parts, short_axes_first};
-use crate::{Grid, Position, Size};
+use crate::{Grid, Position, Region, Size};
 
 /// The side of a tile: of a cube, and of a square on a flat grid. With its borders and a turned copy
 /// it stays in the second-level cache.
@@ -65,6 +65,13 @@ impl Tiling {
     pub fn open_cells(&self, grid: &Grid, first: Position, count: usize) -> u64 {
         let axis = self.axes.apply([0, 1, 2])[2];
         grid.run_along(axis, self.axes.undo(first.0).into(), count)
+    }
+
+    /// The tile that begins at `first`, and its borders.
+    pub fn box_with_borders(&self, first: Position) -> Region {
+        let ranges = [0, 1, 2].map(|axis| self.with_borders(first, axis));
+        let corner = ranges.clone().map(|range| range.start);
+        Region::new(corner.into(), ranges.map(|range| range.end - 1).into())
     }
 
     /// Along one axis, the cells of the tile that begins at `first` and of its borders.
