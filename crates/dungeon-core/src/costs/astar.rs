@@ -31,7 +31,6 @@ pub struct CostAStar<'a> {
     goal: &'a Goal,
     packing: Packing,
     heap: &'a mut RadixHeap,
-    totals: Totals<'a>,
     /// Each cell that gets a total is added.
     touched: &'a mut Vec<usize>,
 }
@@ -53,39 +52,52 @@ impl<'a> CostAStar<'a> {
         tariff: &'a Tariff,
         goal: &'a Goal,
         heap: &'a mut RadixHeap,
-        (totals, touched): (Totals<'a>, &'a mut Vec<usize>),
+        touched: &'a mut Vec<usize>,
     ) -> Self {
         heap.clear();
-        Self { tariff, goal, packing: Packing::new(tariff.size()), heap, totals, touched }
+        Self { tariff, goal, packing: Packing::new(tariff.size()), heap, touched }
     }
 
-    pub fn start_at(&mut self, cell: Position, total: f64) -> Result<(), OutOfMemory> {
+    pub fn start_at(
+        &mut self,
+        totals: &mut Totals,
+        cell: Position,
+        total: f64,
+    ) -> Result<(), OutOfMemory> {
         let ordinal = self.tariff.size().ordinal(cell);
-        if total >= self.totals.get(ordinal) {
+        if total >= totals.get(ordinal) {
             return Ok(());
         }
         self.touched.try_push(ordinal)?;
-        self.totals.set(ordinal, total);
+        totals.set(ordinal, total);
         let key = key_of_cell(self.goal.estimate(), cell, total, self.tariff.cost(ordinal));
         self.heap.push(Entry { key, cell: self.packing.pack(cell, Step::NONE) })
     }
 
-    /// The cells that have not offered their totals yet, with those.
-    pub fn frontier(&self) -> impl Iterator<Item = (Position, f64)> {
-        let cells = self.heap.entries().map(|entry| self.packing.unpack(entry.cell).0);
-        cells.map(|cell| (cell, self.totals.get(self.tariff.size().ordinal(cell))))
+    /// The cells that have not offered their totals yet.
+    pub fn frontier(&self) -> impl Iterator<Item = Position> {
+        self.heap.entries().map(|entry| self.packing.unpack(entry.cell).0)
     }
 
     /// Goes on for about `work`, and says whether the search has ended.
-    pub fn advance(&mut self, work: u64, context: &mut Context) -> Result<bool, Error> {
+    pub fn advance(
+        &mut self,
+        mut totals: Totals,
+        work: u64,
+        context: &mut Context,
+    ) -> Result<bool, Error> {
         let watcher = &mut context.watcher;
         let set = context.instruction_set;
         let limit = watcher.work() + work;
         let cells = CELLS_A_LOOK.max(self.goal.cells());
         while watcher.work() < limit {
             let is_ended = match self.tariff.is_plain() {
-                true => dispatch!(set, simd => self.take::<_, true>(simd, cells, watcher))?,
-                false => dispatch!(set, simd => self.take::<_, false>(simd, cells, watcher))?,
+                true => {
+                    dispatch!(set, simd => self.take::<_, true>(simd, &mut totals, cells, watcher))?
+                }
+                false => {
+                    dispatch!(set, simd => self.take::<_, false>(simd, &mut totals, cells, watcher))?
+                }
             };
             if is_ended {
                 return Ok(true);
@@ -96,8 +108,8 @@ impl<'a> CostAStar<'a> {
 
     /// The search has ended once no key is below this.
     #[inline(always)]
-    fn last_key(&self) -> u64 {
-        let total = |ordinal| self.totals.get(ordinal);
+    fn last_key(&self, totals: &Totals) -> u64 {
+        let total = |ordinal| totals.get(ordinal);
         let surcharge = |ordinal| self.goal.estimate().surcharge(self.tariff.cost(ordinal));
         // Every route pays for entering the only exit, which no key counts.
         let to_beat = match self.goal.cells() {
@@ -112,10 +124,11 @@ impl<'a> CostAStar<'a> {
     fn take<S: Simd, const IS_PLAIN: bool>(
         &mut self,
         simd: S,
+        totals: &mut Totals,
         count: u64,
         watcher: &mut Watcher,
     ) -> Result<bool, Error> {
-        let last_key = self.last_key();
+        let last_key = self.last_key(totals);
         let Self { tariff, goal, packing, .. } = *self;
         let estimate = goal.estimate();
         let mut work = 0;
@@ -127,7 +140,7 @@ impl<'a> CostAStar<'a> {
             let entry = self.heap.pop(!estimate.is_blind());
             let cell = packing.unpack(entry.cell).0;
             let ordinal = tariff.size().ordinal(cell);
-            let total = self.totals.get(ordinal);
+            let total = totals.get(ordinal);
             let cost = tariff.cost_as::<IS_PLAIN>(ordinal);
             if key_of_cell(estimate, cell, total, cost) < entry.key {
                 continue;
@@ -138,7 +151,7 @@ impl<'a> CostAStar<'a> {
                 let next = ordinal.wrapping_add(way.offset);
                 let next_cost = tariff.cost_as::<IS_PLAIN>(next);
                 let offered = offer(total, way.half, cost, next_cost);
-                let old = self.totals.get(next);
+                let old = totals.get(next);
                 if offered >= old {
                     continue;
                 }
@@ -147,10 +160,10 @@ impl<'a> CostAStar<'a> {
                     // The cell behind it will be wanted soon, and may lie in another row.
                     let behind = next.wrapping_add(way.offset);
                     prefetch(simd, tariff.costs, behind);
-                    prefetch(simd, self.totals.high, behind);
-                    prefetch(simd, self.totals.low, behind);
+                    prefetch(simd, totals.high, behind);
+                    prefetch(simd, totals.low, behind);
                 }
-                self.totals.set(next, offered);
+                totals.set(next, offered);
                 let next = cell.moved(way.step);
                 let key = key_of_cell(estimate, next, offered, next_cost);
                 self.heap.push(Entry { key, cell: packing.pack(next, Step::NONE) })?;

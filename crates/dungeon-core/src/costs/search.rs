@@ -73,14 +73,17 @@ impl<'a> Search<'a> {
             let mut tiles = self.tiles_from_every_start(memory)?;
             return self.alternate(&mut tiles, memory);
         }
-        let mut astar = CostAStar::new(tariff, goal, heap, (memory.totals(), &mut touched.cells));
-        if let Some(strategy) = self.aim(&mut astar)? {
+        let mut astar = CostAStar::new(tariff, goal, heap, &mut touched.cells);
+        if let Some(strategy) = self.aim(&mut astar, memory)? {
             memory.touched = Some(touched);
             return Ok(strategy);
         }
         self.context.watcher.stop_if_limited()?;
         let mut tiles = Tiles::new(tariff, goal, self.context)?;
-        astar.frontier().try_for_each(|(cell, total)| tiles.wake_round(cell, total))?;
+        let totals = memory.totals();
+        for cell in astar.frontier() {
+            tiles.wake_round(cell, totals.get(tariff.size().ordinal(cell)))?;
+        }
         let strategy = self.alternate(&mut tiles, memory)?;
         if tiles.has_had_every_turn() && memory.is_worth_keeping() && goal.cells() > 0 {
             tiles.note_rows(&mut touched)?;
@@ -94,23 +97,38 @@ impl<'a> Search<'a> {
     }
 
     /// The turn of A*. Returns what ended the search, if anything did.
-    fn aim(&mut self, astar: &mut CostAStar) -> Result<Option<Strategy>, Error> {
-        self.starts().try_for_each(|(start, total)| astar.start_at(start, total))?;
+    fn aim(
+        &mut self,
+        astar: &mut CostAStar,
+        memory: &mut TotalsMemory,
+    ) -> Result<Option<Strategy>, Error> {
+        self.starts()
+            .try_for_each(|(start, total)| astar.start_at(&mut memory.totals(), start, total))?;
         let first_stretch = self.first_cells * self.tariff.most_work_of_a_cell();
         let [granted, to_earn] = self.work_for_aiming();
         let granted = first_stretch + granted;
         let mut stretch = first_stretch;
         let mut done = 0;
         loop {
-            if astar.advance(stretch, self.context)? {
+            if astar.advance(memory.totals(), stretch, self.context)? {
                 return Ok(Some(Strategy::CostAStar));
             }
             if is_walled_in(&mut self.flood, stretch)? {
                 return Ok(Some(Strategy::CostFlood));
             }
             done += stretch;
-            let earned = if done < granted { 0.0 } else { self.progress(astar) * to_earn as f64 };
-            match (granted + earned as u64).saturating_sub(done) {
+            let mut earned = 0;
+            if done >= granted {
+                let progress = self.progress(astar);
+                earned = (progress * to_earn as f64) as u64;
+                // Said early, since a huge page is lost once a small one lies in its place.
+                let cells_taken = done / self.tariff.most_work_of_a_cell();
+                let dense_cells = self.tariff.size().cells() / DENSE_SHARE;
+                if progress > 0.0 && cells_taken as f64 / progress > dense_cells as f64 {
+                    memory.expect_dense_use();
+                }
+            }
+            match (granted + earned).saturating_sub(done) {
                 0 => return Ok(None),
                 left => stretch = left.clamp(done / LEAST_STRETCH_SHARE, done + first_stretch),
             }
@@ -132,8 +150,8 @@ impl<'a> Search<'a> {
 
     /// From 0 at the starts to 1 at the exit.
     fn progress(&self, astar: &CostAStar) -> f64 {
-        let left = |(cell, _)| self.goal.estimate().from(cell);
-        let at_first = self.starts().map(left).fold(f64::INFINITY, f64::min);
+        let left = |cell| self.goal.estimate().from(cell);
+        let at_first = self.starts().map(|(start, _)| left(start)).fold(f64::INFINITY, f64::min);
         let now = astar.frontier().map(left).fold(at_first, f64::min);
         if now < at_first { 1.0 - now / at_first } else { 0.0 }
     }

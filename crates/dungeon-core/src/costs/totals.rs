@@ -110,6 +110,10 @@ impl TotalsMemory {
         Ok(())
     }
 
+    pub fn is_dense(&self) -> bool {
+        self.is_dense
+    }
+
     pub fn is_worth_keeping(&self) -> bool {
         !self.is_dense || self.high.len() <= MOST_KEPT_CELLS
     }

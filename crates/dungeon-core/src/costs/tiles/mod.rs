@@ -162,7 +162,7 @@ impl<'a> Tiles<'a> {
         let mut turn = TileTurn::new(std::mem::take(&mut self.agenda), Some(credit));
         let mut pause = self.tiling.size.cells() / DENSE_SHARE;
         let end = loop {
-            let totals = SharedTotals::new(memory.totals(), self.tiling)?;
+            let totals = SharedTotals::new(memory, self.tiling)?;
             let crew = (&self.threads, self.switches);
             let end = if self.tiling.is_flat() {
                 let search = CostSearch::<SQUARE_SIDE> { tiles: self, totals };

@@ -1,13 +1,13 @@
 //! The totals, in pieces that threads can read and write side by side.
 
-use std::hint::black_box;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{RwLock, RwLockReadGuard, RwLockWriteGuard};
 
 use super::tiling::{CUBE_SIDE, Tiling};
 use crate::bits::OutOfMemory;
-use crate::costs::totals::Totals;
+use crate::bits::words::touch_pages;
+use crate::costs::totals::{Totals, TotalsMemory};
 
 /// A piece is the rows of one level that lie in one row of tiles, or several whole levels if they are tiny.
 pub struct SharedTotals<'a> {
@@ -15,6 +15,7 @@ pub struct SharedTotals<'a> {
     tiling: Tiling,
     /// A piece has 2 to this power levels.
     depth_power: u32,
+    is_dense: bool,
     /// Of the high halves and the low ones, which may be prefetched without a lock.
     pub addresses: [usize; 2],
 }
@@ -25,18 +26,21 @@ struct Piece<'a> {
 }
 
 impl Piece<'_> {
-    /// Fresh memory that is read before it is written costs two page faults, and may lose its huge page.
+    /// All its pages, if most will be used.
     #[cold]
-    fn touch(&self) {
+    fn touch(&self, is_dense: bool) {
         let totals = &mut *self.totals.write().expect("no panic in a search");
-        totals.high[0] |= black_box(0);
-        totals.low[0] |= black_box(0);
+        let cells = if is_dense { totals.high.len() } else { 1 };
+        touch_pages(&mut totals.high[..cells]);
+        touch_pages(&mut totals.low[..cells]);
         self.is_touched.store(true, Relaxed);
     }
 }
 
 impl<'a> SharedTotals<'a> {
-    pub fn new(totals: Totals<'a>, tiling: Tiling) -> Result<Self, OutOfMemory> {
+    pub fn new(memory: &'a mut TotalsMemory, tiling: Tiling) -> Result<Self, OutOfMemory> {
+        let is_dense = memory.is_dense();
+        let totals = memory.totals();
         let level = tiling.size.strides()[0];
         let band = tiling.sides[1] * tiling.size.columns();
         // A lock for each of such levels would take more memory than their cells.
@@ -59,7 +63,7 @@ impl<'a> SharedTotals<'a> {
             totals: RwLock::new(Totals { high, low }),
             is_touched: AtomicBool::new(false),
         }));
-        Ok(Self { pieces, tiling, depth_power, addresses })
+        Ok(Self { pieces, tiling, depth_power, is_dense, addresses })
     }
 
     /// The piece with the rows of `level` in `band`, which counts the rows of tiles; and where they begin in it.
@@ -77,7 +81,7 @@ impl<'a> SharedTotals<'a> {
     pub fn read(&self, level: usize, band: usize) -> (RwLockReadGuard<'_, Totals<'a>>, usize) {
         let (piece, first) = self.piece(level, band);
         if !piece.is_touched.load(Relaxed) {
-            piece.touch();
+            piece.touch(self.is_dense);
         }
         (piece.totals.read().expect("no panic in a search"), first)
     }
