@@ -23,7 +23,11 @@ use crate::{Moves, Position};
 /// # Ok::<(), dungeon_core::Error>(())
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Route {
+pub struct Route(Box<Course>);
+
+/// It is boxed, so that the many answers of a batch are small.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Course {
     start: Position,
     exit: Position,
     legs: Legs,
@@ -39,7 +43,7 @@ enum Legs {
 impl Route {
     /// The number of moves or of straight lines, which is one less than the number of positions.
     pub fn steps(&self) -> u64 {
-        match &self.legs {
+        match &self.0.legs {
             Legs::Steps(steps) => steps.len() as u64,
             Legs::Corners(corners) => corners.len() as u64 - 1,
         }
@@ -47,7 +51,7 @@ impl Route {
 
     /// The sum of the lengths of its moves, with the spacing of `moves`.
     pub fn length(&self, moves: Moves) -> f64 {
-        if let Legs::Corners(corners) = &self.legs {
+        if let Legs::Corners(corners) = &self.0.legs {
             let line = |[from, to]: &[Position; 2]| {
                 (0..3)
                     .map(|axis| from.0[axis].abs_diff(to.0[axis]) as f64 * moves.spacing()[axis])
@@ -68,19 +72,19 @@ impl Route {
 
     /// The first position.
     pub fn start(&self) -> Position {
-        self.start
+        self.0.start
     }
 
     /// The last position.
     pub fn exit(&self) -> Position {
-        self.exit
+        self.0.exit
     }
 
     /// Every position in order, both ends included.
     pub fn positions(&self) -> impl ExactSizeIterator<Item = Position> + Clone {
         let steps = self.grid_steps();
-        let corners = if let Legs::Corners(corners) = &self.legs { &corners[..] } else { &[] };
-        let mut next = self.start;
+        let corners = if let Legs::Corners(corners) = &self.0.legs { &corners[..] } else { &[] };
+        let mut next = self.0.start;
         (0..self.steps() as usize + 1).map(move |nth| {
             let after = match steps.get(nth) {
                 Some(&step) => next.moved(step),
@@ -93,25 +97,27 @@ impl Route {
     /// Every cell that it enters, in order. Unless it is straightened, these are its positions.
     pub fn cells(&self) -> impl Iterator<Item = Position> {
         let legs = self.positions().zip(self.positions().skip(1));
-        std::iter::once(self.start).chain(legs.flat_map(|(from, to)| cells_after(from, to)))
+        std::iter::once(self.0.start).chain(legs.flat_map(|(from, to)| cells_after(from, to)))
     }
 
     pub(crate) fn new(start: Position, exit: Position, steps: Vec<Step>) -> Self {
-        Self { start, exit, legs: Legs::Steps(steps) }
+        Self(Box::new(Course { start, exit, legs: Legs::Steps(steps) }))
     }
 
     /// There is at least one corner.
     pub(crate) fn through(corners: Vec<Position>) -> Self {
-        Self { start: corners[0], exit: corners[corners.len() - 1], legs: Legs::Corners(corners) }
+        let start = corners[0];
+        let exit = corners[corners.len() - 1];
+        Self(Box::new(Course { start, exit, legs: Legs::Corners(corners) }))
     }
 
     /// A straightened route has none.
     pub(crate) fn grid_steps(&self) -> &[Step] {
-        if let Legs::Steps(steps) = &self.legs { steps } else { &[] }
+        if let Legs::Steps(steps) = &self.0.legs { steps } else { &[] }
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        match &self.legs {
+        match &self.0.legs {
             Legs::Steps(steps) => steps.len(),
             Legs::Corners(corners) => size_of_val(&corners[..]),
         }
@@ -145,22 +151,25 @@ impl Route {
     }
 
     pub(crate) fn reversed(mut self) -> Self {
-        match &mut self.legs {
+        match &mut self.0.legs {
             Legs::Steps(steps) => {
                 steps.reverse();
                 steps.iter_mut().for_each(|step| *step = step.reversed());
             }
             Legs::Corners(corners) => corners.reverse(),
         }
-        Self { start: self.exit, exit: self.start, legs: self.legs }
+        let Course { start, exit, .. } = &mut *self.0;
+        std::mem::swap(start, exit);
+        self
     }
 
     /// `rest` begins where this ends. Neither is straightened.
     pub(crate) fn joined(mut self, rest: Self) -> Result<Self, OutOfMemory> {
-        if let Legs::Steps(steps) = &mut self.legs {
+        if let Legs::Steps(steps) = &mut self.0.legs {
             steps.try_reserve_exact(rest.grid_steps().len())?;
             steps.extend(rest.grid_steps());
         }
-        Ok(Self { exit: rest.exit, ..self })
+        self.0.exit = rest.exit();
+        Ok(self)
     }
 }
