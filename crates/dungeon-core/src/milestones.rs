@@ -13,8 +13,8 @@ use crate::question::{Setting, Watcher};
 use crate::tree::{Recipient, Tree, route_to};
 use crate::{Answer, Error, Grid, Position, Size};
 
-/// Milestones then take about a byte a cell at most.
-const STEPS_APART: usize = 32;
+/// Milestones then take about a byte a cell at most. With many exits they lie closer: about one for each.
+const MOST_STEPS_APART: u64 = 32;
 
 /// The shortest move has this many units. Then every move is a whole number of them, and no sum drifts.
 const UNITS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
@@ -22,6 +22,8 @@ const UNITS: f64 = (1u64 << f64::MANTISSA_DIGITS) as f64;
 struct Milestones {
     size: Size,
     shortest: f64,
+    /// A power of two.
+    steps_apart: usize,
     /// By step: what it adds to an ordinal, wrapping; and its length in units.
     offsets: [usize; STEP_SLOTS],
     lengths: [u128; STEP_SLOTS],
@@ -45,7 +47,7 @@ pub fn answer_by_length(
             .iter()
             .try_for_each(|&exit| recipient(route_to(tree, grid, exit, watcher)?, watcher));
     }
-    let mut milestones = Milestones::new(grid.size(), setting)?;
+    let mut milestones = Milestones::new(grid.size(), setting, exits.len())?;
     exits.iter().try_for_each(|&exit| {
         let length = milestones.length_to(tree, exit)?;
         recipient(length.map_or(Answer::Trapped, |length| Answer::Length(length, None)), watcher)
@@ -53,7 +55,7 @@ pub fn answer_by_length(
 }
 
 impl Milestones {
-    fn new(size: Size, setting: Setting) -> Result<Self, OutOfMemory> {
+    fn new(size: Size, setting: Setting, exits: usize) -> Result<Self, OutOfMemory> {
         let shortest = setting.shortest();
         let mut offsets = [0; STEP_SLOTS];
         let mut lengths = [0; STEP_SLOTS];
@@ -63,7 +65,9 @@ impl Milestones {
         }
         let marks = WordsAs::sparse(size.cells().div_ceil(64))?;
         let noted = OrdinalMap::default();
-        Ok(Self { size, shortest, offsets, lengths, marks, noted, trail: Vec::new() })
+        let steps_apart =
+            1 << (size.cells() / exits.max(1) as u64).clamp(1, MOST_STEPS_APART).ilog2();
+        Ok(Self { size, shortest, steps_apart, offsets, lengths, marks, noted, trail: Vec::new() })
     }
 
     /// `None` if `exit` was not reached.
@@ -86,7 +90,7 @@ impl Milestones {
         for (count, step) in (1..).zip(self.trail.drain(..).rev()) {
             ordinal = ordinal.wrapping_sub(self.offsets[step.ordinal()]);
             length += self.lengths[step.ordinal()];
-            if count % STEPS_APART == 0 {
+            if count & (self.steps_apart - 1) == 0 {
                 self.noted.try_reserve(1)?;
                 self.noted.insert(ordinal, length);
                 set_bit(marks, ordinal);
