@@ -23,7 +23,7 @@ use crate::{Error, Position, prices};
 /// cost is still right to one part in 10¹⁰.
 const DROPPED_BITS: u32 = 16;
 
-/// The bound is looked at after this many cells, or after as many as that takes.
+/// The bound is looked at after this many cells, or after as many as that takes; and in each turn.
 const CELLS_A_LOOK: u64 = 8;
 
 pub struct CostAStar<'a> {
@@ -89,7 +89,8 @@ impl<'a> CostAStar<'a> {
         let watcher = &mut context.watcher;
         let set = context.instruction_set;
         let limit = watcher.work() + work;
-        let cells = CELLS_A_LOOK.max(self.goal.cells());
+        let cells =
+            CELLS_A_LOOK.max(self.goal.cells().min(work / self.tariff.most_work_of_a_cell()));
         while watcher.work() < limit {
             let is_ended = match self.tariff.is_plain() {
                 true => {

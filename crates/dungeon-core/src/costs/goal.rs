@@ -3,9 +3,9 @@
 use super::estimate::Estimate;
 use super::tariff::Tariff;
 use crate::bits::OutOfMemory;
-use crate::bits::lists::TryPush;
+use crate::bits::lists::{TryPush, try_collect};
 use crate::bits::words::ones;
-use crate::{Cells, Region};
+use crate::{Cells, Position, Region};
 
 pub enum Goal {
     /// To every cell with at most this total.
@@ -44,6 +44,14 @@ impl Exits {
         }
         let estimate = Estimate::new(tariff, around.expect("an open exit"));
         Ok(Self { runs, stride: grid.size().strides()[axis], count, estimate, cut_off })
+    }
+
+    /// The same for a list of open cells, which is not empty.
+    pub fn listed(tariff: &Tariff, cells: &[Position], cut_off: f64) -> Result<Self, OutOfMemory> {
+        let runs = try_collect(cells.iter().map(|&cell| (tariff.size().ordinal(cell), 1)))?;
+        let around = cells.iter().fold(Region::from(cells[0]), |around, &cell| around.with(cell));
+        let estimate = Estimate::new(tariff, around);
+        Ok(Self { runs, stride: 0, count: cells.len() as u64, estimate, cut_off })
     }
 
     fn ordinals(&self) -> impl Iterator<Item = usize> {

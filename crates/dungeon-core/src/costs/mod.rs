@@ -156,7 +156,7 @@ impl CostEngine {
         let tariff = &Tariff::new(grid, request)?;
         let bound = tariff.within(request.cut_off);
         let ends = &[start.into(), exits.into()];
-        self.search(tariff, ends, &Goal::AllOf(Exits::new(tariff, &ends[1], bound)?), context)?;
+        self.search(tariff, ends, &Goal::AllOf(Exits::listed(tariff, exits, bound)?), context)?;
         let mut tree = CostTree::new(tariff, self.memory.totals(), &ends[0], bound);
         let result = exits.iter().try_for_each(|&exit| {
             recipient(answer_for(&mut tree, tariff, exit, request, context)?, &mut context.watcher)
@@ -190,6 +190,7 @@ impl CostEngine {
     }
 }
 
+#[inline(always)]
 fn answer_for(
     tree: &mut CostTree,
     tariff: &Tariff,
@@ -202,6 +203,7 @@ fn answer_for(
     answer_with(tariff, total, request, trace)
 }
 
+#[inline(always)]
 fn answer_with(
     tariff: &Tariff,
     total: f64,
@@ -216,6 +218,9 @@ fn answer_with(
         return Err(QuestionError::OutOfRange.into());
     }
     let route = if request.wants_route() { trace()? } else { None };
-    let answer = if tariff.costs.is_empty() { Answer::Length } else { Answer::Cost };
-    Ok(answer(figure, route))
+    Ok(if tariff.costs.is_empty() {
+        Answer::Length(figure, route)
+    } else {
+        Answer::Cost(figure, route)
+    })
 }

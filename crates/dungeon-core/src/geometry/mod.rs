@@ -226,6 +226,7 @@ impl Region {
     }
 
     /// The least box that holds this one and `cell`.
+    #[inline]
     pub(crate) fn with(self, cell: Position) -> Self {
         Self { first: Self::new(self.first, cell).first, last: Self::new(self.last, cell).last }
     }

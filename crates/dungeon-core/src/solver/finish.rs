@@ -47,6 +47,7 @@ fn cut_off_on_the_grid(grid: &Grid, metric: Metric, cut_off: f64) -> Result<f64,
     })
 }
 
+#[inline(always)]
 pub fn finish(
     found: Answer,
     grid: &Grid,
