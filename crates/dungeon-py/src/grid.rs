@@ -38,6 +38,11 @@ type Coordinates<'py> = PyReadonlyArray1<'py, usize>;
 type Numbers<'py, T> = Bound<'py, PyArray1<T>>;
 type RouteArray<'py> = Bound<'py, PyArray2<isize>>;
 
+/// A single cell serves all the pairs.
+fn count_pairs(starts: &Coordinates, ends: &Coordinates) -> usize {
+    if starts.len() == 3 { ends.len() / 3 } else { starts.len() / 3 }
+}
+
 impl From<Volume> for PyGrid {
     fn from(volume: Volume) -> Self {
         let sides: [usize; 3] = volume.grid().size().into();
@@ -115,11 +120,13 @@ impl PyGrid {
         mut keep: impl FnMut(Answer) -> Result<(), Error> + Send,
     ) -> PyResult<()> {
         let py = starts.py();
+        let count = count_pairs(&starts, &ends);
         let grid = self.now();
         let metric = self.metric(moves, options.straightens())?;
         let rows = moves.rows();
         let (starts, _) = starts.as_slice()?.as_chunks::<3>();
         let (ends, _) = ends.as_slice()?.as_chunks::<3>();
+        let pairs = starts.iter().cycle().zip(ends.iter().cycle()).take(count);
         let question = |&(&start, &end): &(&[usize; 3], &[usize; 3])| {
             let pair = Question::between(Position::from(start), Position::from(end), wants_route);
             options.apply(pair).by(metric).with_row_spacing(rows)
@@ -127,7 +134,7 @@ impl PyGrid {
         let mut kept = 0;
         let mut result = Ok(());
         self.batches.together(py, |batch, signals| {
-            batch.answer(&grid, starts.iter().zip(ends), question, |answers| {
+            batch.answer(&grid, pairs, question, |answers| {
                 result = answers.into_iter().try_for_each(|(_, answer)| {
                     keep(answer?)?;
                     kept += 1;
@@ -278,7 +285,7 @@ impl PyGrid {
         options: PairOptions,
     ) -> PyResult<(bool, Bound<'py, PyArray1<f64>>)> {
         let py = starts.py();
-        let mut figures = with_capacity(starts.len() / 3).map_err(raise)?;
+        let mut figures = with_capacity(count_pairs(&starts, &ends)).map_err(raise)?;
         self.pairs([starts, ends], false, &moves, options, |answer| {
             figures.push(answer.distance().unwrap_or(f64::INFINITY));
             Ok(())
@@ -299,7 +306,7 @@ impl PyGrid {
         let py = starts.py();
         let axes = self.shape.len();
         let mut numbers = Vec::new();
-        let mut counts = with_capacity(starts.len() / 3).map_err(raise)?;
+        let mut counts = with_capacity(count_pairs(&starts, &ends)).map_err(raise)?;
         self.pairs([starts, ends], true, &moves, options, |answer| {
             let count = answer.route().map_or(0, |route| route.positions().len());
             counts.push(count);

@@ -142,11 +142,11 @@ def end(shape: Shape, given: End) -> NativeEnd:
 
 
 def pairs(shape: Shape, starts: Any, ends: Any) -> tuple[NDArray[np.uintp], NDArray[np.uintp]]:
-    one, other = (cells(shape, given).reshape(-1, 3) for given in (starts, ends))
-    if len(one) != len(other) and 1 not in (len(one), len(other)):
-        raise ValueError(f"{len(one)} starts do not pair with {len(other)} ends")
-    paired = np.broadcast_arrays(one, other)
-    return paired[0].flatten(), paired[1].flatten()
+    """One of the two may be a single cell, for all the pairs."""
+    one, other = cells(shape, starts), cells(shape, ends)
+    if len(one) != len(other) and 3 not in (len(one), len(other)):
+        raise ValueError(f"{len(one) // 3} starts do not pair with {len(other) // 3} ends")
+    return one, other
 
 
 def outline(given: Any) -> _native.Grid | None:
@@ -177,14 +177,16 @@ def cells(shape: Shape, given: Any) -> NDArray[np.uintp]:
         raise TypeError(f"expected cells, as a list of tuples or an (n, ndim) array of integers, not {found:.80}")
     if array.ndim not in (1, 2) or array.shape[-1] != len(shape):
         raise ValueError(f"a cell of this grid has {len(shape)} coordinates: expected shape (n, {len(shape)}), not {array.shape}")
+    array = array.reshape(-1, len(shape))
+    wrapped = np.zeros((len(array), 3), np.uintp)
     # NumPy is slow along rows of two or three numbers.
-    by_axis = array.reshape(-1, len(shape)).T.copy()
-    sides = np.array(shape)[:, None]
-    is_outside = ((by_axis >= sides) | (by_axis < -sides)).any(axis=0)
-    if is_outside.any():
-        raise IndexError(f"{tuple(by_axis[:, is_outside.argmax()].tolist())} is outside the grid of shape {shape}")
-    wrapped = np.zeros((by_axis.shape[1], 3), np.uintp)
-    wrapped.T[3 - len(shape) :] = by_axis.astype(np.intp) % sides
+    for axis, side in enumerate(shape):
+        along = np.ascontiguousarray(array[:, axis])
+        least = int(along.min())
+        if least < -side or int(along.max()) >= side:
+            is_outside = ((array >= shape) | (array < np.negative(shape))).any(axis=1)
+            raise IndexError(f"{tuple(array[is_outside.argmax()].tolist())} is outside the grid of shape {shape}")
+        wrapped[:, axis - len(shape)] = along.astype(np.intp) % side if least < 0 else along
     return wrapped.reshape(-1)
 
 
