@@ -35,8 +35,13 @@ const SHRINKING: usize = 4;
 /// So many questions are taken on without asking whether there is room.
 const FEW_WAITING: usize = 256;
 
-/// By the number of a question in its window: its answer, if its group has one. It may end early.
-type Known<A> = Vec<Option<Result<A, Error>>>;
+/// What the groups of a window have found.
+#[derive(Default)]
+struct Known {
+    /// By the number of a question: its answer, if its group has one. It may end early.
+    answers: Vec<Option<Answer>>,
+    is_cancelled: bool,
+}
 
 /// Threads with their solvers, which keep their memory from one call to the next.
 ///
@@ -157,36 +162,36 @@ impl Batch {
                 window = MOST_GROUPED.min(2 * window);
             }
             let at_once = (waiting.range(..count).enumerate())
-                .filter(|&(number, _)| known.get(number).is_none_or(Option::is_none))
+                .filter(|&(number, _)| known.answers.get(number).is_none_or(Option::is_none))
                 .map(|(_, item)| searches_at_once(grid, &question(item).request, Serves::One));
-            let at_once = at_once.min().unwrap_or(1);
-            let known = known.into_iter().chain(iter::repeat_with(|| None));
-            self.answer_rest(
-                grid,
-                at_once,
-                waiting.drain(..count).zip(known),
-                &question,
-                |answers| {
-                    flow = consume(answers);
-                    flow
-                },
-            );
+            let at_once = at_once.min();
+            let find = |solver: &mut Solver, item: &T| match known.is_cancelled {
+                true => Err(Error::Cancelled),
+                false => solver.answer(grid, &question(item)),
+            };
+            let answers = known.answers.into_iter().chain(iter::repeat_with(|| None));
+            let items = waiting.drain(..count).zip(answers);
+            flow = match at_once {
+                Some(at_once) => self.answer_rest(grid, at_once, items, &find, &mut consume),
+                None => hand_on(items, &mut consume),
+            };
         }
     }
 
     /// Fails if memory or the budget is too small for so many questions, but never for one.
-    fn answer_groups<'a, A: Kind>(
+    fn answer_groups<'a>(
         &self,
         grid: &Grid,
         questions: impl ExactSizeIterator<Item = Request<'a>> + Clone,
         held: &HeldRoutes,
-    ) -> Result<Known<A>, OutOfMemory> {
+    ) -> Result<Known, OutOfMemory> {
         let count = questions.len();
         if count == 1 {
-            return Ok(Known::new());
+            return Ok(Known::default());
         }
-        let Some(groups) = Groups::new(grid, questions)? else { return Ok(Known::new()) };
-        let mut known = try_collect((0..count).map(|_| None))?;
+        let Some(groups) = Groups::new(grid, questions)? else { return Ok(Known::default()) };
+        let mut known =
+            Known { answers: try_collect((0..count).map(|_| None))?, is_cancelled: false };
         check_room(0)?;
         let open_cells = grid.open_cells_roughly();
         let jobs = groups.iter().map(|group| {
@@ -201,13 +206,11 @@ impl Batch {
             match answers {
                 Ok(answers) => {
                     for (member, answer) in group.members.iter().zip(answers) {
-                        known[member.number] = A::from_pair(answer).map(Ok);
+                        known.answers[member.number as usize] = answer;
                     }
                 }
                 Err(Error::Cancelled) => {
-                    for answer in &mut known {
-                        answer.get_or_insert(Err(Error::Cancelled));
-                    }
+                    known.is_cancelled = true;
                     return ControlFlow::Break(());
                 }
                 Err(Error::OutOfMemory) => {
@@ -222,14 +225,14 @@ impl Batch {
         if fits { Ok(known) } else { Err(OutOfMemory) }
     }
 
-    fn answer_rest<'a, T: Send, A: Kind>(
+    fn answer_rest<T: Send, A: Kind>(
         &self,
         grid: &Grid,
         at_once: usize,
-        mut items: impl Iterator<Item = (T, Option<Result<A, Error>>)> + Send,
-        question: &(impl Fn(&T) -> Question<'a, A> + Sync),
-        consume: impl FnMut(Vec<(T, Result<A, Error>)>) -> ControlFlow<()> + Send,
-    ) {
+        mut items: impl Iterator<Item = (T, Option<Answer>)> + Send,
+        find: &(impl Fn(&mut Solver, &T) -> Result<A, Error> + Sync),
+        mut consume: impl FnMut(Vec<(T, Result<A, Error>)>) -> ControlFlow<()> + Send,
+    ) -> ControlFlow<()> {
         let most = MOST_QUESTIONS_A_JOB.min(JOB_WEIGHT * EXPLORED_SHARE / grid.size().cells());
         let room = &RoomWatch::default();
         let mut drawn = 0;
@@ -239,19 +242,21 @@ impl Batch {
             let share: Vec<_> = items.by_ref().take(count as usize).collect();
             (!share.is_empty()).then_some(share)
         });
-        let job = |share: Vec<(T, Option<_>)>| {
+        let job = |share: Vec<(T, Option<Answer>)>| {
             let weight =
                 if share.iter().all(|(_, known)| known.is_some()) { 0 } else { JOB_WEIGHT };
             (weight, |solver: &mut Solver, outlet: &Outlet<Vec<_>>| {
-                let mut answers = Vec::new();
+                let mut answers = Vec::with_capacity(share.len());
                 let mut bytes = 0;
                 let mut share = share.into_iter();
                 while let Some((item, known)) = share.next() {
-                    let answer = known.unwrap_or_else(|| {
-                        let answer = solver.answer(grid, &question(&item))?;
-                        room.check_after(&answer)?;
-                        Ok(answer)
-                    });
+                    let answer = match known.and_then(A::from_pair) {
+                        Some(answer) => Ok(answer),
+                        None => find(solver, &item).and_then(|answer| {
+                            room.check_after(&answer)?;
+                            Ok(answer)
+                        }),
+                    };
                     bytes += size_of::<A>() + answer.as_ref().map_or(0, A::held_bytes);
                     // An error may well end the batch, so it does not wait for the others.
                     let is_due = answer.is_err() || bytes > MOST_ROUTE_BYTES || share.len() == 0;
@@ -262,7 +267,28 @@ impl Batch {
                 }
             })
         };
-        self.run_at_most(at_once, shares.map(job), consume);
+        let mut flow = ControlFlow::Continue(());
+        self.run_at_most(at_once, shares.map(job), |answers| {
+            flow = consume(answers);
+            flow
+        });
+        flow
+    }
+}
+
+/// For a window in which every item has its answer.
+fn hand_on<T, A: Kind>(
+    items: impl Iterator<Item = (T, Option<Answer>)>,
+    mut consume: impl FnMut(Vec<(T, Result<A, Error>)>) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    let mut answers = items
+        .map(|(item, answer)| (item, Ok(answer.and_then(A::from_pair).expect("a pair's answer"))));
+    loop {
+        let share: Vec<_> = answers.by_ref().take(MOST_QUESTIONS_A_JOB as usize).collect();
+        if share.is_empty() {
+            return ControlFlow::Continue(());
+        }
+        consume(share)?;
     }
 }
 

@@ -5,13 +5,14 @@
 //! keeps within the estimate for the shared search.
 
 use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 
 use crate::bits::OutOfMemory;
-use crate::bits::lists::{TryPush, try_collect};
+use crate::bits::lists::try_collect;
 use crate::bits::ordinal_map::OrdinalMap;
 use crate::budget::HeldRoutes;
 use crate::question::Request;
-use crate::{Answer, Error, Grid, Metric, Position, Solver, prices};
+use crate::{Answer, Error, Grid, Metric, Position, Size, Solver, prices};
 
 /// The shared search clears memory, at this many cells for a unit of work, and in pages of so many.
 const CELLS_CLEARED: u64 = 5;
@@ -23,75 +24,63 @@ const SPARE_SHARES: u64 = 4;
 /// A shared search that passes this many times its estimate is stopped, and the estimate raised as much.
 const GROWTH: u64 = 4;
 
-/// All groups of some questions, in two lists however many they are.
+/// All groups of some questions, in one list however many they are.
 pub struct Groups<'a> {
     /// The first pair, whose kind all the members have.
     pub request: Request<'a>,
-    roots: Vec<Position>,
-    /// By group, and in each the furthest first.
+    size: Size,
+    /// By group, and in each by number.
     members: Vec<Member>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Group<'a> {
     request: &'a Request<'a>,
-    root: Position,
+    size: Size,
     pub members: &'a [Member],
 }
 
+/// It is small, since a window has very many.
 pub struct Member {
-    group: usize,
-    /// Which question it is.
-    pub number: usize,
-    other_end: Position,
-    /// The steps between its ends, if no rock were in the way.
-    reach: u64,
+    /// The ordinals of its ends.
+    root: usize,
+    other_end: usize,
     ends_at_root: bool,
+    group: u32,
+    /// Which question it is.
+    pub number: u32,
+    /// The steps between its ends, if no rock were in the way.
+    reach: u32,
 }
 
 impl<'a> Groups<'a> {
     /// Each pair goes with that of its ends which has more pairs. `None` if no end is shared.
     pub fn new(
         grid: &Grid,
-        requests: impl Iterator<Item = Request<'a>> + Clone,
+        requests: impl ExactSizeIterator<Item = Request<'a>> + Clone,
     ) -> Result<Option<Self>, OutOfMemory> {
         let first_pair = requests.clone().find(|request| open_pair(grid, request).is_some());
         let Some(request) = first_pair else { return Ok(None) };
         let size = grid.size();
-        let mut pairs = Vec::new();
-        let mut counts = OrdinalMap::<u32>::default();
-        for (number, other) in requests.enumerate() {
+        let mut members = Vec::new();
+        members.try_reserve_exact(requests.len())?;
+        for (number, other) in (0..).zip(requests) {
             let ends = open_pair(grid, &other).filter(|_| is_same_kind(&request, &other));
             let Some([start, exit]) = ends else { continue };
-            let reach = start.manhattan(exit);
-            let ends = [size.ordinal(start), size.ordinal(exit)];
-            counts.try_reserve(ends.len())?;
-            for end in ends {
-                *counts.entry(end).or_default() += 1;
-            }
-            pairs.try_push((number, ends, reach))?;
+            members.push(Member {
+                root: size.ordinal(start),
+                other_end: size.ordinal(exit),
+                ends_at_root: false,
+                group: 0,
+                number,
+                reach: start.manhattan(exit).try_into().unwrap_or(u32::MAX),
+            });
         }
-        let mut groups = Self { request, roots: Vec::new(), members: Vec::new() };
-        let mut by_root = OrdinalMap::default();
-        for (number, [start, exit], reach) in pairs {
-            let of_start = counts[&start];
-            let of_exit = counts[&exit];
-            if of_start.max(of_exit) < 2 {
-                continue;
-            }
-            let ends_at_root = of_exit > of_start;
-            let [root, other_end] = if ends_at_root { [exit, start] } else { [start, exit] };
-            by_root.try_reserve(1)?;
-            let group = *by_root.entry(root).or_insert(groups.roots.len());
-            if group == groups.roots.len() {
-                groups.roots.try_push(size.position(root))?;
-            }
-            let other_end = size.position(other_end);
-            groups.members.try_push(Member { group, number, other_end, reach, ends_at_root })?;
-        }
+        choose_roots(&mut members)?;
+        number_groups(&mut members)?;
         // The stable sort allocates, and would end the process if it were refused.
-        let order = |member: &Member| (member.group, Reverse(member.reach), member.number);
-        groups.members.sort_unstable_by_key(order);
+        members.sort_unstable_by_key(|member| (member.group, member.number));
+        let groups = Self { request, size, members };
         let has_group = groups.iter().next().is_some();
         Ok(has_group.then_some(groups))
     }
@@ -101,10 +90,53 @@ impl<'a> Groups<'a> {
         let all = self.members.chunk_by(|one, other| one.group == other.group);
         all.filter(|members| members.len() > 1).map(|members| Group {
             request: &self.request,
-            root: self.roots[members[0].group],
+            size: self.size,
             members,
         })
     }
+}
+
+/// Makes the root of each pair the end that has more pairs, and drops the pairs that share no end.
+fn choose_roots(members: &mut Vec<Member>) -> Result<(), OutOfMemory> {
+    let mut counts = OrdinalMap::<u32>::default();
+    for run in members.chunk_by(has_same_root) {
+        counts.try_reserve(1)?;
+        *counts.entry(run[0].root).or_default() += run.len() as u32;
+    }
+    // An exit has at most one pair for each start, unless pairs are repeated.
+    if counts.values().all(|&count| count as usize > counts.len()) {
+        return Ok(());
+    }
+    for member in &*members {
+        counts.try_reserve(1)?;
+        *counts.entry(member.other_end).or_default() += 1;
+    }
+    members.retain_mut(|member| {
+        let of_start = counts[&member.root];
+        let of_exit = counts[&member.other_end];
+        if of_exit > of_start {
+            member.ends_at_root = true;
+            std::mem::swap(&mut member.root, &mut member.other_end);
+        }
+        of_start.max(of_exit) > 1
+    });
+    Ok(())
+}
+
+fn has_same_root(one: &Member, other: &Member) -> bool {
+    one.root == other.root
+}
+
+/// In the order of their first members.
+fn number_groups(members: &mut [Member]) -> Result<(), OutOfMemory> {
+    let mut by_root = OrdinalMap::default();
+    for run in members.chunk_by_mut(has_same_root) {
+        by_root.try_reserve(1)?;
+        let next = by_root.len() as u32;
+        let group = *by_root.entry(run[0].root).or_insert(next);
+        run.iter_mut().for_each(|member| member.group = group);
+    }
+    Ok(())
 }
 
 /// The start and the exit, if `request` is between two open cells.
@@ -126,40 +158,50 @@ fn is_same_kind(one: &Request, other: &Request) -> bool {
 }
 
 impl Group<'_> {
-    /// For each member in turn. The course does not depend on what `solver` did before.
+    /// For each member. The course does not depend on what `solver` did before.
     pub fn answer(
         &self,
         solver: &mut Solver,
         grid: &Grid,
         open_cells: u64,
         held: &HeldRoutes,
-    ) -> Result<Vec<Answer>, Error> {
+    ) -> Result<Vec<Option<Answer>>, Error> {
         let count = self.members.len() as u64;
-        let mut answers = Vec::new();
-        answers.try_reserve_exact(self.members.len()).map_err(OutOfMemory::from)?;
-        let (mut estimate, whole) = self.estimate(grid, open_cells);
+        let mut answers = try_collect(self.members.iter().map(|_| None))?;
+        let by_reach = self.members.iter().enumerate();
+        let by_reach = by_reach.map(|(nth, member)| (member.reach, Reverse(nth as u32)));
+        let mut unanswered = BinaryHeap::from(try_collect(by_reach)?);
+        let (reach, _) = *unanswered.peek().expect("a group has members");
+        let (mut estimate, whole) = self.estimate(grid, reach.into(), open_cells);
         solver.steps.forget_rooms();
         let mut spent = 0;
-        while let Some(member) = self.members.get(answers.len()) {
-            let shares = (answers.len() as u64 + 1 + SPARE_SHARES).min(count);
+        while let Some(&(_, Reverse(furthest))) = unanswered.peek() {
+            let member = &self.members[furthest as usize];
+            let shares = (count - unanswered.len() as u64 + 1 + SPARE_SHARES).min(count);
             let allowed = (estimate / count * shares).saturating_sub(spent);
             let before = solver.context.watcher.work();
             let alone = within(solver, allowed, |solver| solver.between(grid, &self.pair(member)))?;
             spent += solver.context.watcher.work() - before;
             if let Some(answer) = alone {
                 held.add(&answer)?;
-                answers.push(answer);
+                answers[furthest as usize] = Some(answer);
+                unanswered.pop();
                 continue;
             }
             estimate = estimate.saturating_mul(GROWTH);
             let allowed = if estimate >= whole { u64::MAX } else { estimate };
-            within(solver, allowed, |solver| self.answer_rest(solver, grid, held, &mut answers))?;
+            let rest = |solver: &mut Solver| self.answer_rest(solver, grid, held, &mut answers);
+            if within(solver, allowed, rest)?.is_some() {
+                break;
+            }
+            // It may have been stopped among its answers.
+            unanswered.retain(|&(_, Reverse(nth))| answers[nth as usize].is_none());
         }
         Ok(answers)
     }
 
     fn pair(&self, member: &Member) -> Request<'_> {
-        let mut ends = [self.root.into(), member.other_end.into()];
+        let mut ends = [member.root, member.other_end].map(|end| self.size.position(end).into());
         if member.ends_at_root {
             ends.reverse();
         }
@@ -172,27 +214,30 @@ impl Group<'_> {
         solver: &mut Solver,
         grid: &Grid,
         held: &HeldRoutes,
-        answers: &mut Vec<Answer>,
+        answers: &mut [Option<Answer>],
     ) -> Result<(), Error> {
-        let rest = &self.members[answers.len()..];
-        let exits = try_collect(rest.iter().map(|member| member.other_end))?;
-        solver.answer_each(grid, (self.root, &exits), self.request, &mut |answer, _| {
+        let mut exits = Vec::new();
+        exits.try_reserve_exact(answers.len()).map_err(OutOfMemory::from)?;
+        let rest = self.members.iter().zip(&*answers).filter(|(_, answer)| answer.is_none());
+        exits.extend(rest.map(|(member, _)| self.size.position(member.other_end)));
+        let mut rest = self.members.iter().zip(answers).filter(|(_, answer)| answer.is_none());
+        let root = self.size.position(self.members[0].root);
+        solver.answer_each(grid, (root, &exits), self.request, &mut |answer, _| {
             held.add(&answer)?;
-            let ends_at_root = self.members[answers.len()].ends_at_root;
-            answers.push(if ends_at_root { answer.reversed() } else { answer });
+            let (member, place) = rest.next().expect("a member for each exit");
+            *place = Some(if member.ends_at_root { answer.reversed() } else { answer });
             Ok(())
         })
     }
 
     /// The work of the shared search if no rock is in its way, and if it reaches every open cell.
-    fn estimate(&self, grid: &Grid, open_cells: u64) -> (u64, u64) {
+    fn estimate(&self, grid: &Grid, reach: u64, open_cells: u64) -> (u64, u64) {
         let each = match (self.request.metric, self.request.rows) {
             (Metric::Steps, None) => prices::WALK_CELL,
             (Metric::Length(_), None) => prices::BUCKET_CELL,
             (Metric::Cost(_), _) | (_, Some(_)) => prices::TILE_CELL,
         };
         let size = grid.size();
-        let reach = self.members[0].reach;
         let [levels, rows, columns] = size.0.map(|side| (side as u64).min(reach + 1));
         let cleared = size.cells().min(levels * (rows * size.columns() as u64).max(PAGE_CELLS));
         let near = open_cells.min(levels * rows * columns);
