@@ -13,9 +13,8 @@ pub const STEP_METHOD_BY_RUBBLE: u64 = 2;
 /// The sweep that has done fewer layers.
 pub const TRAILING_SWEEP: u64 = 6;
 
-/// The wave's front from the exit. In open space this gains nearly as much as an equal share would,
-/// and in a maze it wastes less.
-pub const WAVE_FROM_EXIT: u64 = 5;
+/// The wave's front that is not favoured. In a maze, an equal share would waste more.
+pub const WAVE_OTHER_SIDE: u64 = 5;
 
 // Jump points, by steps or by length.
 

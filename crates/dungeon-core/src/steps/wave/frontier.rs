@@ -63,6 +63,19 @@ impl Frontier {
         &self.cells[bytemuck::cast_slice::<u64, u32>(&self.slots)[brick] as usize].0
     }
 
+    /// Puts the bricks in the order of their numbers. What `spare` holds is lost.
+    #[inline(never)]
+    pub fn sort(&mut self, spare: &mut Vec<AlignedBrick>) -> Result<(), OutOfMemory> {
+        try_grow(spare, self.bricks.len(), AlignedBrick::default())?;
+        self.bricks[1..].sort_unstable();
+        let slots: &mut [u32] = bytemuck::cast_slice_mut(&mut self.slots);
+        for (slot, &brick) in self.bricks.iter().enumerate().skip(1) {
+            spare[slot] = self.cells[std::mem::replace(&mut slots[brick], slot as u32) as usize];
+        }
+        std::mem::swap(&mut self.cells, spare);
+        Ok(())
+    }
+
     /// Adds the cells of one word, bit 0 being the cell numbered `index`.
     #[inline(always)]
     pub fn add(&mut self, index: usize, bits: u64) -> Result<(), OutOfMemory> {

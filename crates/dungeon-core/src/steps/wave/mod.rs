@@ -146,15 +146,23 @@ impl Wave {
         if self.layout.is_none() {
             self.begin(query, &[End::Start, End::Exit])?;
         }
-        let [forward, backward] = [0, 1].map(|side| self.sides[side].effort.work);
-        let turn = Turn::between(forward, backward, forward / shares::WAVE_FROM_EXIT);
-        let origin = if turn.is_favourite { End::Start } else { End::Exit };
+        let favourite = self.favourite();
+        let [own, other] =
+            [favourite, favourite.other()].map(|side| self.sides[side as usize].effort.work);
+        let turn = Turn::between(own, other, own / shares::WAVE_OTHER_SIDE);
+        let origin = if turn.is_favourite { favourite } else { favourite.other() };
         self.watch(Some(origin.other()));
         self.meeting = self.take_turn(query, origin, turn.work.min(most_work), None)?;
         if self.meeting.is_some() {
             return Ok(Some(Answer::Steps(self.sides[0].distance + self.sides[1].distance)));
         }
         Ok(self.sides[origin as usize].front.bricks().is_empty().then_some(Answer::Trapped))
+    }
+
+    /// Wide fronts grow steadily, so the narrower gains a step for less. In a maze their widths say nothing.
+    fn favourite(&self) -> End {
+        let [of_start, of_exit] = [0, 1].map(|side| self.sides[side].front.bricks().len() as u64);
+        if of_start > of_exit.max(WIDEST_WALK) { End::Exit } else { End::Start }
     }
 
     /// The route, once the fronts have met in a query that wants one.

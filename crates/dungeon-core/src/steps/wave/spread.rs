@@ -38,6 +38,9 @@ const LOOK_AHEAD: usize = 6;
 /// Those round a front of up to this many bricks stay in the cache.
 const CACHED_FRONT: usize = 256;
 
+/// A larger front is sorted this often, so that neighbours are visited soon after one another.
+const LAYERS_A_SORT: u64 = 16;
+
 /// What a layer needs besides the front.
 #[derive(Default)]
 pub struct Spread {
@@ -72,6 +75,10 @@ impl SideTurn<'_> {
         let limit = side.effort.work + work;
         emptied.clear();
         while side.front.bricks.len() > 1 && side.effort.work < limit {
+            if side.front.bricks.len() > CACHED_FRONT && side.distance.is_multiple_of(LAYERS_A_SORT)
+            {
+                side.front.sort(next)?;
+            }
             let mut slot = 1;
             let mut is_seen_to = false;
             loop {
