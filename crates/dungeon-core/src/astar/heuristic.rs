@@ -25,6 +25,8 @@ pub struct Weights([[f64; 8]; 3]);
 #[derive(Clone, Copy, Default)]
 pub struct Heuristic {
     weights: Weights,
+    /// If only two sets differ, as on a flat grid. Then whole numbers are faster than a vector.
+    two_sets: Option<[[i64; 3]; 2]>,
     first: [usize; 3],
     last: [usize; 3],
 }
@@ -71,16 +73,25 @@ impl Heuristic {
         if most(0) + most(1) + most(2) >= MOST_ESTIMATE as f64 {
             return Self::default();
         }
-        Self { weights, first: goal.first().0, last: goal.last().0 }
+        let mut sets = weights.sets().map(|set| set.map(|weight| weight as i64));
+        let one = sets.next().expect("there are sets");
+        let other = sets.find(|&set| set != one).unwrap_or(one);
+        let two_sets = sets.all(|set| set == one || set == other).then_some([one, other]);
+        Self { weights, two_sets, first: goal.first().0, last: goal.last().0 }
     }
 
     #[inline(always)]
     pub fn from<S: Simd>(&self, simd: S, cell: Position) -> u64 {
-        let along = |axis: usize| {
+        let gap = |axis: usize| {
             let at = cell.0[axis] as i64;
-            let gap = (self.first[axis] as i64 - at).max(at - self.last[axis] as i64).max(0);
-            f64x8::load_array(simd, self.weights.0[axis]) * gap as f64
+            (self.first[axis] as i64 - at).max(at - self.last[axis] as i64).max(0)
         };
+        let gaps = [gap(0), gap(1), gap(2)];
+        if let Some([one, other]) = self.two_sets {
+            let sum = |set: [i64; 3]| set[0] * gaps[0] + set[1] * gaps[1] + set[2] * gaps[2];
+            return sum(one).max(sum(other)) as u64;
+        }
+        let along = |axis: usize| f64x8::load_array(simd, self.weights.0[axis]) * gaps[axis] as f64;
         // Adding this leaves a whole number below 2⁵² in the low bits, which saves a conversion.
         const SHIFT: f64 = MOST_ESTIMATE as f64;
         ((along(0) + along(1) + along(2)).reduce_max() + SHIFT).to_bits() - SHIFT.to_bits()
