@@ -281,6 +281,13 @@ pub(crate) fn ones(mut word: u64) -> impl Iterator<Item = usize> {
     })
 }
 
+/// The same for any number of words.
+#[inline(always)]
+pub(crate) fn all_ones(words: &[u64]) -> impl Iterator<Item = usize> {
+    let used = words.iter().enumerate().filter(|&(_, &word)| word != 0);
+    used.flat_map(|(nth, &word)| ones(word).map(move |bit| nth * 64 + bit))
+}
+
 /// The same for a line of words.
 #[inline(always)]
 pub(crate) fn cells_in(line: &[u64; LINE_WORDS]) -> impl Iterator<Item = usize> {

@@ -211,9 +211,10 @@ pub(crate) struct Locator {
 }
 
 impl Locator {
-    /// Whether the rounding of the inverses is too small to show.
+    /// Whether the inverses fit a word, and their rounding is too small to show.
     pub fn suits(layout: &Layout) -> bool {
-        (layout.words as u64 * 64).checked_mul(layout.level_stride as u64).is_some()
+        layout.row_stride > 1
+            && (layout.words as u64 * 64).checked_mul(layout.level_stride as u64).is_some()
     }
 
     /// With a weight for the level, the row and the column.

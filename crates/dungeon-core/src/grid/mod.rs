@@ -32,7 +32,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
 use crate::bits::vectors::ones_roughly;
-use crate::bits::words::{Words, bit, bits_at, clear_bits, low_bits, ones, set_bit};
+use crate::bits::words::{Words, all_ones, bit, bits_at, clear_bits, low_bits, set_bit};
 use crate::geometry::{Position, Size};
 
 /// A block of open and rock cells, at about a bit each. It may also have [a cost](Grid::from_costs)
@@ -130,8 +130,7 @@ impl Grid {
 
     /// The index of each open cell.
     pub(crate) fn open_indices(&self) -> impl Iterator<Item = usize> {
-        let used = self.words().iter().enumerate().filter(|&(_, &word)| word != 0);
-        used.flat_map(|(nth, &word)| ones(word).map(move |bit| nth * 64 + bit))
+        all_ones(self.words())
     }
 
     /// Counts the open cells.

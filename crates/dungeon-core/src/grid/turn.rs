@@ -11,11 +11,12 @@
 
 use fearless_simd::Simd;
 
-use super::{Grid, Layout};
+use super::{Grid, Layout, Locator};
 use crate::Size;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::{Block, InstructionSet, dispatch, ones_roughly};
-use crate::bits::words::{Words, bits_at, low_bits, ones, set_bit, set_bits};
+use crate::bits::words::{Words, all_ones, bits_at, low_bits, set_bit, set_bits};
+use crate::geometry::Axes;
 
 /// With at most one open cell in so many, it is faster to move them one by one.
 const SPARSE_SHARE: u64 = 16;
@@ -28,9 +29,11 @@ struct MovedAxis {
     new_stride: usize,
 }
 
-/// The grid of `size` whose cells lie `strides` apart in `old`. One of those strides is 1.
+/// The grid of the cells in `old`, whose levels, rows and columns are its axes in this `order`.
 #[inline(never)]
-pub(super) fn turn(old: &[u64], strides: [usize; 3], size: Size) -> Result<Grid, OutOfMemory> {
+pub(super) fn turn(old: &[u64], old_layout: &Layout, order: Axes) -> Result<Grid, OutOfMemory> {
+    let size = Size(order.undo(old_layout.size.0));
+    let strides = order.undo(old_layout.strides());
     let layout = Layout::new(size)?;
     let mut new = Words::zeroed(layout.words)?;
     let mut axes = [0, 1, 2].map(|axis| MovedAxis {
@@ -42,8 +45,10 @@ pub(super) fn turn(old: &[u64], strides: [usize; 3], size: Size) -> Result<Grid,
     axes.sort_by_key(|axis| (axis.new_stride == 1, axis.old_stride == 1, axis.length));
     if axes[2].old_stride == 1 {
         copy_rows(old, &mut new, axes);
-    } else if ones_roughly(old) <= size.cells() / SPARSE_SHARE {
-        scatter(old, &mut new, axes);
+    } else if ones_roughly(old) <= size.cells() / SPARSE_SHARE && Locator::suits(old_layout) {
+        let locator = Locator::new(old_layout, order.apply(layout.strides()));
+        let new = &mut *new;
+        all_ones(old).for_each(|index| set_bit(new, locator.sum(index)));
     } else {
         dispatch!(InstructionSet::new(), simd => transpose(simd, old, &mut new, axes));
     }
@@ -57,20 +62,6 @@ fn copy_rows(old: &[u64], new: &mut [u64], [outer, inner, columns]: [MovedAxis; 
         for column in (0..columns.length).step_by(64) {
             let run = bits_at(old, from + column) & low_bits(columns.length - column);
             set_bits(new, to + column, run);
-        }
-    }
-}
-
-fn scatter(old: &[u64], new: &mut [u64], [kept, across, along]: [MovedAxis; 3]) {
-    for slice in 0..kept.length {
-        for column in 0..along.length {
-            let from = slice * kept.old_stride + column * along.old_stride;
-            let to = slice * kept.new_stride + column;
-            for first in (0..across.length).step_by(64) {
-                for row in ones(bits_at(old, from + first) & low_bits(across.length - first)) {
-                    set_bit(new, to + (first + row) * across.new_stride);
-                }
-            }
         }
     }
 }

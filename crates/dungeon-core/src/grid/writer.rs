@@ -127,8 +127,7 @@ impl GridWriter {
     #[inline(always)]
     pub fn finish(self) -> Result<Grid, OutOfMemory> {
         let Some(axes) = self.turned_from else { return Ok(Grid::new(self.layout, self.words)) };
-        let size = Size(axes.undo(self.layout.size.0));
-        turn(&self.words, axes.undo(self.layout.strides()), size)
+        turn(&self.words, &self.layout, axes)
     }
 
     /// The words, with room for any cell up to `index`.

@@ -7,6 +7,7 @@ use super::sample::Patterns;
 use super::weigher::Weigher;
 use super::{Array, Notes, RowSink, Storage};
 use crate::bits::vectors::{Block, InstructionSet, dispatch};
+use crate::bits::words::union;
 use crate::grid::GridWriter;
 use crate::{Error, OpenValues, Position, Volume};
 
@@ -107,7 +108,7 @@ impl RowSink for Packer {
                     *open &= !rock;
                 }
             });
-            let has_open_cell = open.iter().any(|&word| word != 0);
+            let has_open_cell = union(&open) != 0;
             if let Some(weigher) = self.weigher.as_mut().filter(|_| has_open_cell) {
                 dispatch!(self.instruction_set, simd => weigher.add(simd, first, batch, &open))?;
             }
@@ -116,7 +117,10 @@ impl RowSink for Packer {
             if self.examples.len() < 2 && !self.has_open_cell {
                 self.find_examples(if is_uniform { &batch[..width] } else { batch });
             }
-            self.grid.open_cells(first, &open, count)?;
+            match has_open_cell {
+                true => self.grid.open_cells(first, &open, count)?,
+                false => self.add_missing(first, count)?,
+            }
             first = self.grid.size().advanced(first, count);
         }
         Ok(())
