@@ -47,9 +47,7 @@ impl Words {
     fn sparse(count: usize) -> Result<Self, OutOfMemory> {
         let bytes = count.checked_mul(size_of::<u64>()).ok_or(OutOfMemory)?;
         if bytes < MIN_MAPPED_BYTES {
-            let mut words = Vec::new();
-            try_grow(&mut words, count, 0)?;
-            return Ok(Self::Heap(words));
+            return bytemuck::try_zeroed_vec(count).map(Self::Heap).map_err(|()| OutOfMemory);
         }
         // Whole huge pages in length, so that the system aligns the start to one.
         let length = bytes.checked_next_multiple_of(HUGE_PAGE_BYTES).ok_or(OutOfMemory)?;
@@ -149,6 +147,25 @@ impl<T> WordsAs<T> {
     /// The same bits, as a type of the same size.
     pub fn cast<U>(self) -> WordsAs<U> {
         WordsAs { words: self.words, count: self.count, kind: PhantomData }
+    }
+}
+
+impl WordsAs<u32> {
+    /// A few are written once, and not zeroed first. Many are left to `fill`.
+    pub fn filled(
+        count: u64,
+        value: u32,
+        fill: impl FnOnce(&mut [u32]),
+    ) -> Result<Self, OutOfMemory> {
+        if count >= (MIN_MAPPED_BYTES / size_of::<u32>()) as u64 {
+            let mut cells = Self::zeroed(count)?;
+            fill(&mut cells);
+            return Ok(cells);
+        }
+        let count = count as usize;
+        let mut words = Vec::new();
+        try_grow(&mut words, count.div_ceil(2), bytemuck::cast([value; 2]))?;
+        Ok(Self { words: Words::Heap(words), count, kind: PhantomData })
     }
 }
 

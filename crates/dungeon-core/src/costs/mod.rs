@@ -57,8 +57,8 @@ impl CostEngine {
             && let Some(object) = ThinObject::new(tariff, &context.threads)?
         {
             context.answered_by(Strategy::ThinObject);
-            let cells = object.field(&request.ends[0], &mut self.heap, &mut context.watcher)?;
-            return Ok(LengthField::new(tariff.size(), tariff.moves, cells));
+            let values = object.field(&request.ends[0], &mut self.heap, &mut context.watcher)?;
+            return Ok(LengthField::of_values(tariff.size(), tariff.moves, values));
         }
         let bound = tariff.within(request.cut_off);
         self.search_from(

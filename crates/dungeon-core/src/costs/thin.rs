@@ -9,7 +9,7 @@ use super::tariff::{Tariff, offer};
 use super::totals::narrowed;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::{TryPush, try_grow};
-use crate::bits::words::{WordsAs, ones, touch_pages};
+use crate::bits::words::{WordsAs, ones};
 use crate::geometry::step::STEP_SLOTS;
 use crate::grid::Locator;
 use crate::question::Watcher;
@@ -41,7 +41,7 @@ struct Node {
 pub struct ThinObject<'a> {
     tariff: &'a Tariff<'a>,
     nodes: Vec<Node>,
-    /// For each open cell, its place in `nodes`.
+    /// For each open cell, its place in `nodes`. Rock has the bits of infinity.
     cells: WordsAs<u32>,
     buckets_a_cost: f64,
 }
@@ -57,9 +57,8 @@ impl<'a> ThinObject<'a> {
         if tariff.rows.is_some() || roughly > most || !is_addressable {
             return Ok(None);
         }
-        let mut cells = WordsAs::<u32>::zeroed(size.cells())?;
-        // An object reaches across its box, so every huge page would be cleared for it, one at a time.
-        threads.share_out(&mut cells, touch_pages);
+        // An object reaches across its box, so every huge page is needed anyway.
+        let mut cells = threads.filled(size.cells(), f32::INFINITY.to_bits())?;
         let mut nodes = Vec::new();
         nodes.try_reserve(roughly as usize)?;
         let mut least = f64::INFINITY;
@@ -89,13 +88,13 @@ impl<'a> ThinObject<'a> {
         Ok(suits.then_some(Self { tariff, nodes, cells, buckets_a_cost }))
     }
 
-    /// As a `LengthField` stores it.
+    /// With infinity for unreached.
     pub fn field(
         mut self,
         from: &Cells,
         heap: &mut RadixHeap,
         watcher: &mut Watcher,
-    ) -> Result<WordsAs<u32>, Error> {
+    ) -> Result<WordsAs<f32>, Error> {
         let tariff = self.tariff;
         heap.clear();
         for start in from.open_positions(tariff.grid) {
@@ -108,15 +107,16 @@ impl<'a> ThinObject<'a> {
         watcher.add(count * tariff.most_work_of_a_cell(), count)?;
         let cells = &mut *self.cells;
         for node in &self.nodes {
-            let (stored, fits) = narrowed(node.total, tariff.unit, f64::INFINITY);
+            let (value, fits) = narrowed(node.total, tariff.unit, f64::INFINITY);
             if !fits {
                 return Err(QuestionError::OutOfRange.into());
             }
-            cells[node.ordinal as usize] = stored;
+            cells[node.ordinal as usize] = value.to_bits();
         }
-        Ok(self.cells)
+        Ok(self.cells.cast())
     }
 
+    #[inline(never)]
     fn settle_all(&mut self, heap: &mut RadixHeap) -> Result<(), OutOfMemory> {
         let ways = self.tariff.ways_by_bit();
         let cells = &*self.cells;
@@ -133,20 +133,24 @@ impl<'a> ThinObject<'a> {
                 let Node { total, ordinal, cost, steps, .. } = *node;
                 // A later entry of the same cell finds nothing left to do.
                 node.steps = 0;
+                let mut neighbours = [0; STEP_SLOTS];
+                // No test of an offer can be predicted, so the loop has no branch.
+                let mut lowered = 0;
                 for bit in ones(steps.into()) {
                     let (way, back) = ways[bit % STEP_SLOTS];
                     let nth = cells[ordinal.wrapping_add(way.offset as u32) as usize];
+                    neighbours[bit % STEP_SLOTS] = nth;
                     let next = &mut nodes[nth as usize];
                     next.steps &= !back;
                     let offered = offer(total, way.half, cost, next.cost);
-                    if offered < next.total {
-                        next.total = offered;
-                        if offered < next.floor {
-                            next.floor = 0.0;
-                            moved[count] = nth;
-                            count += 1;
-                        }
-                    }
+                    next.total = if offered < next.total { offered } else { next.total };
+                    lowered |= u64::from(offered < next.floor) << bit;
+                }
+                for bit in ones(lowered) {
+                    let nth = neighbours[bit % STEP_SLOTS];
+                    nodes[nth as usize].floor = 0.0;
+                    moved[count] = nth;
+                    count += 1;
                 }
             }
             for &nth in &moved[..count] {

@@ -153,13 +153,13 @@ impl TotalsMemory {
     }
 }
 
-/// What a field stores for a total, and whether that fits an `f32`.
+/// A total as a field has it, and whether that fits an `f32`.
 #[inline(always)]
-pub fn narrowed(total: f64, unit: f64, bound: f64) -> (u32, bool) {
+pub fn narrowed(total: f64, unit: f64, bound: f64) -> (f32, bool) {
     let bound = bound.min(f64::MAX);
     let value = if total <= bound { (total * unit) as f32 } else { f32::INFINITY };
     let is_normal = (f32::MIN_POSITIVE..f32::INFINITY).contains(&value);
-    (LengthField::encode(value), (total > bound) | (total == 0.0) | is_normal)
+    (value, (total > bound) | (total == 0.0) | is_normal)
 }
 
 /// Says whether every value fits an `f32`.
@@ -172,9 +172,9 @@ fn narrow(high: &mut [u32], low: &[u32], unit: f64, bound: f64) -> bool {
             continue;
         }
         for (high, &low) in high.iter_mut().zip(low) {
-            let (stored, fits) = narrowed(decode(*high, low), unit, bound);
+            let (value, fits) = narrowed(decode(*high, low), unit, bound);
             all_fit &= fits;
-            *high = stored;
+            *high = LengthField::encode(value);
         }
     }
     all_fit

@@ -8,7 +8,7 @@ use crate::error::QuestionError;
 use crate::threads::Threads;
 use crate::{Error, Moves, Position, Size};
 
-/// Stored bits differ from the float's by these, so that fresh memory is unreached.
+/// Encoded bits differ from the float's by these, so that fresh memory is unreached.
 const UNREACHED: u32 = f32::INFINITY.to_bits();
 
 /// The length or the cost from a start to every cell of a grid, at four bytes a cell.
@@ -17,13 +17,20 @@ const UNREACHED: u32 = f32::INFINITY.to_bits();
 pub struct LengthField {
     size: Size,
     spacing: [f64; 3],
-    /// In reading order, as [`LengthField::encode`] gives them.
+    /// In reading order.
     pub(crate) cells: WordsAs<u32>,
+    /// Whether they are as [`LengthField::encode`] gives them, and not plain floats.
+    is_encoded: bool,
 }
 
 impl LengthField {
     pub(crate) fn new(size: Size, moves: Moves, cells: WordsAs<u32>) -> Self {
-        Self { size, spacing: moves.spacing(), cells }
+        Self { size, spacing: moves.spacing(), cells, is_encoded: true }
+    }
+
+    /// From plain numbers, with infinity for unreached.
+    pub(crate) fn of_values(size: Size, moves: Moves, values: WordsAs<f32>) -> Self {
+        Self { is_encoded: false, ..Self::new(size, moves, values.cast()) }
     }
 
     #[inline(always)]
@@ -36,6 +43,7 @@ impl LengthField {
         &mut self,
         lengths: impl Iterator<Item = (usize, f64)>,
     ) -> Result<(), Error> {
+        debug_assert!(self.is_encoded);
         let cells = &mut *self.cells;
         for (ordinal, length) in lengths {
             cells[ordinal] = encode(length)?;
@@ -45,8 +53,13 @@ impl LengthField {
 
     /// What one of `cells` stands for.
     #[inline(always)]
-    pub(crate) fn decode(cell: u32) -> f32 {
-        f32::from_bits(cell ^ UNREACHED)
+    pub(crate) fn decode(&self, cell: u32) -> f32 {
+        f32::from_bits(if self.is_encoded { cell ^ UNREACHED } else { cell })
+    }
+
+    #[inline]
+    fn reached(&self, cell: u32) -> Option<f32> {
+        Some(self.decode(cell)).filter(|&value| value != f32::INFINITY)
     }
 
     /// The size of the grid.
@@ -61,12 +74,14 @@ impl LengthField {
 
     /// The length to `position`; `None` if it is rock, cut off or outside the grid.
     pub fn get(&self, position: Position) -> Option<f32> {
-        self.size.contains(position).then(|| reached(self.cells[self.size.ordinal(position)]))?
+        self.size
+            .contains(position)
+            .then(|| self.reached(self.cells[self.size.ordinal(position)]))?
     }
 
     /// [`LengthField::get`] for every cell, in the order of [`Size::positions`].
     pub fn iter(&self) -> impl ExactSizeIterator<Item = Option<f32>> {
-        self.cells.iter().map(|&cell| reached(cell))
+        self.cells.iter().map(|&cell| self.reached(cell))
     }
 
     /// The same as plain numbers, with infinity for `None`. They take the field's memory, not a copy.
@@ -80,7 +95,9 @@ impl LengthField {
         mut self,
         threads: Option<NonZero<usize>>,
     ) -> impl DerefMut<Target = [f32]> + Send + Sync {
-        Threads::new(threads).change_each(&mut self.cells, |cell| Self::decode(cell).to_bits());
+        if self.is_encoded {
+            Threads::new(threads).change_each(&mut self.cells, |cell| cell ^ UNREACHED);
+        }
         self.cells.cast::<f32>()
     }
 }
@@ -92,9 +109,4 @@ fn encode(length: f64) -> Result<u32, Error> {
         true => Ok(LengthField::encode(single)),
         false => Err(QuestionError::OutOfRange.into()),
     }
-}
-
-#[inline]
-fn reached(cell: u32) -> Option<f32> {
-    (cell != 0).then(|| LengthField::decode(cell))
 }

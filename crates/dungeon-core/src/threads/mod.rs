@@ -14,7 +14,9 @@ pub use allowance::Threads;
 use order::Order;
 pub use order::Outlet;
 
+use crate::bits::OutOfMemory;
 use crate::bits::vectors::{InstructionSet, dispatch};
+use crate::bits::words::WordsAs;
 
 /// A job of about this weight, in cells, outweighs the cost of handing it to another thread.
 pub const JOB_WEIGHT: u64 = 1 << 20;
@@ -63,6 +65,11 @@ impl Threads {
                 }
             });
         });
+    }
+
+    /// So many cells of one value.
+    pub(crate) fn filled(&self, count: u64, value: u32) -> Result<WordsAs<u32>, OutOfMemory> {
+        WordsAs::filled(count, value, |cells| self.change_each(cells, move |_| value))
     }
 
     /// Gives all of `cells` to `work`: in shares side by side, if they are many.

@@ -21,7 +21,7 @@ impl LengthField {
     /// a field of one level is written as 2D; see [`Volume::is_flat`](crate::Volume::is_flat).
     pub fn write_npy(&self, mut output: impl Write, flat: bool) -> io::Result<()> {
         write_header(&mut output, "<f4", self.size(), flat)?;
-        write_cells(&mut output, &self.cells, |cell| Self::decode(cell).to_bits())?;
+        write_cells(&mut output, &self.cells, |cell| self.decode(cell).to_bits())?;
         output.flush()
     }
 }

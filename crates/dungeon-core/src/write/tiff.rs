@@ -77,7 +77,8 @@ impl LengthField {
     ) -> io::Result<()> {
         let is_stated = unit.is_some() || self.spacing() != [1.0; 3];
         let spacing = is_stated.then_some((self.spacing(), unit));
-        Stack::new(self.size(), flat, spacing, place)?.write(&mut output, &self.cells, Self::decode)
+        Stack::new(self.size(), flat, spacing, place)?
+            .write(&mut output, &self.cells, |cell| self.decode(cell))
     }
 }
 
