@@ -19,11 +19,6 @@ const SOLO_WORK: u64 = 100_000;
 /// microseconds, and waking a thread takes longer.
 const SPINS: usize = 1000;
 
-/// A thread takes one in this many of the waiting tiles at once, but at most this many. Cores that are
-/// far apart can take longer to pass the agenda between them than to visit a tile.
-const TAKEN_SHARE: usize = 8;
-const MOST_TAKEN: usize = 8;
-
 /// The bound is found after a visit for every so many cells that this takes.
 const CELLS_A_VISIT: u64 = 64;
 
@@ -55,6 +50,8 @@ pub struct TileTurn {
     /// Since the bound was last found.
     unbounded_visits: u64,
     bound: f64,
+    /// Those that have joined in, and those of them that sleep.
+    threads: usize,
     idle: usize,
     /// Once it is set, no visit begins.
     end: Option<Result<TurnEnd, Error>>,
@@ -73,6 +70,8 @@ struct Crew<'a, S> {
 /// The visits that one thread has taken on.
 #[derive(Default)]
 struct Task {
+    /// The caller's is 0.
+    thread: usize,
     tiles: Vec<(usize, Parts)>,
     /// Whether the bound is to be found again afterwards.
     finds_bound: bool,
@@ -92,6 +91,7 @@ impl TileTurn {
             reported: effort,
             unbounded_visits: 0,
             bound,
+            threads: 0,
             idle: 0,
             end: None,
         }
@@ -110,6 +110,7 @@ impl TileTurn {
         let mut reported = self.reported;
         let mut helpers = 0;
         self.bound = search.bound();
+        self.threads = 0;
         let crew = &Crew {
             search,
             pause,
@@ -138,9 +139,7 @@ impl TileTurn {
 
     /// Says whether there is any tile for it.
     fn begin(&mut self, task: &mut Task, cells_of_bound: u64) -> bool {
-        let most = (self.agenda.len() / TAKEN_SHARE).clamp(1, MOST_TAKEN);
-        task.tiles.clear();
-        task.tiles.extend(std::iter::from_fn(|| self.agenda.begin_visit(self.bound)).take(most));
+        self.agenda.begin_visits(task.thread, self.bound, &mut task.tiles);
         self.unbounded_visits += task.tiles.len() as u64;
         task.finds_bound = self.unbounded_visits > cells_of_bound / CELLS_A_VISIT;
         if task.finds_bound {
@@ -188,8 +187,10 @@ impl<'a, S: TileSearch> Crew<'a, S> {
     ) -> Result<(), Error> {
         let mut copy = self.search.new_copy()?;
         let mut visit = TileVisit::default();
-        let mut task = Task::default();
         let mut turn = self.lock();
+        let mut task = Task { thread: turn.threads, ..Task::default() };
+        turn.threads += 1;
+        turn.agenda.deal_to(task.thread + 1)?;
         while self.next_task(turn, &mut task) {
             if on_task(&task)?.is_break() {
                 self.lock().end = Some(Ok(TurnEnd::Finished));
