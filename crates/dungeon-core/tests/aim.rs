@@ -165,7 +165,7 @@ fn webs_of_cost_0_are_searched_from_both_ends() {
 fn a_thin_object_has_the_field_that_the_tiles_give() {
     for mut dice in each_round(100) {
         let size =
-            dice.pick(&[Size::new(40, 40, 40), Size::new(1, 200, 200), Size::new(300, 30, 9)]);
+            dice.pick(&[[41, 41, 41], [1, 200, 200], [300, 30, 9], [50, 50, 60]].map(Size::from));
         let start = dice.cell(size);
         let mut cell: [usize; 3] = start.into();
         let mut grid = Grid::from_costs(size, |_| f64::NAN).unwrap();
@@ -187,5 +187,10 @@ fn a_thin_object_has_the_field_that_the_tiles_give() {
             size.positions()
                 .all(|cell| nearest.field().get(cell) == field.get(cell).map(f64::from))
         );
+        let values = Vec::from_iter(field.iter().map(|cost| cost.unwrap_or(f32::INFINITY)));
+        let mut file = Vec::new();
+        field.write_npy(&mut file, false).unwrap();
+        assert!(file.ends_with(&Vec::from_iter(values.iter().flat_map(|cost| cost.to_le_bytes()))));
+        assert!(*field.into_values() == values);
     }
 }

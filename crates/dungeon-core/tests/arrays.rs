@@ -49,6 +49,16 @@ fn npy(header: &str, values: impl Iterator<Item = u8>) -> Vec<u8> {
 
 #[test]
 fn both_orders_give_the_same_cells_in_any_shape() {
+    assert_both_orders_give(is_open);
+}
+
+/// Few cells are turned one by one.
+#[test]
+fn both_orders_give_the_same_few_cells() {
+    assert_both_orders_give(|cell| (cell.level() * 5 + cell.row() * 3 + cell.column()) % 41 == 0);
+}
+
+fn assert_both_orders_give(is_open: fn(Position) -> bool) {
     let sides = [1, 2, 9, 33, 64, 130];
     for nth in Size::new(6, 6, 6).positions() {
         let size = Size::from(<[usize; 3]>::from(nth).map(|nth| sides[nth]));

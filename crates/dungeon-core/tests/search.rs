@@ -91,6 +91,25 @@ fn each_method_is_exact_alone_and_each_instruction_set_gives_the_same_route() {
     }
 }
 
+/// Such fronts are sorted as they go. That from the middle is the wider, so the other is favoured.
+#[test]
+fn fronts_of_thousands_of_bricks_meet_exactly() {
+    let size = Size::new(110, 130, 150);
+    for (seed, rock) in [(1, 30), (2, 60)] {
+        let dungeon = Generator::new(seed).dungeon(Family::Random, size, Some(rock)).unwrap();
+        let grid = dungeon.grid();
+        let middle = Region::new([52, 62, 72].into(), [58, 68, 78].into());
+        let corner = Region::new([0; 3].into(), [6; 3].into());
+        let distance = naive_distance(grid, middle, corner);
+        assert!(distance.is_some());
+        let mut solver = solver_of(Methods::Wave);
+        assert_solves(&mut solver, grid, middle, corner, distance);
+        assert_solves(&mut solver, grid, corner, middle, distance);
+        let field = solver.distance_field(grid, middle).unwrap();
+        assert!(field.iter().eq(naive_distances(grid, middle)));
+    }
+}
+
 /// Short queries are undone piecemeal and long ones wholesale; neither may leave a trace.
 #[test]
 fn queries_on_one_large_grid_do_not_disturb_each_other() {
