@@ -162,6 +162,22 @@ fn webs_of_cost_0_are_searched_from_both_ends() {
 }
 
 #[test]
+fn a_small_grid_of_any_shape_has_an_exact_field_from_the_list() {
+    let mut listed = 0;
+    for mut dice in each_round(300) {
+        let dungeon = dice.dungeon(&[[1..2, 1..60, 2..60], [1..16, 1..16, 2..16]], 50);
+        let grid = dice.weigh(dungeon.grid());
+        let ends = [dungeon.start(), dungeon.exit()].map(|end| dice.end(end, grid.size()));
+        let moves = dice.moves();
+        let mut solver = Solver::new();
+        assert_lengths_exact(&mut solver, &grid, ends.each_ref(), moves);
+        solver.cost_field(&grid, dungeon.start(), moves).unwrap();
+        listed += usize::from(strategy_of(&solver) == Strategy::ThinObject);
+    }
+    assert!(listed > 5, "only {listed} fields came from the list");
+}
+
+#[test]
 fn a_thin_object_has_the_field_that_the_tiles_give() {
     for mut dice in each_round(100) {
         let size =

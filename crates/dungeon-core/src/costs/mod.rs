@@ -54,7 +54,7 @@ impl CostEngine {
         let tariff = &Tariff::new(grid, request)?;
         if request.cut_off == f64::INFINITY
             && request.head_starts.is_none()
-            && let Some(object) = ThinObject::new(tariff, &context.threads)?
+            && let Some(object) = ThinObject::new(tariff, context)?
         {
             context.answered_by(Strategy::ThinObject);
             let values = object.field(&request.ends[0], &mut self.heap, &mut context.watcher)?;

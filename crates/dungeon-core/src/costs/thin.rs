@@ -1,4 +1,4 @@
-//! The whole field of a thin object, such as a branch in its box.
+//! The whole field of a thin object, such as a branch in its box, or of a very small one.
 //!
 //! Tiles would be mostly rock there, and so would totals for every cell. So the open cells are put
 //! in a list, small enough for the cache, and the field's own memory says where each is in that.
@@ -10,16 +10,19 @@ use super::totals::narrowed;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::{TryPush, try_grow};
 use crate::bits::words::{WordsAs, ones};
+use crate::context::Context;
 use crate::geometry::step::STEP_SLOTS;
 use crate::grid::Locator;
 use crate::question::Watcher;
-use crate::threads::Threads;
 use crate::{Cells, Error, QuestionError};
 
 /// An object is thin if it has at most this many cells, and fills at most one in so many of its grid.
 /// A thick one of that size loses under 2 ms by it.
 const MOST_CELLS: u64 = 1 << 16;
-const THIN_SHARE: u64 = 24;
+const THIN_SHARE: u64 = 12;
+
+/// So many cells of any shape are settled before the tiles would be under way.
+const FEW_CELLS: u64 = 4096;
 
 /// The dearest cell may cost this many times the cheapest. Then no bucket's number is rounded.
 const MOST_RATIO: f64 = 1e5;
@@ -48,17 +51,18 @@ pub struct ThinObject<'a> {
 
 impl<'a> ThinObject<'a> {
     /// `None` if the grid does not suit.
-    pub fn new(tariff: &'a Tariff, threads: &Threads) -> Result<Option<Self>, OutOfMemory> {
+    pub fn new(tariff: &'a Tariff, context: &Context) -> Result<Option<Self>, OutOfMemory> {
         let grid = tariff.grid;
         let size = grid.size();
-        let most = MOST_CELLS.min(size.cells() / THIN_SHARE);
+        let few = if context.switches.has_short_turns() { 0 } else { FEW_CELLS };
+        let most = (size.cells() / THIN_SHARE).clamp(few, MOST_CELLS);
         let roughly = grid.open_cells_roughly();
         let is_addressable = size.cells() <= u32::MAX.into() && Locator::suits(grid.layout());
         if tariff.rows.is_some() || roughly > most || !is_addressable {
             return Ok(None);
         }
         // An object reaches across its box, so every huge page is needed anyway.
-        let mut cells = threads.filled(size.cells(), f32::INFINITY.to_bits())?;
+        let mut cells = context.threads.filled(size.cells(), f32::INFINITY.to_bits())?;
         let mut nodes = Vec::new();
         nodes.try_reserve(roughly as usize)?;
         let mut least = f64::INFINITY;
