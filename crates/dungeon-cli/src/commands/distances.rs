@@ -44,12 +44,19 @@ pub fn run(args: &Distances) -> Result<Status> {
     if more_follow {
         bail!(input.error(anyhow!("this file holds several dungeons; choose one with --case")));
     }
+    let place = loaded.volume().map(|volume| volume.georeference().clone()).unwrap_or_default();
+    if let Some(world_file) = world_file(&args.output).filter(|_| is_tiff && !place.has_place()) {
+        bail!(
+            "{} would give the field a place on a map, though its input has none; move that file \
+             away, or choose another name for -o",
+            world_file.display()
+        );
+    }
     progress::expect_long_work();
     let (field, rule) =
         search(args, &input, &loaded).map_err(|error| input.error(loaded.explain(error)))?;
 
     let flat = loaded.is_flat();
-    let place = loaded.volume().map(|volume| volume.georeference().clone()).unwrap_or_default();
     atomic::write(&args.output, |output| match (&field, is_tiff) {
         (AnyField::Steps(field), false) => field.write_npy(output, flat),
         (AnyField::Steps(field), true) => field.write_tiff_at(output, flat, &place),
@@ -62,11 +69,6 @@ pub fn run(args: &Distances) -> Result<Status> {
     }
     if is_tiff && !place.fits_a_tiff() {
         show_warning(input.warning(Doubt::General(SYSTEM_IS_LOST.to_owned())));
-    }
-    if let Some(world_file) = world_file(&args.output).filter(|_| is_tiff && !place.has_place()) {
-        let name = printable(&world_file.to_string_lossy());
-        let doubt = format!("it has no place on a map, but {name} would give its field one");
-        show_warning(input.warning(Doubt::General(doubt)));
     }
     if let Some(unit) = rule.unit {
         let name = printable(&args.output.to_string_lossy());

@@ -116,9 +116,10 @@ fn a_field_on_a_map_has_nan_and_no_description() {
 }
 
 #[test]
-fn an_old_world_file_is_named_if_it_would_place_a_field() {
+fn a_field_is_not_written_where_an_old_world_file_would_place_it() {
     let sandbox = with_rasters("pond.tif").with("a.pgm", "P2 2 1 1 1 1").with("f.tfw", "old");
-    sandbox.run("distances a.pgm --weighted --from 0,0 -o f.tif").ends(0, "f.tfw would give");
+    sandbox.run("distances a.pgm --weighted --from 0,0 -o f.tif").ends(2, "f.tfw would give");
+    assert!(!sandbox.path("f.tif").exists());
     let placed = sandbox.run("distances pond.tif --weighted --from 0,0 -o f.tif");
     assert!(placed.code == Some(0) && !placed.stderr.contains("f.tfw"), "{placed:?}");
 }
