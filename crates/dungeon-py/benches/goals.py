@@ -21,6 +21,9 @@ from ground import blurred, caves, first_open, maze, pairs, pores, random, vesse
 from numpy.typing import NDArray
 from timing import timed
 
+# A few runs of a short call may all fall into one busy moment of the machine.
+LEAST_SECONDS = 0.5
+
 Work = Callable[[], Any]
 # A name, what we are compared with, our own work, and the least gain over the first.
 Contests = Iterator[tuple[str, Work, Work, float]]
@@ -169,7 +172,7 @@ def main() -> None:
     print("| Question | Other | Ours | Goal |\n|---|--:|--:|--:|")
     for group in sys.argv[1:] or groups:
         for name, theirs, ours, goal in groups[group]():
-            other, own = timed(theirs, 2)[0], timed(ours, 3)[0]
+            other, own = timed(theirs, 2, LEAST_SECONDS)[0], timed(ours, 3, LEAST_SECONDS)[0]
             print(f"| {name} | {other:.2g} | {own:.2g} ({other / own:.1f}×) | {goal:.2g}× |", flush=True)
             if other / own < goal:
                 missed.append(name)

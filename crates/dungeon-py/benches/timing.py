@@ -5,10 +5,10 @@ from collections.abc import Callable
 from typing import Any
 
 
-def timed(work: Callable[[], Any], runs: int) -> tuple[float, Any]:
+def timed(work: Callable[[], Any], runs: int, least_seconds: float = 0) -> tuple[float, Any]:
     """The best seconds, and the last result."""
-    seconds = []
-    for _ in range(runs):
+    seconds: list[float] = []
+    while len(seconds) < runs or sum(seconds) < least_seconds:
         result = None
         began = time.perf_counter()
         result = work()
