@@ -226,6 +226,57 @@ fn sparse_and_dense_stretches_of_values_become_the_same_costs_in_either_order() 
     }
 }
 
+/// Their costs stay in a list until something needs them in place. So each use gets a fresh grid.
+#[test]
+fn few_open_cells_of_a_large_array_serve_every_use() {
+    let sides = [150, 140, 130];
+    let size = Size::from(sides);
+    let turned = Size::new(130, 140, 150).positions();
+    let turned = turned.map(|cell| Position::new(cell.column(), cell.row(), cell.level()));
+    let raw = Raw::new(&sides, "<f4".parse().unwrap()).unwrap();
+    let orders =
+        [(raw, Vec::from_iter(size.positions())), (raw.in_fortran_order(), turned.collect())];
+    let [from, to] = [Position::new(0, 0, 0), Position::new(129, 129, 129)];
+    // A rod among specks, which the second time are too many for the list.
+    for specks_apart in [997, 37] {
+        let cost = |cell: Position| {
+            let [level, row, column] = cell.into();
+            let mixed = 7 * level + 11 * row + 13 * column;
+            let is_open =
+                level.abs_diff(row) + row.abs_diff(column) < 3 || mixed % specks_apart == 0;
+            if is_open { 1.0 + (mixed % 9) as f32 } else { f32::INFINITY }
+        };
+        let expected = Grid::from_costs(size, |cell| cost(cell).into()).unwrap();
+        let costs = naive_lengths(&expected, &[from], ALL);
+        let straight = Question::between(from, to, true).by(Metric::Cost(ALL)).straightened();
+        let mut solver = Solver::new();
+        for (raw, cells) in &orders {
+            let bytes = Vec::from_iter(cells.iter().flat_map(|&cell| cost(cell).to_le_bytes()));
+            let reader = VolumeReader::new().weighted(true);
+            let read = || reader.read_raw(&bytes[..], *raw).unwrap().into_grid();
+            let grid = read();
+            assert!(
+                grid == expected
+                    && grid.to_packed(false).unwrap() == expected.to_packed(false).unwrap()
+            );
+            assert!(size.positions().all(|cell| grid.cost(cell) == expected.cost(cell)));
+            let field = solver.cost_field(&grid, from, ALL).unwrap();
+            assert!(
+                field.iter().zip(&costs).all(|(own, &naive)| is_near(own.map(f64::from), naive))
+            );
+            let [own, other] =
+                [&read(), &expected].map(|grid| solver.answer(grid, &straight).unwrap());
+            assert!(
+                own.cost().is_some() && own.cost() == other.cost() && own.route() == other.route()
+            );
+            assert!(read().clone() == expected);
+            let mut edited = read();
+            edited.set_cost(to, 0.5).unwrap();
+            assert_eq!([edited.cost(from), edited.cost(to)], [expected.cost(from), Some(0.5)]);
+        }
+    }
+}
+
 #[test]
 fn nodata_is_rock_and_a_field_keeps_its_place_on_the_map() {
     let read =

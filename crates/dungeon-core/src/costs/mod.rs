@@ -51,15 +51,16 @@ impl CostEngine {
         request: &Request,
         context: &mut Context,
     ) -> Result<LengthField, Error> {
-        let tariff = &Tariff::new(grid, request)?;
+        let tariff = Tariff::without_costs(grid, request)?;
         if request.cut_off == f64::INFINITY
             && request.head_starts.is_none()
-            && let Some(object) = ThinObject::new(tariff, context)?
+            && let Some(object) = ThinObject::new(&tariff, request.metric, context)?
         {
             context.answered_by(Strategy::ThinObject);
             let values = object.field(&request.ends[0], &mut self.heap, &mut context.watcher)?;
             return Ok(LengthField::of_values(tariff.size(), tariff.moves, values));
         }
+        let tariff = &tariff.with_costs_for(request)?;
         let bound = tariff.within(request.cut_off);
         self.search_from(
             tariff,

@@ -69,15 +69,27 @@ pub fn offer(total: f64, half: f64, from: f64, to: f64) -> f64 {
 
 impl<'a> Tariff<'a> {
     pub fn new(grid: &'a Grid, request: &Request<'a>) -> Result<Self, Error> {
-        let (moves, costs) = match request.metric {
+        Self::without_costs(grid, request)?.with_costs_for(request)
+    }
+
+    /// The grid may have to spread them out first.
+    pub fn with_costs_for(mut self, request: &Request) -> Result<Self, Error> {
+        if let Metric::Cost(_) = request.metric {
+            self.costs = self.grid.costs()?.expect("the grid is weighted");
+        }
+        Ok(self)
+    }
+
+    pub fn without_costs(grid: &'a Grid, request: &Request<'a>) -> Result<Self, Error> {
+        let moves = match request.metric {
             Metric::Steps if request.rows.is_some() => {
                 return Err(does_not_fit(STEPS_HAVE_NO_SIZE));
             }
-            Metric::Steps => (Moves::new(), &[][..]),
-            Metric::Length(moves) => (moves, &[][..]),
-            Metric::Cost(moves) => {
-                (moves, grid.costs().ok_or_else(|| does_not_fit("this grid has no costs"))?)
+            Metric::Cost(_) if !grid.is_weighted() => {
+                return Err(does_not_fit("this grid has no costs"));
             }
+            Metric::Steps => Moves::new(),
+            Metric::Length(moves) | Metric::Cost(moves) => moves,
         };
         let rows = request.rows;
         let setting = Setting::with_rows(grid, moves, rows)?;
@@ -85,7 +97,7 @@ impl<'a> Tariff<'a> {
         let mut tariff = Self {
             grid,
             moves: setting.moves,
-            costs,
+            costs: &[],
             unit: rows.map_or(setting.shortest(), RowSpacing::unit),
             avoids_corners: moves.corners() == Corners::Avoid,
             halves: [0.0; 8],

@@ -14,7 +14,7 @@ use crate::context::Context;
 use crate::geometry::step::STEP_SLOTS;
 use crate::grid::Locator;
 use crate::question::Watcher;
-use crate::{Cells, Error, QuestionError};
+use crate::{Cells, Error, Metric, QuestionError};
 
 /// An object is thin if it has at most this many cells, and fills at most one in so many of its grid.
 /// A thick one of that size loses under 2 ms by it.
@@ -50,8 +50,12 @@ pub struct ThinObject<'a> {
 }
 
 impl<'a> ThinObject<'a> {
-    /// `None` if the grid does not suit.
-    pub fn new(tariff: &'a Tariff, context: &Context) -> Result<Option<Self>, OutOfMemory> {
+    /// `None` if the grid does not suit. The costs come from the grid, and not from `tariff`.
+    pub fn new(
+        tariff: &'a Tariff,
+        metric: Metric,
+        context: &Context,
+    ) -> Result<Option<Self>, OutOfMemory> {
         let grid = tariff.grid;
         let size = grid.size();
         let few = if context.switches.has_short_turns() { 0 } else { FEW_CELLS };
@@ -73,7 +77,8 @@ impl<'a> ThinObject<'a> {
                 return Ok(None);
             }
             let ordinal = locator.sum(index);
-            let cost = tariff.cost(ordinal);
+            let cost =
+                if let Metric::Cost(_) = metric { grid.cost_at(ordinal).into() } else { 1.0 };
             least = if cost < least { cost } else { least };
             greatest = if cost > greatest { cost } else { greatest };
             cells[ordinal] = nodes.len() as u32;

@@ -3,8 +3,8 @@
 use std::ops::{DerefMut, Range};
 use std::sync::OnceLock;
 
-use super::Grid;
 use super::least_cost::LeastCost;
+use super::{CostStore, Grid, ListedCost};
 use crate::bits::OutOfMemory;
 use crate::bits::words::{WordsAs, touch_pages};
 use crate::error::QuestionError;
@@ -22,7 +22,7 @@ const TURNED_SIDE: usize = 32;
 pub(crate) struct Costs {
     pub cells: WordsAs<u32>,
     /// Once a search has asked for it.
-    pub(super) least: OnceLock<LeastCost>,
+    least: OnceLock<LeastCost>,
 }
 
 impl Costs {
@@ -65,6 +65,18 @@ impl Costs {
             cost if Self::can_hold(cost) => Ok(Self::encode(cost)),
             _ => Err(QuestionError::BadCost.into()),
         }
+    }
+
+    /// For cells that are still rock, before any search.
+    pub fn set_all(&mut self, costs: impl Iterator<Item = ListedCost>) {
+        let cells = &mut *self.cells;
+        costs.for_each(|(ordinal, cost)| cells[ordinal] = cost);
+    }
+
+    pub(super) fn least(&self) -> LeastCost {
+        // Found outside the lock, which a forked process must never find taken.
+        let least = self.least.get().copied().unwrap_or_else(|| LeastCost::of(&self.cells));
+        *self.least.get_or_init(|| least)
     }
 
     /// Gives each of these cells what `new_cost` makes of its old one, both as they are stored.
@@ -132,8 +144,13 @@ impl Grid {
     /// `None` for rock. Without costs, an open cell costs 1.
     #[inline]
     pub fn cost(&self, position: Position) -> Option<f32> {
-        let stored = |costs: &[u32]| Costs::decode(costs[self.size().ordinal(position)]);
-        self.is_open(position).then(|| self.costs().map_or(1.0, stored))
+        self.is_open(position).then(|| self.cost_at(self.size().ordinal(position)))
+    }
+
+    /// The same for an open cell.
+    #[inline]
+    pub(crate) fn cost_at(&self, ordinal: usize) -> f32 {
+        self.costs.as_ref().map_or(1.0, |costs| costs.get(ordinal))
     }
 
     /// [`Grid::cost`] for every cell in reading order, with infinity for rock.
@@ -141,7 +158,7 @@ impl Grid {
     pub fn all_costs(&self) -> Result<impl DerefMut<Target = [f32]> + Send + Sync + use<>, Error> {
         let size = self.size();
         let mut all = WordsAs::<f32>::zeroed(size.cells())?;
-        if let Some(costs) = self.costs() {
+        if let Some(costs) = self.costs()? {
             all.iter_mut().zip(costs).for_each(|(cost, &stored)| *cost = Costs::decode(stored));
             return Ok(all);
         }
@@ -161,9 +178,15 @@ impl Grid {
         Ok(all)
     }
 
+    /// For every cell, as they are stored.
     #[inline]
-    pub(crate) fn costs(&self) -> Option<&[u32]> {
-        self.costs.as_ref().map(|costs| &*costs.cells)
+    pub(crate) fn costs(&self) -> Result<Option<&[u32]>, OutOfMemory> {
+        self.costs.as_ref().map(|costs| Ok(&*costs.whole(self.size())?.cells)).transpose()
+    }
+
+    /// In reading order. There are none unless it is weighted.
+    pub(crate) fn open_costs(&self) -> impl Iterator<Item = f32> {
+        self.costs.iter().flat_map(|costs| costs.of_open_cells())
     }
 
     /// Of any open cell. Without costs it is 1.
@@ -177,14 +200,11 @@ impl Grid {
     }
 
     fn least(&self) -> Option<LeastCost> {
-        let costs = self.costs.as_ref()?;
-        // Found outside the lock, which a forked process must never find taken.
-        let least = costs.least.get().copied().unwrap_or_else(|| LeastCost::of(&costs.cells));
-        Some(*costs.least.get_or_init(|| least))
+        self.costs.as_ref().map(|costs| costs.least())
     }
 
     /// Just the open cells have a finite cost.
-    pub(crate) fn with_costs(self, costs: Costs) -> Self {
-        Self { costs: Some(Box::new(costs)), ..self }
+    pub(crate) fn with_costs(self, costs: impl Into<CostStore>) -> Self {
+        Self { costs: Some(Box::new(costs.into())), ..self }
     }
 }

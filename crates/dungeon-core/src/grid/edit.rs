@@ -11,7 +11,7 @@ impl Grid {
     /// rock then costs 1.
     ///
     /// # Errors
-    /// Some of the cells are outside the grid. Then nothing is changed.
+    /// Some of the cells are outside the grid, or memory is refused. Then nothing is changed.
     pub fn set_cells<'a>(&mut self, cells: impl Into<Cells<'a>>, open: bool) -> Result<(), Error> {
         let rock = Costs::encode(f32::INFINITY);
         let change = |old: u32| match open {
@@ -25,8 +25,8 @@ impl Grid {
     /// Gives those cells a cost, which opens them. NaN and infinity make them rock.
     ///
     /// # Errors
-    /// The grid has no costs, `cost` is negative or too large for an `f32`, or some of the cells
-    /// are outside the grid. Then nothing is changed.
+    /// The grid has no costs, `cost` is negative or too large for an `f32`, some of the cells
+    /// are outside the grid, or memory is refused. Then nothing is changed.
     pub fn set_cost<'a>(&mut self, cells: impl Into<Cells<'a>>, cost: f64) -> Result<(), Error> {
         if !self.is_weighted() {
             return Err(does_not_fit("this grid has no costs"));
@@ -44,6 +44,8 @@ impl Grid {
         let layout = self.layout;
         cells.check_inside(layout.size, End::Start)?;
         let stride = layout.size.strides()[layout.run_axis()];
+        // What can fail comes first.
+        self.costs()?;
         self.words_mut();
         let words = &mut *self.words;
         cells.runs(layout).for_each(|(first, bits)| match open {
@@ -51,6 +53,7 @@ impl Grid {
             false => clear_bits(words, layout.index(first), bits),
         });
         let Some(costs) = &mut self.costs else { return Ok(()) };
+        let costs = costs.whole_mut(layout.size)?;
         cells.runs(layout).for_each(|(first, bits)| {
             let first = layout.size.ordinal(first);
             match (bits, stride) {

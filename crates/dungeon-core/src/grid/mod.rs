@@ -3,6 +3,7 @@
 mod bricks;
 mod builder;
 mod cells;
+mod cost_store;
 mod costs;
 mod dungeon;
 mod edit;
@@ -19,6 +20,7 @@ pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickGroup, BrickLayout,
 pub use builder::GridBuilder;
 pub use cells::Cells;
 pub(crate) use cells::Set;
+pub(crate) use cost_store::{CostStore, ListedCost};
 pub(crate) use costs::Costs;
 pub use dungeon::Dungeon;
 pub(crate) use layout::{Layout, Locator};
@@ -55,7 +57,7 @@ use crate::geometry::{Position, Size};
 pub struct Grid {
     layout: Layout,
     words: Words,
-    costs: Option<Box<Costs>>,
+    costs: Option<Box<CostStore>>,
     /// 0 until it is asked for, and again after any change.
     edition: AtomicU64,
 }
@@ -88,13 +90,13 @@ impl Grid {
     /// with costs, a cell that was rock then costs 1.
     ///
     /// # Panics
-    /// If `position` is outside the grid.
+    /// If `position` is outside the grid, or memory for its costs is refused.
     #[inline]
     pub fn set_open(&mut self, position: Position, open: bool) {
         let size = self.size();
         assert!(size.contains(position), "{position} is outside the grid of size {size}");
         if self.is_weighted() {
-            return self.set_cells(position, open).expect("a cell of the grid");
+            return self.set_cells(position, open).expect("memory for the costs");
         }
         let index = self.layout.index(position);
         if open {
@@ -112,7 +114,7 @@ impl Grid {
         let mut words = Words::zeroed(self.layout.words)?;
         words[..self.layout.words].copy_from_slice(self.words());
         let copy = Self::new(self.layout, words);
-        let Some(costs) = self.costs() else { return Ok(copy) };
+        let Some(costs) = self.costs()? else { return Ok(copy) };
         let mut own = Costs::all_rock(self.size())?;
         own.cells.copy_from_slice(costs);
         Ok(copy.with_costs(own))
@@ -196,7 +198,8 @@ impl PartialEq for Grid {
     fn eq(&self, other: &Self) -> bool {
         self.size() == other.size()
             && self.words() == other.words()
-            && self.costs() == other.costs()
+            && self.is_weighted() == other.is_weighted()
+            && self.open_costs().eq(other.open_costs())
     }
 }
 

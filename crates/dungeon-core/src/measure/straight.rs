@@ -31,7 +31,7 @@ pub fn straight_lengths(
         &mut solver.context,
     )?;
     let watcher = &mut solver.context.watcher;
-    let mut straightener = Straightener::new(grid, setting, false);
+    let mut straightener = Straightener::new(grid, setting, None);
     let mut rests = OrdinalMap::<f64>::default();
     let mut steps = Vec::new();
     let mut tally = RunningStats::default();

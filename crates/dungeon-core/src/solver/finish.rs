@@ -71,14 +71,14 @@ fn straightened(
     let (Some(route), Some(on_the_grid)) = (found.route(), found.distance()) else {
         return Ok(found);
     };
-    let (moves, has_costs) = match request.metric {
-        Metric::Steps => (Moves::new(), false),
-        Metric::Length(moves) => (moves, false),
-        Metric::Cost(moves) => (moves, true),
+    let (moves, costs) = match request.metric {
+        Metric::Steps => (Moves::new(), None),
+        Metric::Length(moves) => (moves, None),
+        Metric::Cost(moves) => (moves, grid.costs()?),
     };
-    let mut straightener = Straightener::new(grid, Setting::new(grid, moves)?, has_costs);
+    let mut straightener = Straightener::new(grid, Setting::new(grid, moves)?, costs);
     // Where no line is shorter, the two differ by rounding.
     let figure = straightener.pull(route.start(), route.grid_steps(), watcher)?.min(on_the_grid);
     let route = request.wants_route().then(|| straightener.route()).transpose()?;
-    Ok(if has_costs { Answer::Cost(figure, route) } else { Answer::Length(figure, route) })
+    Ok(if costs.is_some() { Answer::Cost(figure, route) } else { Answer::Length(figure, route) })
 }

@@ -29,15 +29,15 @@ fn sum_of(crosses: [bool; 3], offsets: [isize; 3]) -> isize {
 }
 
 impl<'a> Lines<'a> {
-    pub fn new(grid: &'a Grid, setting: Setting, has_costs: bool) -> Self {
+    pub fn new(grid: &'a Grid, setting: Setting, costs: Option<&'a [u32]>) -> Self {
         let is_long = |axis: usize| grid.size().0[axis] > 1;
         let side = |axis: usize| setting.moves.spacing()[axis] / setting.shortest();
         Self {
             grid,
             words: grid.words(),
             moves: setting.moves,
-            costs: grid.costs().filter(|_| has_costs),
-            least_cost: if has_costs { grid.least_cost().into() } else { 1.0 },
+            costs,
+            least_cost: costs.map_or(1.0, |_| grid.least_cost().into()),
             most_axes: match (setting.moves.corners(), setting.moves.connectivity()) {
                 (Corners::Avoid, _) | (_, Connectivity::Faces) => 1,
                 (Corners::Cut, Connectivity::Edges) => 2,

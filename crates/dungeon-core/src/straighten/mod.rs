@@ -67,8 +67,8 @@ impl Corner {
 }
 
 impl<'a> Straightener<'a> {
-    pub fn new(grid: &'a Grid, setting: Setting, has_costs: bool) -> Self {
-        let lines = Lines::new(grid, setting, has_costs);
+    pub fn new(grid: &'a Grid, setting: Setting, costs: Option<&'a [u32]>) -> Self {
+        let lines = Lines::new(grid, setting, costs);
         Self { lines, unit: setting.shortest(), runs: Vec::new(), corners: Vec::new() }
     }
 

@@ -47,13 +47,12 @@ impl Grid {
         let mut bytes =
             [MAGIC, &[VERSION, flags], &layout.axes.apply([0, 1, 2]).map(|axis| axis as u8)]
                 .concat();
-        let costs = self.costs().map_or(0, |_| self.open_cells() as usize);
+        let costs = if self.is_weighted() { self.open_cells() as usize } else { 0 };
         bytes.try_reserve_exact(8 * (3 + count) + 4 * (costs + 1)).map_err(OutOfMemory::from)?;
         bytes.extend(
             stored.0.map(|side| side as u64).into_iter().chain(words).flat_map(u64::to_le_bytes),
         );
-        let costs = self.costs().unwrap_or_default().iter().map(|&cell| Costs::decode(cell));
-        costs.filter(|cost| cost.is_finite()).for_each(|cost| bytes.extend(cost.to_le_bytes()));
+        self.open_costs().for_each(|cost| bytes.extend(cost.to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         Ok(bytes)
     }

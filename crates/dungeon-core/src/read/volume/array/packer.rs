@@ -45,7 +45,7 @@ impl Packer {
     pub fn finish(self, notes: Notes) -> Result<Volume, Error> {
         let mut grid = self.grid.finish()?;
         if let Some(weigher) = self.weigher {
-            grid = grid.with_costs(weigher.finish());
+            grid = grid.with_costs(weigher.finish()?);
         }
         let value = |pattern| self.array.value(pattern);
         let unmatched = match self.examples[..] {

@@ -5,20 +5,28 @@ use fearless_simd::{f32x16, mask32x16};
 use half::f16;
 
 use super::{Array, SampleType, Scale};
+use crate::bits::OutOfMemory;
+use crate::bits::lists::TryPush;
 use crate::bits::words::{bit, low_bits, ones};
 use crate::error::VolumeError;
 use crate::geometry::Axes;
-use crate::grid::Costs;
+use crate::grid::{CostStore, Costs, ListedCost};
 use crate::{Error, Position, Size};
 
 /// The cells are dense once this many are open, and one in this many of those so far.
 const LEAST_DENSE_CELLS: u64 = 4096;
 const DENSE_SHARE: u64 = 32;
 
-/// While few cells are open, each goes straight to its place, and the memory of the rock is never touched.
-/// Dense ones are written side by side as they come, and turned at the end if that is needed.
+/// On a grid of at least this many cells, so many open ones are kept as a list.
+const LEAST_LISTED_GRID: u64 = 1 << 20;
+const MOST_LISTED: u64 = 1 << 16;
+
+/// While few cells are open, each goes to a list or straight to its place, and the memory of the rock is
+/// never touched. Dense ones are written side by side as they come, and turned at the end if that is needed.
 pub struct Weigher {
     array: Array,
+    /// All the open cells so far, until they are many.
+    list: Option<Vec<ListedCost>>,
     /// In reading order.
     costs: Costs,
     /// In the order in which the values come, if that is another.
@@ -30,7 +38,8 @@ pub struct Weigher {
 impl Weigher {
     pub fn new(array: Array) -> Result<Self, Error> {
         let costs = Costs::sparse(array.size)?;
-        Ok(Self { array, costs, unturned: None, open_cells: 0, is_dense: false })
+        let list = (array.size.cells() >= LEAST_LISTED_GRID).then(Vec::new);
+        Ok(Self { array, list, costs, unturned: None, open_cells: 0, is_dense: false })
     }
 
     fn count(&mut self, first: Position, open: &[u64]) -> Result<(), Error> {
@@ -42,6 +51,9 @@ impl Weigher {
             if axes != Axes::READING_ORDER {
                 self.unturned = Some(Costs::all_rock(size)?);
             }
+        }
+        if let Some(list) = self.list.take_if(|_| self.is_dense || self.open_cells > MOST_LISTED) {
+            self.costs.set_all(list.into_iter());
         }
         Ok(())
     }
@@ -60,7 +72,7 @@ impl Weigher {
         if !self.is_dense {
             self.count(first, open)?;
         }
-        let scatters = !self.is_dense && axes != Axes::READING_ORDER;
+        let scatters = self.list.is_some() || !self.is_dense && axes != Axes::READING_ORDER;
         let strides = axes.apply(Size(axes.undo(size.0)).strides());
         let cells = &mut *self.unturned.as_mut().unwrap_or(&mut self.costs).cells;
         let mut is_wrong = false;
@@ -79,7 +91,11 @@ impl Weigher {
                     cell = size.advanced(cell, nth - std::mem::replace(&mut before, nth));
                     let place: usize = (0..3).map(|axis| cell.0[axis] * strides[axis]).sum();
                     is_wrong |= !Costs::can_hold(values[nth]);
-                    cells[place] = Costs::encode(values[nth]);
+                    let cost = Costs::encode(values[nth]);
+                    match &mut self.list {
+                        Some(list) => list.try_push((place, cost))?,
+                        None => cells[place] = cost,
+                    }
                 }
                 continue;
             }
@@ -117,11 +133,14 @@ impl Weigher {
         }))
     }
 
-    pub fn finish(mut self) -> Costs {
+    pub fn finish(mut self) -> Result<CostStore, OutOfMemory> {
+        if let Some(list) = self.list {
+            return CostStore::of_list(list);
+        }
         if let Some(unturned) = &self.unturned {
             self.costs.add_turned(unturned, self.array.size, self.array.axes);
         }
-        self.costs
+        Ok(self.costs.into())
     }
 }
 
