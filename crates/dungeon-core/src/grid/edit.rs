@@ -44,16 +44,15 @@ impl Grid {
         let layout = self.layout;
         cells.check_inside(layout.size, End::Start)?;
         let stride = layout.size.strides()[layout.run_axis()];
-        // What can fail comes first.
-        self.costs()?;
         self.words_mut();
+        // What can fail comes before any change.
+        let costs = self.costs.as_mut().map(|costs| costs.whole_mut(layout.size)).transpose()?;
         let words = &mut *self.words;
         cells.runs(layout).for_each(|(first, bits)| match open {
             true => set_bits(words, layout.index(first), bits),
             false => clear_bits(words, layout.index(first), bits),
         });
-        let Some(costs) = &mut self.costs else { return Ok(()) };
-        let costs = costs.whole_mut(layout.size)?;
+        let Some(costs) = costs else { return Ok(()) };
         cells.runs(layout).for_each(|(first, bits)| {
             let first = layout.size.ordinal(first);
             match (bits, stride) {

@@ -73,7 +73,7 @@ impl Threads {
     }
 
     /// Gives all of `cells` to `work`: in shares side by side, if they are many.
-    pub fn share_out(&self, cells: &mut [u32], work: impl Fn(&mut [u32]) + Copy + Send) {
+    fn share_out(&self, cells: &mut [u32], work: impl Fn(&mut [u32]) + Copy + Send) {
         if cells.len() as u64 <= 2 * JOB_WEIGHT {
             return work(cells);
         }

@@ -129,13 +129,18 @@ impl TileAgenda {
         }
     }
 
+    /// Any tile that waits, whoever it belongs to.
+    pub fn begin_any_visit(&mut self) -> Option<(usize, Parts)> {
+        (0..self.heaps.len()).find_map(|heap| self.begin_visit(heap, f64::INFINITY))
+    }
+
     fn lowest(&self, heap: usize, bound: f64) -> Option<f64> {
         let &Reverse((key, _)) = self.heaps[heap].peek()?;
         Some(f64::from_bits(key)).filter(|&offer| offer <= bound)
     }
 
     /// One tile from that heap.
-    pub fn begin_visit(&mut self, heap: usize, bound: f64) -> Option<(usize, Parts)> {
+    fn begin_visit(&mut self, heap: usize, bound: f64) -> Option<(usize, Parts)> {
         while self.lowest(heap, bound).is_some() {
             let Reverse((key, tile)) = self.heaps[heap].pop()?;
             let status = &mut self.statuses[tile];

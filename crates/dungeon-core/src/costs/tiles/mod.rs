@@ -123,8 +123,7 @@ impl<'a> Tiles<'a> {
     ) -> Result<(), OutOfMemory> {
         self.has_handed_over = true;
         let tiling = self.tiling;
-        self.agenda.deal_to(1)?;
-        while let Some((tile, faces)) = self.agenda.begin_visit(0, f64::INFINITY) {
+        while let Some((tile, faces)) = self.agenda.begin_any_visit() {
             self.agenda.end_visit(tile)?;
             let whole = tiling.box_with_borders(tiling.first_cell(tile));
             let whole = [whole.first().0, whole.last().0];
