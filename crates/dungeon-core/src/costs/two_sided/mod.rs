@@ -8,8 +8,8 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use super::radix_heap::{Entry, RadixHeap};
-use super::tariff::{Tariff, offer};
+use crate::costs::radix_heap::{Entry, RadixHeap};
+use crate::costs::tariff::{Tariff, offer};
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::words::WordsAs;
