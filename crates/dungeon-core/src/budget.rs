@@ -13,6 +13,9 @@ use crate::{Answer, Grid, Metric};
 const SEARCH_BYTES_A_CELL: u64 = 24;
 const ROUTE_BYTES_A_CELL: u64 = 4;
 
+/// A route by cost that is searched from both ends gives up rather than take more.
+pub const TWO_SIDED_BYTES_A_CELL: u64 = 12;
+
 /// A small grid gets this much, so that it can use many cores and hold many routes.
 const LEAST_SEARCH_BYTES: u64 = 96 << 20;
 const LEAST_ROUTE_BYTES: u64 = 64 << 20;
@@ -43,6 +46,9 @@ fn bytes_a_cell(grid: &Grid, request: &Request, serves: Serves) -> u64 {
     let has_jump_points = grid.size().0.contains(&1);
     match request.wanted {
         Wanted::Nearest | Wanted::Flow => 16,
+        _ if serves == Serves::One && matches!(request.metric, Metric::Cost(_)) => {
+            TWO_SIDED_BYTES_A_CELL
+        }
         // Totals, the frontier, and marks for plains of cost 0.
         _ if request.needs_totals() => 10,
         Wanted::Field if by_steps => 5,

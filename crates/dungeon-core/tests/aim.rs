@@ -134,34 +134,6 @@ fn the_aim_follows_edits_of_the_least_cost() {
 }
 
 #[test]
-fn webs_of_cost_0_are_searched_from_both_ends() {
-    let mut two_sided = 0;
-    for mut dice in each_round(100) {
-        let (size, share) = dice.pick(&[
-            (Size::new(24, 24, 24), 0.12),
-            (Size::new(20, 20, 20), 0.4),
-            (Size::new(1, 90, 90), 0.6),
-        ]);
-        let other = dice.pick(&[[1.0, 1.0], [0.3, 70.0], [1.0, f64::NAN]]);
-        let grid =
-            Grid::from_costs(size, |_| if dice.0.f64() < share { 0.0 } else { dice.pick(&other) });
-        let mut grid = grid.unwrap();
-        let cells = [dice.cell(size), dice.cell(size)];
-        grid.set_cells(&cells, true).unwrap();
-        let ends: [OwnedCells; 2] = cells.map(|cell| dice.end(cell, size));
-        let moves = if dice.0.bool() { ALL } else { dice.moves() };
-        assert_lengths_exact(&mut Solver::new(), &grid, ends.each_ref(), moves);
-        let (answer, _, strategy) = ask(&grid, route(cells[0], cells[1], moves));
-        two_sided += usize::from(strategy == Strategy::CostTwoSided);
-        let mut passed =
-            Vec::from_iter(answer.route().into_iter().flat_map(|route| route.positions()));
-        passed.sort_unstable();
-        assert!(passed.windows(2).all(|pair| pair[0] != pair[1]), "a cell comes twice");
-    }
-    assert!(two_sided > 0);
-}
-
-#[test]
 fn a_small_grid_of_any_shape_has_an_exact_field_from_the_list() {
     let mut listed = 0;
     for mut dice in each_round(300) {

@@ -79,6 +79,11 @@ impl<'a> CostAStar<'a> {
         self.heap.entries().map(|entry| self.packing.unpack(entry.cell).0)
     }
 
+    /// The ordinals of the cells that have a total.
+    pub fn reached(&self) -> &[usize] {
+        self.touched
+    }
+
     /// Goes on for about `work`, and says whether the search has ended.
     pub fn advance(
         &mut self,

@@ -23,13 +23,13 @@ mod two_sided;
 
 use goal::{Exits, Goal};
 use radix_heap::RadixHeap;
-use search::Search;
+use search::{Outcome, Search};
 use starts::Starts;
 use tariff::Tariff;
 use thin::ThinObject;
 use totals::TotalsMemory;
 use tree::CostTree;
-use two_sided::TwoSided;
+use two_sided::Found;
 
 use crate::context::Context;
 use crate::error::QuestionError;
@@ -129,15 +129,11 @@ impl CostEngine {
     ) -> Result<Answer, Error> {
         let tariff = &Tariff::new(grid, request)?;
         let bound = tariff.within(request.cut_off);
-        if TwoSided::suits(tariff)
-            && let Some(found) =
-                TwoSided::search(tariff, &request.ends, bound, &mut context.watcher)?
-        {
-            context.answered_by(Strategy::CostTwoSided);
-            return answer_with(tariff, found.total(), request, || Ok(found.route()?));
-        }
         let [from, to] = &request.ends;
-        self.search(tariff, &request.ends, &Goal::AnyOf(Exits::new(tariff, to, bound)?), context)?;
+        let goal = &Goal::AnyOf(Exits::new(tariff, to, bound)?);
+        if let Some(found) = self.search(tariff, &request.ends, goal, context)? {
+            return answer_with(tariff, found.total, request, || Ok(found.route));
+        }
         let mut tree = CostTree::new(tariff, self.memory.totals(), from, bound);
         let exit = to.open_positions(grid).min_by_key(|&exit| tree.total(exit).to_bits());
         let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), request, context);
@@ -166,14 +162,15 @@ impl CostEngine {
         result
     }
 
-    /// Afterwards, the cells that the goal asks for have their least totals.
+    /// Afterwards, the cells that the goal asks for have their least totals. But a search for any one
+    /// exit may return its answer instead.
     fn search(
         &mut self,
         tariff: &Tariff,
         ends: &[Cells; 2],
         goal: &Goal,
         context: &mut Context,
-    ) -> Result<(), Error> {
+    ) -> Result<Option<Found>, Error> {
         self.search_from(tariff, (ends, Starts::Level(&ends[0])), goal, context)
     }
 
@@ -183,11 +180,14 @@ impl CostEngine {
         (ends, starts): (&[Cells; 2], Starts),
         goal: &Goal,
         context: &mut Context,
-    ) -> Result<(), Error> {
-        let strategy = Search::new(tariff, ends, starts, goal, context)
-            .run(&mut self.memory, &mut self.heap)?;
+    ) -> Result<Option<Found>, Error> {
+        let search = Search::new(tariff, ends, starts, goal, context);
+        let (strategy, found) = match search.run(&mut self.memory, &mut self.heap)? {
+            Outcome::Totals(strategy) => (strategy, None),
+            Outcome::TwoSided(found) => (Strategy::CostTwoSided, Some(found)),
+        };
         context.answered_by(strategy);
-        Ok(())
+        Ok(found)
     }
 }
 

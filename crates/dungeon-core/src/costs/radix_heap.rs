@@ -9,6 +9,9 @@ use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::words::ones;
 
+/// A bucket with room for up to this many is not worth freeing.
+const KEPT_ENTRIES: usize = 1 << 13;
+
 #[derive(Clone, Copy)]
 pub struct Entry {
     pub key: u64,
@@ -68,6 +71,41 @@ impl RadixHeap {
         self.ties.drain(..)
     }
 
+    /// Moves the next entries to `batch`, which has room for the `most` that it gets. They are in no order,
+    /// but their lowest and highest keys `are_close`. Returns the lowest, if there is an entry.
+    #[inline(always)]
+    pub fn take_batch(
+        &mut self,
+        batch: &mut Vec<Entry>,
+        most: usize,
+        are_close: impl Fn(u64, u64) -> bool,
+    ) -> Result<Option<u64>, OutOfMemory> {
+        if self.ties.is_empty()
+            && let Some(nth) = self.used.checked_ilog2()
+            && let bucket = &mut self.buckets[nth as usize]
+            && bucket.len() <= most
+        {
+            let keys = bucket.iter().map(|entry| entry.key);
+            let lowest = keys.clone().fold(u64::MAX, u64::min);
+            let highest = keys.fold(0, u64::max);
+            if are_close(lowest, highest) {
+                self.used ^= 1 << nth;
+                self.present = highest;
+                batch.append(bucket);
+                return Ok(Some(lowest));
+            }
+        }
+        let lowest = self.lowest()?;
+        batch.extend(self.ties.drain(..most.min(self.ties.len())));
+        Ok(lowest)
+    }
+
+    /// Whether an entry with this key would count as the present one.
+    #[inline(always)]
+    pub fn has_passed(&self, key: u64) -> bool {
+        key <= self.present
+    }
+
     #[inline(always)]
     fn advance(&mut self) -> Result<(), OutOfMemory> {
         let lowest = self.used.ilog2() as usize;
@@ -83,6 +121,19 @@ impl RadixHeap {
 
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
         self.ties.iter().chain(ones(self.used).flat_map(|bucket| &self.buckets[bucket]))
+    }
+
+    /// Of its entries.
+    pub fn bytes(&self) -> usize {
+        let waiting: usize = self.buckets.iter().map(Vec::len).sum();
+        (waiting + self.ties.len()) * size_of::<Entry>()
+    }
+
+    /// Frees the large buckets that are empty. Else each keeps room for all that ever passed through it.
+    pub fn shrink(&mut self) {
+        let is_idle =
+            |bucket: &&mut Vec<Entry>| bucket.is_empty() && bucket.capacity() > KEPT_ENTRIES;
+        self.buckets.iter_mut().filter(is_idle).for_each(|bucket| *bucket = Vec::new());
     }
 
     pub fn clear(&mut self) {

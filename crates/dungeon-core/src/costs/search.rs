@@ -12,6 +12,7 @@ use super::starts::Starts;
 use super::tariff::Tariff;
 use super::tiles::{DENSE_SHARE, Tiles};
 use super::totals::TotalsMemory;
+use super::two_sided::{self, Found};
 use crate::bits::OutOfMemory;
 use crate::context::Context;
 use crate::effort::Effort;
@@ -34,14 +35,23 @@ const BOX_CELLS_A_UNIT: u64 = 3;
 /// many to its work.
 const LEAST_STRETCH_SHARE: u64 = 8;
 
+pub enum Outcome {
+    /// The totals have the answer, and this ended the search.
+    Totals(Strategy),
+    /// Only where any one exit will do.
+    TwoSided(Found),
+}
+
 pub struct Search<'a> {
     tariff: &'a Tariff<'a>,
+    ends: &'a [Cells<'a>; 2],
     starts: Starts<'a>,
     goal: &'a Goal,
     context: &'a mut Context,
     first_cells: u64,
     /// Only where any one exit will do.
     flood: Option<ExitFlood<'a>>,
+    may_try_two_sided: bool,
 }
 
 impl<'a> Search<'a> {
@@ -54,31 +64,41 @@ impl<'a> Search<'a> {
     ) -> Self {
         let first_cells = if context.switches.has_short_turns() { 3 } else { FIRST_CELLS };
         let flood = matches!(goal, Goal::AnyOf(_)).then(|| ExitFlood::new(tariff, ends));
-        Self { tariff, starts, goal, context, first_cells, flood }
+        let may_try_two_sided = flood.is_some();
+        Self { tariff, ends, starts, goal, context, first_cells, flood, may_try_two_sided }
     }
 
-    /// Returns what ended it.
     pub fn run(
         mut self,
         memory: &mut TotalsMemory,
         heap: &mut RadixHeap,
-    ) -> Result<Strategy, Error> {
+    ) -> Result<Outcome, Error> {
         let Self { tariff, goal, .. } = self;
         memory.begin(tariff.size())?;
         if matches!(goal, Goal::Within(f64::INFINITY)) || goal.cells() > FIRST_CELLS {
             memory.expect_dense_use();
         }
         let mut touched = memory.touched.take().expect("a search has begun");
-        if self.starts().nth(self.first_cells as usize).is_some() {
-            let mut tiles = self.tiles_from_every_start(memory)?;
-            return self.alternate(&mut tiles, memory);
-        }
         let mut astar = CostAStar::new(tariff, goal, heap, &mut touched.cells);
-        if let Some(strategy) = self.aim(&mut astar, memory)? {
-            memory.touched = Some(touched);
-            return Ok(strategy);
+        let is_aimed = self.starts().nth(self.first_cells as usize).is_none();
+        let mut outcome = None;
+        if two_sided::has_webs(tariff) {
+            outcome = self.search_two_sided(memory)?;
         }
-        self.context.watcher.stop_if_limited()?;
+        if outcome.is_none() && is_aimed && !memory.is_given_back() {
+            outcome = self.aim(&mut astar, memory)?;
+        }
+        if let Some(outcome) = outcome {
+            memory.touched = Some(touched);
+            return Ok(outcome);
+        }
+        if is_aimed {
+            self.context.watcher.stop_if_limited()?;
+        }
+        if memory.is_given_back() || !is_aimed {
+            let mut tiles = self.tiles_from_every_start(memory)?;
+            return self.alternate(&mut tiles, memory).map(Outcome::Totals);
+        }
         let mut tiles = Tiles::new(tariff, goal, self.context)?;
         let totals = memory.totals();
         for cell in astar.frontier() {
@@ -89,19 +109,30 @@ impl<'a> Search<'a> {
             tiles.note_rows(&mut touched)?;
             memory.touched = Some(touched);
         }
-        Ok(strategy)
+        Ok(Outcome::Totals(strategy))
     }
 
     fn starts(&self) -> impl Iterator<Item = (Position, f64)> + use<'a> {
         self.starts.iter(self.tariff)
     }
 
-    /// The turn of A*. Returns what ended the search, if anything did.
+    /// It is tried at most once, and may give back the totals. Returns the outcome, if there is one.
+    fn search_two_sided(&mut self, memory: &mut TotalsMemory) -> Result<Option<Outcome>, Error> {
+        if !std::mem::take(&mut self.may_try_two_sided) {
+            return Ok(None);
+        }
+        let make_room = &mut || *memory = TotalsMemory::default();
+        let cut_off = self.goal.cut_off();
+        let found = two_sided::search(self.tariff, self.ends, cut_off, self.context, make_room)?;
+        Ok(found.map(Outcome::TwoSided))
+    }
+
+    /// The turn of A*. Returns the outcome, if there is one.
     fn aim(
         &mut self,
         astar: &mut CostAStar,
         memory: &mut TotalsMemory,
-    ) -> Result<Option<Strategy>, Error> {
+    ) -> Result<Option<Outcome>, Error> {
         self.starts()
             .try_for_each(|(start, total)| astar.start_at(&mut memory.totals(), start, total))?;
         let first_stretch = self.first_cells * self.tariff.most_work_of_a_cell();
@@ -111,14 +142,20 @@ impl<'a> Search<'a> {
         let mut done = 0;
         loop {
             if astar.advance(memory.totals(), stretch, self.context)? {
-                return Ok(Some(Strategy::CostAStar));
+                return Ok(Some(Outcome::Totals(Strategy::CostAStar)));
             }
             if is_walled_in(&mut self.flood, stretch)? {
-                return Ok(Some(Strategy::CostFlood));
+                return Ok(Some(Outcome::Totals(Strategy::CostFlood)));
             }
             done += stretch;
             let mut earned = 0;
             if done >= granted {
+                if self.may_try_two_sided && two_sided::is_road(self.tariff, astar.reached()) {
+                    let outcome = self.search_two_sided(memory)?;
+                    if outcome.is_some() || memory.is_given_back() {
+                        return Ok(outcome);
+                    }
+                }
                 let progress = self.progress(astar);
                 earned = (progress * to_earn as f64) as u64;
                 // Said early, since a huge page is lost once a small one lies in its place.
@@ -157,6 +194,10 @@ impl<'a> Search<'a> {
     }
 
     fn tiles_from_every_start(&mut self, memory: &mut TotalsMemory) -> Result<Tiles<'a>, Error> {
+        if memory.is_given_back() {
+            memory.begin(self.tariff.size())?;
+            memory.touched = None;
+        }
         let mut tiles = Tiles::new(self.tariff, self.goal, self.context)?;
         let mut totals = memory.totals();
         for (start, total) in self.starts() {

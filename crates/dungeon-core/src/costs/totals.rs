@@ -110,6 +110,10 @@ impl TotalsMemory {
         Ok(())
     }
 
+    pub fn is_given_back(&self) -> bool {
+        self.high.is_empty()
+    }
+
     pub fn is_dense(&self) -> bool {
         self.is_dense
     }

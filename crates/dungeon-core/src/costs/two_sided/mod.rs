@@ -1,248 +1,168 @@
-//! Dijkstra's method from both ends, for a grid in which many cells cost 0.
+//! Dijkstra's method from both ends, for thin roads or webs in dear ground.
 //!
-//! There the estimate says nothing, and such cells form webs that bring nearly the whole grid within the
-//! cost of the route. But two searches soon meet on a web, if neither goes far beside it. So a cell
-//! makes its free moves at once, and its other moves only when the search is half way along the cheapest.
-//! No route is lost: a move that both sides have put off ends past the sum of their keys.
+//! There the estimate says little, and tiles spend most of their time on cells that no route needs. The
+//! sides take rounds of so many cells, side by side, and compare their totals between rounds. So the route
+//! does not depend on the threads. None is lost: a move that both sides have put off ends past the sum of
+//! their keys.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+mod block;
+mod bricking;
+mod labels;
+mod meeting;
+mod side;
 
-use crate::costs::radix_heap::{Entry, RadixHeap};
-use crate::costs::tariff::{Tariff, offer};
+use block::Block;
+use labels::Labels;
+use meeting::Meeting;
+use side::Side;
+
+use super::tariff::Tariff;
 use crate::bits::OutOfMemory;
-use crate::bits::lists::TryPush;
-use crate::bits::words::WordsAs;
-use crate::geometry::packing::Packing;
-use crate::geometry::step::Step;
-use crate::question::Watcher;
-use crate::{Cells, Error, Position, Route};
+use crate::budget::TWO_SIDED_BYTES_A_CELL;
+use crate::context::Context;
+use crate::threads::JOB_WEIGHT;
+use crate::{Cells, Error, Route};
 
-/// Webs spread far if a cell has about this many neighbours that cost 0. With fewer, it is not tried.
+/// Webs spread far if a cell has about this many neighbours that cost 0.
 const FREE_NEIGHBOURS: u64 = 2;
 
-/// It gives up when it has reached one in this many cells for each neighbour that a cell has. By then it
-/// has taken about a quarter of the time of the tiles, and no more memory.
-const REACHED_SHARE: u64 = 200;
-const LEAST_REACHED: u64 = 256;
+/// The start is on a road if, of about so many cells near it, the dearest quarter cost this many times
+/// as much as the cheapest few. A road one cell wide has eight times its cells round it.
+const SAMPLES: usize = 256;
+const FEW_SHARE: usize = 32;
+const ROAD_CONTRAST: f64 = 32.0;
 
-/// When it has reached this many cells, it will touch most pages of its memory.
-const DENSE_REACHED: usize = 4096;
+/// The tiles are faster once it has taken this many cells for each brick, beside the first ones.
+const CELLS_A_BRICK: u64 = 24;
+const FIRST_CELLS: u64 = 1024;
+
+/// A round adds one part in this many to the cells that are taken, so that little is done in vain. But
+/// the watcher must hear of it often enough.
+const ROUND_SHARE: u64 = 8;
+const SHORTEST_ROUND: u64 = 64;
+const LONGEST_ROUND: u64 = 1 << 16;
+
+/// A round of this many cells is worth a second thread.
+const SHARED_ROUND: u64 = 1024;
+
+/// Even the smallest grid has room for this much. With the tests' short turns, it has less.
+const LEAST_BYTES: usize = 1 << 20;
+const SHORT_BYTES: usize = 1 << 13;
+
+/// Beyond one part in this many of its room, no other memory may be kept beside it.
+const SMALL_SHARE: usize = 3;
+
+/// An end may have one cell for so many bytes of that room. With more, no road is thin.
+const BYTES_A_START: usize = 256;
 
 /// Sums that differ only by rounding must not keep it going.
 const TIE: f64 = 1.0 + 1e-12;
 
-/// An entry's step says which of its cell's moves are due.
-const FREE_MOVES: Step = Step::NONE;
-const OTHER_MOVES: Step = Step::ALL[0];
-
-pub struct TwoSided<'a> {
-    tariff: &'a Tariff<'a>,
-    packing: Packing,
-    /// Half the length of the shortest move.
-    least_half: f64,
-    /// For each cell, the place of its label; 0 if neither side has reached it.
-    places: WordsAs<u32>,
-    labels: Vec<Label>,
-    /// From the starts, and from the exits.
-    sides: [Side; 2],
-    /// The cheapest route so far, and a cell on it that both sides have reached.
-    best: f64,
-    meeting: Option<Position>,
+pub struct Found {
+    /// Of a cheapest route; infinite if there is none. Past the cut-off, it may be of any route.
+    pub total: f64,
+    pub route: Option<Route>,
 }
 
-/// By side.
-#[derive(Clone, Copy)]
-struct Label {
-    totals: [f64; 2],
-    arrivals: [Step; 2],
+/// Whether so many cells cost 0 that they form webs, which bring most of the grid within the cost of a route.
+pub fn has_webs(tariff: &Tariff) -> bool {
+    !tariff.costs.is_empty()
+        && tariff.grid.free_cells() * tariff.neighbours() > FREE_NEIGHBOURS * tariff.size().cells()
 }
 
-const UNREACHED: Label = Label { totals: [f64::INFINITY; 2], arrivals: [Step::NONE; 2] };
-
-struct Side {
-    heap: RadixHeap,
-    /// Cells that a free move has led to, and so come before the heap. The nearest to `target` is first.
-    web: BinaryHeap<Reverse<(u64, u64)>>,
-    /// A cell of the other end.
-    target: Position,
-    /// That of the cell that was taken last.
-    key: f64,
-    taken: u64,
-}
-
-impl Side {
-    fn lowest_key(&mut self) -> Result<f64, OutOfMemory> {
-        if self.web.is_empty() {
-            self.key = self.heap.lowest()?.map_or(f64::INFINITY, f64::from_bits);
-        }
-        Ok(self.key)
+/// Whether the cells at these ordinals look like a thin road and the ground beside it.
+pub fn is_road(tariff: &Tariff, cells: &[usize]) -> bool {
+    // Flat tiles are so cheap that they follow a road as fast.
+    if tariff.size().0.contains(&1) {
+        return false;
     }
+    let samples = cells.iter().step_by(cells.len() / SAMPLES + 1);
+    let mut costs = Vec::from_iter(samples.map(|&ordinal| tariff.cost(ordinal)));
+    costs.sort_unstable_by(f64::total_cmp);
+    costs[costs.len() * 3 / 4] > ROAD_CONTRAST * costs[costs.len() / FEW_SHARE]
+}
+
+/// `None` if it gives up. Before it takes much memory, it calls `make_room`.
+pub fn search(
+    tariff: &Tariff,
+    ends: &[Cells; 2],
+    cut_off: f64,
+    context: &mut Context,
+    make_room: &mut dyn FnMut(),
+) -> Result<Option<Found>, Error> {
+    let block = Block::new(tariff);
+    let least_bytes = if context.switches.has_short_turns() { SHORT_BYTES } else { LEAST_BYTES };
+    let most_bytes = least_bytes.max((tariff.size().cells() * TWO_SIDED_BYTES_A_CELL) as usize);
+    let Ok(mut search) = TwoSided::new(&block, ends, most_bytes) else { return Ok(None) };
+    loop {
+        search.meeting.update(labels_of(&search.sides))?;
+        let [forward, backward] = search.sides.each_ref().map(|side| side.key);
+        // The second test is the one that ends a side's round, and rounds alike.
+        if forward + backward >= search.meeting.total / TIE || forward > cut_off - backward {
+            let route = search.meeting.route(labels_of(&search.sides))?;
+            return Ok(Some(Found { total: search.meeting.total, route }));
+        }
+        let bytes = search.sum(Side::bytes);
+        let bricks = search.sum(|side| side.labels.made().len() as u64);
+        let taken = search.sum(|side| side.taken);
+        if bytes > most_bytes || taken > FIRST_CELLS + bricks * CELLS_A_BRICK {
+            return Ok(None);
+        }
+        if bytes > most_bytes / SMALL_SHARE {
+            make_room();
+        }
+        if search.round(cut_off, context).is_err() {
+            return Ok(None);
+        }
+        let new = search.sum(|side| side.taken) - taken;
+        context.watcher.add(new * tariff.most_work_of_a_cell(), new)?;
+    }
+}
+
+struct TwoSided<'a> {
+    /// From the starts, and from the exits.
+    sides: [Side<'a>; 2],
+    meeting: Meeting,
+}
+
+fn labels_of<'a>(sides: &'a [Side; 2]) -> [&'a Labels; 2] {
+    sides.each_ref().map(|side| &side.labels)
 }
 
 impl<'a> TwoSided<'a> {
-    pub fn suits(tariff: &Tariff) -> bool {
-        !tariff.costs.is_empty()
-            && tariff.grid.free_cells() * tariff.neighbours()
-                > FREE_NEIGHBOURS * tariff.size().cells()
-    }
-
-    /// `None` if it gives up.
-    pub fn search(
-        tariff: &'a Tariff,
-        ends: &[Cells; 2],
-        cut_off: f64,
-        watcher: &mut Watcher,
-    ) -> Result<Option<Self>, Error> {
-        let most = tariff.size().cells() / REACHED_SHARE * tariff.neighbours();
-        let most = most.clamp(LEAST_REACHED, u64::from(u32::MAX / 4)) as usize;
-        let mut search = Self::new(tariff, ends)?;
-        for (side, end) in ends.iter().enumerate() {
-            for (nth, cell) in end.open_positions(tariff.grid).enumerate() {
-                if nth == most {
-                    return Ok(None);
-                }
-                search.reach(side, cell, 0.0, Step::NONE)?;
-            }
-        }
-        for most in [most.min(DENSE_REACHED), most] {
-            while search.labels.len() < most {
-                let [one, other] = &mut search.sides;
-                let least = one.lowest_key()? + other.lowest_key()?;
-                if least >= search.best / TIE || least > cut_off {
-                    return Ok(Some(search));
-                }
-                let side = usize::from(other.taken < one.taken);
-                search.take(side)?;
-                watcher.add(tariff.most_work_of_a_cell(), 1)?;
-            }
-            search.places.expect_dense_use();
-        }
-        Ok(None)
-    }
-
-    fn new(tariff: &'a Tariff, ends: &[Cells; 2]) -> Result<Self, OutOfMemory> {
-        let side = |other: &Cells| Side {
-            heap: RadixHeap::default(),
-            web: BinaryHeap::new(),
-            target: other.open_positions(tariff.grid).next().expect("an open end"),
-            key: 0.0,
-            taken: 0,
+    fn new(block: &'a Block, ends: &[Cells; 2], most_bytes: usize) -> Result<Self, OutOfMemory> {
+        let grid = block.tariff.grid;
+        let side = |own: &Cells, other: &Cells| {
+            let target = other.open_positions(grid).next().expect("an open end");
+            let mut side = Side::new(block, target, most_bytes * 2 / 3)?;
+            let mut cells = own.open_positions(grid);
+            cells
+                .by_ref()
+                .take(most_bytes / BYTES_A_START)
+                .try_for_each(|cell| side.start_at(cell))?;
+            cells.next().map_or(Ok(side), |_| Err(OutOfMemory))
         };
-        Ok(Self {
-            tariff,
-            packing: Packing::new(tariff.size()),
-            least_half: tariff.least_half(),
-            places: WordsAs::sparse(tariff.size().cells())?,
-            labels: vec![UNREACHED],
-            sides: [side(&ends[1]), side(&ends[0])],
-            best: f64::INFINITY,
-            meeting: None,
-        })
+        let sides = [side(&ends[0], &ends[1])?, side(&ends[1], &ends[0])?];
+        Ok(Self { sides, meeting: Meeting::new(block.bricking) })
     }
 
-    #[inline(always)]
-    fn label(&self, ordinal: usize) -> &Label {
-        &self.labels[self.places[ordinal] as usize]
+    fn sum<T: std::ops::Add<Output = T>>(&self, figure: impl Fn(&Side<'a>) -> T) -> T {
+        figure(&self.sides[0]) + figure(&self.sides[1])
     }
 
-    /// Of a cheapest route; infinite if there is none. Past the cut-off, it may be of any route.
-    pub fn total(&self) -> f64 {
-        self.best
-    }
-
-    pub fn route(&self) -> Result<Option<Route>, OutOfMemory> {
-        let Some(meeting) = self.meeting else { return Ok(None) };
-        let mut steps = Vec::new();
-        let start = self.trace(0, meeting, |step| steps.try_push(step))?;
-        steps.reverse();
-        let exit = self.trace(1, meeting, |step| steps.try_push(step.reversed()))?;
-        Ok(Some(Route::new(start, exit, steps)))
-    }
-
-    /// Gives `each` the steps that arrived, from `cell` back to an end. Returns that end.
-    fn trace(
-        &self,
-        side: usize,
-        mut cell: Position,
-        mut each: impl FnMut(Step) -> Result<(), OutOfMemory>,
-    ) -> Result<Position, OutOfMemory> {
-        loop {
-            let step = self.label(self.tariff.size().ordinal(cell)).arrivals[side];
-            if step == Step::NONE {
-                return Ok(cell);
-            }
-            each(step)?;
-            cell = cell.moved(step.reversed());
-        }
-    }
-
-    /// Makes the moves that are due next.
-    fn take(&mut self, side: usize) -> Result<(), OutOfMemory> {
-        let tariff = self.tariff;
-        let Side { heap, web, key, .. } = &mut self.sides[side];
-        let key = *key;
-        let packed = web.pop().map_or_else(|| heap.pop(false).cell, |Reverse((_, cell))| cell);
-        let (cell, due) = self.packing.unpack(packed);
-        let ordinal = tariff.size().ordinal(cell);
-        let total = self.label(ordinal).totals[side];
-        let cost = tariff.cost_as::<true>(ordinal);
-        let (first_key, first_due) = self.first_moves(total, cost);
-        if due == first_due && first_key < key {
-            return Ok(());
-        }
-        self.sides[side].taken += 1;
-        let mut cheapest_other = f64::INFINITY;
-        for way in tariff.ways_from(cell) {
-            let next = ordinal.wrapping_add(way.offset);
-            let offered = offer(total, way.half, cost, tariff.cost_as::<true>(next));
-            if offered > total && due == FREE_MOVES {
-                cheapest_other = if offered < cheapest_other { offered } else { cheapest_other };
-            } else if offered < self.label(next).totals[side] {
-                self.reach(side, cell.moved(way.step), offered, way.step)?;
-            }
-        }
-        if cheapest_other == f64::INFINITY {
-            return Ok(());
-        }
-        let key = total.midpoint(cheapest_other).to_bits();
-        self.sides[side].heap.push(Entry { key, cell: self.packing.pack(cell, OTHER_MOVES) })
-    }
-
-    /// When a cell is first due, and for which moves. Only one that costs 0 has free ones.
-    #[inline(always)]
-    fn first_moves(&self, total: f64, cost: f64) -> (f64, Step) {
-        (total + self.least_half * cost / 2.0, if cost == 0.0 { FREE_MOVES } else { OTHER_MOVES })
-    }
-
-    /// Gives `cell` a lower total.
-    fn reach(
-        &mut self,
-        side: usize,
-        cell: Position,
-        total: f64,
-        step: Step,
-    ) -> Result<(), OutOfMemory> {
-        let ordinal = self.tariff.size().ordinal(cell);
-        let place = &mut self.places[ordinal];
-        if *place == 0 {
-            *place = self.labels.len() as u32;
-            self.labels.try_push(UNREACHED)?;
-        }
-        let label = &mut self.labels[*place as usize];
-        label.totals[side] = total;
-        label.arrivals[side] = step;
-        if total + label.totals[1 - side] < self.best {
-            self.best = total + label.totals[1 - side];
-            self.meeting = Some(cell);
-        }
-        let (first_key, due) = self.first_moves(total, self.tariff.cost_as::<true>(ordinal));
-        let packed = self.packing.pack(cell, due);
-        let Side { heap, web, target, key, .. } = &mut self.sides[side];
-        if first_key == *key {
-            web.try_push(Reverse((cell.squared_distance(*target), packed)))
-        } else {
-            heap.push(Entry { key: first_key.to_bits(), cell: packed })
-        }
+    fn round(&mut self, cut_off: f64, context: &Context) -> Result<(), OutOfMemory> {
+        let has_short_turns = context.switches.has_short_turns();
+        let shortest = if has_short_turns { 1 } else { SHORTEST_ROUND };
+        let count = (self.sum(|side| side.taken) / 2 / ROUND_SHARE).clamp(shortest, LONGEST_ROUND);
+        // To compare the sides must not take longer than a round.
+        let count = count.max(self.meeting.shared_bricks());
+        let weight = if has_short_turns || count >= SHARED_ROUND { JOB_WEIGHT } else { 0 };
+        let set = context.instruction_set;
+        let bound = self.meeting.total.min(cut_off);
+        let bounds = [1, 0].map(|other| bound - self.sides[other].key);
+        let sides = self.sides.iter_mut().zip(bounds);
+        let jobs =
+            sides.map(|(side, bound)| (weight, move || side.round(set, count, bound).is_ok()));
+        if context.threads.all(jobs) { Ok(()) } else { Err(OutOfMemory) }
     }
 }

@@ -1,0 +1,102 @@
+//! What one side knows of the cells that it has reached.
+//!
+//! They are kept in bricks, which are made when they are first needed. So a thin road takes little
+//! memory, and most neighbours of a cell lie close to it.
+
+use super::bricking::{BRICK_CELLS, Bricking};
+use crate::bits::OutOfMemory;
+use crate::bits::lists::TryPush;
+use crate::bits::words::WordsAs;
+use crate::geometry::step::Step;
+
+const BRICK_BYTES: usize = BRICK_CELLS * (size_of::<f64>() + size_of::<Step>());
+
+/// With this many bricks, it is likely to fill a huge page.
+const DENSE_BRICKS: usize = 512;
+
+pub struct Labels {
+    /// For each brick of the grid, its place among those that are made. Place 0 is unreached for ever.
+    places: WordsAs<u32>,
+    totals: WordsAs<f64>,
+    arrivals: WordsAs<u8>,
+    /// The numbers of the bricks that are made, in that order.
+    made: Vec<usize>,
+}
+
+#[inline(always)]
+fn index_of(places: &[u32], address: usize) -> usize {
+    places[address / BRICK_CELLS] as usize * BRICK_CELLS + address % BRICK_CELLS
+}
+
+impl Labels {
+    /// It runs out of memory at `most_bytes`.
+    pub fn new(bricking: &Bricking, most_bytes: usize) -> Result<Self, OutOfMemory> {
+        let room = bricking.bricks().min((most_bytes / BRICK_BYTES) as u64).min(u32::MAX.into());
+        let cells = (room + 1) * BRICK_CELLS as u64;
+        let mut totals = WordsAs::sparse(cells)?;
+        totals[..BRICK_CELLS].fill(f64::INFINITY);
+        let places = WordsAs::sparse(bricking.bricks())?;
+        Ok(Self { places, totals, arrivals: WordsAs::sparse(cells)?, made: Vec::new() })
+    }
+
+    pub fn made(&self) -> &[usize] {
+        &self.made
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.made.len() * BRICK_BYTES
+    }
+
+    pub fn has_brick(&self, number: usize) -> bool {
+        self.places[number] != 0
+    }
+
+    pub fn totals_of_brick(&self, number: usize) -> &[f64] {
+        &self.totals[index_of(&self.places, number * BRICK_CELLS)..][..BRICK_CELLS]
+    }
+
+    #[inline(always)]
+    pub fn total(&self, address: usize) -> f64 {
+        *self.totals()(address)
+    }
+
+    /// The same for a loop, which then finds the memory only once.
+    #[inline(always)]
+    pub fn totals<'a>(&'a self) -> impl Fn(usize) -> &'a f64 + Copy {
+        let places = &*self.places;
+        let totals = &*self.totals;
+        #[inline(always)]
+        move |address| &totals[index_of(places, address)]
+    }
+
+    /// Of a cell that is reached.
+    pub fn arrival(&self, address: usize) -> Step {
+        Step::nth(self.arrivals[index_of(&self.places, address)].into())
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, address: usize, total: f64, arrival: Step) -> Result<(), OutOfMemory> {
+        let mut index = index_of(&self.places, address);
+        if index < BRICK_CELLS {
+            index += self.make(address / BRICK_CELLS)?;
+        }
+        self.totals[index] = total;
+        self.arrivals[index] = arrival.ordinal() as u8;
+        Ok(())
+    }
+
+    /// Returns the index of its first cell.
+    #[cold]
+    fn make(&mut self, number: usize) -> Result<usize, OutOfMemory> {
+        let place = self.made.len() + 1;
+        if place == DENSE_BRICKS {
+            self.totals.expect_dense_use();
+            self.arrivals.expect_dense_use();
+        }
+        let first = place * BRICK_CELLS;
+        self.totals.get_mut(first..first + BRICK_CELLS).ok_or(OutOfMemory)?.fill(f64::INFINITY);
+        self.made.try_push(number)?;
+        self.places[number] = place as u32;
+        Ok(first)
+    }
+}

@@ -1,0 +1,91 @@
+//! The cheapest route through a cell that both sides have reached.
+
+use super::bricking::{BRICK_CELLS, Bricking};
+use super::labels::Labels;
+use crate::bits::OutOfMemory;
+use crate::bits::lists::TryPush;
+use crate::geometry::step::Step;
+use crate::{Position, Route};
+
+/// Labels come in pairs: those from the starts, and those from the exits.
+pub struct Meeting {
+    bricking: Bricking,
+    /// The bricks that both sides have, and how many of each side's have been looked at for that.
+    shared: Vec<usize>,
+    compared: [usize; 2],
+    /// Infinite until they meet.
+    pub total: f64,
+    address: usize,
+}
+
+impl Meeting {
+    pub fn new(bricking: Bricking) -> Self {
+        Self { bricking, shared: Vec::new(), compared: [0; 2], total: f64::INFINITY, address: 0 }
+    }
+
+    pub fn shared_bricks(&self) -> u64 {
+        self.shared.len() as u64
+    }
+
+    pub fn update(&mut self, labels: [&Labels; 2]) -> Result<(), OutOfMemory> {
+        for (side, compared) in self.compared.iter_mut().enumerate() {
+            let made = labels[side].made();
+            let new = made[std::mem::replace(compared, made.len())..].iter().copied();
+            let mut shared = new.filter(|&number| labels[1 - side].has_brick(number));
+            shared.try_for_each(|number| self.shared.try_push(number))?;
+        }
+        for &number in &self.shared {
+            let [from_start, to_exit] = labels.map(|labels| labels.totals_of_brick(number));
+            for (nth, total) in
+                from_start.iter().zip(to_exit).map(|(one, other)| one + other).enumerate()
+            {
+                if total < self.total {
+                    self.total = total;
+                    self.address = number * BRICK_CELLS + nth;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub fn route(&self, [forward, backward]: [&Labels; 2]) -> Result<Option<Route>, OutOfMemory> {
+        if self.total == f64::INFINITY {
+            return Ok(None);
+        }
+        // On a plain of cost 0 the halves may cross. They do not from the first cell that is as good.
+        let is_as_good = |&cell: &Position| {
+            let address = self.bricking.address(cell);
+            forward.total(address) + backward.total(address) <= self.total
+        };
+        let cells = self.way_back(forward, self.bricking.cell(self.address)).map(|(cell, _)| cell);
+        let middle = cells.filter(is_as_good).last().expect("the meeting itself");
+        let mut steps = Vec::new();
+        let start = self.trace(forward, middle, |step| steps.try_push(step))?;
+        steps.reverse();
+        let exit = self.trace(backward, middle, |step| steps.try_push(step.reversed()))?;
+        Ok(Some(Route::new(start, exit, steps)))
+    }
+
+    /// Gives `each` the steps that arrived, from `first` back to an end. Returns that end.
+    fn trace(
+        &self,
+        labels: &Labels,
+        first: Position,
+        mut each: impl FnMut(Step) -> Result<(), OutOfMemory>,
+    ) -> Result<Position, OutOfMemory> {
+        self.way_back(labels, first).try_fold(first, |_, (cell, step)| {
+            if step != Step::NONE {
+                each(step)?;
+            }
+            Ok(cell)
+        })
+    }
+
+    /// The cells from `first` to an end, each with the step that arrived there.
+    fn way_back(&self, labels: &Labels, first: Position) -> impl Iterator<Item = (Position, Step)> {
+        let with_step = move |cell| (cell, labels.arrival(self.bricking.address(cell)));
+        std::iter::successors(Some(with_step(first)), move |&(cell, step)| {
+            (step != Step::NONE).then(|| with_step(cell.moved(step.reversed())))
+        })
+    }
+}

@@ -1,0 +1,203 @@
+//! Dijkstra's method from one end, which puts off the moves into dear cells.
+//!
+//! A move is due when the search is half way along it. A cell makes those of its moves that will soon be
+//! due, and goes back into the queue for the others. So the dear ground beside a road takes no memory.
+//!
+//! Cells with nearly the same key leave the heap in a batch, so that they can be fetched together. If one
+//! of them is taken too early, it is taken again.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use fearless_simd::Simd;
+
+use super::block::Block;
+use super::labels::Labels;
+use crate::Position;
+use crate::bits::OutOfMemory;
+use crate::bits::lists::TryPush;
+use crate::bits::vectors::{InstructionSet, dispatch};
+use crate::bits::words::ones;
+use crate::costs::radix_heap::{Entry, RadixHeap};
+use crate::costs::tariff::offer;
+use crate::geometry::packing::Packing;
+use crate::geometry::step::Step;
+
+/// An entry's step says whether its cell has made any moves.
+const FIRST_MOVES: Step = Step::NONE;
+const LATER_MOVES: Step = Step::ALL[0];
+
+/// A move is made at once if it would be due within this many rounds like the last one. To take a cell
+/// again costs more than a few moves that were not needed.
+const LEAD_ROUNDS: f64 = 24.0;
+
+/// A batch has at most this many cells: as many as the cache can fetch ahead. Their keys may differ by as
+/// much as those of twice as many cells did in the last round.
+const BATCH_CELLS: usize = 32;
+
+/// The horizon is widened by this factor, so that despite rounding each move that is due is made.
+const SLACK: f64 = 1.0 + 16.0 * f64::EPSILON;
+
+/// A key, the squared distance to the target, and the packed cell.
+type NearCell = Reverse<(u64, u64, u64)>;
+
+/// The two sides run on two cores, and so must not share a cache line.
+#[repr(align(128))]
+pub struct Side<'a> {
+    block: &'a Block<'a>,
+    packing: Packing,
+    /// A quarter of the length of the shortest move.
+    least_quarter: f64,
+    pub labels: Labels,
+    heap: RadixHeap,
+    batch: Vec<Entry>,
+    /// Cells whose keys the heap has passed, as on a web of cost 0. They come before the batch.
+    near: BinaryHeap<NearCell>,
+    /// A cell of the other end.
+    target: Position,
+    /// Each move that is due before this has been made.
+    pub key: f64,
+    /// By how much the key rose in the last round.
+    rise: f64,
+    pub taken: u64,
+}
+
+impl<'a> Side<'a> {
+    pub fn new(block: &'a Block, target: Position, most_bytes: usize) -> Result<Self, OutOfMemory> {
+        Ok(Self {
+            block,
+            packing: Packing::new(block.tariff.size()),
+            least_quarter: block.tariff.least_half() / 2.0,
+            labels: Labels::new(&block.bricking, most_bytes)?,
+            heap: RadixHeap::default(),
+            batch: Vec::with_capacity(BATCH_CELLS),
+            near: BinaryHeap::new(),
+            target,
+            key: 0.0,
+            rise: 0.0,
+            taken: 0,
+        })
+    }
+
+    pub fn start_at(&mut self, cell: Position) -> Result<(), OutOfMemory> {
+        let tariff = self.block.tariff;
+        let cost = tariff.cost(tariff.size().ordinal(cell));
+        self.labels.set(self.block.bricking.address(cell), 0.0, Step::NONE)?;
+        self.push(self.due(0.0, cost, 0.0), cell, FIRST_MOVES)
+    }
+
+    pub fn bytes(&self) -> usize {
+        self.labels.bytes() + self.heap.bytes() + self.near.len() * size_of::<NearCell>()
+    }
+
+    /// Takes `count` cells, or stops when its key is above `bound`.
+    pub fn round(
+        &mut self,
+        set: InstructionSet,
+        count: u64,
+        bound: f64,
+    ) -> Result<(), OutOfMemory> {
+        let before = self.key;
+        dispatch!(set, simd => self.take_many(simd, count, bound.min(f64::MAX)))?;
+        self.rise = self.key - before;
+        self.heap.shrink();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn take_many<S: Simd>(&mut self, simd: S, count: u64, bound: f64) -> Result<(), OutOfMemory> {
+        let last = self.taken + count;
+        let spread = self.rise / count as f64 * (2 * BATCH_CELLS) as f64;
+        loop {
+            if self.near.is_empty() && self.batch.is_empty() {
+                self.next_batch(simd, spread)?;
+            }
+            if self.taken == last || self.key > bound {
+                return Ok(());
+            }
+            let near = self.near.pop().map(|Reverse((key, _, cell))| Entry { key, cell });
+            let entry = near.or_else(|| self.batch.pop()).expect("a cell with that key");
+            self.take(simd, entry)?;
+        }
+    }
+
+    #[inline(always)]
+    fn next_batch<S: Simd>(&mut self, simd: S, spread: f64) -> Result<(), OutOfMemory> {
+        let are_close =
+            |lowest, highest| f64::from_bits(highest) - f64::from_bits(lowest) <= spread;
+        let lowest = self.heap.take_batch(&mut self.batch, BATCH_CELLS, are_close)?;
+        self.key = lowest.map_or(f64::INFINITY, f64::from_bits);
+        for entry in self.batch.iter().rev() {
+            self.block.prefetch(simd, self.packing.unpack(entry.cell).0, &self.labels);
+        }
+        Ok(())
+    }
+
+    /// The key before which no move between cells of these costs is due.
+    #[inline(always)]
+    fn due(&self, total: f64, from: f64, to: f64) -> u64 {
+        (total + self.least_quarter * (from + to)).to_bits()
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, simd: S, entry: Entry) -> Result<(), OutOfMemory> {
+        let tariff = self.block.tariff;
+        let (cell, moves) = self.packing.unpack(entry.cell);
+        let total = self.labels.total(self.block.bricking.address(cell));
+        let cost = tariff.cost_as::<true>(tariff.size().ordinal(cell));
+        if moves == FIRST_MOVES && self.due(total, cost, 0.0) < entry.key {
+            return Ok(());
+        }
+        self.taken += 1;
+        let horizon = (f64::from_bits(entry.key) + LEAD_ROUNDS * self.rise) * SLACK;
+        let limit = (horizon - total) / self.least_quarter - cost;
+        let neighbours = self.block.neighbours(simd, cell, (limit as f32).min(f32::MAX));
+        self.make_moves(cell, total, cost, neighbours.cheap)?;
+        if neighbours.next_cost == f32::INFINITY {
+            return Ok(());
+        }
+        self.push(self.due(total, cost, neighbours.next_cost.into()), cell, LATER_MOVES)
+    }
+
+    /// From `cell`, which has this total and this cost, to these lanes.
+    #[inline(always)]
+    fn make_moves(
+        &mut self,
+        cell: Position,
+        total: f64,
+        cost: f64,
+        lanes: u64,
+    ) -> Result<(), OutOfMemory> {
+        let block = self.block;
+        let ordinal = block.tariff.size().ordinal(cell);
+        let address = block.bricking.address(cell);
+        let offsets = block.offsets(address);
+        let totals = self.labels.totals();
+        // No test of an offer can be predicted, so this loop has no branch.
+        let mut lowered = 0;
+        for lane in ones(lanes) {
+            let way = block.way(cell, lane);
+            let next_cost = block.tariff.cost_as::<true>(ordinal.wrapping_add(way.offset));
+            let old = *totals(address.wrapping_add(offsets[lane]));
+            lowered |= u64::from(offer(total, way.half, cost, next_cost) < old) << lane;
+        }
+        for lane in ones(lowered) {
+            let way = block.way(cell, lane);
+            let next_cost = block.tariff.cost_as::<true>(ordinal.wrapping_add(way.offset));
+            let offered = offer(total, way.half, cost, next_cost);
+            self.labels.set(address.wrapping_add(offsets[lane]), offered, way.step)?;
+            self.push(self.due(offered, next_cost, 0.0), cell.moved(way.step), FIRST_MOVES)?;
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn push(&mut self, key: u64, cell: Position, moves: Step) -> Result<(), OutOfMemory> {
+        let packed = self.packing.pack(cell, moves);
+        if self.heap.has_passed(key) {
+            self.near.try_push(Reverse((key, cell.squared_distance(self.target), packed)))
+        } else {
+            self.heap.push(Entry { key, cell: packed })
+        }
+    }
+}
