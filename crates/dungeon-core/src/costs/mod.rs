@@ -57,7 +57,7 @@ impl CostEngine {
             && let Some(object) = ThinObject::new(&tariff, request.metric, context)?
         {
             context.answered_by(Strategy::ThinObject);
-            let values = object.field(&request.ends[0], &mut self.heap, &mut context.watcher)?;
+            let values = object.field(&request.ends[0], &mut self.heap, context)?;
             return Ok(LengthField::of_values(tariff.size(), tariff.moves, values));
         }
         let tariff = &tariff.with_costs_for(request)?;

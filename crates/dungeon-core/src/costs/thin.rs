@@ -9,11 +9,11 @@ use super::tariff::{Tariff, offer};
 use super::totals::narrowed;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::{TryPush, try_grow};
+use crate::bits::vectors::dispatch;
 use crate::bits::words::{WordsAs, ones};
 use crate::context::Context;
 use crate::geometry::step::STEP_SLOTS;
-use crate::grid::Locator;
-use crate::question::Watcher;
+use crate::grid::{Costs, Grid, Locator};
 use crate::{Cells, Error, Metric, QuestionError};
 
 /// An object is thin if it has at most this many cells, and fills at most one in so many of its grid.
@@ -49,6 +49,21 @@ pub struct ThinObject<'a> {
     buckets_a_cost: f64,
 }
 
+fn set_costs(grid: &Grid, cells: &[u32], nodes: &mut [Node]) {
+    match grid.listed_costs() {
+        Some(list) => {
+            for &(ordinal, cost) in list {
+                nodes[cells[ordinal] as usize].cost = Costs::decode(cost).into();
+            }
+        }
+        None => {
+            for node in nodes {
+                node.cost = grid.cost_at(node.ordinal as usize).into();
+            }
+        }
+    }
+}
+
 impl<'a> ThinObject<'a> {
     /// `None` if the grid does not suit. The costs come from the grid, and not from `tariff`.
     pub fn new(
@@ -69,28 +84,29 @@ impl<'a> ThinObject<'a> {
         let mut cells = context.threads.filled(size.cells(), f32::INFINITY.to_bits())?;
         let mut nodes = Vec::new();
         nodes.try_reserve(roughly as usize)?;
-        let mut least = f64::INFINITY;
-        let mut greatest = 0.0;
         let locator = Locator::new(grid.layout(), size.strides());
         for index in grid.open_indices() {
             if nodes.len() as u64 > 2 * most {
                 return Ok(None);
             }
             let ordinal = locator.sum(index);
-            let cost =
-                if let Metric::Cost(_) = metric { grid.cost_at(ordinal).into() } else { 1.0 };
-            least = if cost < least { cost } else { least };
-            greatest = if cost > greatest { cost } else { greatest };
             cells[ordinal] = nodes.len() as u32;
             let steps = tariff.steps_at(index);
             nodes.try_push(Node {
                 total: f64::INFINITY,
                 floor: f64::INFINITY,
-                cost,
+                cost: 1.0,
                 ordinal: ordinal as u32,
                 steps,
             })?;
         }
+        if let Metric::Cost(_) = metric {
+            set_costs(grid, &cells, &mut nodes);
+        }
+        // Costs are not negative, so their bits are in their order.
+        let bits = nodes.iter().map(|node| node.cost.to_bits());
+        let least = f64::from_bits(bits.clone().fold(f64::INFINITY.to_bits(), u64::min));
+        let greatest = f64::from_bits(bits.fold(0, u64::max));
         let cheapest_move = 2.0 * tariff.least_half() * least;
         let suits = cheapest_move > 0.0 && greatest / least <= MOST_RATIO;
         let buckets_a_cost = 1.0 / (cheapest_move * BUCKET_SHARE);
@@ -102,7 +118,7 @@ impl<'a> ThinObject<'a> {
         mut self,
         from: &Cells,
         heap: &mut RadixHeap,
-        watcher: &mut Watcher,
+        context: &mut Context,
     ) -> Result<WordsAs<f32>, Error> {
         let tariff = self.tariff;
         heap.clear();
@@ -111,9 +127,9 @@ impl<'a> ThinObject<'a> {
             self.nodes[nth as usize].total = 0.0;
             heap.push(Entry { key: 0, cell: nth.into() })?;
         }
-        self.settle_all(heap)?;
+        dispatch!(context.instruction_set, _ => self.settle_all(heap))?;
         let count = self.nodes.len() as u64;
-        watcher.add(count * tariff.most_work_of_a_cell(), count)?;
+        context.watcher.add(count * tariff.most_work_of_a_cell(), count)?;
         let cells = &mut *self.cells;
         for node in &self.nodes {
             let (value, fits) = narrowed(node.total, tariff.unit, f64::INFINITY);
@@ -125,7 +141,7 @@ impl<'a> ThinObject<'a> {
         Ok(self.cells.cast())
     }
 
-    #[inline(never)]
+    #[inline(always)]
     fn settle_all(&mut self, heap: &mut RadixHeap) -> Result<(), OutOfMemory> {
         let ways = self.tariff.ways_by_bit();
         let cells = &*self.cells;

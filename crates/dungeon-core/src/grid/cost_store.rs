@@ -1,7 +1,8 @@
 //! How a grid keeps its costs: for every cell, or at first as a list of the few that are open.
 //!
 //! To scatter a thin object's costs over the pages of its box takes longer than to find its field.
-//! So that waits until a search or an edit needs it.
+//! So that waits until a search or an edit needs it. It is done outside the lock, which a forked process
+//! must never find taken.
 
 use std::sync::OnceLock;
 
@@ -9,7 +10,6 @@ use super::Costs;
 use super::least_cost::LeastCost;
 use crate::Size;
 use crate::bits::OutOfMemory;
-use crate::bits::lists::try_collect;
 
 /// An open cell's ordinal, and its cost as [`Costs`] stores it.
 pub(crate) type ListedCost = (usize, u32);
@@ -18,9 +18,9 @@ pub(crate) type ListedCost = (usize, u32);
 pub(crate) struct CostStore {
     /// Once this is set, the lists no longer count.
     whole: OnceLock<Costs>,
-    /// Of the open cells, in reading order.
-    ordinals: Vec<usize>,
-    listed: Vec<u32>,
+    /// The open cells in any order, and in reading order once that is needed.
+    list: Vec<ListedCost>,
+    sorted: OnceLock<Vec<ListedCost>>,
 }
 
 impl From<Costs> for CostStore {
@@ -30,22 +30,30 @@ impl From<Costs> for CostStore {
 }
 
 impl CostStore {
-    pub fn of_list(mut list: Vec<ListedCost>) -> Result<Self, OutOfMemory> {
-        list.sort_unstable_by_key(|&(ordinal, _)| ordinal);
-        Ok(Self {
-            whole: OnceLock::new(),
-            ordinals: try_collect(list.iter().map(|&(ordinal, _)| ordinal))?,
-            listed: try_collect(list.iter().map(|&(_, cost)| cost))?,
-        })
+    pub fn of_list(list: Vec<ListedCost>) -> Self {
+        Self { list, ..Self::default() }
+    }
+
+    /// In any order. `None` once the costs are in place.
+    pub fn list(&self) -> Option<&[ListedCost]> {
+        self.whole.get().is_none().then_some(&self.list)
+    }
+
+    fn sorted(&self) -> &[ListedCost] {
+        if let Some(sorted) = self.sorted.get() {
+            return sorted;
+        }
+        let mut sorted = self.list.clone();
+        sorted.sort_unstable();
+        self.sorted.get_or_init(|| sorted)
     }
 
     pub fn whole(&self, size: Size) -> Result<&Costs, OutOfMemory> {
         if let Some(costs) = self.whole.get() {
             return Ok(costs);
         }
-        // Made outside the lock, which a forked process must never find taken.
         let mut costs = Costs::sparse(size)?;
-        costs.set_all(self.ordinals.iter().copied().zip(self.listed.iter().copied()));
+        costs.set_all(self.list.iter().copied());
         Ok(self.whole.get_or_init(|| costs))
     }
 
@@ -59,17 +67,22 @@ impl CostStore {
     pub fn get(&self, ordinal: usize) -> f32 {
         Costs::decode(match self.whole.get() {
             Some(costs) => costs.cells[ordinal],
-            None => self.listed[self.ordinals.partition_point(|&other| other < ordinal)],
+            None => self.sorted()[self.sorted().partition_point(|&(other, _)| other < ordinal)].1,
         })
     }
 
     /// Those of the open cells, in reading order.
     pub fn of_open_cells(&self) -> impl Iterator<Item = f32> {
-        let stored = self.whole.get().map_or(&self.listed[..], |costs| &costs.cells);
-        stored.iter().map(|&cell| Costs::decode(cell)).filter(|cost| cost.is_finite())
+        let (whole, list) = match self.whole.get() {
+            Some(costs) => (&*costs.cells, &[][..]),
+            None => (&[][..], self.sorted()),
+        };
+        let stored = whole.iter().chain(list.iter().map(|(_, cell)| cell));
+        stored.map(|&cell| Costs::decode(cell)).filter(|cost| cost.is_finite())
     }
 
     pub(super) fn least(&self) -> LeastCost {
-        self.whole.get().map_or_else(|| LeastCost::of(&self.listed), Costs::least)
+        let of_list = || LeastCost::of(&Vec::from_iter(self.list.iter().map(|&(_, cell)| cell)));
+        self.whole.get().map_or_else(of_list, Costs::least)
     }
 }

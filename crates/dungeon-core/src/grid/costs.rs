@@ -18,7 +18,7 @@ const ROCK: u32 = f32::INFINITY.to_bits();
 const TURNED_SIDE: usize = 32;
 
 /// An `f32` for each cell in reading order, with infinity for rock.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Costs {
     pub cells: WordsAs<u32>,
     /// Once a search has asked for it.
@@ -151,6 +151,11 @@ impl Grid {
     #[inline]
     pub(crate) fn cost_at(&self, ordinal: usize) -> f32 {
         self.costs.as_ref().map_or(1.0, |costs| costs.get(ordinal))
+    }
+
+    /// Those of all the open cells, if it keeps them as a list.
+    pub(crate) fn listed_costs(&self) -> Option<&[ListedCost]> {
+        self.costs.as_ref()?.list()
     }
 
     /// [`Grid::cost`] for every cell in reading order, with infinity for rock.

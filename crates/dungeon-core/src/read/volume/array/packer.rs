@@ -30,7 +30,7 @@ pub struct Packer {
 impl Packer {
     pub fn new(array: Array, open: &OpenValues, is_weighted: bool) -> Result<Self, Error> {
         Ok(Self {
-            weigher: is_weighted.then(|| Weigher::new(array)).transpose()?,
+            weigher: is_weighted.then(|| Weigher::new(array)),
             grid: GridWriter::with_axes(array.size, array.axes)?,
             array,
             open: open.0.iter().flat_map(|span| array.patterns(span)).collect(),
@@ -45,7 +45,7 @@ impl Packer {
     pub fn finish(self, notes: Notes) -> Result<Volume, Error> {
         let mut grid = self.grid.finish()?;
         if let Some(weigher) = self.weigher {
-            grid = grid.with_costs(weigher.finish()?);
+            grid = grid.with_costs(weigher.finish());
         }
         let value = |pattern| self.array.value(pattern);
         let unmatched = match self.examples[..] {

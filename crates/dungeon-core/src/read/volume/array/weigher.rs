@@ -5,7 +5,6 @@ use fearless_simd::{f32x16, mask32x16};
 use half::f16;
 
 use super::{Array, SampleType, Scale};
-use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::words::{bit, low_bits, ones};
 use crate::error::VolumeError;
@@ -17,9 +16,9 @@ use crate::{Error, Position, Size};
 const LEAST_DENSE_CELLS: u64 = 4096;
 const DENSE_SHARE: u64 = 32;
 
-/// On a grid of at least this many cells, so many open ones are kept as a list.
-const LEAST_LISTED_GRID: u64 = 1 << 20;
+/// Up to this many open cells are kept as a list, unless they come this many at once.
 const MOST_LISTED: u64 = 1 << 16;
+const CROWD: u64 = 1024;
 
 /// While few cells are open, each goes to a list or straight to its place, and the memory of the rock is
 /// never touched. Dense ones are written side by side as they come, and turned at the end if that is needed.
@@ -27,7 +26,7 @@ pub struct Weigher {
     array: Array,
     /// All the open cells so far, until they are many.
     list: Option<Vec<ListedCost>>,
-    /// In reading order.
+    /// In reading order. There are none while there is a list.
     costs: Costs,
     /// In the order in which the values come, if that is another.
     unturned: Option<Costs>,
@@ -36,25 +35,28 @@ pub struct Weigher {
 }
 
 impl Weigher {
-    pub fn new(array: Array) -> Result<Self, Error> {
-        let costs = Costs::sparse(array.size)?;
-        let list = (array.size.cells() >= LEAST_LISTED_GRID).then(Vec::new);
-        Ok(Self { array, list, costs, unturned: None, open_cells: 0, is_dense: false })
+    pub fn new(array: Array) -> Self {
+        let list = Some(Vec::new());
+        Self { array, list, costs: Costs::default(), unturned: None, open_cells: 0, is_dense: false }
     }
 
     fn count(&mut self, first: Position, open: &[u64]) -> Result<(), Error> {
         let Array { size, axes, .. } = self.array;
-        self.open_cells += open.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
-        if self.open_cells > LEAST_DENSE_CELLS.max(size.ordinal(first) as u64 / DENSE_SHARE) {
-            self.is_dense = true;
+        let new = open.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
+        self.open_cells += new;
+        self.is_dense = self.open_cells > LEAST_DENSE_CELLS.max(size.ordinal(first) as u64 / DENSE_SHARE);
+        let is_crowd = new > CROWD.min(size.cells() / 4);
+        let list = self.list.take_if(|_| self.is_dense || self.open_cells > MOST_LISTED || is_crowd);
+        if list.is_some() {
+            self.costs = Costs::sparse(size)?;
+        }
+        if self.is_dense {
             self.costs.cells.expect_dense_use();
             if axes != Axes::READING_ORDER {
                 self.unturned = Some(Costs::all_rock(size)?);
             }
         }
-        if let Some(list) = self.list.take_if(|_| self.is_dense || self.open_cells > MOST_LISTED) {
-            self.costs.set_all(list.into_iter());
-        }
+        self.costs.set_all(list.into_iter().flatten());
         Ok(())
     }
 
@@ -133,14 +135,14 @@ impl Weigher {
         }))
     }
 
-    pub fn finish(mut self) -> Result<CostStore, OutOfMemory> {
+    pub fn finish(mut self) -> CostStore {
         if let Some(list) = self.list {
             return CostStore::of_list(list);
         }
         if let Some(unturned) = &self.unturned {
             self.costs.add_turned(unturned, self.array.size, self.array.axes);
         }
-        Ok(self.costs.into())
+        self.costs.into()
     }
 }
 
