@@ -81,6 +81,8 @@ pub struct Tile<const SIDE: usize> {
     pub work: u64,
     /// Whether the last visit reached few cells. The next is then likely to do so too.
     pub was_in_a_corridor: bool,
+    /// In the present pass.
+    pub levels_rise: bool,
 }
 
 /// Also the bits that are up to `by` away.
@@ -105,6 +107,7 @@ impl<const SIDE: usize> Tile<SIDE> {
             changed: [0; _],
             work: 0,
             was_in_a_corridor: false,
+            levels_rise: true,
         }
     }
 
@@ -134,11 +137,11 @@ impl<const SIDE: usize> Tile<SIDE> {
         self.work = prices::FIELD_VISIT;
         // The first pass leads away from the sides that have changed.
         let rises = |places: u64| places >> 1 & 1 != 0 || places >> SIDE & 1 == 0;
-        let mut levels_rise = rises(levels);
+        self.levels_rise = rises(levels);
         let mut rows_rise = rises(rows);
         for pass in 0.. {
             for nth in 0..Self::LEVELS {
-                let level = if levels_rise { 1 + nth } else { Self::LEVELS - nth };
+                let level = if self.levels_rise { 1 + nth } else { Self::LEVELS - nth };
                 if due[level] != 0 {
                     self.pass_over_level(simd, source, moves, (level, rows_rise), &mut due);
                 }
@@ -148,7 +151,7 @@ impl<const SIDE: usize> Tile<SIDE> {
             }
             // Each way, then its opposite; then the two others.
             rows_rise = !rows_rise;
-            levels_rise ^= pass % 2 == 0;
+            self.levels_rise ^= pass % 2 == 0;
         }
     }
 

@@ -1,5 +1,6 @@
 //! One visit to a tile: from the field into a copy, and back.
 
+use std::hint::select_unpredictable;
 use std::sync::MutexGuard;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -11,7 +12,7 @@ use super::lattice::Lattice;
 use super::row::{COLUMNS, LANES, Row, VECTORS};
 use super::tile::{LEVEL_PARTS, RowSource, Tile, TileMoves};
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::{InstructionSet, dispatch};
+use crate::bits::vectors::{InstructionSet, dispatch, prefetch};
 use crate::bits::words::{bit, bits_at, low_bits, ones};
 use crate::effort::Effort;
 use crate::tiles::{Parts, TileSearch, TileVisit, Wake};
@@ -119,8 +120,8 @@ impl<const SIDE: usize> FieldSearch<'_, '_, SIDE> {
     ) -> Effort {
         let placed = Placed { search: self, place: self.lattice.counts.position(number) };
         dispatch!(self.instruction_set, simd => {
-            if !tile.was_in_a_corridor {
-                placed.prefetch(simd);
+            if Tile::<SIDE>::IS_FLAT && !tile.was_in_a_corridor {
+                placed.prefetch_square(simd);
             }
             tile.settle(simd, &placed, &self.moves, parts);
             let mut gains = [[Gains { credits: Row::unreached(simd), parts: [0; 3] }; 3]; 3];
@@ -135,7 +136,7 @@ impl<const SIDE: usize> FieldSearch<'_, '_, SIDE> {
 impl<const SIDE: usize> RowSource<SIDE> for Placed<'_, '_, SIDE> {
     #[inline(always)]
     fn copy_in<S: Simd>(&self, simd: S, tile: &mut Tile<SIDE>, level: usize, rows: u64) -> u64 {
-        let open_rows = self.copy_open_cells(tile, level, rows);
+        let open_rows = self.copy_open_cells(simd, tile, level, rows);
         let mut unreached = rows;
         for nth in 0..2 {
             let rows = open_rows & Self::IN_BANDS[nth];
@@ -201,22 +202,26 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
         Position::new(level * Self::PITCH, row * Self::PITCH, column * (COLUMNS - 1))
     }
 
-    /// Waiting for memory takes much of a visit, so all of a tile is asked for at once.
+    /// Waiting for memory takes much of a visit, so all of a flat tile is asked for at once. A cube is
+    /// too large for that.
     #[inline(always)]
-    fn prefetch<S: Simd>(&self, simd: S) {
+    fn prefetch_square<S: Simd>(&self, simd: S) {
         let size = self.search.lattice.size;
         let first = size.ordinal(self.first_cell());
-        for level in 0..Tile::<SIDE>::LEVELS {
-            for row in 0..SIDE {
-                let ordinal = first + size.ordinal(Position::new(level, row, 0));
-                self.search.bands.prefetch(simd, ordinal, COLUMNS);
-            }
+        for row in 0..SIDE {
+            self.search.bands.prefetch(simd, first + row * size.columns(), COLUMNS);
         }
     }
 
     /// Returns those of the `rows` that have any.
     #[inline(always)]
-    fn copy_open_cells(&self, tile: &mut Tile<SIDE>, level: usize, rows: u64) -> u64 {
+    fn copy_open_cells<S: Simd>(
+        &self,
+        simd: S,
+        tile: &mut Tile<SIDE>,
+        level: usize,
+        rows: u64,
+    ) -> u64 {
         let Lattice { size, axes, .. } = *self.search.lattice;
         let mut first = self.first_cell();
         first.0[0] += level - 1;
@@ -225,8 +230,9 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
         let columns = COLUMNS.min(size.columns() - first.column());
         let layout = self.search.grid.layout();
         let words = self.search.grid.words();
-        let [_, row_stride, column_stride] = axes.apply(layout.strides());
+        let [level_stride, row_stride, column_stride] = axes.apply(layout.strides());
         let index = layout.index(axes.undo(first.0).into());
+        let sign = if tile.levels_rise { 1 } else { -1 };
         let mut open_rows = 0;
         for row in ones(rows) {
             let index = index + (row - 1) * row_stride;
@@ -239,6 +245,18 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
             };
             tile.open[Tile::<SIDE>::at(level, row)] = open as u32;
             open_rows |= u64::from(open != 0) << row;
+            if Tile::<SIDE>::IS_FLAT {
+                continue;
+            }
+            // The row after an open one is likely to be open too. Its bits are needed a level earlier.
+            prefetch(simd, words, index.wrapping_add_signed(2 * sign * level_stride as isize) / 64);
+            let ordinal = size.ordinal(first) + (row - 1) * size.columns();
+            for ordinal in
+                [ordinal, ordinal.saturating_add_signed(sign * size.strides()[0] as isize)]
+            {
+                let wanted = select_unpredictable(open != 0, ordinal, 0);
+                self.search.bands.prefetch(simd, wanted, COLUMNS);
+            }
         }
         open_rows
     }

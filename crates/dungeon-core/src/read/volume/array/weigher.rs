@@ -37,16 +37,25 @@ pub struct Weigher {
 impl Weigher {
     pub fn new(array: Array) -> Self {
         let list = Some(Vec::new());
-        Self { array, list, costs: Costs::default(), unturned: None, open_cells: 0, is_dense: false }
+        Self {
+            array,
+            list,
+            costs: Costs::default(),
+            unturned: None,
+            open_cells: 0,
+            is_dense: false,
+        }
     }
 
     fn count(&mut self, first: Position, open: &[u64]) -> Result<(), Error> {
         let Array { size, axes, .. } = self.array;
         let new = open.iter().map(|word| u64::from(word.count_ones())).sum::<u64>();
         self.open_cells += new;
-        self.is_dense = self.open_cells > LEAST_DENSE_CELLS.max(size.ordinal(first) as u64 / DENSE_SHARE);
+        self.is_dense =
+            self.open_cells > LEAST_DENSE_CELLS.max(size.ordinal(first) as u64 / DENSE_SHARE);
         let is_crowd = new > CROWD.min(size.cells() / 4);
-        let list = self.list.take_if(|_| self.is_dense || self.open_cells > MOST_LISTED || is_crowd);
+        let list =
+            self.list.take_if(|_| self.is_dense || self.open_cells > MOST_LISTED || is_crowd);
         if list.is_some() {
             self.costs = Costs::sparse(size)?;
         }
