@@ -7,7 +7,7 @@ use std::ops::{BitOr, Deref, DerefMut};
 use memmap2::MmapMut;
 
 use crate::bits::OutOfMemory;
-use crate::bits::lists::try_grow;
+use crate::bits::vectors::{InstructionSet, dispatch};
 
 /// The words that a search handles at once.
 pub(crate) const VECTOR_WORDS: usize = 4;
@@ -164,7 +164,9 @@ impl WordsAs<u32> {
         }
         let count = count as usize;
         let mut words = Vec::new();
-        try_grow(&mut words, count.div_ceil(2), bytemuck::cast([value; 2]))?;
+        let pair: u64 = bytemuck::cast([value; 2]);
+        words.try_reserve_exact(count.div_ceil(2))?;
+        dispatch!(InstructionSet::new(), _ => words.extend((0..count.div_ceil(2)).map(|_| pair)));
         Ok(Self { words: Words::Heap(words), count, kind: PhantomData })
     }
 }
