@@ -53,9 +53,14 @@ fn every_instruction_set_and_number_of_threads_gives_the_same_route_and_field() 
             assert!(if grid.is_weighted() { answer.length() } else { answer.cost() }.is_none());
             (answer.cost().or(answer.length()), answer.into_route(), field.into_values().to_vec())
         };
-        let expected = answers(Solver::new());
+        // Short turns may end in another method, and so in another of two equal routes.
+        let expected = [Solver::new(), with_short_turns(Solver::new(), 1)].map(answers);
+        assert!(expected[0].2 == expected[1].2);
         for (threads, set) in (1..).zip(instruction_sets()) {
-            assert!(answers(with_short_turns(solver_with(set), threads)) == expected, "{set:?}");
+            let mut usual = solver_with(set);
+            usual.set_threads(NonZero::new(threads));
+            let solvers = [usual, with_short_turns(solver_with(set), threads)];
+            assert!(solvers.map(answers) == expected, "{set:?}");
         }
     }
 }

@@ -111,6 +111,22 @@ fn every_kind_of_end_is_exact_on_reused_solvers() {
 }
 
 #[test]
+fn an_exit_off_the_road_does_not_make_it_search_every_street() {
+    let size = Size::new(1, 800, 800);
+    let is_street =
+        |cell: Position| cell.row().is_multiple_of(40) || cell.column().is_multiple_of(40);
+    let grid = Grid::from_costs(size, |cell| if is_street(cell) { 1.0 } else { 1e3 }).unwrap();
+    let [from, to] = [Position::new(0, 400, 403), Position::new(0, 457, 450)];
+    let mut solver = Solver::new();
+    let question = Question::between(from, to, true).by(Metric::Cost(ALL));
+    let answer = solver.answer(&grid, &question).unwrap();
+    let expected = naive_cost(&grid, from, to, ALL);
+    assert_route_exact(&grid, &answer, [from.into(), to.into()], ALL, expected);
+    assert_eq!(strategy_of(&solver), Strategy::CostTwoSided);
+    assert!(work_so_far(&solver) < size.cells() / 2, "{}", work_so_far(&solver));
+}
+
+#[test]
 fn a_winding_road_takes_work_for_its_own_cells_and_not_for_the_ground() {
     let size = Size::new(64, 64, 64);
     // A coil, whose turns are too far apart for a short cut to pay.

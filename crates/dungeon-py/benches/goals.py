@@ -1,7 +1,7 @@
 """Times the package beside others, and beside its own fields, each against its goal.
 
     pip install crates/dungeon-py scipy dijkstra3d pyastar2d tcod
-    python goals.py [costs] [aimed] [lengths] [objects] [many] [shared] [straight] [edits] [short]
+    python goals.py [costs] [aimed] [lengths] [objects] [many] [shared] [straight] [edits] [short] [roads]
 
 It exits with 1 if a goal is missed. The package's tests check the answers.
 """
@@ -19,6 +19,7 @@ import pyastar2d
 import tcod
 from ground import blurred, caves, first_open, maze, pairs, pores, random, vessel
 from numpy.typing import NDArray
+from scipy import ndimage
 from timing import timed
 
 # A few runs of a short call may all fall into one busy moment of the machine.
@@ -164,8 +165,26 @@ def short() -> Contests:
         yield f"Short routes, {neighbours} neighbours, against tcod", partial(theirs, finder), each(grid.route, ends, connectivity=neighbours), 1
 
 
+def roads() -> Contests:
+    """Thin roads and webs in dear ground, on a grid that is already made."""
+    bright = ndimage.gaussian_filter(np.ascontiguousarray(vessel(200, 2), np.float32), 1) + 0.03 * random.random((200, 200, 200), np.float32)
+    is_street = np.any(np.indices((2000, 2000)) % 50 == 0, axis=0)
+    starts = random.integers(100, 1900, (20, 2))
+    nearby = np.stack([starts, starts + random.integers(-100, 100, starts.shape)], 1)
+    is_free = random.random((150, 150, 150)) < 0.1
+    for name, values, ends in [
+        ("A vessel in 200³", 1 / (1e-4 + bright**3), pairs(bright > 0.7, 6)),
+        ("Streets in 2000²", np.where(is_street, 1, 1000), [tuple(map(tuple, pair)) for pair in nearby.tolist()]),
+        ("Cost 0 in 150³", ~is_free, pairs(~is_free, 12)),
+    ]:
+        values = values.astype(np.float32)
+        theirs = each(partial(dijkstra3d.dijkstra, np.asfortranarray(values)), ends, bidirectional=True)
+        grid = dungeon3d.Grid(values, weighted=True, connectivity=3**values.ndim - 1)
+        yield f"{name}: {len(ends)} routes", theirs, each(grid.route, ends), 1
+
+
 def main() -> None:
-    groups = {group.__name__: group for group in (costs, aimed, lengths, objects, many, shared, straight, edits, short)}
+    groups = {group.__name__: group for group in (costs, aimed, lengths, objects, many, shared, straight, edits, short, roads)}
     if set(sys.argv[1:]) - set(groups):
         sys.exit(__doc__)
     missed = []

@@ -150,13 +150,17 @@ impl<'a> Search<'a> {
             done += stretch;
             let mut earned = 0;
             if done >= granted {
-                if self.may_try_two_sided && two_sided::is_road(self.tariff, astar.reached()) {
+                let progress = self.progress(astar);
+                let is_on_course = progress * (granted + to_earn) as f64 > done as f64;
+                if !is_on_course
+                    && self.may_try_two_sided
+                    && two_sided::is_road(self.tariff, astar.reached())
+                {
                     let outcome = self.search_two_sided(memory)?;
                     if outcome.is_some() || memory.is_given_back() {
                         return Ok(outcome);
                     }
                 }
-                let progress = self.progress(astar);
                 earned = (progress * to_earn as f64) as u64;
                 // Said early, since a huge page is lost once a small one lies in its place.
                 let cells_taken = done / self.tariff.most_work_of_a_cell();

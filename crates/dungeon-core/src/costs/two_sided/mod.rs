@@ -16,7 +16,7 @@ use labels::Labels;
 use meeting::Meeting;
 use side::Side;
 
-use super::tariff::Tariff;
+use super::tariff::{Tariff, offer};
 use crate::bits::OutOfMemory;
 use crate::budget::TWO_SIDED_BYTES_A_CELL;
 use crate::context::Context;
@@ -30,11 +30,14 @@ const FREE_NEIGHBOURS: u64 = 2;
 /// as much as the cheapest few. A road one cell wide has eight times its cells round it.
 const SAMPLES: usize = 256;
 const FEW_SHARE: usize = 32;
-const ROAD_CONTRAST: f64 = 32.0;
+const ROAD_CONTRAST: f64 = 16.0;
 
 /// The tiles are faster once it has taken this many cells for each brick, beside the first ones.
 const CELLS_A_BRICK: u64 = 24;
 const FIRST_CELLS: u64 = 1024;
+
+/// Flat tiles are so fast that it may take only one in this many cells of a flat grid.
+const FLAT_SHARE: u64 = 32;
 
 /// A round adds one part in this many to the cells that are taken, so that little is done in vain. But
 /// the watcher must hear of it often enough.
@@ -72,10 +75,6 @@ pub fn has_webs(tariff: &Tariff) -> bool {
 
 /// Whether the cells at these ordinals look like a thin road and the ground beside it.
 pub fn is_road(tariff: &Tariff, cells: &[usize]) -> bool {
-    // Flat tiles are so cheap that they follow a road as fast.
-    if tariff.size().0.contains(&1) {
-        return false;
-    }
     let samples = cells.iter().step_by(cells.len() / SAMPLES + 1);
     let mut costs = Vec::from_iter(samples.map(|&ordinal| tariff.cost(ordinal)));
     costs.sort_unstable_by(f64::total_cmp);
@@ -90,22 +89,25 @@ pub fn search(
     context: &mut Context,
     make_room: &mut dyn FnMut(),
 ) -> Result<Option<Found>, Error> {
+    let size = tariff.size();
     let block = Block::new(tariff);
     let least_bytes = if context.switches.has_short_turns() { SHORT_BYTES } else { LEAST_BYTES };
-    let most_bytes = least_bytes.max((tariff.size().cells() * TWO_SIDED_BYTES_A_CELL) as usize);
+    let most_bytes = least_bytes.max((size.cells() * TWO_SIDED_BYTES_A_CELL) as usize);
     let Ok(mut search) = TwoSided::new(&block, ends, most_bytes) else { return Ok(None) };
+    let most_cells = size.cells() / if size.0.contains(&1) { FLAT_SHARE } else { 1 };
     loop {
         search.meeting.update(labels_of(&search.sides))?;
         let [forward, backward] = search.sides.each_ref().map(|side| side.key);
         // The second test is the one that ends a side's round, and rounds alike.
         if forward + backward >= search.meeting.total / TIE || forward > cut_off - backward {
             let route = search.meeting.route(labels_of(&search.sides))?;
-            return Ok(Some(Found { total: search.meeting.total, route }));
+            let total = route.as_ref().map_or(f64::INFINITY, |route| total_of(tariff, route));
+            return Ok(Some(Found { total, route }));
         }
         let bytes = search.sum(Side::bytes);
         let bricks = search.sum(|side| side.labels.made().len() as u64);
         let taken = search.sum(|side| side.taken);
-        if bytes > most_bytes || taken > FIRST_CELLS + bricks * CELLS_A_BRICK {
+        if bytes > most_bytes || taken > FIRST_CELLS + most_cells.min(bricks * CELLS_A_BRICK) {
             return Ok(None);
         }
         if bytes > most_bytes / SMALL_SHARE {
@@ -117,6 +119,15 @@ pub fn search(
         let new = search.sum(|side| side.taken) - taken;
         context.watcher.add(new * tariff.most_work_of_a_cell(), new)?;
     }
+}
+
+/// Summed from the start, so that it is rounded as the other methods round it.
+fn total_of(tariff: &Tariff, route: &Route) -> f64 {
+    let cost = |cell| tariff.cost(tariff.size().ordinal(cell));
+    route.positions().zip(route.grid_steps()).fold(0.0, |total, (cell, &step)| {
+        let way = tariff.way(cell, step).expect("a move of the rule");
+        offer(total, way.half, cost(cell), cost(cell.moved(step)))
+    })
 }
 
 struct TwoSided<'a> {
