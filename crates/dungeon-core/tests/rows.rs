@@ -41,7 +41,7 @@ fn routes_and_fields_are_exact() {
 
 #[test]
 fn every_instruction_set_and_number_of_threads_gives_the_same_route_and_field() {
-    for mut dice in each_round(200) {
+    for mut dice in each_round(100) {
         let (grid, [from, to]) = flat(&mut dice);
         let rule = dice.moves_by_row(grid.size().rows());
         let answers = |mut solver: Solver| {

@@ -9,8 +9,9 @@ use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::words::ones;
 
-/// A bucket with room for up to this many is not worth freeing.
-const KEPT_ENTRIES: usize = 1 << 13;
+/// A bucket grows in pieces of this many entries. As one list, it would keep room for all that ever passed
+/// through it, and the heap would take twice the memory of its entries.
+const PIECE: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub struct Entry {
@@ -24,13 +25,21 @@ pub struct RadixHeap {
     ties: VecDeque<Entry>,
     /// By how many leading bits their keys share with it.
     buckets: [Vec<Entry>; u64::BITS as usize],
+    /// The earlier pieces of each.
+    pieces: [Vec<Vec<Entry>>; u64::BITS as usize],
     /// A bit for each bucket that has entries.
     used: u64,
 }
 
 impl Default for RadixHeap {
     fn default() -> Self {
-        Self { present: 0, ties: VecDeque::new(), buckets: [const { Vec::new() }; _], used: 0 }
+        Self {
+            present: 0,
+            ties: VecDeque::new(),
+            buckets: [const { Vec::new() }; _],
+            pieces: [const { Vec::new() }; _],
+            used: 0,
+        }
     }
 }
 
@@ -43,7 +52,18 @@ impl RadixHeap {
         }
         let bucket = (entry.key ^ self.present).leading_zeros() % u64::BITS;
         self.used |= 1 << bucket;
+        if self.buckets[bucket as usize].len() == PIECE {
+            self.begin_piece(bucket as usize)?;
+        }
         self.buckets[bucket as usize].try_push(entry)
+    }
+
+    #[cold]
+    fn begin_piece(&mut self, bucket: usize) -> Result<(), OutOfMemory> {
+        let mut new = Vec::new();
+        new.try_reserve_exact(PIECE)?;
+        let full = std::mem::replace(&mut self.buckets[bucket], new);
+        self.pieces[bucket].try_push(full)
     }
 
     /// The lowest key, if there is an entry.
@@ -82,6 +102,7 @@ impl RadixHeap {
     ) -> Result<Option<u64>, OutOfMemory> {
         if self.ties.is_empty()
             && let Some(nth) = self.used.checked_ilog2()
+            && self.pieces[nth as usize].is_empty()
             && let bucket = &mut self.buckets[nth as usize]
             && bucket.len() <= most
         {
@@ -112,6 +133,9 @@ impl RadixHeap {
         self.used ^= 1 << lowest;
         let mut bucket = std::mem::take(&mut self.buckets[lowest]);
         self.present = bucket.iter().fold(u64::MAX, |least, entry| least.min(entry.key));
+        if !self.pieces[lowest].is_empty() {
+            self.spread_pieces(lowest)?;
+        }
         for entry in bucket.drain(..) {
             self.push(entry)?;
         }
@@ -119,26 +143,57 @@ impl RadixHeap {
         Ok(())
     }
 
+    /// Lowers the present key to their least, and moves their entries on.
+    #[cold]
+    fn spread_pieces(&mut self, bucket: usize) -> Result<(), OutOfMemory> {
+        let pieces = std::mem::take(&mut self.pieces[bucket]);
+        self.present =
+            pieces.iter().flatten().fold(self.present, |least, entry| least.min(entry.key));
+        pieces.into_iter().flatten().try_for_each(|entry| self.push(entry))
+    }
+
     pub fn entries(&self) -> impl Iterator<Item = &Entry> {
-        self.ties.iter().chain(ones(self.used).flat_map(|bucket| &self.buckets[bucket]))
+        let of_bucket = |nth: usize| self.pieces[nth].iter().flatten().chain(&self.buckets[nth]);
+        self.ties.iter().chain(ones(self.used).flat_map(of_bucket))
     }
 
-    /// Of its entries.
     pub fn bytes(&self) -> usize {
-        let waiting: usize = self.buckets.iter().map(Vec::len).sum();
-        (waiting + self.ties.len()) * size_of::<Entry>()
-    }
-
-    /// Frees the large buckets that are empty. Else each keeps room for all that ever passed through it.
-    pub fn shrink(&mut self) {
-        let is_idle =
-            |bucket: &&mut Vec<Entry>| bucket.is_empty() && bucket.capacity() > KEPT_ENTRIES;
-        self.buckets.iter_mut().filter(is_idle).for_each(|bucket| *bucket = Vec::new());
+        let of_bucket = |nth: usize| self.pieces[nth].len() * PIECE + self.buckets[nth].len();
+        (self.ties.len() + ones(self.used).map(of_bucket).sum::<usize>()) * size_of::<Entry>()
     }
 
     pub fn clear(&mut self) {
         self.present = 0;
         self.ties.clear();
-        ones(std::mem::take(&mut self.used)).for_each(|bucket| self.buckets[bucket].clear());
+        for bucket in ones(std::mem::take(&mut self.used)) {
+            self.buckets[bucket].clear();
+            self.pieces[bucket].clear();
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn entries_in_many_pieces_come_out_in_order_and_free_their_memory() {
+        let mut keys = Vec::from_iter((0..20 * PIECE as u64).map(|nth| nth * 7919 % 15_013 + 1));
+        let mut heap = RadixHeap::default();
+        for _ in 0..2 {
+            heap.clear();
+            keys.iter().for_each(|&key| heap.push(Entry { key, cell: 0 }).unwrap());
+        }
+        assert_eq!(heap.entries().count(), keys.len());
+        assert_eq!(heap.bytes(), keys.len() * size_of::<Entry>());
+        let mut taken = Vec::new();
+        let mut batch = Vec::new();
+        while let Some(lowest) = heap.take_batch(&mut batch, 2 * PIECE, |_, _| true).unwrap() {
+            batch.sort_unstable_by_key(|entry| entry.key);
+            assert_eq!(batch[0].key, lowest);
+            taken.extend(batch.drain(..).map(|entry| entry.key));
+        }
+        keys.sort_unstable();
+        assert_eq!((taken, heap.bytes()), (keys, 0));
     }
 }

@@ -91,7 +91,6 @@ impl Labels {
         let place = self.made.len() + 1;
         if place == DENSE_BRICKS {
             self.totals.expect_dense_use();
-            self.arrivals.expect_dense_use();
         }
         let first = place * BRICK_CELLS;
         self.totals.get_mut(first..first + BRICK_CELLS).ok_or(OutOfMemory)?.fill(f64::INFINITY);

@@ -39,9 +39,9 @@ const FIRST_CELLS: u64 = 1024;
 /// Flat tiles are so fast that it may take only one in this many cells of a flat grid.
 const FLAT_SHARE: u64 = 32;
 
-/// A round adds one part in this many to the cells that are taken, so that little is done in vain. But
+/// A round adds this share to the cells that are taken, so that little is done in vain. But
 /// the watcher must hear of it often enough.
-const ROUND_SHARE: u64 = 8;
+const ROUND_GROWTH: f64 = 0.125;
 const SHORTEST_ROUND: u64 = 64;
 const LONGEST_ROUND: u64 = 1 << 16;
 
@@ -113,7 +113,7 @@ pub fn search(
         if bytes > most_bytes / SMALL_SHARE {
             make_room();
         }
-        if search.round(cut_off, context).is_err() {
+        if search.round(cut_off, 1.0 - bytes as f64 / most_bytes as f64, context).is_err() {
             return Ok(None);
         }
         let new = search.sum(|side| side.taken) - taken;
@@ -161,10 +161,13 @@ impl<'a> TwoSided<'a> {
         figure(&self.sides[0]) + figure(&self.sides[1])
     }
 
-    fn round(&mut self, cut_off: f64, context: &Context) -> Result<(), OutOfMemory> {
+    /// `room` is the share of its memory that is left.
+    fn round(&mut self, cut_off: f64, room: f64, context: &Context) -> Result<(), OutOfMemory> {
         let has_short_turns = context.switches.has_short_turns();
         let shortest = if has_short_turns { 1 } else { SHORTEST_ROUND };
-        let count = (self.sum(|side| side.taken) / 2 / ROUND_SHARE).clamp(shortest, LONGEST_ROUND);
+        let growth = ROUND_GROWTH.min(room / 2.0);
+        let count = (self.sum(|side| side.taken) as f64 / 2.0 * growth) as u64;
+        let count = count.clamp(shortest, LONGEST_ROUND);
         // To compare the sides must not take longer than a round.
         let count = count.max(self.meeting.shared_bricks());
         let weight = if has_short_turns || count >= SHARED_ROUND { JOB_WEIGHT } else { 0 };

@@ -100,7 +100,6 @@ impl<'a> Side<'a> {
         let before = self.key;
         dispatch!(set, simd => self.take_many(simd, count, bound.min(f64::MAX)))?;
         self.rise = self.key - before;
-        self.heap.shrink();
         Ok(())
     }
 
