@@ -16,7 +16,7 @@ pub(crate) type ListedCost = (usize, u32);
 
 #[derive(Debug, Default)]
 pub(crate) struct CostStore {
-    /// Once this is set, the lists no longer count.
+    /// Once this is set, the lists are out of date.
     whole: OnceLock<Costs>,
     /// The open cells in any order, and in reading order once that is needed.
     list: Vec<ListedCost>,
