@@ -172,11 +172,12 @@ def roads() -> Contests:
     starts = random.integers(100, 1900, (20, 2))
     nearby = np.stack([starts, starts + random.integers(-100, 100, starts.shape)], 1)
     is_free = random.random((150, 150, 150)) < 0.1
-    for name, values, ends in [
+    cases: list[tuple[str, NDArray[Any], list[Any]]] = [
         ("A vessel in 200³", 1 / (1e-4 + bright**3), pairs(bright > 0.7, 6)),
         ("Streets in 2000²", np.where(is_street, 1, 1000), [tuple(map(tuple, pair)) for pair in nearby.tolist()]),
         ("Cost 0 in 150³", ~is_free, pairs(~is_free, 12)),
-    ]:
+    ]
+    for name, values, ends in cases:
         values = values.astype(np.float32)
         theirs = each(partial(dijkstra3d.dijkstra, np.asfortranarray(values)), ends, bidirectional=True)
         grid = dungeon3d.Grid(values, weighted=True, connectivity=3**values.ndim - 1)
