@@ -35,6 +35,17 @@ fn naive_cost(grid: &Grid, from: Position, to: Position, rule: impl Into<NaiveRu
     naive_lengths(grid, &[from], rule)[nth]
 }
 
+/// Asserts that the route is exact, and that the search from both ends found it.
+fn work_from_both_ends(grid: &Grid, from: Position, to: Position) -> u64 {
+    let mut solver = Solver::new();
+    let question = Question::between(from, to, true).by(Metric::Cost(ALL));
+    let answer = solver.answer(grid, &question).unwrap();
+    let expected = naive_cost(grid, from, to, ALL);
+    assert_route_exact(grid, &answer, [from.into(), to.into()], ALL, expected);
+    assert_eq!(strategy_of(&solver), Strategy::CostTwoSided);
+    work_so_far(&solver)
+}
+
 fn rule_for(dice: &mut Dice, size: Size) -> NaiveRule {
     match dice.0.u8(..4) {
         0 if size.levels() == 1 => dice.moves_by_row(size.rows()),
@@ -117,13 +128,8 @@ fn an_exit_off_the_road_does_not_make_it_search_every_street() {
         |cell: Position| cell.row().is_multiple_of(40) || cell.column().is_multiple_of(40);
     let grid = Grid::from_costs(size, |cell| if is_street(cell) { 1.0 } else { 1e3 }).unwrap();
     let [from, to] = [Position::new(0, 400, 403), Position::new(0, 457, 450)];
-    let mut solver = Solver::new();
-    let question = Question::between(from, to, true).by(Metric::Cost(ALL));
-    let answer = solver.answer(&grid, &question).unwrap();
-    let expected = naive_cost(&grid, from, to, ALL);
-    assert_route_exact(&grid, &answer, [from.into(), to.into()], ALL, expected);
-    assert_eq!(strategy_of(&solver), Strategy::CostTwoSided);
-    assert!(work_so_far(&solver) < size.cells() / 2, "{}", work_so_far(&solver));
+    let work = work_from_both_ends(&grid, from, to);
+    assert!(work < size.cells() / 2, "{work}");
 }
 
 #[test]
@@ -139,11 +145,6 @@ fn a_winding_road_takes_work_for_its_own_cells_and_not_for_the_ground() {
     let mut grid = Grid::from_costs(size, |_| 1e4).unwrap();
     grid.set_cost(&road[..], 1.0).unwrap();
     let [from, to] = [road[0], road[road.len() - 1]];
-    let mut solver = Solver::new();
-    let question = Question::between(from, to, true).by(Metric::Cost(ALL));
-    let answer = solver.answer(&grid, &question).unwrap();
-    let expected = naive_cost(&grid, from, to, ALL);
-    assert_route_exact(&grid, &answer, [from.into(), to.into()], ALL, expected);
-    assert_eq!(strategy_of(&solver), Strategy::CostTwoSided);
-    assert!(work_so_far(&solver) < 100 * road.len() as u64, "{}", work_so_far(&solver));
+    let work = work_from_both_ends(&grid, from, to);
+    assert!(work < 100 * road.len() as u64, "{work}");
 }
