@@ -6,6 +6,7 @@
 //! the queue would. If they do not, the queue gets ever longer turns.
 
 mod astar;
+mod dial_queue;
 mod estimate;
 mod flood;
 mod frontier;

@@ -85,10 +85,10 @@ impl RadixHeap {
         entry.expect("there is a lowest key")
     }
 
-    /// All those entries.
+    /// One of those, if any is left. The lowest key stays as it is.
     #[inline(always)]
-    pub fn take_lowest(&mut self) -> impl Iterator<Item = Entry> {
-        self.ties.drain(..)
+    pub fn pop_tie(&mut self) -> Option<Entry> {
+        self.ties.pop_back()
     }
 
     /// Moves the next entries to `batch`, which has room for the `most` that it gets. They are in no order,

@@ -4,7 +4,10 @@
 //! in a list, small enough for the cache, and the field's own memory says where each is in that.
 //! Dijkstra's method then goes in buckets as wide as the cheapest move, which need no order inside.
 
-use super::radix_heap::{Entry, RadixHeap};
+use std::hint::select_unpredictable;
+
+use super::dial_queue::DialQueue;
+use super::radix_heap::RadixHeap;
 use super::tariff::{Tariff, offer};
 use super::totals::narrowed;
 use crate::bits::OutOfMemory;
@@ -33,8 +36,8 @@ const BUCKET_SHARE: f64 = 0.9;
 #[derive(Clone, Copy)]
 struct Node {
     total: f64,
-    /// The total at which its bucket begins.
-    floor: f64,
+    /// The bits of the total at which its bucket begins. They are in the order of the totals.
+    floor: u64,
     cost: f64,
     ordinal: u32,
     /// A bit for each move that leads to a cell which is not settled yet.
@@ -47,6 +50,35 @@ pub struct ThinObject<'a> {
     /// For each open cell, its place in `nodes`. Rock has the bits of infinity.
     cells: WordsAs<u32>,
     buckets_a_cost: f64,
+}
+
+/// Stops once there are more than `most`.
+#[inline(always)]
+fn list_nodes(
+    tariff: &Tariff,
+    most: usize,
+    cells: &mut [u32],
+    nodes: &mut Vec<Node>,
+) -> Result<(), OutOfMemory> {
+    let locator = Locator::new(tariff.grid.layout(), tariff.size().strides());
+    for (nth, &word) in tariff.grid.words().iter().enumerate() {
+        for bit in ones(word) {
+            let index = nth * 64 + bit;
+            let ordinal = locator.sum(index);
+            cells[ordinal] = nodes.len() as u32;
+            nodes.try_push(Node {
+                total: f64::INFINITY,
+                floor: u64::MAX,
+                cost: 1.0,
+                ordinal: ordinal as u32,
+                steps: tariff.steps_at(index),
+            })?;
+        }
+        if nodes.len() > most {
+            break;
+        }
+    }
+    Ok(())
 }
 
 fn set_costs(grid: &Grid, cells: &[u32], nodes: &mut [Node]) {
@@ -84,21 +116,11 @@ impl<'a> ThinObject<'a> {
         let mut cells = context.threads.filled(size.cells(), f32::INFINITY.to_bits())?;
         let mut nodes = Vec::new();
         nodes.try_reserve(roughly as usize)?;
-        let locator = Locator::new(grid.layout(), size.strides());
-        for index in grid.open_indices() {
-            if nodes.len() as u64 > 2 * most {
-                return Ok(None);
-            }
-            let ordinal = locator.sum(index);
-            cells[ordinal] = nodes.len() as u32;
-            let steps = tariff.steps_at(index);
-            nodes.try_push(Node {
-                total: f64::INFINITY,
-                floor: f64::INFINITY,
-                cost: 1.0,
-                ordinal: ordinal as u32,
-                steps,
-            })?;
+        dispatch!(context.instruction_set, _ => {
+            list_nodes(tariff, 2 * most as usize, &mut cells, &mut nodes)
+        })?;
+        if nodes.len() as u64 > 2 * most {
+            return Ok(None);
         }
         if let Metric::Cost(_) = metric {
             set_costs(grid, &cells, &mut nodes);
@@ -121,13 +143,13 @@ impl<'a> ThinObject<'a> {
         context: &mut Context,
     ) -> Result<WordsAs<f32>, Error> {
         let tariff = self.tariff;
-        heap.clear();
+        let mut queue = DialQueue::new(heap);
         for start in from.open_positions(tariff.grid) {
             let nth = self.cells[tariff.size().ordinal(start)];
             self.nodes[nth as usize].total = 0.0;
-            heap.push(Entry { key: 0, cell: nth.into() })?;
+            queue.push(0, nth)?;
         }
-        dispatch!(context.instruction_set, _ => self.settle_all(heap))?;
+        dispatch!(context.instruction_set, _ => self.settle_all(&mut queue))?;
         let count = self.nodes.len() as u64;
         context.watcher.add(count * tariff.most_work_of_a_cell(), count)?;
         let cells = &mut *self.cells;
@@ -142,7 +164,7 @@ impl<'a> ThinObject<'a> {
     }
 
     #[inline(always)]
-    fn settle_all(&mut self, heap: &mut RadixHeap) -> Result<(), OutOfMemory> {
+    fn settle_all(&mut self, queue: &mut DialQueue) -> Result<(), OutOfMemory> {
         let ways = self.tariff.ways_by_bit();
         let cells = &*self.cells;
         let nodes = &mut *self.nodes;
@@ -150,41 +172,36 @@ impl<'a> ThinObject<'a> {
         // The nodes that the present bucket has moved to a lower one, each once. To push them would
         // put a call in the hottest loop.
         let mut moved = Vec::new();
-        try_grow(&mut moved, nodes.len(), 0)?;
-        while heap.lowest()?.is_some() {
+        try_grow(&mut moved, nodes.len() + 1, 0)?;
+        let moved = &mut moved[..];
+        loop {
+            let Some(bucket) = queue.take_lowest()? else { return Ok(()) };
             let mut count = 0;
-            for entry in heap.take_lowest() {
-                let node = &mut nodes[entry.cell as usize];
+            for nth in bucket {
+                let node = &mut nodes[nth as usize];
                 let Node { total, ordinal, cost, steps, .. } = *node;
                 // A later entry of the same cell finds nothing left to do.
                 node.steps = 0;
-                let mut neighbours = [0; STEP_SLOTS];
                 // No test of an offer can be predicted, so the loop has no branch.
-                let mut lowered = 0;
                 for bit in ones(steps.into()) {
                     let (way, back) = ways[bit % STEP_SLOTS];
                     let nth = cells[ordinal.wrapping_add(way.offset as u32) as usize];
-                    neighbours[bit % STEP_SLOTS] = nth;
                     let next = &mut nodes[nth as usize];
                     next.steps &= !back;
                     let offered = offer(total, way.half, cost, next.cost);
                     next.total = if offered < next.total { offered } else { next.total };
-                    lowered |= u64::from(offered < next.floor) << bit;
-                }
-                for bit in ones(lowered) {
-                    let nth = neighbours[bit % STEP_SLOTS];
-                    nodes[nth as usize].floor = 0.0;
+                    let is_moved = offered.to_bits() < next.floor;
+                    next.floor = select_unpredictable(is_moved, 0, next.floor);
                     moved[count] = nth;
-                    count += 1;
+                    count += usize::from(is_moved);
                 }
             }
             for &nth in &moved[..count] {
                 let node = &mut nodes[nth as usize];
                 let bucket = (node.total * self.buckets_a_cost) as i64;
-                node.floor = bucket as f64 * width;
-                heap.push(Entry { key: bucket as u64, cell: nth.into() })?;
+                node.floor = (bucket as f64 * width).to_bits();
+                queue.push(bucket as u64, nth)?;
             }
         }
-        Ok(())
     }
 }

@@ -34,7 +34,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use crate::Error;
 use crate::bits::vectors::ones_roughly;
-use crate::bits::words::{Words, all_ones, bit, bits_at, clear_bits, low_bits, set_bit};
+use crate::bits::words::{Words, bit, bits_at, clear_bits, low_bits, set_bit};
 use crate::geometry::{Position, Size};
 
 /// A block of open and rock cells, at about a bit each. It may also have [a cost](Grid::from_costs)
@@ -128,11 +128,6 @@ impl Grid {
     /// About how many cells are open, from a few of the words.
     pub(crate) fn open_cells_roughly(&self) -> u64 {
         ones_roughly(self.words())
-    }
-
-    /// The index of each open cell.
-    pub(crate) fn open_indices(&self) -> impl Iterator<Item = usize> {
-        all_ones(self.words())
     }
 
     /// Counts the open cells.
