@@ -151,23 +151,17 @@ impl<T> WordsAs<T> {
 }
 
 impl WordsAs<u32> {
-    /// A few are written once, and not zeroed first. Many are left to `fill`.
-    pub fn filled(
-        count: u64,
-        value: u32,
-        fill: impl FnOnce(&mut [u32]),
-    ) -> Result<Self, OutOfMemory> {
+    /// Cells of one value, which are not zeroed first. `None` if so many would get fresh pages.
+    pub fn small(count: u64, value: u32) -> Result<Option<Self>, OutOfMemory> {
         if count >= (MIN_MAPPED_BYTES / size_of::<u32>()) as u64 {
-            let mut cells = Self::zeroed(count)?;
-            fill(&mut cells);
-            return Ok(cells);
+            return Ok(None);
         }
         let count = count as usize;
         let mut words = Vec::new();
         let pair: u64 = bytemuck::cast([value; 2]);
         words.try_reserve_exact(count.div_ceil(2))?;
         dispatch!(InstructionSet::new(), _ => words.extend((0..count.div_ceil(2)).map(|_| pair)));
-        Ok(Self { words: Words::Heap(words), count, kind: PhantomData })
+        Ok(Some(Self { words: Words::Heap(words), count, kind: PhantomData }))
     }
 }
 

@@ -23,7 +23,6 @@ use shelf::rule_for;
 use crate::astar::Advance;
 use crate::astar::heuristic::MOST_ESTIMATE;
 use crate::bits::vectors::dispatch;
-use crate::bits::words::WordsAs;
 use crate::context::Context;
 use crate::effort::Effort;
 use crate::question::{Request, Setting};
@@ -67,8 +66,7 @@ impl LengthEngine {
         arrivals: Option<&mut Arrivals>,
         context: &mut Context,
     ) -> Result<Option<LengthField>, Error> {
-        let size = grid.size();
-        let mut field = LengthField::new(size, setting.moves, WordsAs::zeroed(size.cells())?);
+        let mut field = LengthField::unreached(grid.size(), setting.moves)?;
         let sink = &mut LengthSink::Field(&mut field, arrivals);
         let outcome =
             self.spread(grid, &request.ends[0], setting, request.cut_off, sink, context)?;

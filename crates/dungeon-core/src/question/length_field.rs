@@ -3,6 +3,7 @@
 use std::num::NonZero;
 use std::ops::DerefMut;
 
+use crate::bits::OutOfMemory;
 use crate::bits::words::WordsAs;
 use crate::error::QuestionError;
 use crate::threads::Threads;
@@ -19,18 +20,26 @@ pub struct LengthField {
     spacing: [f64; 3],
     /// In reading order.
     pub(crate) cells: WordsAs<u32>,
-    /// Whether they are as [`LengthField::encode`] gives them, and not plain floats.
-    is_encoded: bool,
+    /// The bits by which they differ from plain floats: none, or as from [`LengthField::encode`].
+    flipped: u32,
 }
 
 impl LengthField {
     pub(crate) fn new(size: Size, moves: Moves, cells: WordsAs<u32>) -> Self {
-        Self { size, spacing: moves.spacing(), cells, is_encoded: true }
+        Self { size, spacing: moves.spacing(), cells, flipped: UNREACHED }
+    }
+
+    /// Only a large one is encoded. The memory of a small one has to be written anyway.
+    pub(crate) fn unreached(size: Size, moves: Moves) -> Result<Self, OutOfMemory> {
+        Ok(match WordsAs::small(size.cells(), UNREACHED)? {
+            Some(cells) => Self::of_values(size, moves, cells.cast()),
+            None => Self::new(size, moves, WordsAs::zeroed(size.cells())?),
+        })
     }
 
     /// From plain numbers, with infinity for unreached.
     pub(crate) fn of_values(size: Size, moves: Moves, values: WordsAs<f32>) -> Self {
-        Self { is_encoded: false, ..Self::new(size, moves, values.cast()) }
+        Self { flipped: 0, ..Self::new(size, moves, values.cast()) }
     }
 
     #[inline(always)]
@@ -43,10 +52,9 @@ impl LengthField {
         &mut self,
         lengths: impl Iterator<Item = (usize, f64)>,
     ) -> Result<(), Error> {
-        debug_assert!(self.is_encoded);
         let cells = &mut *self.cells;
         for (ordinal, length) in lengths {
-            cells[ordinal] = encode(length)?;
+            cells[ordinal] = narrowed(length)?.to_bits() ^ self.flipped;
         }
         Ok(())
     }
@@ -54,7 +62,7 @@ impl LengthField {
     /// What one of `cells` stands for.
     #[inline(always)]
     pub(crate) fn decode(&self, cell: u32) -> f32 {
-        f32::from_bits(if self.is_encoded { cell ^ UNREACHED } else { cell })
+        f32::from_bits(cell ^ self.flipped)
     }
 
     #[inline]
@@ -95,7 +103,7 @@ impl LengthField {
         mut self,
         threads: Option<NonZero<usize>>,
     ) -> impl DerefMut<Target = [f32]> + Send + Sync {
-        if self.is_encoded {
+        if self.flipped != 0 {
             Threads::new(threads).change_each(&mut self.cells, |cell| cell ^ UNREACHED);
         }
         self.cells.cast::<f32>()
@@ -103,10 +111,10 @@ impl LengthField {
 }
 
 #[inline(always)]
-fn encode(length: f64) -> Result<u32, Error> {
+fn narrowed(length: f64) -> Result<f32, Error> {
     let single = length as f32;
     match single.is_normal() || length == 0.0 {
-        true => Ok(LengthField::encode(single)),
+        true => Ok(single),
         false => Err(QuestionError::OutOfRange.into()),
     }
 }

@@ -69,7 +69,12 @@ impl Threads {
 
     /// So many cells of one value.
     pub(crate) fn filled(&self, count: u64, value: u32) -> Result<WordsAs<u32>, OutOfMemory> {
-        WordsAs::filled(count, value, |cells| self.change_each(cells, move |_| value))
+        if let Some(cells) = WordsAs::small(count, value)? {
+            return Ok(cells);
+        }
+        let mut cells = WordsAs::zeroed(count)?;
+        self.change_each(&mut cells, move |_| value);
+        Ok(cells)
     }
 
     /// Gives all of `cells` to `work`: in shares side by side, if they are many.
