@@ -127,11 +127,11 @@ pub(crate) fn ones_roughly(words: &[u64]) -> u64 {
     const SAMPLES: usize = 2048;
     // Odd, so as not to fall in step with a grid's rows.
     let stride = (words.len() / SAMPLES) | 1;
-    let mut count = 0;
-    dispatch!(InstructionSet::new(), _ => {
-        for word in words.iter().step_by(stride) {
-            count += u64::from(word.count_ones());
-        }
+    let ones = |word: &u64| u64::from(word.count_ones());
+    let count: u64 = dispatch!(InstructionSet::new(), _ => match stride {
+        // Apart, so that it becomes vector code.
+        1 => words.iter().map(ones).sum(),
+        _ => words.iter().step_by(stride).map(ones).sum(),
     });
     count * stride as u64
 }

@@ -16,24 +16,31 @@ pub struct Units {
     of_shortest: u32,
 }
 
+/// Floats of 2⁵² have no fraction. On x86-64, `round` would be a call.
+fn rounded(number: f64) -> f64 {
+    const WHOLE: f64 = (1u64 << 52) as f64;
+    number + WHOLE - WHOLE
+}
+
 impl Units {
     /// The coarsest that are fine enough, such as 2378 and 3363 for 1 and √2. `None` if the shortest
-    /// move would need more than `most`. It takes a few nanoseconds for each that it has.
+    /// move would need more than `most`. It takes under a nanosecond for each that it has.
     pub fn new(setting: Setting, most: u32) -> Option<Self> {
         let shortest = setting.shortest();
         let mut lengths = [0.0; 8];
         for step in setting.steps() {
             lengths[step.axes()] = setting.moves.length_of(step, shortest);
         }
-        let rounded = |length: f64, units: u32| (length * f64::from(units) + 0.5) as u32;
         let fits = |length: f64, units: u32| {
             let exact = length * f64::from(units);
-            (f64::from(rounded(length, units)) - exact).abs() <= exact * MOST_ERROR
+            (rounded(exact) - exact).abs() <= exact * MOST_ERROR
         };
-        // The diagonals come first, since they are the ones that fail.
-        let of_shortest =
-            (1..=most).find(|&units| lengths.iter().rev().all(|&length| fits(length, units)))?;
-        let by_axes = lengths.map(|length| rounded(length, of_shortest));
+        // The longest move is a diagonal, if there is one, and so it is the one that fails.
+        let longest = lengths.into_iter().fold(0.0, f64::max);
+        let of_shortest = (1..=most)
+            .filter(|&units| fits(longest, units))
+            .find(|&units| lengths.iter().all(|&length| fits(length, units)))?;
+        let by_axes = lengths.map(|length| rounded(length * f64::from(of_shortest)) as u32);
         Some(Self { setting, by_axes, of_shortest })
     }
 

@@ -69,7 +69,7 @@ impl Weigher {
         Ok(())
     }
 
-    /// `bytes` are the values from `first` on, and `open` has a bit for each.
+    /// `bytes` are the values from `first` on, and `open` has a bit for each, in at most 64 words.
     #[inline(always)]
     pub fn add<S: Simd>(
         &mut self,
@@ -86,14 +86,15 @@ impl Weigher {
         let scatters = self.list.is_some() || !self.is_dense && axes != Axes::READING_ORDER;
         let strides = axes.apply(Size(axes.undo(size.0)).strides());
         let cells = &mut *self.unturned.as_mut().unwrap_or(&mut self.costs).cells;
+        let total = bytes.len() / width;
         let mut is_wrong = false;
-        for ((passed, bytes), &open) in (0..).step_by(64).zip(bytes.chunks(64 * width)).zip(open) {
-            let count = bytes.len() / width;
-            let open = open & low_bits(count);
-            if open == 0 {
-                continue;
-            }
-            let mut values = [0.0; 64];
+        let mut values = [0.0; 64];
+        let used = open.iter().rfold(0, |used, &word| used << 1 | u64::from(word != 0));
+        for word in ones(used & low_bits(total.div_ceil(64))) {
+            let passed = 64 * word;
+            let count = (total - passed).min(64);
+            let bytes = &bytes[passed * width..][..count * width];
+            let open = open[word] & low_bits(count);
             as_floats(bytes, &self.array, &mut values);
             if scatters {
                 let mut cell = size.advanced(first, passed);
