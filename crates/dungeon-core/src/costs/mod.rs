@@ -24,7 +24,7 @@ mod two_sided;
 
 use goal::{Exits, Goal};
 use radix_heap::RadixHeap;
-use search::{Outcome, Search};
+use search::Search;
 use starts::Starts;
 use tariff::Tariff;
 use thin::ThinObject;
@@ -63,12 +63,8 @@ impl CostEngine {
         }
         let tariff = &tariff.with_costs_for(request)?;
         let bound = tariff.within(request.cut_off);
-        self.search_from(
-            tariff,
-            (&request.ends, Starts::of(request)),
-            &Goal::Within(bound),
-            context,
-        )?;
+        Search::new(tariff, &request.ends, Starts::of(request), &Goal::Within(bound), context)
+            .run(&mut self.memory, &mut self.heap)?;
         self.take_field(tariff, bound, context)
     }
 
@@ -85,7 +81,8 @@ impl CostEngine {
         // That of rows is a power of two, which differs from chunk to chunk but loses no digit.
         let unit = if tariff.rows.is_some() { tariff.unit } else { 1.0 };
         let starts = Starts::Everywhere(totals, unit);
-        self.search_from(tariff, (&request.ends, starts), &Goal::Within(bound), context)?;
+        Search::new(tariff, &request.ends, starts, &Goal::Within(bound), context)
+            .run(&mut self.memory, &mut self.heap)?;
         let found = self.memory.totals();
         for ((total, &high), &low) in totals.iter_mut().zip(&*found.high).zip(&*found.low) {
             let least = totals::decode(high, low);
@@ -163,8 +160,7 @@ impl CostEngine {
         result
     }
 
-    /// Afterwards, the cells that the goal asks for have their least totals. But a search for any one
-    /// exit may return its answer instead.
+    /// As [`Search::run`], from the first of the `ends`.
     fn search(
         &mut self,
         tariff: &Tariff,
@@ -172,23 +168,8 @@ impl CostEngine {
         goal: &Goal,
         context: &mut Context,
     ) -> Result<Option<Found>, Error> {
-        self.search_from(tariff, (ends, Starts::Level(&ends[0])), goal, context)
-    }
-
-    fn search_from(
-        &mut self,
-        tariff: &Tariff,
-        (ends, starts): (&[Cells; 2], Starts),
-        goal: &Goal,
-        context: &mut Context,
-    ) -> Result<Option<Found>, Error> {
-        let search = Search::new(tariff, ends, starts, goal, context);
-        let (strategy, found) = match search.run(&mut self.memory, &mut self.heap)? {
-            Outcome::Totals(strategy) => (strategy, None),
-            Outcome::TwoSided(found) => (Strategy::CostTwoSided, Some(found)),
-        };
-        context.answered_by(strategy);
-        Ok(found)
+        let starts = Starts::Level(&ends[0]);
+        Search::new(tariff, ends, starts, goal, context).run(&mut self.memory, &mut self.heap)
     }
 }
 

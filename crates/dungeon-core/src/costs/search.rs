@@ -35,7 +35,7 @@ const BOX_CELLS_A_UNIT: u64 = 3;
 /// many to its work.
 const LEAST_STRETCH_SHARE: u64 = 8;
 
-pub enum Outcome {
+enum Outcome {
     /// The totals have the answer, and this ended the search.
     Totals(Strategy),
     /// Only where any one exit will do.
@@ -68,12 +68,27 @@ impl<'a> Search<'a> {
         Self { tariff, ends, starts, goal, context, first_cells, flood, may_try_two_sided }
     }
 
+    /// Afterwards, the cells that the goal asks for have their least totals. But a search for any one
+    /// exit may return its answer instead.
     pub fn run(
         mut self,
         memory: &mut TotalsMemory,
         heap: &mut RadixHeap,
+    ) -> Result<Option<Found>, Error> {
+        let (strategy, found) = match self.take_turns(memory, heap)? {
+            Outcome::Totals(strategy) => (strategy, None),
+            Outcome::TwoSided(found) => (Strategy::CostTwoSided, Some(found)),
+        };
+        self.context.answered_by(strategy);
+        Ok(found)
+    }
+
+    fn take_turns(
+        &mut self,
+        memory: &mut TotalsMemory,
+        heap: &mut RadixHeap,
     ) -> Result<Outcome, Error> {
-        let Self { tariff, goal, .. } = self;
+        let Self { tariff, goal, .. } = *self;
         memory.begin(tariff.size())?;
         if matches!(goal, Goal::Within(f64::INFINITY)) || goal.cells() > FIRST_CELLS {
             memory.expect_dense_use();

@@ -136,6 +136,14 @@ impl<'a> Tariff<'a> {
         self.grid.size()
     }
 
+    /// Whether no move from `cell` leaves the grid.
+    #[inline(always)]
+    pub fn is_inner(&self, cell: Position) -> bool {
+        let sides = self.size().0;
+        let along = |axis: usize| sides[axis] == 1 || (1..sides[axis] - 1).contains(&cell.0[axis]);
+        along(0) && along(1) && along(2)
+    }
+
     pub fn neighbours(&self) -> u64 {
         self.all_ways.count_ones().into()
     }

@@ -70,11 +70,8 @@ impl<'a> CostTree<'a> {
     #[inline(always)]
     fn downhill(&self, cell: Position, ordinal: usize, likely: Step) -> Option<Step> {
         let tariff = self.tariff;
-        let sides = self.tariff.size().0;
-        let is_inner =
-            |axis: usize| sides[axis] == 1 || (1..sides[axis] - 1).contains(&cell.0[axis]);
         // Rock has no total, so away from the edge it need not be looked up.
-        if !tariff.avoids_corners && is_inner(0) && is_inner(1) && is_inner(2) {
+        if !tariff.avoids_corners && tariff.is_inner(cell) {
             if let Some(way) = tariff.way(cell, likely)
                 && self.leads_down(ordinal, &way)
             {

@@ -123,10 +123,7 @@ impl<'a> Block<'a> {
     /// Whether every lane of its rows lies in the grid.
     #[inline(always)]
     fn is_inner(&self, cell: Position) -> bool {
-        let sides = self.tariff.size().0;
-        let is_inner =
-            |axis: usize| sides[axis] == 1 || (1..sides[axis] - 1).contains(&cell.0[axis]);
-        is_inner(0) && is_inner(1) && cell.column() > 0 && cell.column() + 2 < sides[2]
+        self.tariff.is_inner(cell) && cell.column() + 2 < self.tariff.size().columns()
     }
 
     #[inline(never)]

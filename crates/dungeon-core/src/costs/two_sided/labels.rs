@@ -47,8 +47,9 @@ impl Labels {
         self.made.len() * BRICK_BYTES
     }
 
-    pub fn has_brick(&self, number: usize) -> bool {
-        self.places[number] != 0
+    /// Whether this brick is one of the first `count` that it made.
+    pub fn has_among_first(&self, count: usize, number: usize) -> bool {
+        (1..=count).contains(&(self.places[number] as usize))
     }
 
     pub fn totals_of_brick(&self, number: usize) -> &[f64] {

@@ -28,11 +28,13 @@ impl Meeting {
     }
 
     pub fn update(&mut self, labels: [&Labels; 2]) -> Result<(), OutOfMemory> {
-        for (side, compared) in self.compared.iter_mut().enumerate() {
+        for (side, other) in [(0, 1), (1, 0)] {
             let made = labels[side].made();
-            let new = made[std::mem::replace(compared, made.len())..].iter().copied();
-            let mut shared = new.filter(|&number| labels[1 - side].has_brick(number));
-            shared.try_for_each(|number| self.shared.try_push(number))?;
+            for &number in &made[std::mem::replace(&mut self.compared[side], made.len())..] {
+                if labels[other].has_among_first(self.compared[other], number) {
+                    self.shared.try_push(number)?;
+                }
+            }
         }
         for &number in &self.shared {
             let [from_start, to_exit] = labels.map(|labels| labels.totals_of_brick(number));
@@ -59,26 +61,21 @@ impl Meeting {
         };
         let cells = self.way_back(forward, self.bricking.cell(self.address)).map(|(cell, _)| cell);
         let middle = cells.filter(is_as_good).last().expect("the meeting itself");
-        let mut steps = Vec::new();
-        let start = self.trace(forward, middle, |step| steps.try_push(step))?;
-        steps.reverse();
-        let exit = self.trace(backward, middle, |step| steps.try_push(step.reversed()))?;
-        Ok(Some(Route::new(start, exit, steps)))
+        let first_half = self.route_to(forward, middle)?;
+        first_half.joined(self.route_to(backward, middle)?.reversed()).map(Some)
     }
 
-    /// Gives `each` the steps that arrived, from `first` back to an end. Returns that end.
-    fn trace(
-        &self,
-        labels: &Labels,
-        first: Position,
-        mut each: impl FnMut(Step) -> Result<(), OutOfMemory>,
-    ) -> Result<Position, OutOfMemory> {
-        self.way_back(labels, first).try_fold(first, |_, (cell, step)| {
+    fn route_to(&self, labels: &Labels, last: Position) -> Result<Route, OutOfMemory> {
+        let mut steps = Vec::new();
+        let mut first = last;
+        for (cell, step) in self.way_back(labels, last) {
+            first = cell;
             if step != Step::NONE {
-                each(step)?;
+                steps.try_push(step)?;
             }
-            Ok(cell)
-        })
+        }
+        steps.reverse();
+        Ok(Route::new(first, last, steps))
     }
 
     /// The cells from `first` to an end, each with the step that arrived there.
