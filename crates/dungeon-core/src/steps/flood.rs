@@ -5,67 +5,63 @@ use fearless_simd::prelude::*;
 use fearless_simd::u64x4;
 
 use super::lanes::Lanes;
-use crate::Route;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::{VECTOR_WORDS, bit};
 use crate::grid::Layout;
-use crate::{Grid, Position};
+use crate::{Answer, Grid, Position, Route};
 
-pub(super) struct Flood {
-    reached: [u64; VECTOR_WORDS],
-    labels: [u64; VECTOR_WORDS],
-    pub distance: u64,
+#[inline(always)]
+pub(super) fn suits(layout: &Layout) -> bool {
+    layout.words <= VECTOR_WORDS && layout.level_stride < 64
 }
 
-impl Flood {
-    #[inline(always)]
-    pub fn suits(layout: &Layout) -> bool {
-        layout.words <= VECTOR_WORDS && layout.level_stride < 64
-    }
+/// The fewest steps, if there is a route.
+#[inline(always)]
+pub(super) fn distance(
+    set: InstructionSet,
+    grid: &Grid,
+    start: Position,
+    exit: Position,
+) -> Option<u64> {
+    let rounds = rounds_to_meet(set, grid, grid.layout().index(start), grid.layout().index(exit))?;
+    // All routes between two cells are even, or all are odd.
+    Some(2 * rounds - start.manhattan(exit) % 2)
+}
 
-    /// `None` if there is no route. Inlined, each of its many callers would compile it for every set.
-    #[inline(never)]
-    pub fn new(set: InstructionSet, grid: &Grid, from: Position, to: Position) -> Option<Self> {
-        dispatch!(set, simd => Self::run(simd, grid, from, to))
-    }
+/// Both ends step at once, in the time that one would take. Inlined, each of its many callers would
+/// compile it for every set.
+#[inline(never)]
+fn rounds_to_meet(set: InstructionSet, grid: &Grid, start: usize, exit: usize) -> Option<u64> {
+    dispatch!(set, simd => Flood::new(simd, grid).rounds_to_meet(start, exit))
+}
 
-    #[inline(always)]
-    fn run<S: Simd>(simd: S, grid: &Grid, from: Position, to: Position) -> Option<Self> {
-        let layout = grid.layout();
-        let words = grid.words();
-        let open = u64x4::from_words(simd, |nth| words.get(nth).copied().unwrap_or(0));
-        let only = |index: usize, nth: usize| u64::from(index / 64 == nth) << (index % 64);
-        let mut reached = u64x4::from_words(simd, |nth| only(layout.index(from), nth));
-        let goal = u64x4::from_words(simd, |nth| only(layout.index(to), nth));
-        let mut labels = u64x4::splat(simd, 0);
-        let mut distance = 0;
-        while !(reached & goal).any() {
-            let lower = reached.lower_words(0);
-            let higher = reached.higher_words(0);
-            let mut fresh = u64x4::splat(simd, 0);
-            for by in [1, layout.row_stride as u32, layout.level_stride as u32] {
-                fresh |= reached << by | lower >> (64 - by) | reached >> by | higher << (64 - by);
-            }
-            fresh &= open & !reached;
-            if !fresh.any() {
-                return None;
-            }
-            distance += 1;
-            reached |= fresh;
-            labels |= fresh & u64::from(distance_label(distance)).wrapping_neg();
-        }
-        Some(Self { reached: reached.to_array(), labels: labels.to_array(), distance })
-    }
+/// A shortest route, or that there is none.
+#[inline(never)]
+pub(super) fn route(
+    set: InstructionSet,
+    grid: &Grid,
+    start: Position,
+    exit: Position,
+) -> Result<Answer, OutOfMemory> {
+    let layout = grid.layout();
+    let [from, to] = [exit, start].map(|end| layout.index(end));
+    let Some(layers) = dispatch!(set, simd => Flood::new(simd, grid).layers(from, to)) else {
+        return Ok(Answer::Trapped);
+    };
+    let route = Route::trace(start, layers.count, |cell, step, steps_left| {
+        let neighbour = layout.index(cell).wrapping_add(layout.offsets()[step.ordinal()]);
+        bit(&layers.reached, neighbour)
+            && bit(&layers.labels, neighbour) == distance_label(steps_left)
+    })?;
+    Ok(Answer::Route(route))
+}
 
-    /// The route from `to` back to the origin.
-    pub fn trace(&self, layout: &Layout, to: Position) -> Result<Route, OutOfMemory> {
-        Route::trace(to, self.distance, |cell, step, steps_left| {
-            let neighbour = layout.index(cell).wrapping_add(layout.offsets()[step.ordinal()]);
-            bit(&self.reached, neighbour)
-                && bit(&self.labels, neighbour) == distance_label(steps_left)
-        })
-    }
+/// The cells up to so many steps from one.
+struct Layers {
+    count: u64,
+    reached: [u64; VECTOR_WORDS],
+    labels: [u64; VECTOR_WORDS],
 }
 
 /// Each neighbour of a cell is one step nearer to a single origin or one step further, never
@@ -73,4 +69,71 @@ impl Flood {
 #[inline(always)]
 fn distance_label(distance: u64) -> bool {
     distance & 2 != 0
+}
+
+struct Flood<S: Simd> {
+    simd: S,
+    open: u64x4<S>,
+    strides: [u32; 3],
+}
+
+impl<S: Simd> Flood<S> {
+    #[inline(always)]
+    fn new(simd: S, grid: &Grid) -> Self {
+        let layout = grid.layout();
+        let words = grid.words();
+        let open = u64x4::from_words(simd, |nth| words.get(nth).copied().unwrap_or(0));
+        Self { simd, open, strides: [1, layout.row_stride as u32, layout.level_stride as u32] }
+    }
+
+    #[inline(always)]
+    fn only(&self, index: usize) -> u64x4<S> {
+        u64x4::from_words(self.simd, |nth| u64::from(index / 64 == nth) << (index % 64))
+    }
+
+    /// `cells` and their open neighbours.
+    #[inline(always)]
+    fn grown(&self, cells: u64x4<S>) -> u64x4<S> {
+        let lower = cells.lower_words(0);
+        let higher = cells.higher_words(0);
+        let mut near = cells;
+        for by in self.strides {
+            near |= cells << by | lower >> (64 - by) | cells >> by | higher << (64 - by);
+        }
+        near & self.open
+    }
+
+    #[inline(always)]
+    fn rounds_to_meet(&self, start: usize, exit: usize) -> Option<u64> {
+        let mut sides = [self.only(start), self.only(exit)];
+        let mut rounds = 0;
+        while !(sides[0] & sides[1]).any() {
+            let grown = [self.grown(sides[0]), self.grown(sides[1])];
+            if !((grown[0] ^ sides[0]).any() & (grown[1] ^ sides[1]).any()) {
+                return None;
+            }
+            sides = grown;
+            rounds += 1;
+        }
+        Some(rounds)
+    }
+
+    /// `None` if they never reach `to`.
+    #[inline(always)]
+    fn layers(&self, from: usize, to: usize) -> Option<Layers> {
+        let mut reached = self.only(from);
+        let goal = self.only(to);
+        let mut labels = u64x4::splat(self.simd, 0);
+        let mut count = 0;
+        while !(reached & goal).any() {
+            let fresh = self.grown(reached) & !reached;
+            if !fresh.any() {
+                return None;
+            }
+            count += 1;
+            reached |= fresh;
+            labels |= fresh & u64::from(distance_label(count)).wrapping_neg();
+        }
+        Some(Layers { count, reached: reached.to_array(), labels: labels.to_array() })
+    }
 }

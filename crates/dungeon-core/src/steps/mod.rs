@@ -11,7 +11,6 @@ mod wave;
 
 use byte_queue::ByteQueue;
 use depth_first::depth_first;
-use flood::Flood;
 use pocket::Pocket;
 use race::Racers;
 
@@ -69,14 +68,17 @@ impl StepEngine {
         if let (Some(start), Some(exit)) =
             (request.ends[0].single_cell(), request.ends[1].single_cell())
             && context.switches.methods() == Methods::All
-            && Flood::suits(grid.layout())
+            && flood::suits(grid.layout())
         {
             context.watcher.add(grid.size().cells(), grid.size().cells())?;
             context.answered_by(Strategy::Flood);
-            let flood = Flood::new(context.instruction_set, grid, exit, start);
-            let Some(flood) = flood else { return Ok(Answer::Trapped) };
-            let trace = |_| flood.trace(grid.layout(), start);
-            return traced(Answer::Steps(flood.distance), request.wants_route(), trace);
+            let set = context.instruction_set;
+            if request.wants_route() {
+                return Ok(flood::route(set, grid, start, exit)?);
+            }
+            return Ok(
+                flood::distance(set, grid, start, exit).map_or(Answer::Trapped, Answer::Steps)
+            );
         }
         // By value, so that only this path builds the request in memory.
         self.search(grid, *request, context)
