@@ -119,8 +119,13 @@ impl<'a> Task<'a> {
             return self.answer_by_flags(loaded, solver, outbox);
         };
         let grid = loaded.grid();
-        let answer = solver.answer(grid, &Question::between(start, exit, self.args.path))?;
-        Ok(self.style.print(outbox, loaded.origin(), grid.size(), None, &answer, &STEPS)?)
+        // Nor is its answer moved, as `?` would.
+        match solver.answer(grid, &Question::between(start, exit, self.args.path)) {
+            Ok(ref answer) => {
+                Ok(self.style.print(outbox, loaded.origin(), grid.size(), None, answer, &STEPS)?)
+            }
+            Err(error) => Err(error.into()),
+        }
     }
 
     /// JSON has the steps of a length or a cost, and only a route tells them.
