@@ -45,10 +45,9 @@ pub const FIELD_RELAXED_ROW: u64 = 8;
 
 // Costs.
 
-/// A cell of the queue, and what each of its open neighbours and each level of the heap add.
+/// A cell of the queue, and what each of its open neighbours adds.
 pub const QUEUE_CELL: u64 = 8;
 pub const QUEUE_NEIGHBOUR: u64 = 3;
-pub const QUEUE_HEAP_LEVEL: u64 = 3;
 /// What each neighbour adds to a cell in the flood from the exit.
 pub const FLOOD_NEIGHBOUR: u64 = 1;
 /// A cell of a search by tiles, on smooth costs.

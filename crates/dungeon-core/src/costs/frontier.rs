@@ -1,21 +1,20 @@
 //! The cells whose totals have fallen since they were last offered to their neighbours.
 //!
-//! Only those up to a horizon are in a heap. The others are far, and take a bit each. So dear ground
-//! does not slow the search of a road through it, and memory stays small however wide the front is.
+//! A cell need not be taken just at its total. That is final half a move earlier, and its offers are
+//! not due until half a move later. Its key is the roundest number in between. So keys tie often, and
+//! a dear cell waits in a high bucket of the heap without being moved.
+//!
+//! Each such cell has a bit. If the heap grows large, it keeps only those up to a horizon. So memory
+//! stays small however wide the front is.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
+use super::radix_heap::{Entry, RadixHeap};
+use super::tariff::Tariff;
 use super::totals::Totals;
+use crate::Position;
 use crate::bits::OutOfMemory;
-use crate::bits::lists::TryPush;
-use crate::bits::words::{Words, ones};
+use crate::bits::words::{WordsAs, all_ones, bit, ones, take_bit};
 use crate::geometry::packing::Packing;
 use crate::geometry::step::Step;
-use crate::{Position, Size};
-
-/// The horizon lies at this many times the lowest total when it is set, unless that overfills the heap.
-const HORIZON_FACTOR: f64 = 4.0;
 
 /// The heap is filled with at most one in this many cells, and may grow to twice that: a byte a cell.
 const HEAP_SHARE: u64 = 32;
@@ -23,106 +22,179 @@ const HEAP_SHARE: u64 = 32;
 /// But it may always have this many.
 pub const LEAST_HEAP: usize = 1 << 14;
 
-/// The totals of about this many far cells show where the horizon must lie.
+/// The totals of about this many cells show where the horizon must lie.
 const SAMPLES: usize = 1024;
 
-pub struct CostFrontier {
-    size: Size,
+/// Below every total, so that the heap takes no cell.
+const CLOSED: f64 = -1.0;
+
+pub struct CostFrontier<'a> {
+    tariff: &'a Tariff<'a>,
     packing: Packing,
-    heap: BinaryHeap<QueuedCell>,
+    least_half: f64,
+    /// By ordinal.
+    is_waiting: WordsAs<u64>,
+    waiting: usize,
+    /// It may also have old entries of a cell, with higher keys.
+    heap: RadixHeap,
+    heap_length: usize,
     heap_room: usize,
     /// Past this length, the heap is emptied. Equal totals may have filled it beyond its room.
     heap_limit: usize,
+    /// Each waiting cell with at most this total is in the heap.
     horizon: f64,
-    /// The ordinals of the far cells, while those take less memory than `far_bits` would.
-    far_list: Vec<usize>,
-    far_bits: Option<Words>,
 }
 
-/// The bits of a total, which are in its order, and the packed cell.
-type QueuedCell = Reverse<(u64, u64)>;
-
-impl CostFrontier {
-    pub fn new(size: Size, least_heap: usize) -> Self {
-        Self {
-            size,
+impl<'a> CostFrontier<'a> {
+    pub fn new(tariff: &'a Tariff, least_heap: usize) -> Result<Self, OutOfMemory> {
+        let size = tariff.size();
+        let heap_room = least_heap.max((size.cells() / HEAP_SHARE) as usize);
+        Ok(Self {
+            tariff,
             packing: Packing::new(size),
-            heap: BinaryHeap::new(),
-            heap_room: least_heap.max((size.cells() / HEAP_SHARE) as usize),
-            heap_limit: 0,
-            horizon: -1.0,
-            far_list: Vec::new(),
-            far_bits: None,
-        }
+            least_half: tariff.least_half(),
+            is_waiting: WordsAs::sparse(size.cells().div_ceil(64))?,
+            waiting: 0,
+            heap: RadixHeap::default(),
+            heap_length: 0,
+            heap_room,
+            heap_limit: 2 * heap_room,
+            horizon: f64::INFINITY,
+        })
     }
 
-    pub fn heap_levels(&self) -> u32 {
-        (self.heap.len() + 1).ilog2()
+    pub fn len(&self) -> usize {
+        self.waiting
     }
 
     #[inline(always)]
+    fn key(&self, total: f64, cost: f64) -> u64 {
+        let margin = self.least_half * cost;
+        let earliest = (total - margin).max(0.0).to_bits();
+        let latest = (total + margin).to_bits();
+        latest & !0 << (earliest ^ latest | 1).ilog2()
+    }
+
     pub fn push(&mut self, cell: Position, total: f64) -> Result<(), OutOfMemory> {
-        if total > self.horizon {
-            return self.push_far(self.size.ordinal(cell));
-        }
-        self.push_near(cell, total)?;
-        if self.heap.len() > self.heap_limit { self.spill() } else { Ok(()) }
+        let ordinal = self.tariff.size().ordinal(cell);
+        self.lower(cell, ordinal, self.tariff.cost(ordinal), [total; 2])
     }
 
-    /// The lowest within the horizon, with its total when it was queued.
+    /// The total of the cell, which has this cost, has fallen from `old` to `new`.
     #[inline(always)]
-    pub fn pop(&mut self) -> Option<(Position, f64)> {
-        let Reverse((total, cell)) = self.heap.pop()?;
-        Some((self.packing.unpack(cell).0, f64::from_bits(total)))
-    }
-
-    /// Fills the empty heap. Returns about how many cells would be in it if it had room.
-    #[cold]
-    pub fn widen_horizon(&mut self, totals: &Totals) -> Result<usize, OutOfMemory> {
-        self.far_list.sort_unstable();
-        self.far_list.dedup();
-        let old = self.horizon;
-        let mut count = 0;
-        let mut lowest = f64::INFINITY;
-        // A cell that has come within the horizon since has been taken.
-        self.retain_far(|_, ordinal| {
-            let total = totals.get(ordinal);
-            if total > old {
-                count += 1;
-                lowest = lowest.min(total);
-            }
-            Ok(total > old)
-        })?;
-        self.horizon = lowest * HORIZON_FACTOR;
-        if count > self.heap_room {
-            count = self.fit_horizon(totals, count)?;
+    pub fn lower(
+        &mut self,
+        cell: Position,
+        ordinal: usize,
+        cost: f64,
+        [old, new]: [f64; 2],
+    ) -> Result<(), OutOfMemory> {
+        let word = &mut self.is_waiting[ordinal / 64];
+        let was_waiting = *word >> (ordinal % 64) & 1 != 0;
+        *word |= 1 << (ordinal % 64);
+        self.waiting += usize::from(!was_waiting);
+        let key = self.key(new, cost);
+        let has_entry = was_waiting & (old <= self.horizon) & (self.key(old, cost) == key);
+        if has_entry | (new > self.horizon) {
+            return Ok(());
         }
-        self.retain_far(|frontier, ordinal| {
-            let total = totals.get(ordinal);
-            if total <= frontier.horizon {
-                frontier.push_near(frontier.size.position(ordinal), total)?;
-            }
-            Ok(total > frontier.horizon)
-        })?;
-        self.heap_limit = 2 * self.heap_room.max(self.heap.len());
-        Ok(count)
+        if self.heap_length >= self.heap_limit {
+            self.empty_heap(CLOSED);
+            return Ok(());
+        }
+        self.enter(key, cell)
     }
 
-    /// Lowers the horizon until the heap has room. Returns about how many of the `far` cells it had within.
-    fn fit_horizon(&mut self, totals: &Totals, far: usize) -> Result<usize, OutOfMemory> {
-        let every = far.div_ceil(SAMPLES);
-        let mut seen = 0;
-        let mut samples = Vec::new();
-        self.retain_far(|frontier, ordinal| {
-            if seen % every == 0 && totals.get(ordinal) <= frontier.horizon {
-                samples.push(totals.get(ordinal));
+    #[inline(always)]
+    fn enter(&mut self, key: u64, cell: Position) -> Result<(), OutOfMemory> {
+        self.heap_length += 1;
+        self.heap.push(Entry { key, cell: self.packing.pack(cell, Step::NONE) })
+    }
+
+    #[cold]
+    fn empty_heap(&mut self, horizon: f64) {
+        self.heap = RadixHeap::default();
+        self.heap_length = 0;
+        self.horizon = horizon;
+    }
+
+    /// No cell that waits has an offer below this.
+    #[inline(always)]
+    pub fn least_offer(&mut self) -> Result<f64, OutOfMemory> {
+        Ok(self.heap.lowest()?.map_or(f64::INFINITY, f64::from_bits).min(self.horizon))
+    }
+
+    /// The next cell within the horizon, and its ordinal.
+    #[inline(always)]
+    pub fn pop(&mut self) -> Result<Option<(Position, usize)>, OutOfMemory> {
+        while self.heap.lowest()?.is_some() {
+            let cell = self.packing.unpack(self.heap.pop(false).cell).0;
+            let ordinal = self.tariff.size().ordinal(cell);
+            self.heap_length -= 1;
+            if self.remove(ordinal) {
+                return Ok(Some((cell, ordinal)));
             }
-            seen += 1;
-            Ok(true)
-        })?;
+        }
+        Ok(None)
+    }
+
+    #[inline(always)]
+    pub fn has(&self, ordinal: usize) -> bool {
+        bit(&self.is_waiting, ordinal)
+    }
+
+    /// Says whether the cell was waiting.
+    #[inline(always)]
+    pub fn remove(&mut self, ordinal: usize) -> bool {
+        let was_waiting = take_bit(&mut self.is_waiting, ordinal);
+        self.waiting -= usize::from(was_waiting);
+        was_waiting
+    }
+
+    /// The cell that comes so many places later, if that is known.
+    #[inline(always)]
+    pub fn peek(&self, places: usize) -> Option<Position> {
+        self.heap.tie(places).map(|entry| self.packing.unpack(entry.cell).0)
+    }
+
+    /// Fills the empty heap.
+    #[inline(always)]
+    pub fn widen_horizon(&mut self, totals: &Totals) -> Result<(), OutOfMemory> {
+        self.empty_heap(self.fitting_horizon(totals));
+        for nth in 0..self.is_waiting.len() {
+            let word = self.is_waiting[nth];
+            if word == 0 {
+                continue;
+            }
+            for bit in ones(word & totals.may_be_within(64 * nth, self.horizon)) {
+                let ordinal = 64 * nth + bit;
+                let total = totals.get(ordinal);
+                if total <= self.horizon {
+                    let key = self.key(total, self.tariff.cost(ordinal));
+                    self.enter(key, self.tariff.size().position(ordinal))?;
+                }
+            }
+        }
+        self.heap_limit = 2 * self.heap_room.max(self.heap_length);
+        Ok(())
+    }
+
+    /// One within which there are about as many cells as the heap has room for, and at least one.
+    #[inline(always)]
+    fn fitting_horizon(&self, totals: &Totals) -> f64 {
+        let every = self.waiting.div_ceil(SAMPLES);
+        let mut samples = Vec::new();
+        let mut passed = 0;
+        for (nth, &word) in self.is_waiting.iter().enumerate() {
+            let count = word.count_ones() as usize;
+            while samples.len() * every < passed + count {
+                let bit = ones(word).nth(samples.len() * every - passed).expect("so many bits");
+                samples.push(totals.get(64 * nth + bit));
+            }
+            passed += count;
+        }
         samples.sort_unstable_by(f64::total_cmp);
-        self.horizon = *samples.get(self.heap_room / every).unwrap_or(&self.horizon);
-        Ok((samples.len() * every).max(1))
+        *samples.get(self.heap_room / every).unwrap_or(&f64::INFINITY)
     }
 
     /// Gives `each` every cell with its total, and forgets it.
@@ -131,67 +203,16 @@ impl CostFrontier {
         totals: &Totals,
         mut each: impl FnMut(Position, f64) -> Result<(), OutOfMemory>,
     ) -> Result<(), OutOfMemory> {
-        for Reverse((total, cell)) in self.heap.drain() {
-            each(self.packing.unpack(cell).0, f64::from_bits(total))?;
+        while let Some((cell, ordinal)) = self.pop()? {
+            each(cell, totals.get(ordinal))?;
         }
-        let horizon = std::mem::replace(&mut self.horizon, -1.0);
-        self.retain_far(|frontier, ordinal| {
-            if totals.get(ordinal) > horizon {
-                each(frontier.size.position(ordinal), totals.get(ordinal))?;
+        if std::mem::take(&mut self.waiting) > 0 {
+            for ordinal in all_ones(&self.is_waiting) {
+                each(self.tariff.size().position(ordinal), totals.get(ordinal))?;
             }
-            Ok(false)
-        })
-    }
-
-    #[inline(always)]
-    fn push_near(&mut self, cell: Position, total: f64) -> Result<(), OutOfMemory> {
-        let cell = self.packing.pack(cell, Step::NONE);
-        self.heap.try_push(Reverse((total.to_bits(), cell)))
-    }
-
-    fn push_far(&mut self, ordinal: usize) -> Result<(), OutOfMemory> {
-        let words = self.size.cells().div_ceil(64) as usize;
-        if let Some(bits) = &mut self.far_bits {
-            bits[ordinal / 64] |= 1 << (ordinal % 64);
-            return Ok(());
+            self.is_waiting.fill(0);
         }
-        self.far_list.try_push(ordinal)?;
-        if self.far_list.len() > words {
-            self.far_bits = Some(Words::zeroed(words)?);
-            std::mem::take(&mut self.far_list)
-                .into_iter()
-                .try_for_each(|ordinal| self.push_far(ordinal))?;
-        }
-        Ok(())
-    }
-
-    /// Makes every cell far.
-    #[cold]
-    fn spill(&mut self) -> Result<(), OutOfMemory> {
-        self.horizon = -1.0;
-        let mut entries = std::mem::take(&mut self.heap).into_iter();
-        entries.try_for_each(|Reverse((_, cell))| {
-            self.push_far(self.size.ordinal(self.packing.unpack(cell).0))
-        })
-    }
-
-    fn retain_far(
-        &mut self,
-        mut keeps: impl FnMut(&mut Self, usize) -> Result<bool, OutOfMemory>,
-    ) -> Result<(), OutOfMemory> {
-        for ordinal in std::mem::take(&mut self.far_list) {
-            if keeps(self, ordinal)? {
-                self.far_list.try_push(ordinal)?;
-            }
-        }
-        if let Some(mut bits) = self.far_bits.take() {
-            for (nth, word) in bits.iter_mut().enumerate() {
-                for bit in ones(*word) {
-                    *word ^= u64::from(!keeps(self, nth * 64 + bit)?) << bit;
-                }
-            }
-            self.far_bits = Some(bits);
-        }
+        self.empty_heap(f64::INFINITY);
         Ok(())
     }
 }

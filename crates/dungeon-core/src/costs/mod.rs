@@ -11,6 +11,7 @@ mod estimate;
 mod flood;
 mod frontier;
 mod goal;
+mod local_run;
 mod queue;
 mod radix_heap;
 mod search;

@@ -1,92 +1,40 @@
 //! Dijkstra's method, a cell at a time. It is faster than the tiles in corridors.
-//!
-//! In corridors the strict order buys nothing. So a cell from the heap starts a short run, which goes
-//! breadth-first. Runs get longer for as long as few cells have to be taken twice.
 
-use std::collections::VecDeque;
+use fearless_simd::Simd;
 
 use super::frontier::CostFrontier;
 use super::goal::Goal;
+use super::local_run::LocalRun;
 use super::tariff::{Tariff, offer};
 use super::totals::Totals;
 use crate::bits::OutOfMemory;
-use crate::bits::lists::TryPush;
+use crate::bits::vectors::{dispatch, prefetch};
+use crate::bits::words::ones;
+use crate::context::Context;
 use crate::question::Watcher;
 use crate::{Error, Position, prices};
 
 /// The bound is looked at after this many cells, or after as many as that takes.
-const CELLS_A_LOOK: u64 = 8;
+const CELLS_A_LOOK: u64 = 32;
 
-/// When one in this many cells comes within the horizon at once, the tiles get one extra try.
-const WIDE_FRONT_SHARE: u64 = 16;
+/// The memory of a cell is asked for so many cells early.
+const CELLS_AHEAD: usize = 6;
 
 pub struct CostQueue<'a> {
     tariff: &'a Tariff<'a>,
     goal: &'a Goal,
-    pub frontier: CostFrontier,
+    pub frontier: CostFrontier<'a>,
     /// In its last turn.
     pub work_of_a_cell: u64,
-    has_met_wide_front: bool,
-}
-
-/// The cells that follow one from the heap.
-#[derive(Default)]
-struct LocalRun {
-    cells: VecDeque<(Position, f64)>,
-    /// A cell joins if its total is at most `end`, while there is `room`. One with the total of the
-    /// `first` always does, so that a plain of cost 0 is crossed breadth-first.
-    first: f64,
-    end: f64,
-    room: u32,
-    /// In cells as dear as its first.
-    length: u32,
-    /// Since the length last changed.
-    taken: u64,
-    reached: u64,
-}
-
-impl LocalRun {
-    /// Longer runs save no more time.
-    const LONGEST: u32 = 16;
-    /// Enough cells to tell a trend from chance.
-    const SAMPLE: u64 = 256;
-    /// A corridor has about this many cells for each of its length.
-    const WIDTH: u32 = 2;
-
-    #[inline(always)]
-    fn begin(&mut self, total: f64, cost: f64, bound: f64) {
-        self.first = total;
-        self.end = bound.min(total + f64::from(self.length) * cost);
-        self.room = self.length * Self::WIDTH;
-    }
-
-    #[inline(always)]
-    fn adapt(&mut self) {
-        if self.taken >= Self::SAMPLE {
-            let wastes_little = 4 * self.taken <= 5 * self.reached;
-            self.length =
-                if wastes_little { Self::LONGEST.min(self.length + 1) } else { self.length / 2 };
-            self.taken = 0;
-            self.reached = 0;
-        }
-    }
-
-    #[inline(always)]
-    fn admits(&mut self, cell: Position, total: f64) -> Result<bool, OutOfMemory> {
-        let joins = total == self.first || total <= self.end && self.room > 0;
-        if joins {
-            self.room = self.room.saturating_sub(1);
-            self.cells.try_push((cell, total))?;
-        }
-        Ok(joins)
-    }
+    /// As bits, the moves that keep to their column. Each leads to another row.
+    to_rows: u32,
 }
 
 impl<'a> CostQueue<'a> {
-    pub fn new(tariff: &'a Tariff, goal: &'a Goal, least_heap: usize) -> Self {
-        let frontier = CostFrontier::new(tariff.size(), least_heap);
-        let work_of_a_cell = tariff.most_work_of_a_cell();
-        Self { tariff, goal, frontier, work_of_a_cell, has_met_wide_front: false }
+    pub fn new(tariff: &'a Tariff, goal: &'a Goal, least_heap: usize) -> Result<Self, OutOfMemory> {
+        let frontier = CostFrontier::new(tariff, least_heap)?;
+        let to_rows = tariff.steps_where(|step| step.change()[2] == 0);
+        Ok(Self { tariff, goal, frontier, work_of_a_cell: tariff.most_work_of_a_cell(), to_rows })
     }
 
     /// Takes about `most_cells` or fewer, and says whether the search has ended.
@@ -94,81 +42,108 @@ impl<'a> CostQueue<'a> {
         &mut self,
         totals: Totals,
         most_cells: u64,
-        watcher: &mut Watcher,
+        context: &mut Context,
     ) -> Result<bool, Error> {
-        match self.tariff.is_plain() {
-            true => self.advance_as::<true>(totals, most_cells, watcher),
-            false => self.advance_as::<false>(totals, most_cells, watcher),
-        }
+        let watcher = &mut context.watcher;
+        dispatch!(context.instruction_set, simd => match self.tariff.is_plain() {
+            true => self.advance_as::<_, true>(simd, totals, most_cells, watcher),
+            false => self.advance_as::<_, false>(simd, totals, most_cells, watcher),
+        })
     }
 
-    #[inline(never)]
-    fn advance_as<const IS_PLAIN: bool>(
+    #[inline(always)]
+    fn advance_as<S: Simd, const IS_PLAIN: bool>(
         &mut self,
+        simd: S,
         mut totals: Totals,
         most_cells: u64,
         watcher: &mut Watcher,
     ) -> Result<bool, Error> {
-        let Self { tariff, goal, .. } = *self;
-        let size = tariff.size();
-        let cells_a_look = CELLS_A_LOOK.max(goal.cells());
-        let mut run = LocalRun::default();
+        let cells_a_look = CELLS_A_LOOK.max(self.goal.cells());
+        let mut run = LocalRun::new();
         let mut taken = 0;
         let work_before = watcher.work();
-        for _ in 0..most_cells.div_ceil(cells_a_look) {
-            let bound = goal.bound(|ordinal| totals.get(ordinal));
+        while taken < most_cells {
+            if self.frontier.least_offer()? > self.goal.bound(|ordinal| totals.get(ordinal)) {
+                return Ok(true);
+            }
             let mut work = 0;
-            for _ in 0..cells_a_look.min(most_cells) {
-                let begins_run = run.cells.is_empty();
-                let Some((cell, total)) = run.cells.pop_front().or_else(|| self.frontier.pop())
-                else {
-                    let front = self.frontier.widen_horizon(&totals)? as u64;
-                    if front == 0 {
+            let before = taken;
+            while taken < most_cells.min(before + cells_a_look) {
+                let Some((cell, ordinal)) = self.frontier.pop()? else {
+                    if self.frontier.len() == 0 {
                         return Ok(true);
                     }
-                    let is_wide = front > size.cells() / WIDE_FRONT_SHARE;
-                    if is_wide && !std::mem::replace(&mut self.has_met_wide_front, true) {
-                        self.work_of_a_cell = tariff.most_work_of_a_cell();
-                        return Ok(false);
-                    }
-                    continue;
+                    self.frontier.widen_horizon(&totals)?;
+                    break;
                 };
-                if begins_run && total > bound {
-                    return Ok(true);
+                if let Some(later) = self.frontier.peek(CELLS_AHEAD) {
+                    self.prefetch(simd, &totals, later);
                 }
-                let ordinal = size.ordinal(cell);
-                if totals.get(ordinal) < total {
-                    continue;
-                }
-                let cost = tariff.cost_as::<IS_PLAIN>(ordinal);
-                if begins_run {
-                    run.adapt();
-                    run.begin(total, cost, bound);
-                    work += u64::from(self.frontier.heap_levels()) * prices::QUEUE_HEAP_LEVEL;
-                }
-                taken += 1;
-                run.taken += 1;
-                work += prices::QUEUE_CELL;
-                for way in tariff.ways_from_as::<IS_PLAIN>(cell) {
-                    work += prices::QUEUE_NEIGHBOUR;
-                    let next = ordinal.wrapping_add(way.offset);
-                    let offered = offer(total, way.half, cost, tariff.cost_as::<IS_PLAIN>(next));
-                    let old = totals.get(next);
-                    if offered >= old {
-                        continue;
-                    }
-                    run.reached += u64::from(old == f64::INFINITY);
-                    totals.set(next, offered);
-                    if !run.admits(cell.moved(way.step), offered)? {
-                        self.frontier.push(cell.moved(way.step), offered)?;
-                    }
+                run.begin(cell, totals.get(ordinal), self.tariff.cost_as::<IS_PLAIN>(ordinal));
+                while let Some((cell, total)) = run.pop() {
+                    work += self.take::<IS_PLAIN>(&mut totals, &mut run, cell, total)?;
+                    taken += 1;
                 }
             }
-            watcher.add(work, cells_a_look)?;
+            watcher.add(work, taken - before)?;
         }
-        run.cells.into_iter().try_for_each(|(cell, total)| self.frontier.push(cell, total))?;
         self.work_of_a_cell =
             ((watcher.work() - work_before) / taken.max(1)).max(prices::QUEUE_CELL);
         Ok(false)
+    }
+
+    #[inline(always)]
+    fn prefetch<S: Simd>(&self, simd: S, totals: &Totals, cell: Position) {
+        let tariff = self.tariff;
+        let ordinal = tariff.size().ordinal(cell);
+        let fetch = |offset| {
+            for cells in [tariff.costs, totals.high, totals.low] {
+                prefetch(simd, cells, ordinal.wrapping_add(offset));
+            }
+        };
+        fetch(0);
+        for bit in ones((self.to_rows & tariff.steps_at(tariff.grid.layout().index(cell))).into()) {
+            fetch(tariff.offset_of_bit(bit));
+        }
+    }
+
+    /// Makes the offers of one cell. Returns the work.
+    #[inline(always)]
+    fn take<const IS_PLAIN: bool>(
+        &mut self,
+        totals: &mut Totals,
+        run: &mut LocalRun,
+        cell: Position,
+        total: f64,
+    ) -> Result<u64, OutOfMemory> {
+        let tariff = self.tariff;
+        let ordinal = tariff.size().ordinal(cell);
+        if totals.get(ordinal) < total {
+            return Ok(0);
+        }
+        let cost = tariff.cost_as::<IS_PLAIN>(ordinal);
+        let mut work = prices::QUEUE_CELL;
+        for way in tariff.ways_from_as::<IS_PLAIN>(cell) {
+            work += prices::QUEUE_NEIGHBOUR;
+            let next = ordinal.wrapping_add(way.offset);
+            let next_cost = tariff.cost_as::<IS_PLAIN>(next);
+            let offered = offer(total, way.half, cost, next_cost);
+            let old = totals.get(next);
+            if offered >= old {
+                continue;
+            }
+            totals.set(next, offered);
+            let is_reached = old < f64::INFINITY;
+            if is_reached && !self.frontier.has(next) {
+                run.note_waste();
+            }
+            if !run.admits(cell.moved(way.step), offered) {
+                self.frontier.lower(cell.moved(way.step), next, next_cost, [old, offered])?;
+            } else if is_reached {
+                self.frontier.remove(next);
+            }
+        }
+        Ok(work)
     }
 }

@@ -85,6 +85,12 @@ impl RadixHeap {
         entry.expect("there is a lowest key")
     }
 
+    /// The one that is so many places behind the oldest.
+    #[inline(always)]
+    pub fn tie(&self, places: usize) -> Option<&Entry> {
+        self.ties.get(places)
+    }
+
     /// One of those, if any is left. The lowest key stays as it is.
     #[inline(always)]
     pub fn pop_tie(&mut self) -> Option<Entry> {

@@ -236,7 +236,7 @@ impl<'a> Search<'a> {
     ) -> Result<Strategy, Error> {
         let has_short_turns = self.context.switches.has_short_turns();
         let least_heap = if has_short_turns { 1 } else { LEAST_HEAP };
-        let mut queue = CostQueue::new(self.tariff, self.goal, least_heap);
+        let mut queue = CostQueue::new(self.tariff, self.goal, least_heap)?;
         let mut queue_cells = self.first_cells;
         loop {
             let before = self.context.watcher.work();
@@ -244,17 +244,17 @@ impl<'a> Search<'a> {
                 return Ok(strategy);
             }
             tiles.hand_over(&memory.totals(), &mut queue.frontier)?;
-            let watcher = &mut self.context.watcher;
-            let owed = (watcher.work() - before) * shares::COST_TILES / queue.work_of_a_cell;
+            let owed =
+                (self.context.watcher.work() - before) * shares::COST_TILES / queue.work_of_a_cell;
             queue_cells = (2 * queue_cells).max(if has_short_turns { 0 } else { owed });
             if queue_cells > self.tariff.size().cells() / DENSE_SHARE {
                 memory.expect_dense_use();
             }
-            let before = watcher.work();
-            if queue.advance(memory.totals(), queue_cells, watcher)? {
+            let before = self.context.watcher.work();
+            if queue.advance(memory.totals(), queue_cells, self.context)? {
                 return Ok(Strategy::CostQueue);
             }
-            if is_walled_in(&mut self.flood, watcher.work() - before)? {
+            if is_walled_in(&mut self.flood, self.context.watcher.work() - before)? {
                 return Ok(Strategy::CostFlood);
             }
             queue.frontier.drain(&memory.totals(), |cell, total| tiles.wake_round(cell, total))?;

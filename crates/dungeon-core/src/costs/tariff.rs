@@ -210,6 +210,20 @@ impl<'a> Tariff<'a> {
         ones(moves.into()).filter(is_blocked).fold(moves, |moves, bit| moves ^ 1 << bit)
     }
 
+    /// The bits of the moves that pass this test.
+    pub fn steps_where(&self, test: impl Fn(Step) -> bool) -> u32 {
+        ones(self.all_ways.into())
+            .filter(|&bit| test(self.ways[bit].way.step))
+            .map(|bit| 1 << bit)
+            .sum()
+    }
+
+    /// What the move of this bit adds to an ordinal, wrapping.
+    #[inline(always)]
+    pub fn offset_of_bit(&self, bit: usize) -> usize {
+        self.ways[bit % 32].way.offset
+    }
+
     /// By those bits, with one spacing: each move, and the bit of the move back.
     pub fn ways_by_bit(&self) -> [(Way, u32); 32] {
         self.ways.map(|rule| (rule.way, self.bits[rule.way.step.reversed().ordinal()]))

@@ -79,6 +79,15 @@ impl Totals<'_> {
         decode(self.high[ordinal], self.low[ordinal])
     }
 
+    /// A bit for each of 64 cells from `first` on. It is set at least where the total is within `bound`.
+    #[inline(always)]
+    pub fn may_be_within(&self, first: usize, bound: f64) -> u64 {
+        let Some(high) = self.high[first..].first_chunk::<64>() else { return !0 };
+        let most = (bound.to_bits() >> 32) as u32;
+        let is_within = |nth: usize| (high[nth] ^ (UNREACHED >> 32) as u32) <= most;
+        (0..64).fold(0, |bits, nth| bits | u64::from(is_within(nth)) << nth)
+    }
+
     #[inline(always)]
     pub fn set(&mut self, ordinal: usize, total: f64) {
         (self.high[ordinal], self.low[ordinal]) = encode(total);
