@@ -1,8 +1,8 @@
 //! The cells whose totals have fallen since they were last offered to their neighbours.
 //!
-//! A cell need not be taken just at its total. That is final half a move earlier, and its offers are
-//! not due until half a move later. Its key is the roundest number in between. So keys tie often, and
-//! a dear cell waits in a high bucket of the heap without being moved.
+//! A cell need not be taken just at its total, since its offers are at least half a move above that. Its
+//! key is the roundest number in between. So keys tie often, and a dear cell waits in a high bucket of
+//! the heap without being moved.
 //!
 //! Each such cell has a bit. If the heap grows large, it keeps only those up to a horizon. So memory
 //! stays small however wide the front is.
@@ -69,10 +69,8 @@ impl<'a> CostFrontier<'a> {
 
     #[inline(always)]
     fn key(&self, total: f64, cost: f64) -> u64 {
-        let margin = self.least_half * cost;
-        let earliest = (total - margin).max(0.0).to_bits();
-        let latest = (total + margin).to_bits();
-        latest & !0 << (earliest ^ latest | 1).ilog2()
+        let latest = (total + self.least_half * cost).to_bits();
+        latest & !0 << (total.to_bits() ^ latest | 1).ilog2()
     }
 
     pub fn push(&mut self, cell: Position, total: f64) -> Result<(), OutOfMemory> {
@@ -157,9 +155,12 @@ impl<'a> CostFrontier<'a> {
         self.heap.tie(places).map(|entry| self.packing.unpack(entry.cell).0)
     }
 
-    /// Fills the empty heap.
+    /// Fills the empty heap, if any cell waits.
     #[inline(always)]
     pub fn widen_horizon(&mut self, totals: &Totals) -> Result<(), OutOfMemory> {
+        if self.waiting == 0 {
+            return Ok(());
+        }
         self.empty_heap(self.fitting_horizon(totals));
         for nth in 0..self.is_waiting.len() {
             let word = self.is_waiting[nth];

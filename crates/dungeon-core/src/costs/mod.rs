@@ -14,6 +14,7 @@ mod goal;
 mod local_run;
 mod queue;
 mod radix_heap;
+mod roads;
 mod search;
 mod starts;
 mod tariff;

@@ -37,17 +37,18 @@ impl<'a> CostQueue<'a> {
         Ok(Self { tariff, goal, frontier, work_of_a_cell: tariff.most_work_of_a_cell(), to_rows })
     }
 
-    /// Takes about `most_cells` or fewer, and says whether the search has ended.
+    /// Takes about `most_cells`, or fewer if it rises to the total `pause`. Says whether the search has ended.
     pub fn advance(
         &mut self,
         totals: Totals,
         most_cells: u64,
+        pause: f64,
         context: &mut Context,
     ) -> Result<bool, Error> {
         let watcher = &mut context.watcher;
         dispatch!(context.instruction_set, simd => match self.tariff.is_plain() {
-            true => self.advance_as::<_, true>(simd, totals, most_cells, watcher),
-            false => self.advance_as::<_, false>(simd, totals, most_cells, watcher),
+            true => self.advance_as::<_, true>(simd, totals, most_cells, pause, watcher),
+            false => self.advance_as::<_, false>(simd, totals, most_cells, pause, watcher),
         })
     }
 
@@ -57,6 +58,7 @@ impl<'a> CostQueue<'a> {
         simd: S,
         mut totals: Totals,
         most_cells: u64,
+        pause: f64,
         watcher: &mut Watcher,
     ) -> Result<bool, Error> {
         let cells_a_look = CELLS_A_LOOK.max(self.goal.cells());
@@ -64,16 +66,18 @@ impl<'a> CostQueue<'a> {
         let mut taken = 0;
         let work_before = watcher.work();
         while taken < most_cells {
-            if self.frontier.least_offer()? > self.goal.bound(|ordinal| totals.get(ordinal)) {
+            let least_offer = self.frontier.least_offer()?;
+            if self.frontier.len() == 0
+                || least_offer > self.goal.bound(|ordinal| totals.get(ordinal))
+            {
                 return Ok(true);
+            } else if least_offer >= pause {
+                break;
             }
             let mut work = 0;
             let before = taken;
             while taken < most_cells.min(before + cells_a_look) {
                 let Some((cell, ordinal)) = self.frontier.pop()? else {
-                    if self.frontier.len() == 0 {
-                        return Ok(true);
-                    }
                     self.frontier.widen_horizon(&totals)?;
                     break;
                 };
@@ -88,8 +92,9 @@ impl<'a> CostQueue<'a> {
             }
             watcher.add(work, taken - before)?;
         }
-        self.work_of_a_cell =
-            ((watcher.work() - work_before) / taken.max(1)).max(prices::QUEUE_CELL);
+        if let Some(work) = (watcher.work() - work_before).checked_div(taken) {
+            self.work_of_a_cell = work.max(prices::QUEUE_CELL);
+        }
         Ok(false)
     }
 

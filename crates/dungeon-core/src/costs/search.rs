@@ -8,11 +8,12 @@ use super::frontier::LEAST_HEAP;
 use super::goal::Goal;
 use super::queue::CostQueue;
 use super::radix_heap::RadixHeap;
+use super::roads::cost_of_ground;
 use super::starts::Starts;
 use super::tariff::Tariff;
 use super::tiles::{DENSE_SHARE, Tiles};
 use super::totals::TotalsMemory;
-use super::two_sided::{self, Found};
+use super::two_sided::{self, Found, GivenUp};
 use crate::bits::OutOfMemory;
 use crate::context::Context;
 use crate::effort::Effort;
@@ -35,6 +36,10 @@ const BOX_CELLS_A_UNIT: u64 = 3;
 /// many to its work.
 const LEAST_STRETCH_SHARE: u64 = 8;
 
+/// Where thin roads fill the grid, the queue begins. It goes on to this many times the total at which
+/// ground is entered, since a route that ends by then needs little of the ground.
+const LONG_ROADS_FACTOR: f64 = 4.0;
+
 enum Outcome {
     /// The totals have the answer, and this ended the search.
     Totals(Strategy),
@@ -52,6 +57,10 @@ pub struct Search<'a> {
     /// Only where any one exit will do.
     flood: Option<ExitFlood<'a>>,
     may_try_two_sided: bool,
+    /// Whether that search has found thin roads all through the grid.
+    has_long_roads: bool,
+    /// If the start is on a road, the total at which ground is entered, until the search comes to that.
+    end_of_roads: Option<f64>,
 }
 
 impl<'a> Search<'a> {
@@ -65,7 +74,18 @@ impl<'a> Search<'a> {
         let first_cells = if context.switches.has_short_turns() { 3 } else { FIRST_CELLS };
         let flood = matches!(goal, Goal::AnyOf(_)).then(|| ExitFlood::new(tariff, ends));
         let may_try_two_sided = flood.is_some();
-        Self { tariff, ends, starts, goal, context, first_cells, flood, may_try_two_sided }
+        Self {
+            tariff,
+            ends,
+            starts,
+            goal,
+            context,
+            first_cells,
+            flood,
+            may_try_two_sided,
+            has_long_roads: false,
+            end_of_roads: None,
+        }
     }
 
     /// Afterwards, the cells that the goal asks for have their least totals. But a search for any one
@@ -110,6 +130,8 @@ impl<'a> Search<'a> {
         if is_aimed {
             self.context.watcher.stop_if_limited()?;
         }
+        self.end_of_roads =
+            cost_of_ground(tariff, astar.reached()).map(|cost| tariff.least_half() * cost);
         if memory.is_given_back() || !is_aimed {
             let mut tiles = self.tiles_from_every_start(memory)?;
             return self.alternate(&mut tiles, memory).map(Outcome::Totals);
@@ -139,7 +161,8 @@ impl<'a> Search<'a> {
         let make_room = &mut || *memory = TotalsMemory::default();
         let cut_off = self.goal.cut_off();
         let found = two_sided::search(self.tariff, self.ends, cut_off, self.context, make_room)?;
-        Ok(found.map(Outcome::TwoSided))
+        self.has_long_roads = matches!(found, Err(GivenUp::OutOfRoom));
+        Ok(found.ok().map(Outcome::TwoSided))
     }
 
     /// The turn of A*. Returns the outcome, if there is one.
@@ -169,7 +192,7 @@ impl<'a> Search<'a> {
                 let is_on_course = progress * (granted + to_earn) as f64 > done as f64;
                 if !is_on_course
                     && self.may_try_two_sided
-                    && two_sided::is_road(self.tariff, astar.reached())
+                    && cost_of_ground(self.tariff, astar.reached()).is_some()
                 {
                     let outcome = self.search_two_sided(memory)?;
                     if outcome.is_some() || memory.is_given_back() {
@@ -237,28 +260,50 @@ impl<'a> Search<'a> {
         let has_short_turns = self.context.switches.has_short_turns();
         let least_heap = if has_short_turns { 1 } else { LEAST_HEAP };
         let mut queue = CostQueue::new(self.tariff, self.goal, least_heap)?;
+        if self.has_long_roads
+            && let Some(end) = &mut self.end_of_roads
+        {
+            *end *= LONG_ROADS_FACTOR;
+            tiles.hand_over(&memory.totals(), &mut queue.frontier)?;
+            if let Some(strategy) = self.turn_of_queue(&mut queue, memory, u64::MAX)? {
+                return Ok(strategy);
+            }
+        }
         let mut queue_cells = self.first_cells;
         loop {
             let before = self.context.watcher.work();
-            if let Some(strategy) = self.turn_of_tiles(tiles, memory, queue.work_of_a_cell)? {
+            if let Some(strategy) = self.turn_of_tiles(tiles, memory, &mut queue)? {
                 return Ok(strategy);
             }
             tiles.hand_over(&memory.totals(), &mut queue.frontier)?;
             let owed =
                 (self.context.watcher.work() - before) * shares::COST_TILES / queue.work_of_a_cell;
             queue_cells = (2 * queue_cells).max(if has_short_turns { 0 } else { owed });
-            if queue_cells > self.tariff.size().cells() / DENSE_SHARE {
-                memory.expect_dense_use();
+            if let Some(strategy) = self.turn_of_queue(&mut queue, memory, queue_cells)? {
+                return Ok(strategy);
             }
-            let before = self.context.watcher.work();
-            if queue.advance(memory.totals(), queue_cells, self.context)? {
-                return Ok(Strategy::CostQueue);
-            }
-            if is_walled_in(&mut self.flood, self.context.watcher.work() - before)? {
-                return Ok(Strategy::CostFlood);
-            }
-            queue.frontier.drain(&memory.totals(), |cell, total| tiles.wake_round(cell, total))?;
         }
+    }
+
+    /// Returns what ended the search, if anything did.
+    fn turn_of_queue(
+        &mut self,
+        queue: &mut CostQueue,
+        memory: &mut TotalsMemory,
+        cells: u64,
+    ) -> Result<Option<Strategy>, Error> {
+        if cells > self.tariff.size().cells() / DENSE_SHARE {
+            memory.expect_dense_use();
+        }
+        let before = self.context.watcher.work();
+        let pause = self.end_of_roads.unwrap_or(f64::INFINITY);
+        if queue.advance(memory.totals(), cells, pause, self.context)? {
+            return Ok(Some(Strategy::CostQueue));
+        } else if queue.frontier.least_offer()? >= pause {
+            self.end_of_roads = None;
+        }
+        let work = self.context.watcher.work() - before;
+        Ok(is_walled_in(&mut self.flood, work)?.then_some(Strategy::CostFlood))
     }
 
     /// Returns what ended the search, if anything did.
@@ -266,17 +311,18 @@ impl<'a> Search<'a> {
         &mut self,
         tiles: &mut Tiles,
         memory: &mut TotalsMemory,
-        queue_work_of_a_cell: u64,
+        queue: &mut CostQueue,
     ) -> Result<Option<Strategy>, Error> {
         let mut strategy = Strategy::CostTiles;
-        let is_ended = tiles.advance(memory, queue_work_of_a_cell, &mut |new: Effort| {
-            self.context.watcher.add(new.work, new.cells)?;
-            if !is_walled_in(&mut self.flood, new.work)? {
-                return Ok(ControlFlow::Continue(()));
-            }
-            strategy = Strategy::CostFlood;
-            Ok(ControlFlow::Break(()))
-        })?;
+        let is_ended =
+            tiles.advance(memory, queue, &mut self.end_of_roads, &mut |new: Effort| {
+                self.context.watcher.add(new.work, new.cells)?;
+                if !is_walled_in(&mut self.flood, new.work)? {
+                    return Ok(ControlFlow::Continue(()));
+                }
+                strategy = Strategy::CostFlood;
+                Ok(ControlFlow::Break(()))
+            })?;
         Ok(is_ended.then_some(strategy))
     }
 }

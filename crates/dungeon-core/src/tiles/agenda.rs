@@ -134,6 +134,12 @@ impl TileAgenda {
         (0..self.heaps.len()).find_map(|heap| self.begin_visit(heap, f64::INFINITY))
     }
 
+    /// No tile waits with an offer below this.
+    pub fn least_offer(&self) -> f64 {
+        let tops = (0..self.heaps.len()).filter_map(|heap| self.lowest(heap, f64::INFINITY));
+        tops.fold(f64::INFINITY, f64::min)
+    }
+
     fn lowest(&self, heap: usize, bound: f64) -> Option<f64> {
         let &Reverse((key, _)) = self.heaps[heap].peek()?;
         Some(f64::from_bits(key)).filter(|&offer| offer <= bound)

@@ -26,12 +26,6 @@ use crate::{Cells, Error, Route};
 /// Webs spread far if a cell has about this many neighbours that cost 0.
 const FREE_NEIGHBOURS: u64 = 2;
 
-/// The start is on a road if, of about so many cells near it, the dearest quarter cost this many times
-/// as much as the cheapest few. A road one cell wide has eight times its cells round it.
-const SAMPLES: usize = 256;
-const FEW_SHARE: usize = 32;
-const ROAD_CONTRAST: f64 = 16.0;
-
 /// The tiles are faster once it has taken this many cells for each brick, beside the first ones.
 const CELLS_A_BRICK: u64 = 24;
 const FIRST_CELLS: u64 = 1024;
@@ -67,33 +61,33 @@ pub struct Found {
     pub route: Option<Route>,
 }
 
+pub enum GivenUp {
+    /// It takes so many cells that the tiles would be faster.
+    Wide,
+    OutOfRoom,
+}
+
 /// Whether so many cells cost 0 that they form webs, which bring most of the grid within the cost of a route.
 pub fn has_webs(tariff: &Tariff) -> bool {
     !tariff.costs.is_empty()
         && tariff.grid.free_cells() * tariff.neighbours() > FREE_NEIGHBOURS * tariff.size().cells()
 }
 
-/// Whether the cells at these ordinals look like a thin road and the ground beside it.
-pub fn is_road(tariff: &Tariff, cells: &[usize]) -> bool {
-    let samples = cells.iter().step_by(cells.len() / SAMPLES + 1);
-    let mut costs = Vec::from_iter(samples.map(|&ordinal| tariff.cost(ordinal)));
-    costs.sort_unstable_by(f64::total_cmp);
-    costs[costs.len() * 3 / 4] > ROAD_CONTRAST * costs[costs.len() / FEW_SHARE]
-}
-
-/// `None` if it gives up. Before it takes much memory, it calls `make_room`.
+/// Before it takes much memory, it calls `make_room`.
 pub fn search(
     tariff: &Tariff,
     ends: &[Cells; 2],
     cut_off: f64,
     context: &mut Context,
     make_room: &mut dyn FnMut(),
-) -> Result<Option<Found>, Error> {
+) -> Result<Result<Found, GivenUp>, Error> {
     let size = tariff.size();
     let block = Block::new(tariff);
     let least_bytes = if context.switches.has_short_turns() { SHORT_BYTES } else { LEAST_BYTES };
     let most_bytes = least_bytes.max((size.cells() * TWO_SIDED_BYTES_A_CELL) as usize);
-    let Ok(mut search) = TwoSided::new(&block, ends, most_bytes) else { return Ok(None) };
+    let Ok(mut search) = TwoSided::new(&block, ends, most_bytes) else {
+        return Ok(Err(GivenUp::Wide));
+    };
     let most_cells = size.cells() / if size.0.contains(&1) { FLAT_SHARE } else { 1 };
     loop {
         search.meeting.update(labels_of(&search.sides))?;
@@ -102,19 +96,21 @@ pub fn search(
         if forward + backward >= search.meeting.total / TIE || forward > cut_off - backward {
             let route = search.meeting.route(labels_of(&search.sides))?;
             let total = route.as_ref().map_or(f64::INFINITY, |route| total_of(tariff, route));
-            return Ok(Some(Found { total, route }));
+            return Ok(Ok(Found { total, route }));
         }
         let bytes = search.sum(Side::bytes);
         let bricks = search.sum(|side| side.labels.made().len() as u64);
         let taken = search.sum(|side| side.taken);
-        if bytes > most_bytes || taken > FIRST_CELLS + most_cells.min(bricks * CELLS_A_BRICK) {
-            return Ok(None);
+        if taken > FIRST_CELLS + most_cells.min(bricks * CELLS_A_BRICK) {
+            return Ok(Err(GivenUp::Wide));
+        } else if bytes > most_bytes {
+            return Ok(Err(GivenUp::OutOfRoom));
         }
         if bytes > most_bytes / SMALL_SHARE {
             make_room();
         }
         if search.round(cut_off, 1.0 - bytes as f64 / most_bytes as f64, context).is_err() {
-            return Ok(None);
+            return Ok(Err(GivenUp::OutOfRoom));
         }
         let new = search.sum(|side| side.taken) - taken;
         context.watcher.add(new * tariff.most_work_of_a_cell(), new)?;
