@@ -69,3 +69,8 @@ impl<'a> ExitFlood<'a> {
         Ok(false)
     }
 }
+
+/// Gives the flood, if there is one, its share of `work`.
+pub fn is_walled_in(flood: &mut Option<ExitFlood>, work: u64) -> Result<bool, OutOfMemory> {
+    flood.as_mut().map_or(Ok(false), |flood| flood.keep_up(work))
+}

@@ -1,9 +1,8 @@
 //! The engine for a cost in each cell. It also finds lengths, as if every open cell cost 1, where
 //! each row has a cell size of its own, or a field has head starts or many scattered starts.
 //!
-//! Three methods lower the same totals, so each can go on where another stopped. A* begins. A long
-//! search then goes by tiles, on every core, for as long as they reach a cell for less work than
-//! the queue would. If they do not, the queue gets ever longer turns.
+//! Three methods lower the same totals, so each can go on where another stopped. A* begins. In a long
+//! search the tiles, on every core, then race a queue.
 
 mod astar;
 mod dial_queue;
@@ -13,6 +12,7 @@ mod frontier;
 mod goal;
 mod local_run;
 mod queue;
+mod race;
 mod radix_heap;
 mod roads;
 mod search;

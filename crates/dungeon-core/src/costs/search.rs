@@ -1,12 +1,9 @@
-//! The turns of the methods in one search.
-
-use std::ops::ControlFlow;
+//! One search: the turn of A*, a try from both ends, and then the race.
 
 use super::astar::CostAStar;
-use super::flood::ExitFlood;
-use super::frontier::LEAST_HEAP;
+use super::flood::{ExitFlood, is_walled_in};
 use super::goal::Goal;
-use super::queue::CostQueue;
+use super::race::{Race, Roads};
 use super::radix_heap::RadixHeap;
 use super::roads::cost_of_ground;
 use super::starts::Starts;
@@ -14,11 +11,9 @@ use super::tariff::Tariff;
 use super::tiles::{DENSE_SHARE, Tiles};
 use super::totals::TotalsMemory;
 use super::two_sided::{self, Found, GivenUp};
-use crate::bits::OutOfMemory;
 use crate::context::Context;
-use crate::effort::Effort;
 use crate::strategy::Strategy;
-use crate::{Cells, Error, Position, prices, shares};
+use crate::{Cells, Error, Position, prices};
 
 /// A* takes at least this many cells, in about the time that the first few tiles take. With more
 /// starts than this, it does not run.
@@ -35,10 +30,6 @@ const BOX_CELLS_A_UNIT: u64 = 3;
 /// To see how near A* has come is to look at its whole front. So it then adds at least one part in this
 /// many to its work.
 const LEAST_STRETCH_SHARE: u64 = 8;
-
-/// Where thin roads fill the grid, the queue begins. It goes on to this many times the total at which
-/// ground is entered, since a route that ends by then needs little of the ground.
-const LONG_ROADS_FACTOR: f64 = 4.0;
 
 enum Outcome {
     /// The totals have the answer, and this ended the search.
@@ -59,8 +50,6 @@ pub struct Search<'a> {
     may_try_two_sided: bool,
     /// Whether that search has found thin roads all through the grid.
     has_long_roads: bool,
-    /// If the start is on a road, the total at which ground is entered, until the search comes to that.
-    end_of_roads: Option<f64>,
 }
 
 impl<'a> Search<'a> {
@@ -84,7 +73,6 @@ impl<'a> Search<'a> {
             flood,
             may_try_two_sided,
             has_long_roads: false,
-            end_of_roads: None,
         }
     }
 
@@ -130,18 +118,18 @@ impl<'a> Search<'a> {
         if is_aimed {
             self.context.watcher.stop_if_limited()?;
         }
-        self.end_of_roads =
-            cost_of_ground(tariff, astar.reached()).map(|cost| tariff.least_half() * cost);
+        let roads = cost_of_ground(tariff, astar.reached())
+            .map(|cost| Roads { end: tariff.least_half() * cost, are_long: self.has_long_roads });
         if memory.is_given_back() || !is_aimed {
             let mut tiles = self.tiles_from_every_start(memory)?;
-            return self.alternate(&mut tiles, memory).map(Outcome::Totals);
+            return self.race(&mut tiles, memory, roads).map(Outcome::Totals);
         }
         let mut tiles = Tiles::new(tariff, goal, self.context)?;
         let totals = memory.totals();
         for cell in astar.frontier() {
             tiles.wake_round(cell, totals.get(tariff.size().ordinal(cell)))?;
         }
-        let strategy = self.alternate(&mut tiles, memory)?;
+        let strategy = self.race(&mut tiles, memory, roads)?;
         if tiles.has_had_every_turn() && memory.is_worth_keeping() && goal.cells() > 0 {
             tiles.note_rows(&mut touched)?;
             memory.touched = Some(touched);
@@ -251,83 +239,13 @@ impl<'a> Search<'a> {
         Ok(tiles)
     }
 
-    /// The tiles and the queue take turns until the search ends.
-    fn alternate(
+    fn race(
         &mut self,
-        tiles: &mut Tiles,
+        tiles: &mut Tiles<'a>,
         memory: &mut TotalsMemory,
+        roads: Option<Roads>,
     ) -> Result<Strategy, Error> {
-        let has_short_turns = self.context.switches.has_short_turns();
-        let least_heap = if has_short_turns { 1 } else { LEAST_HEAP };
-        let mut queue = CostQueue::new(self.tariff, self.goal, least_heap)?;
-        if self.has_long_roads
-            && let Some(end) = &mut self.end_of_roads
-        {
-            *end *= LONG_ROADS_FACTOR;
-            tiles.hand_over(&memory.totals(), &mut queue.frontier)?;
-            if let Some(strategy) = self.turn_of_queue(&mut queue, memory, u64::MAX)? {
-                return Ok(strategy);
-            }
-        }
-        let mut queue_cells = self.first_cells;
-        loop {
-            let before = self.context.watcher.work();
-            if let Some(strategy) = self.turn_of_tiles(tiles, memory, &mut queue)? {
-                return Ok(strategy);
-            }
-            tiles.hand_over(&memory.totals(), &mut queue.frontier)?;
-            let owed =
-                (self.context.watcher.work() - before) * shares::COST_TILES / queue.work_of_a_cell;
-            queue_cells = (2 * queue_cells).max(if has_short_turns { 0 } else { owed });
-            if let Some(strategy) = self.turn_of_queue(&mut queue, memory, queue_cells)? {
-                return Ok(strategy);
-            }
-        }
+        Race::new((self.tariff, self.goal), tiles, &mut self.flood, memory, self.context)?
+            .run(roads, self.first_cells)
     }
-
-    /// Returns what ended the search, if anything did.
-    fn turn_of_queue(
-        &mut self,
-        queue: &mut CostQueue,
-        memory: &mut TotalsMemory,
-        cells: u64,
-    ) -> Result<Option<Strategy>, Error> {
-        if cells > self.tariff.size().cells() / DENSE_SHARE {
-            memory.expect_dense_use();
-        }
-        let before = self.context.watcher.work();
-        let pause = self.end_of_roads.unwrap_or(f64::INFINITY);
-        if queue.advance(memory.totals(), cells, pause, self.context)? {
-            return Ok(Some(Strategy::CostQueue));
-        } else if queue.frontier.least_offer()? >= pause {
-            self.end_of_roads = None;
-        }
-        let work = self.context.watcher.work() - before;
-        Ok(is_walled_in(&mut self.flood, work)?.then_some(Strategy::CostFlood))
-    }
-
-    /// Returns what ended the search, if anything did.
-    fn turn_of_tiles(
-        &mut self,
-        tiles: &mut Tiles,
-        memory: &mut TotalsMemory,
-        queue: &mut CostQueue,
-    ) -> Result<Option<Strategy>, Error> {
-        let mut strategy = Strategy::CostTiles;
-        let is_ended =
-            tiles.advance(memory, queue, &mut self.end_of_roads, &mut |new: Effort| {
-                self.context.watcher.add(new.work, new.cells)?;
-                if !is_walled_in(&mut self.flood, new.work)? {
-                    return Ok(ControlFlow::Continue(()));
-                }
-                strategy = Strategy::CostFlood;
-                Ok(ControlFlow::Break(()))
-            })?;
-        Ok(is_ended.then_some(strategy))
-    }
-}
-
-/// Gives the flood, if there is one, its share of `work`.
-fn is_walled_in(flood: &mut Option<ExitFlood>, work: u64) -> Result<bool, OutOfMemory> {
-    flood.as_mut().map_or(Ok(false), |flood| flood.keep_up(work))
 }

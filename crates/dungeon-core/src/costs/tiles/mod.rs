@@ -20,7 +20,6 @@ use tiling::{ALL, CUBE_SIDE, Faces, SQUARE_SIDE, Tiling};
 use super::estimate::Estimate;
 use super::frontier::CostFrontier;
 use super::goal::Goal;
-use super::queue::CostQueue;
 use super::tariff::Tariff;
 use super::totals::{Totals, TotalsMemory, Touched};
 use crate::bits::OutOfMemory;
@@ -30,22 +29,10 @@ use crate::context::Context;
 use crate::switches::Switches;
 use crate::threads::Threads;
 use crate::tiles::{Credit, Report, TileAgenda, TileSearch, TileTurn, TileVisit, TurnEnd};
-use crate::{Error, Position, Region, Size, prices};
+use crate::{Error, Position, Region, Size};
 
 /// A search that has reached one in this many cells will touch most pages of its memory.
 pub const DENSE_SHARE: u64 = 2048;
-
-/// The tiles may take this much more work than the queue would, and this more for each that waits
-/// when they begin. The first visits reach few new cells.
-const FIRST_CREDIT: u64 = 200_000;
-const CREDIT_A_TILE: u64 = 10_000;
-
-/// Along roads, most cells that tiles reach are ground, which the queue would not take yet. So a cell earns
-/// them at most this. That is enough for a web of straight roads, but not for winding ones.
-const ROAD_CREDIT_A_CELL: u64 = 8 * prices::TILE_CELL;
-
-/// With the tests' short turns, they get this much in all: a few visits.
-const SHORT_CREDIT: Credit = Credit { at_first: 5_000, for_each_cell: 0 };
 
 /// The tiles heed this share of the estimate. With all of it, those on even ground would tie, and
 /// many would be visited before the ones that lead to them.
@@ -150,28 +137,23 @@ impl<'a> Tiles<'a> {
         Ok(())
     }
 
-    /// Goes on for as long as it beats the `queue`, and says whether the search has ended. Below the total
-    /// `end_of_roads`, the queue would keep to roads.
+    pub fn waiting(&self) -> u64 {
+        self.agenda.len() as u64
+    }
+
+    /// No tile waits with an offer below this, with its estimate.
+    pub fn least_offer(&self) -> f64 {
+        self.agenda.least_offer()
+    }
+
+    /// Goes on until the credit is spent, and says whether the search has ended.
     pub fn advance(
         &mut self,
         memory: &mut TotalsMemory,
-        queue: &mut CostQueue,
-        end_of_roads: &mut Option<f64>,
+        credit: Credit,
         report: &mut Report,
     ) -> Result<bool, Error> {
-        // The queue has one thread. But where it is nearly as fast, the tiles mostly wait for one another.
-        let threads = self.threads.available().min(4) as u64;
-        let waiting = queue.frontier.len() as u64;
-        queue.frontier.drain(&memory.totals(), |cell, total| self.wake_round(cell, total))?;
-        let for_each_cell = queue.work_of_a_cell * (1 + threads) / 2;
-        let on_roads = for_each_cell.min(ROAD_CREDIT_A_CELL);
-        let at_first = FIRST_CREDIT + CREDIT_A_TILE * self.agenda.len() as u64 + waiting * on_roads;
-        let has_short_turns = self.switches.has_short_turns();
-        let credit = |for_each_cell| {
-            Some(if has_short_turns { SHORT_CREDIT } else { Credit { at_first, for_each_cell } })
-        };
-        let first = credit(if end_of_roads.is_some() { on_roads } else { for_each_cell });
-        let mut turn = TileTurn::new(std::mem::take(&mut self.agenda), first);
+        let mut turn = TileTurn::new(std::mem::take(&mut self.agenda), Some(credit));
         let mut pause = self.tiling.size.cells() / DENSE_SHARE;
         let end = loop {
             let totals = SharedTotals::new(memory, self.tiling)?;
@@ -183,18 +165,11 @@ impl<'a> Tiles<'a> {
                 let search = CostSearch::<CUBE_SIDE> { tiles: self, totals };
                 turn.run(&search, crew, pause, report)?
             };
-            match end {
-                TurnEnd::Paused => {
-                    memory.expect_dense_use();
-                    pause = u64::MAX;
-                }
-                TurnEnd::OverCredit
-                    if end_of_roads.take_if(|end| turn.agenda.least_offer() >= *end).is_some() =>
-                {
-                    turn.credit = credit(for_each_cell);
-                }
-                end => break end,
+            if end != TurnEnd::Paused {
+                break end;
             }
+            memory.expect_dense_use();
+            pause = u64::MAX;
         };
         self.agenda = turn.agenda;
         Ok(end == TurnEnd::Finished)
