@@ -1,7 +1,7 @@
 """Times the package beside others, and beside its own fields, each against its goal.
 
     pip install crates/dungeon-py scipy dijkstra3d pyastar2d tcod
-    python goals.py [costs] [aimed] [lengths] [objects] [many] [shared] [straight] [edits] [short] [roads]
+    python goals.py [costs] [aimed] [lengths] [objects] [many] [shared] [straight] [edits] [short] [roads] [winding]
 
 It exits with 1 if a goal is missed. The package's tests check the answers.
 """
@@ -17,7 +17,17 @@ import dungeon3d
 import numpy as np
 import pyastar2d
 import tcod
-from ground import blurred, caves, first_open, maze, pairs, pores, random, vessel
+from ground import (
+    blurred,
+    caves,
+    first_open,
+    maze,
+    pairs,
+    pores,
+    random,
+    vessel,
+    winding_road,
+)
 from numpy.typing import NDArray
 from scipy import ndimage
 from timing import timed
@@ -184,8 +194,18 @@ def roads() -> Contests:
         yield f"{name}: {len(ends)} routes", theirs, each(grid.route, ends), 1
 
 
+def winding() -> Contests:
+    """The worst case, which may take twice as long as the other program."""
+    is_road = winding_road(61)
+    steps = dungeon3d.distance_field(is_road, (0, 0, 0))
+    ends = [(0, 0, 0), np.unravel_index(steps.argmax(), steps.shape)]
+    for ground in (1e4, 1e5, 1e6):
+        values = np.where(is_road, 1, ground).astype(np.float32)
+        yield from against_dijkstra3d(f"A winding road in 121³, ground of {ground:,.0f}", values, (0.5, 0.5), ends)
+
+
 def main() -> None:
-    groups = {group.__name__: group for group in (costs, aimed, lengths, objects, many, shared, straight, edits, short, roads)}
+    groups = {group.__name__: group for group in (costs, aimed, lengths, objects, many, shared, straight, edits, short, roads, winding)}
     if set(sys.argv[1:]) - set(groups):
         sys.exit(__doc__)
     missed = []

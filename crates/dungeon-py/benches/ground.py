@@ -38,6 +38,23 @@ def maze(rooms: int) -> NDArray[np.float32]:
     return values
 
 
+def winding_road(rooms: int) -> NDArray[np.bool_]:
+    """The corridors of a depth-first walk through a cube of rooms."""
+    side = 2 * rooms - 1
+    numbers = np.arange(side**3).reshape(side, side, side)[::2, ::2, ::2]
+    tails = np.concatenate([np.delete(numbers, -1, axis).ravel() for axis in range(3)])
+    heads = np.concatenate([np.delete(numbers, 0, axis).ravel() for axis in range(3)])
+    # The walk prefers low names, so random ones make it wind.
+    cells = random.permutation(side**3)
+    names = np.argsort(cells)
+    doors = sparse.coo_matrix((np.ones(len(tails)), (names[tails], names[heads])), (side**3,) * 2)
+    order, parents = sparse.csgraph.depth_first_order(doors, names[0], directed=False)
+    is_road = np.zeros((side, side, side), bool)
+    is_road.flat[cells[order]] = True
+    is_road.flat[(cells[order[1:]] + cells[parents[order[1:]]]) // 2] = True
+    return is_road
+
+
 def caves(shape: tuple[int, ...], radius: float, open_share: float) -> NDArray[np.bool_]:
     """Only the largest space is open, so every pair of cells has a route."""
     values = blurred(shape, radius)
