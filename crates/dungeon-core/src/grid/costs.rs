@@ -6,16 +6,12 @@ use std::sync::OnceLock;
 use super::least_cost::LeastCost;
 use super::{CostStore, Grid, ListedCost};
 use crate::bits::OutOfMemory;
-use crate::bits::words::{WordsAs, touch_pages};
+use crate::bits::words::WordsAs;
 use crate::error::QuestionError;
-use crate::geometry::Axes;
 use crate::{Error, GridBuilder, Position, Size};
 
 /// Stored bits differ from the float's by these, so that fresh memory is rock.
 const ROCK: u32 = f32::INFINITY.to_bits();
-
-/// Cells are turned in squares of this side, whose rows stay in the cache.
-const TURNED_SIDE: usize = 32;
 
 /// An `f32` for each cell in reading order, with infinity for rock.
 #[derive(Debug, Default)]
@@ -89,28 +85,6 @@ impl Costs {
         least.iter_mut().for_each(|least| least.add(cells));
         if least.is_some_and(|least| least.is_gone()) {
             self.least.take();
-        }
-    }
-
-    /// Opens the cells that are open in `other`, which has them in the order `axes` with these `sides`.
-    /// They are rock here.
-    pub fn add_turned(&mut self, other: &Self, sides: Size, axes: Axes) {
-        let size = Size(axes.undo(sides.0));
-        let strides = axes.undo(sides.strides());
-        let old = &*other.cells;
-        let new = &mut *self.cells;
-        touch_pages(new);
-        for block in Size(size.0.map(|side| side.div_ceil(TURNED_SIDE))).positions() {
-            let [levels, rows, columns] = [0, 1, 2].map(|axis| {
-                block.0[axis] * TURNED_SIDE..size.0[axis].min((block.0[axis] + 1) * TURNED_SIDE)
-            });
-            for (level, row) in levels.flat_map(|level| rows.clone().map(move |row| (level, row))) {
-                let from = level * strides[0] + row * strides[1];
-                let to = size.ordinal(Position::new(level, row, 0));
-                for column in columns.clone() {
-                    new[to + column] |= old[from + column * strides[2]];
-                }
-            }
         }
     }
 }

@@ -14,6 +14,7 @@ mod plane;
 mod runs;
 mod surroundings;
 mod turn;
+mod turn_costs;
 mod writer;
 
 pub(crate) use bricks::{BRICK_CELLS, BRICK_ROWS, Brick, BrickGroup, BrickLayout, BrickMove};
