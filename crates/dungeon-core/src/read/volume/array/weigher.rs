@@ -53,7 +53,8 @@ impl Weigher {
         self.open_cells += new;
         self.is_dense =
             self.open_cells > LEAST_DENSE_CELLS.max(size.ordinal(first) as u64 / DENSE_SHARE);
-        let is_crowd = new > CROWD.min(size.cells() / 4);
+        // In another order, a crowd would be strewn over all the costs, which would lose their huge pages.
+        let is_crowd = axes == Axes::READING_ORDER && new > CROWD.min(size.cells() / 4);
         let list =
             self.list.take_if(|_| self.is_dense || self.open_cells > MOST_LISTED || is_crowd);
         if list.is_some() {
