@@ -97,3 +97,24 @@ fn add_square<S: Simd>(
         (row | u32x16::from_slice(simd, cells)).store_slice(cells);
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::testing::instruction_sets;
+
+    #[test]
+    fn rows_become_columns_with_every_instruction_set() {
+        let [rows, columns] = [BLOCK_SIDE + 3, LANES + 5];
+        let axes = [(1, 0, 0), (rows, 1, columns), (columns, rows, 1)]
+            .map(|(length, old_stride, new_stride)| MovedAxis { length, old_stride, new_stride });
+        let old = Vec::from_iter(0..(rows * columns) as u32);
+        let expected =
+            Vec::from_iter((0..old.len()).map(|nth| old[nth % columns * rows + nth / columns]));
+        for set in instruction_sets() {
+            let mut new = vec![0; old.len()];
+            dispatch!(set, simd => add_blocks(simd, &old, &mut new, axes));
+            assert_eq!(new, expected, "{set:?}");
+        }
+    }
+}
