@@ -17,6 +17,8 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
+use std::hint::select_unpredictable;
+
 use super::{Grid, Layout};
 use crate::Position;
 use crate::bits::OutOfMemory;
@@ -66,9 +68,11 @@ pub(crate) struct BrickMove {
 }
 
 impl BrickMove {
+    /// The cell that it leads to. With a plain `if`, each step of a walk would wait for a load.
     #[inline(always)]
-    pub fn offset(self, index: usize) -> usize {
-        if index & self.mask == self.face { self.over } else { self.inside }
+    pub fn next(self, index: usize) -> usize {
+        let [over, inside] = [self.over, self.inside].map(|offset| index.wrapping_add(offset));
+        select_unpredictable(index & self.mask == self.face, over, inside)
     }
 }
 

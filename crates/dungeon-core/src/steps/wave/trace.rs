@@ -35,9 +35,7 @@ pub fn trace(
                 // leads on from it, since it is as far as that end got.
                 let leads_on = |&way: &usize| match distance.checked_sub(1) {
                     None => query.ends[end as usize].contains(cell.moved(ways[way])),
-                    Some(nearer) => {
-                        ways_to(index.wrapping_add(moves[way].offset(index)), nearer) != 0
-                    }
+                    Some(nearer) => ways_to(moves[way].next(index), nearer) != 0,
                 };
                 choices = 1 << ones(choices.into()).find(leads_on).expect("a way to the end");
             }
@@ -45,7 +43,7 @@ pub fn trace(
             let choices = select_unpredictable(choices & straight_on != 0, straight_on, choices);
             let way = choices.trailing_zeros() as usize;
             straight_on = 1 << way;
-            index = index.wrapping_add(moves[way].offset(index));
+            index = moves[way].next(index);
             cell = cell.moved(ways[way]);
             route.push(ways[way]);
         }
@@ -65,7 +63,7 @@ fn ways_to(
 ) -> u32 {
     let mut found = 0;
     for (way, &brick_move) in moves.iter().enumerate() {
-        let fits = label_at(planes, index.wrapping_add(brick_move.offset(index))) == label;
+        let fits = label_at(planes, brick_move.next(index)) == label;
         found |= u32::from(fits & !layout.wraps_round(way, brick_move, index)) << way;
     }
     found

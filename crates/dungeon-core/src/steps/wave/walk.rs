@@ -186,15 +186,14 @@ impl CellQueue {
                     while ways.is_power_of_two() {
                         let way = ways.trailing_zeros() as usize;
                         let straight_on = ways;
+                        let brick_move = cache.moves[way];
                         let steps = &cache.steps[index % 64];
                         let ahead = steps.ahead[way];
                         loop {
-                            let offset = if STRAIGHT {
-                                cache.moves[way].offset(index)
-                            } else {
-                                steps.offsets[way]
+                            index = match STRAIGHT {
+                                true => brick_move.next(index),
+                                false => index.wrapping_add(steps.offsets[way]),
                             };
-                            index = index.wrapping_add(offset);
                             log[head] = Queued { index, layer, ahead };
                             if head == goal || !is_plain(index) || !take_bit(unreached, index) {
                                 tail = head + 1;

@@ -80,8 +80,8 @@ impl WayCache {
         self.moves = layout.moves();
         for (bit, steps) in self.steps.iter_mut().enumerate() {
             for way in 0..WAYS {
-                steps.offsets[way] = self.moves[way].offset(bit);
-                steps.sheets[way] = sheet(bit.wrapping_add(steps.offsets[way])) as u32;
+                steps.offsets[way] = self.moves[way].next(bit).wrapping_sub(bit);
+                steps.sheets[way] = sheet(self.moves[way].next(bit)) as u32;
                 steps.ahead[way] = !(1 << (way ^ 1));
             }
         }
