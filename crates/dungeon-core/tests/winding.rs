@@ -27,8 +27,9 @@ fn any_roads(dice: &mut Dice) -> (Grid, [Position; 2]) {
     let size = dice.pick(&[[19, 21, 23], [1, 71, 91], [3, 45, 45], [201, 5, 7]]).into();
     let wall = dice.pick(&[40.0, 1e3, 1e6, 1e20]);
     let noise = dice.pick(&[0.0, 1.0]);
+    let road = dice.pick(&[1.0, 1.0, 0.0]);
     let kind = (family, size, dice.0.u64(..));
-    roads(kind, |is_road| (1.0 + noise * dice.0.f64()) * if is_road { 1.0 } else { wall })
+    roads(kind, |is_road| (1.0 + noise * dice.0.f64()) * if is_road { road } else { wall })
 }
 
 #[test]

@@ -74,6 +74,12 @@ starts = random.random(grid.shape) < {share}
     assert bytes_a_cell(setup, "grid.distance_field(starts)") < 16
 
 
+@pytest.mark.parametrize("ground", [1e6, 1e30])
+def test_the_ground_beside_a_winding_road_waits_in_little_memory_also_with_equal_totals(ground):
+    setup = f"grid = dungeon3d.Grid(np.where(snake(3001), 1, {ground}), weighted=True)"
+    assert bytes_a_cell(setup, "grid.distance_field((0, 0))") < 12
+
+
 def test_a_box_with_strides_is_not_spelt_out():
     setup = "grid = dungeon3d.Grid(np.ones((200, 200, 200), bool))"
     assert bytes_a_cell(setup, "grid.__setitem__(np.s_[::2, :, ::3], False)") < 0.5

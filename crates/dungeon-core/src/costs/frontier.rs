@@ -39,9 +39,10 @@ pub struct CostFrontier<'a> {
     heap: RadixHeap,
     heap_length: usize,
     heap_room: usize,
-    /// Past this length, the heap is emptied. Equal totals may have filled it beyond its room.
+    /// Past this length, the heap is emptied. A poor sample may have filled it beyond its room.
     heap_limit: usize,
-    /// Each waiting cell with at most this total is in the heap.
+    /// Each waiting cell with a lower total is in the heap, and none with a higher one. Those right on it
+    /// may be too many.
     horizon: f64,
 }
 
@@ -92,7 +93,7 @@ impl<'a> CostFrontier<'a> {
         *word |= 1 << (ordinal % 64);
         self.waiting += usize::from(!was_waiting);
         let key = self.key(new, cost);
-        let has_entry = was_waiting & (old <= self.horizon) & (self.key(old, cost) == key);
+        let has_entry = was_waiting & (old < self.horizon) & (self.key(old, cost) == key);
         if has_entry | (new > self.horizon) {
             return Ok(());
         }
@@ -170,7 +171,9 @@ impl<'a> CostFrontier<'a> {
             for bit in ones(word & totals.may_be_within(64 * nth, self.horizon)) {
                 let ordinal = 64 * nth + bit;
                 let total = totals.get(ordinal);
-                if total <= self.horizon {
+                if total < self.horizon
+                    || total == self.horizon && self.heap_length < self.heap_room
+                {
                     let key = self.key(total, self.tariff.cost(ordinal));
                     self.enter(key, self.tariff.size().position(ordinal))?;
                 }

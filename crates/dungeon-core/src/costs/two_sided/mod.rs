@@ -62,8 +62,9 @@ pub struct Found {
 }
 
 pub enum GivenUp {
-    /// It takes so many cells that the tiles would be faster.
+    /// Its ends or its roads have so many cells that the tiles would be faster.
     Wide,
+    /// Thin roads have filled its memory.
     OutOfRoom,
 }
 
