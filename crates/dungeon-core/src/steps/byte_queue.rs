@@ -53,7 +53,8 @@ impl ByteQueue {
         let beside = words.get(stride / 64..).unwrap_or_default();
         let mut cells = 0;
         let mut squares = 0;
-        for (own, next) in words.iter().zip(beside).step_by(SAMPLE_STRIDE) {
+        for (own, next) in words.chunks(SAMPLE_STRIDE).zip(beside.chunks(SAMPLE_STRIDE)) {
+            let (own, next) = (own[0], next[0]);
             cells += own.count_ones();
             squares += (own & next & (own & next) >> 1).count_ones();
         }

@@ -235,7 +235,7 @@ impl Lines<'_> {
     fn plain_blocks<S: Simd, const LINES: usize>(
         &self,
         simd: S,
-        text: &[u8],
+        mut text: &[u8],
         words: &mut [u64],
     ) -> usize {
         let pitch = self.pitch;
@@ -246,13 +246,15 @@ impl Lines<'_> {
         let row_mask = low_bits(pitch - self.line_end);
         let mut taken = 0;
         for words in words.as_chunks_mut::<LINES>().0 {
-            let block = Block::load(simd, &text[taken * pitch..]);
+            let Some(bytes) = text.first_chunk::<64>() else { break };
+            let block = Block::load(simd, bytes);
             let open = block.equal(b'.') & cells;
             if !(block.same_as(rock) | open) & span != 0 {
                 break;
             }
             *words = std::array::from_fn(|nth| open >> (nth * pitch) & row_mask);
             taken += LINES;
+            text = &text[(LINES * pitch).min(64)..];
         }
         taken
     }
