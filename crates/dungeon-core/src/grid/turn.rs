@@ -21,12 +21,22 @@ use crate::geometry::Axes;
 /// With at most one open cell in so many, it is faster to move them one by one.
 const SPARSE_SHARE: u64 = 16;
 
-/// One axis, with the bits between its cells before and after.
+/// One axis, with how far apart its cells lie before and after.
 #[derive(Clone, Copy)]
-struct MovedAxis {
-    length: usize,
-    old_stride: usize,
-    new_stride: usize,
+pub(super) struct MovedAxis {
+    pub length: usize,
+    pub old_stride: usize,
+    pub new_stride: usize,
+}
+
+impl MovedAxis {
+    pub fn all(size: Size, old_strides: [usize; 3], new_strides: [usize; 3]) -> [Self; 3] {
+        [0, 1, 2].map(|axis| Self {
+            length: size.0[axis],
+            old_stride: old_strides[axis],
+            new_stride: new_strides[axis],
+        })
+    }
 }
 
 /// The grid of the cells in `old`, whose levels, rows and columns are its axes in this `order`.
@@ -36,11 +46,7 @@ pub(super) fn turn(old: &[u64], old_layout: &Layout, order: Axes) -> Result<Grid
     let strides = order.undo(old_layout.strides());
     let layout = Layout::new(size)?;
     let mut new = Words::zeroed(layout.words)?;
-    let mut axes = [0, 1, 2].map(|axis| MovedAxis {
-        length: size.0[axis],
-        old_stride: strides[axis],
-        new_stride: layout.strides()[axis],
-    });
+    let mut axes = MovedAxis::all(size, strides, layout.strides());
     // The new columns go last, and before them the old ones, if they are others.
     axes.sort_by_key(|axis| (axis.new_stride == 1, axis.old_stride == 1, axis.length));
     if axes[2].old_stride == 1 {

@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::Costs;
+use super::turn::MovedAxis;
 use crate::Size;
 use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::touch_pages;
@@ -15,25 +16,12 @@ const LANES: usize = 16;
 /// Squares go in blocks of this side, whose rows stay in the cache.
 const BLOCK_SIDE: usize = 64;
 
-/// One axis, with the cells between its places before and after.
-#[derive(Clone, Copy)]
-struct MovedAxis {
-    length: usize,
-    old_stride: usize,
-    new_stride: usize,
-}
-
 impl Costs {
     /// Opens the cells that are open in `other`, which has them in the order `axes` with these `sides`.
     /// They are rock here.
     pub fn add_turned(&mut self, other: &Self, sides: Size, axes: Axes) {
         let size = Size(axes.undo(sides.0));
-        let old_strides = axes.undo(sides.strides());
-        let mut axes = [0, 1, 2].map(|axis| MovedAxis {
-            length: size.0[axis],
-            old_stride: old_strides[axis],
-            new_stride: size.strides()[axis],
-        });
+        let mut axes = MovedAxis::all(size, axes.undo(sides.strides()), size.strides());
         // The new columns go last, and before them the old ones, if they are others.
         axes.sort_by_key(|axis| (axis.length > 1, axis.new_stride == 1, axis.old_stride == 1));
         let new = &mut *self.cells;
