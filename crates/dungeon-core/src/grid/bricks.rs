@@ -14,10 +14,10 @@
 //! A pillar ends in a row of rock, and a slab in a column of it. With the guards, a move over any
 //! edge meets rock. Levels, rows and columns are the stored ones throughout.
 
+use std::hint::select_unpredictable;
+
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
-
-use std::hint::select_unpredictable;
 
 use super::{Grid, Layout};
 use crate::Position;
