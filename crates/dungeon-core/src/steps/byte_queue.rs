@@ -10,7 +10,7 @@ use fearless_simd::{mask8x64, u8x64};
 
 use crate::bits::OutOfMemory;
 use crate::bits::lists::try_grow;
-use crate::bits::words::Words;
+use crate::bits::words::{Words, bits_at};
 use crate::geometry::step::Step;
 use crate::grid::Layout;
 use crate::{Answer, Grid, Position, Route};
@@ -44,19 +44,18 @@ impl ByteQueue {
     pub fn suits(grid: &Grid) -> bool {
         let layout = grid.layout();
         let words = grid.words();
-        if words.len() > MOST_WORDS || !layout.rows_are_aligned() {
+        if words.len() > MOST_WORDS {
             return false;
         }
         // Along the rows and the columns; or where there is one row, the levels and the columns.
         let stride =
             if layout.stored_size().rows() > 1 { layout.row_stride } else { layout.level_stride };
-        let beside = words.get(stride / 64..).unwrap_or_default();
         let mut cells = 0;
         let mut squares = 0;
-        for (own, next) in words.chunks(SAMPLE_STRIDE).zip(beside.chunks(SAMPLE_STRIDE)) {
-            let (own, next) = (own[0], next[0]);
-            cells += own.count_ones();
-            squares += (own & next & (own & next) >> 1).count_ones();
+        for nth in (0..words.len().saturating_sub(stride / 64)).step_by(SAMPLE_STRIDE) {
+            let pairs = words[nth] & bits_at(words, nth * 64 + stride);
+            cells += words[nth].count_ones();
+            squares += (pairs & pairs >> 1).count_ones();
         }
         squares * CELLS_A_SQUARE < cells
     }
@@ -71,7 +70,7 @@ impl ByteQueue {
     ) -> Result<Answer, OutOfMemory> {
         let layout = grid.layout();
         let words = grid.words();
-        let margin = layout.level_stride / 64;
+        let margin = layout.level_stride.div_ceil(64);
         self.bytes.at_least((words.len() + 2 * margin + 1) * 8)?;
         let lines = &mut self.bytes.lines_mut()[..words.len() + 2 * margin];
         lines[..margin].fill([0; 8]);
@@ -135,7 +134,8 @@ fn search(
     }
     // Seven views of the bytes, in which one index finds a cell and its neighbours.
     let cells = Cell::from_mut(bytes).as_slice_of_cells();
-    let view = |offset: usize| &cells[level.wrapping_add(offset)..][..cells.len() - 2 * level];
+    let margin = level.next_multiple_of(64);
+    let view = |offset: usize| &cells[margin.wrapping_add(offset)..][..cells.len() - 2 * margin];
     let own = view(0);
     let under = view(offsets[0]);
     let over = view(offsets[1]);
