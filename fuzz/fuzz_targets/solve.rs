@@ -1,12 +1,14 @@
-//! Any dungeon, on one reused solver. Distances, routes and fields agree with the naive search,
-//! also with the ends swapped, the axes permuted, or boxes for ends.
+//! Any dungeon, on a reused solver for each instruction set. Distances, routes and fields agree with
+//! the naive search, also with the ends swapped, the axes permuted, or boxes for ends.
 #![no_main]
 
 use std::cell::RefCell;
 use std::collections::HashSet;
 
 use arbitrary::Arbitrary;
-use dungeon_core::testing::{AXES, Strategy, assert_exact, naive_distances};
+use dungeon_core::testing::{
+    AXES, Strategy, assert_exact, instruction_sets, naive_distances, solver_with,
+};
 use dungeon_core::{Family, Generator, Position, Region, Size, Solver};
 
 /// Enough for three vectors by two bands of rows.
@@ -34,7 +36,8 @@ struct StepCase {
 }
 
 thread_local! {
-    static SOLVER: RefCell<Solver> = RefCell::default();
+    static SOLVERS: RefCell<Vec<Solver>> =
+        RefCell::new(instruction_sets().into_iter().map(solver_with).collect());
     static SEEN: RefCell<HashSet<Strategy>> = RefCell::default();
 }
 
@@ -70,7 +73,9 @@ libfuzzer_sys::fuzz_target!(|input: StepCase| {
     grid.set_open(from.first(), true);
     grid.set_open(to.last(), true);
 
-    SOLVER.with_borrow_mut(|solver| {
+    SOLVERS.with_borrow_mut(|solvers| {
+        let nth = usize::from(input.seed) % solvers.len();
+        let solver = &mut solvers[nth];
         let axes = AXES[usize::from(input.axes) % AXES.len()];
         for strategy in assert_exact(solver, &grid, from, to, axes) {
             if SEEN.with_borrow_mut(|seen| seen.insert(strategy)) {

@@ -8,6 +8,7 @@ pub enum Strategy {
     Flood,
     DepthFirst,
     ByteQueue,
+    Dilation,
     Pocket,
     Jumps,
     Sweep { in_pipeline: bool, from_exit: bool },

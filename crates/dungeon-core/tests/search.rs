@@ -40,6 +40,7 @@ fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
         Strategy::Flood,
         Strategy::DepthFirst,
         Strategy::ByteQueue,
+        Strategy::Dilation,
         Strategy::Pocket,
         Strategy::Jumps,
     ]);
@@ -89,6 +90,52 @@ fn each_method_is_exact_alone_and_each_instruction_set_gives_the_same_route() {
             assert_eq!(solver_with(set).route(grid, from, to).unwrap(), expected);
         }
     }
+}
+
+/// Each count of rows picks a width of vector, and each count of columns a way to copy them.
+#[test]
+fn grids_of_contest_size_are_exact_with_each_instruction_set() {
+    let mut solvers: Vec<_> = instruction_sets().into_iter().map(solver_with).collect();
+    let mut seen = HashSet::new();
+    for mut dice in each_round(3000) {
+        let sides = [(); 3].map(|()| dice.pick(&[1..34, 1..4, 7..10, 15..18, 30..34]));
+        let dungeon = dice.dungeon(&[sides], 72);
+        let grid = dungeon.grid();
+        let start = dungeon.start();
+        let mut exits: Vec<_> =
+            grid.size().positions().zip(naive_distances(grid, start.into())).collect();
+        exits.retain(|&(cell, _)| grid.is_open(cell));
+        for _ in 0..8 {
+            let (exit, expected) = dice.pick(&exits);
+            for solver in &mut solvers {
+                let strategy = assert_solves(solver, grid, start.into(), exit.into(), expected);
+                seen.insert((strategy, grid.size().columns() < 16, expected.is_some()));
+            }
+        }
+    }
+    for strategy in [Strategy::Dilation, Strategy::ByteQueue] {
+        for (is_narrow, escapes) in [(false, false), (false, true), (true, false), (true, true)] {
+            assert!(seen.contains(&(strategy, is_narrow, escapes)), "{strategy:?} was not reached");
+        }
+    }
+}
+
+/// The corridor is two cells wide, which is too wide for the byte queue.
+#[test]
+fn a_route_too_long_for_dilation_is_still_exact() {
+    let size = Size::new(2, 32, 32);
+    let is_door = |cell: Position| cell.column() == if cell.row() % 6 == 2 { 31 } else { 0 };
+    let grid = Grid::from_fn(size, |cell| cell.row() % 3 != 2 || is_door(cell)).unwrap();
+    let start = Position::new(0, 0, 0).into();
+    let mut solver = Solver::new();
+    let mut by_dilation = HashSet::new();
+    for (exit, expected) in size.positions().zip(naive_distances(&grid, start)) {
+        if let Some(steps) = expected {
+            let strategy = assert_solves(&mut solver, &grid, start, exit.into(), expected);
+            by_dilation.extend((steps > 200).then_some(strategy == Strategy::Dilation));
+        }
+    }
+    assert_eq!(by_dilation, HashSet::from([false, true]));
 }
 
 /// Such fronts are sorted as they go. That from the middle is the wider, so the other is favoured.

@@ -11,7 +11,7 @@ use crate::bits::vectors::{InstructionSet, dispatch};
 
 /// The words that a search handles at once.
 pub(crate) const VECTOR_WORDS: usize = 4;
-const LINE_WORDS: usize = 8;
+pub(crate) const LINE_WORDS: usize = 8;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 /// From this size on, one huge page is cheaper to get than the small ones that it replaces.

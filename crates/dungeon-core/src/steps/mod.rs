@@ -2,6 +2,7 @@
 
 mod byte_queue;
 mod depth_first;
+mod dilation;
 mod flood;
 mod lanes;
 mod pocket;
@@ -11,6 +12,7 @@ mod wave;
 
 use byte_queue::ByteQueue;
 use depth_first::depth_first;
+use dilation::Dilation;
 use pocket::Pocket;
 use race::Racers;
 
@@ -28,6 +30,7 @@ use crate::{Answer, Cells, Error, Field, Grid, Position, Route, prices};
 pub struct StepEngine {
     trail: Vec<Step>,
     byte_queue: ByteQueue,
+    dilation: Dilation,
     pocket: Pocket,
     /// The edition of the grid, if the last race found no route.
     trapped_in: Option<u64>,
@@ -120,6 +123,15 @@ impl StepEngine {
                 let answer = fearless_simd::dispatch!(context.instruction_set, simd => queue.run(simd, grid, start, exit))?;
                 let trace = |steps| queue.trace(layout, exit, steps).map(Route::reversed);
                 return traced(answer, wants_route, trace);
+            }
+            if !wants_route && Dilation::suits(layout) {
+                context.watcher.add(grid.size().cells(), grid.size().cells())?;
+                let dilation = &mut self.dilation;
+                if let Some(answer) = dispatch!(context.instruction_set, simd => dilation.distance(simd, grid, [start, exit]))?
+                {
+                    context.answered_by(Strategy::Dilation);
+                    return Ok(answer);
+                }
             }
             // In a tiny room, beginning a race takes longer than a queue does. But the try would slow
             // other queries down, so it is made only where the last one was trapped.

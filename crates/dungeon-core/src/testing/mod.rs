@@ -78,7 +78,11 @@ pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u
     let steps = solver.distance(grid, from, to).expect("valid ends");
     let raced = !matches!(
         strategy_of(solver),
-        Strategy::Flood | Strategy::DepthFirst | Strategy::ByteQueue | Strategy::Pocket
+        Strategy::Flood
+            | Strategy::DepthFirst
+            | Strategy::ByteQueue
+            | Strategy::Dilation
+            | Strategy::Pocket
     );
     (if raced { solver.steps.work() } else { 0 }, steps)
 }
