@@ -1,8 +1,9 @@
 //! Breadth-first search of a small maze, at a byte a cell.
 //!
 //! In a corridor each step waits for the one before, so all that counts is how soon one step is
-//! done. With the whole grid unpacked in the cache, that is two loads, one after the other.
+//! done. With the whole grid unpacked in the cache, that is one wait for a load, and a few sums.
 
+use std::array;
 use std::cell::Cell;
 
 use fearless_simd::prelude::*;
@@ -33,7 +34,7 @@ struct Visit {
 
 #[derive(Default)]
 pub(super) struct ByteQueue {
-    /// A byte for each bit of the grid, 1 if unreached, between margins of a level.
+    /// A byte for each bit of the grid, -1 if unreached, between margins of a level.
     bytes: Words,
     /// Every cell reached, in order.
     visits: Vec<Visit>,
@@ -75,7 +76,7 @@ impl ByteQueue {
         let lines = &mut self.bytes.lines_mut()[..words.len() + 2 * margin];
         lines[..margin].fill([0; 8]);
         lines[margin + words.len()..].fill([0; 8]);
-        let [open, rock] = [1, 0].map(|byte| u8x64::splat(simd, byte));
+        let [open, rock] = [u8::MAX, 0].map(|byte| u8x64::splat(simd, byte));
         for (line, &word) in lines[margin..].iter_mut().zip(words) {
             mask8x64::from_bitmask(simd, word)
                 .select(open, rock)
@@ -116,38 +117,59 @@ impl ByteQueue {
     }
 }
 
+/// Seven views of the bytes, in which one index finds a cell and its neighbours.
+struct Views<'a> {
+    own: &'a [Cell<i8>],
+    neighbours: [&'a [Cell<i8>]; 6],
+}
+
+impl<'a> Views<'a> {
+    #[inline(always)]
+    fn new(bytes: &'a mut [i8], layout: &Layout, offsets: [isize; 6]) -> Self {
+        let cells = Cell::from_mut(bytes).as_slice_of_cells();
+        let margin = layout.level_stride.next_multiple_of(64);
+        let view = |offset: isize| {
+            &cells[margin.wrapping_add_signed(offset)..][..cells.len() - 2 * margin]
+        };
+        let [under, over, above, below, left, right] = offsets;
+        Self {
+            own: view(0),
+            neighbours: [
+                view(under),
+                view(over),
+                view(above),
+                view(below),
+                view(left),
+                view(right),
+            ],
+        }
+    }
+
+    /// For each neighbour, -1 if it is unreached.
+    #[inline(always)]
+    fn around(&self, cell: usize) -> [isize; 6] {
+        array::from_fn(|nth| self.neighbours[nth][cell].get().into())
+    }
+}
+
 #[inline(always)]
 fn search(
-    bytes: &mut [u8],
+    bytes: &mut [i8],
     visits: &mut [Visit],
     layout: &Layout,
     from: usize,
     to: usize,
 ) -> Answer {
-    let level = layout.level_stride;
-    let row = layout.row_stride;
-    let offsets = [level.wrapping_neg(), level, row.wrapping_neg(), row, usize::MAX, 1];
+    let level = layout.level_stride as isize;
+    let row = layout.row_stride as isize;
+    let offsets = [-level, level, -row, row, -1, 1];
     // By a set of ways, what the first of them adds to a cell's number. Any byte is a valid index.
     let mut first_offsets = [0; 256];
     for (ways, first) in first_offsets.iter_mut().enumerate().take(64).skip(1) {
         *first = offsets[ways.trailing_zeros() as usize];
     }
-    // Seven views of the bytes, in which one index finds a cell and its neighbours.
-    let cells = Cell::from_mut(bytes).as_slice_of_cells();
-    let margin = level.next_multiple_of(64);
-    let view = |offset: usize| &cells[margin.wrapping_add(offset)..][..cells.len() - 2 * margin];
-    let own = view(0);
-    let under = view(offsets[0]);
-    let over = view(offsets[1]);
-    let above = view(offsets[2]);
-    let below = view(offsets[3]);
-    let left = view(offsets[4]);
-    let right = view(offsets[5]);
-    let ways_on = |cell: usize| {
-        let pair =
-            |lower: &[Cell<u8>], higher: &[Cell<u8>]| lower[cell].get() + 2 * higher[cell].get();
-        pair(under, over) + 4 * pair(above, below) + 16 * pair(left, right)
-    };
+    let views = Views::new(bytes, layout, offsets);
+    let own = views.own;
     own[from].set(0);
     visits[0] = Visit { cell: from as u32, distance: 0 };
     let mut head = 0;
@@ -156,13 +178,16 @@ fn search(
         let mut cell = visits[head].cell as usize;
         let mut distance = visits[head].distance;
         head += 1;
-        let mut ways = ways_on(cell);
+        let mut around = views.around(cell);
         if head == tail {
             // A lone cell goes on without a round trip through the queue.
-            while ways.is_power_of_two() && cell != to {
-                cell = cell.wrapping_add(first_offsets[usize::from(ways)]);
+            while around.iter().sum::<isize>() == -1 && cell != to {
+                // Sooner done than a look in `first_offsets`, which would be a second load.
+                let [under, over, above, below, left, right] = around;
+                let across = (over & level) - (under & level) + (below & row) - (above & row);
+                cell = cell.wrapping_add_signed(left - right + across);
                 distance += 1;
-                ways = ways_on(cell);
+                around = views.around(cell);
                 own[cell].set(0);
                 visits[head] = Visit { cell: cell as u32, distance };
                 head += 1;
@@ -172,9 +197,10 @@ fn search(
         if cell == to {
             return Answer::Steps(distance.into());
         }
+        let mut ways = (0..6).fold(0, |ways, nth| ways | around[nth] & 1 << nth) as u8;
         // A dead end cannot be predicted, so it takes no branch of its own.
         loop {
-            let next = cell.wrapping_add(first_offsets[usize::from(ways)]);
+            let next = cell.wrapping_add_signed(first_offsets[usize::from(ways)]);
             own[next].set(0);
             visits[tail] = Visit { cell: next as u32, distance: distance + 1 };
             tail += usize::from(ways != 0);
