@@ -161,6 +161,27 @@ fn a_grid_grows_past_its_first_reservation() {
     assert_eq!(dungeon.exit(), Position::new(0, rows - 1, 0));
 }
 
+/// Open grids go before rocky ones, so that any cell left behind would show.
+#[test]
+fn a_case_that_is_overwritten_keeps_nothing_of_the_last() {
+    let sides = [[9, 40, 130], [9, 40, 70], [30, 30, 30], [3, 4, 5], [300, 200, 2], [9, 40, 130]];
+    let mut dungeons = Vec::new();
+    for size in sides.map(Size::from) {
+        for rock in [0, 70] {
+            dungeons.push(Generator::new(1).dungeon(Family::Random, size, Some(rock)).unwrap());
+        }
+    }
+    let text = contest_text(&dungeons);
+    let mut reader = Reader::new(text.as_bytes());
+    let mut case = reader.next_case(Markers::Both).unwrap().unwrap();
+    for dungeon in &dungeons[1..] {
+        assert!(reader.next_case_into(&mut case, Markers::Both).unwrap());
+        assert_eq!(case.grid(), dungeon.grid());
+        assert_eq!([case.start(), case.exit()], [dungeon.start(), dungeon.exit()].map(Some));
+    }
+    assert!(!reader.next_case_into(&mut case, Markers::Both).unwrap());
+}
+
 #[test]
 fn nothing_holds_no_dungeons() {
     for text in ["", " \n\n", "0 0 0", "\u{feff}", "\u{1a}"] {

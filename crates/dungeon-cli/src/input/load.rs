@@ -107,20 +107,21 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// The same in place of `loaded`. False if there is none.
+    /// The same, in the memory of what `slot` holds.
     #[inline(always)]
-    pub fn next_into(
+    pub fn next_into<'slot>(
         &mut self,
-        loaded: &mut Loaded,
+        slot: &'slot mut Option<Loaded>,
         required: Markers,
         warn: Warn,
-    ) -> Result<bool, Error> {
-        let (Grids::Text(reader), Loaded::Case(case)) = (&mut self.grids, loaded) else {
-            return Ok(false);
+    ) -> Result<Option<&'slot mut Loaded>, Error> {
+        let (Grids::Text(reader), Some(Loaded::Case(case))) = (&mut self.grids, &mut *slot) else {
+            *slot = self.next(required, warn)?;
+            return Ok(slot.as_mut());
         };
         let is_read = reader.next_case_into(case, required);
         self.pass_on_warnings(warn);
-        is_read
+        Ok(if is_read? { slot.as_mut() } else { None })
     }
 
     #[inline(always)]

@@ -35,6 +35,22 @@ impl GridWriter {
         Self::with_axes(size, Axes::READING_ORDER)
     }
 
+    /// The same in the memory of `spare`, if that is large enough. Fresh pages cost far more than
+    /// clearing these. Either way `spare` is emptied first, so two large grids are never held together.
+    #[inline(always)]
+    pub fn reusing(size: Size, spare: &mut Grid) -> Result<Self, OutOfMemory> {
+        let mut words = std::mem::replace(spare, Grid::one_rock()).words;
+        if let Ok(layout) = Layout::new(size)
+            && layout.axes == Axes::READING_ORDER
+            && let Some(used) = words.get_mut(..layout.words)
+        {
+            used.fill(0);
+            return Ok(Self { layout, words, turned_from: None });
+        }
+        drop(words);
+        Self::new(size)
+    }
+
     /// For cells that come in another order. Sizes and positions are as the cells come.
     #[inline(always)]
     pub fn with_axes(size: Size, axes: Axes) -> Result<Self, OutOfMemory> {

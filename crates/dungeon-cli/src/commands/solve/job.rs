@@ -65,26 +65,24 @@ impl<'a> Task<'a> {
         (weight, Box::new(run))
     }
 
-    /// Answers every grid that `loader` has.
+    /// Answers every grid that `loader` has. Each is read into `slot`.
     pub fn answer_all(
         &self,
         mut loader: Loader,
+        slot: &mut Option<Loaded>,
         solver: &mut Solver,
         outbox: &mut Outbox,
     ) -> Result<Rest> {
         let required = self.args.ends.required_markers();
         let mut unreported = 0;
-        let mut current = loader.next(required, &mut |warning| outbox.warn(warning))?;
         while !outbox.is_closed()
-            && let Some(loaded) = &mut current
+            && let Some(loaded) =
+                loader.next_into(slot, required, &mut |warning| outbox.warn(warning))?
         {
             self.answer(loaded, solver, outbox)?;
             unreported += 1;
             if unreported == DUNGEONS_A_REPORT {
                 progress::add_dungeons(std::mem::take(&mut unreported));
-            }
-            if !loader.next_into(loaded, required, &mut |warning| outbox.warn(warning))? {
-                break;
             }
         }
         progress::add_dungeons(unreported);

@@ -1,6 +1,7 @@
 //! How an input is divided into jobs.
 
 use std::iter;
+use std::sync::{Arc, Mutex};
 
 use anyhow::Result;
 use dungeon_core::Batch;
@@ -46,7 +47,8 @@ impl<'a> Task<'a> {
     fn whole(&'a self) -> Jobs<'a> {
         let weight = self.length.unwrap_or(0).saturating_add(FILE_WEIGHT);
         Box::new(iter::once(self.job(weight, move |solver, outbox| {
-            self.answer_all(Loader::open(&self.input, &self.args.reading)?, solver, outbox)
+            let loader = Loader::open(&self.input, &self.args.reading)?;
+            self.answer_all(loader, &mut None, solver, outbox)
         })))
     }
 
@@ -55,14 +57,18 @@ impl<'a> Task<'a> {
         let file = self.input.open_seekable()?;
         let parts = Loader::parts(self.file.get_or_init(|| file), &self.args.reading)?;
         let parts = parts.take_while(|_| !self.has_ended());
+        // Grids that earlier parts are done with. Their memory is faster than fresh pages.
+        let mut spares: Arc<Mutex<Vec<Loaded>>> = Arc::default();
         Ok(Box::new(parts.flat_map(move |part| -> Jobs {
             // What is left may be untidy and long, so its searches are still shared out.
             if part.is_last() {
+                spares = Arc::default();
                 return self.bundles(Loader::of_part(&self.input, part));
             }
             // A dungeon gets as large a share of the threads as it is of the file.
             let share = part.bytes() as f64 / self.length.unwrap_or(0) as f64;
             let readers = (share * batch.threads() as f64).round() as usize;
+            let spares = Arc::clone(&spares);
             Box::new(iter::once(self.job(part.bytes(), move |solver, outbox| {
                 progress::add_bytes(part.bytes() as usize);
                 let required = self.args.ends.required_markers();
@@ -72,7 +78,12 @@ impl<'a> Task<'a> {
                     self.answer(&mut Loaded::Case(case), solver, outbox)?;
                     return Ok(Rest::More);
                 }
-                self.answer_all(Loader::of_part(&self.input, part), solver, outbox)
+                let spares = || spares.lock().expect("no panic while it is locked");
+                let mut slot = spares().pop();
+                let loader = Loader::of_part(&self.input, part);
+                let rest = self.answer_all(loader, &mut slot, solver, outbox);
+                spares().extend(slot);
+                rest
             })))
         })))
     }

@@ -6,7 +6,7 @@ use super::mode::STRICT;
 use super::parser::{Parser, ParserState, Settings};
 use super::{Case, Markers};
 use crate::read::source::{Encoding, Stream};
-use crate::{DEFAULT_MAX_CELLS, Error, Fault};
+use crate::{DEFAULT_MAX_CELLS, Error, Fault, Grid};
 
 /// Reports each way in which `input` departs from the problem statement, and returns the number
 /// of dungeons. The input is valid if `report` is never called.
@@ -48,5 +48,5 @@ pub fn check(
 
 /// Not generic, so that the grammar is compiled here and once.
 fn next_strictly(mut parser: Parser<STRICT>) -> Result<Option<Case>, Error> {
-    parser.dungeon(Markers::Both)
+    parser.dungeon(Markers::Both, &mut Grid::one_rock())
 }

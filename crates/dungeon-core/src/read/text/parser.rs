@@ -7,7 +7,7 @@ use super::mode::{Response, response};
 use super::{Case, Markers};
 use crate::bits::vectors::InstructionSet;
 use crate::read::source::{Mark, Source, is_line_end};
-use crate::{DEFAULT_MAX_CELLS, Error, Fault, FaultKind};
+use crate::{DEFAULT_MAX_CELLS, Error, Fault, FaultKind, Grid};
 
 /// The white space that the problem statement has before the next token.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
@@ -61,7 +61,8 @@ pub(super) struct Parser<'a, 'input, const IS_LENIENT: bool> {
 }
 
 impl<const IS_LENIENT: bool> Parser<'_, '_, IS_LENIENT> {
-    pub fn dungeon(&mut self, required: Markers) -> Result<Option<Case>, Error> {
+    /// If there is one, it may take the memory of `spare`.
+    pub fn dungeon(&mut self, required: Markers, spare: &mut Grid) -> Result<Option<Case>, Error> {
         self.skip_gap()?;
         let title = if self.state.cases == 0 { self.skip_title()? } else { None };
         let header = self.header();
@@ -75,7 +76,7 @@ impl<const IS_LENIENT: bool> Parser<'_, '_, IS_LENIENT> {
         }
         match header? {
             Some((size, mark)) if self.source.may_hold(size.cells()) => {
-                self.rows(size, mark, required).map(Some)
+                self.rows(size, mark, required, spare).map(Some)
             }
             _ => Ok(None),
         }

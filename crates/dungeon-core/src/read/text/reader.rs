@@ -7,7 +7,7 @@ use std::iter::FusedIterator;
 use super::mode::LENIENT;
 use super::parser::{Parser, ParserState, Settings};
 use crate::read::source::{Encoding, Stream};
-use crate::{Case, Dungeon, Error, Fault, Markers};
+use crate::{Case, Dungeon, Error, Fault, Grid, Markers};
 
 /// Reads contest text, one dungeon at a time, straight into bits.
 ///
@@ -111,17 +111,25 @@ impl<R: Read> Reader<R> {
     /// The text is malformed or cannot be read, or memory is refused.
     #[inline(always)]
     pub fn next_case(&mut self, required: Markers) -> Result<Option<Case>, Error> {
+        self.next_reusing(required, &mut Grid::one_rock())
+    }
+
+    #[inline(always)]
+    fn next_reusing(&mut self, required: Markers, spare: &mut Grid) -> Result<Option<Case>, Error> {
         self.warnings.clear();
         if self.is_at_stop() {
             return Ok(None);
         }
         let Self { stream, settings, state, warnings, .. } = self;
         let note = &mut |fault| warnings.push(fault);
-        stream.next(|source| next_leniently(Parser { source, settings, state, note }, required))
+        stream.next(|source| {
+            next_leniently(Parser { source, settings, state, note }, required, spare)
+        })
     }
 
-    /// Like [`next_case`](Self::next_case), but it overwrites `case`, which for tiny dungeons is
-    /// much faster. False at the end of the input. After that or an error, `case` means nothing.
+    /// Like [`next_case`](Self::next_case), but it overwrites `case` and uses its memory again,
+    /// which is faster. False at the end of the input. After that or an error, `case` is good for
+    /// nothing but being overwritten.
     ///
     /// # Errors
     /// The text is malformed or cannot be read, or memory is refused.
@@ -137,9 +145,9 @@ impl<R: Read> Reader<R> {
         {
             return Ok(true);
         }
-        // Freed first, so that two large grids are never held together.
-        *case = Case::blank();
-        Ok(self.next_case(required)?.map(|next| *case = next).is_some())
+        case.start = None;
+        case.exit = None;
+        Ok(self.next_reusing(required, &mut case.grid)?.map(|next| *case = next).is_some())
     }
 
     /// The next dungeon, if that needs no further read and gives no warning or error. If not,
@@ -166,7 +174,8 @@ impl<R: Read> Reader<R> {
             let mut has_warning = false;
             let state = &mut state;
             let note = &mut |_| has_warning = true;
-            let case = next_leniently(Parser { source, settings, state, note }, required);
+            let spare = &mut Grid::one_rock();
+            let case = next_leniently(Parser { source, settings, state, note }, required, spare);
             if has_warning { None } else { case.ok()? }
         })?;
         self.state = state;
@@ -180,9 +189,13 @@ impl<R: Read> Reader<R> {
 }
 
 /// Not generic, so that the grammar is compiled here and once.
-fn next_leniently(mut parser: Parser<LENIENT>, required: Markers) -> Result<Option<Case>, Error> {
+fn next_leniently(
+    mut parser: Parser<LENIENT>,
+    required: Markers,
+    spare: &mut Grid,
+) -> Result<Option<Case>, Error> {
     let mut case = Case::blank();
-    if parser.small_dungeon(&mut case) { Ok(Some(case)) } else { parser.dungeon(required) }
+    if parser.small_dungeon(&mut case) { Ok(Some(case)) } else { parser.dungeon(required, spare) }
 }
 
 impl<R: Read> Iterator for Reader<R> {

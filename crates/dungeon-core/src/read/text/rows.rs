@@ -11,7 +11,7 @@ use crate::bits::vectors::{Block, dispatch};
 use crate::bits::words::low_bits;
 use crate::grid::GridWriter;
 use crate::read::source::{Mark, SLACK};
-use crate::{End, Error, Fault, FaultKind, Position, Size};
+use crate::{End, Error, Fault, FaultKind, Grid, Position, Size};
 
 /// More digits than any side has, with room for what follows.
 const LONGEST_NUMBER: usize = 32;
@@ -23,8 +23,9 @@ impl<const IS_LENIENT: bool> Parser<'_, '_, IS_LENIENT> {
         size: Size,
         header: Mark,
         required: Markers,
+        spare: &mut Grid,
     ) -> Result<Case, Error> {
-        let grid = GridWriter::new(size)?;
+        let grid = GridWriter::reusing(size, spare)?;
         let mut body = Body { grid, ends: SeenEnds::default(), cursor: RowCursor::new(size) };
         self.state.rows_expected = size.levels() * size.rows();
         while !body.cursor.is_complete() {
