@@ -6,7 +6,7 @@ use dungeon_core::testing::{
     Chunked, Parsed, assert_parts_agree, assert_reads_consistently, contest_text,
 };
 use dungeon_core::{
-    Error, Family, Fault, FaultKind, Generator, Markers, Position, Reader, Size, check,
+    Error, Family, Fault, FaultKind, Generator, Grid, Markers, Position, Reader, Size, check,
 };
 
 const CLEAN: &str = "2 2 3\nS.#\n.#.\n\n##.\n..E\n\n1 3 2\nE#\n#S\n##\n\n0 0 0\n";
@@ -180,6 +180,15 @@ fn a_case_that_is_overwritten_keeps_nothing_of_the_last() {
         assert_eq!([case.start(), case.exit()], [dungeon.start(), dungeon.exit()].map(Some));
     }
     assert!(!reader.next_case_into(&mut case, Markers::Both).unwrap());
+}
+
+#[test]
+fn a_case_that_is_overwritten_loses_its_costs() {
+    let mut reader = Reader::new(CLEAN.as_bytes());
+    let mut case = reader.next_case(Markers::Both).unwrap().unwrap();
+    *case.grid_mut() = Grid::from_costs(Size::new(2, 2, 3), |_| 7.0).unwrap();
+    assert!(reader.next_case_into(&mut case, Markers::Both).unwrap());
+    assert_eq!(case, read(CLEAN).cases[1]);
 }
 
 #[test]

@@ -178,7 +178,7 @@ impl Grid {
             self.layout = layout;
         }
         let count = self.layout.words;
-        debug_assert!(!self.is_weighted());
+        self.costs = None;
         match self.words_mut() {
             Words::Inline(words) => *words = [0; VECTOR_WORDS],
             words => words[..count].fill(0),
