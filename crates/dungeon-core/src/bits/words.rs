@@ -1,7 +1,6 @@
 //! Zeroed memory that is cheap at every size, and single bits in it.
 
 use std::fmt;
-use std::hint::black_box;
 use std::marker::PhantomData;
 use std::ops::{BitOr, Deref, DerefMut};
 
@@ -13,7 +12,6 @@ use crate::bits::vectors::{InstructionSet, dispatch};
 /// The words that a search handles at once.
 pub(crate) const VECTOR_WORDS: usize = 4;
 pub(crate) const LINE_WORDS: usize = 8;
-const PAGE_WORDS: usize = 512;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 /// From this size on, one huge page is cheaper to get than the small ones that it replaces.
@@ -66,14 +64,6 @@ impl Words {
         }
     }
 
-    /// A fresh page that is read before it is written faults twice, and the second fault interrupts
-    /// every other thread.
-    fn touch_small_pages(&mut self) {
-        if let Self::Heap(words) = self {
-            words.iter_mut().step_by(PAGE_WORDS).for_each(|word| *word = black_box(0));
-        }
-    }
-
     /// The first `count` words. If there are fewer, all are replaced by zeros.
     #[inline]
     pub fn at_least(&mut self, count: usize) -> Result<&mut [u64], OutOfMemory> {
@@ -81,7 +71,9 @@ impl Words {
             // Freed first, so that old and new are never held together.
             *self = Self::default();
             *self = Self::allocate(count)?;
-            self.touch_small_pages();
+            if let Self::Heap(words) = self {
+                touch_pages(bytemuck::cast_slice_mut(words));
+            }
         }
         Ok(&mut self[..count])
     }
@@ -193,7 +185,7 @@ impl<T: bytemuck::Pod> DerefMut for WordsAs<T> {
 }
 
 /// Writes to each page of `cells`, and changes none. Fresh memory that is read before it is written
-/// costs two page faults, and may lose its huge page.
+/// costs two page faults, of which the second interrupts other threads. It may also lose its huge page.
 pub(crate) fn touch_pages(cells: &mut [u32]) {
     const CELLS_A_PAGE: usize = 1024;
     let last = cells.len() - 1;
