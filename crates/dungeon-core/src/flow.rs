@@ -1,6 +1,6 @@
 //! The first move from each cell to the goal, from a finished search that began there.
 
-use crate::bits::words::WordsAs;
+use crate::bits::words_as::WordsAs;
 use crate::context::Context;
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::links::for_reached_pieces;

@@ -7,7 +7,8 @@
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::ordinal_map::OrdinalMap;
-use crate::bits::words::{WordsAs, bit, set_bit};
+use crate::bits::words::{bit, set_bit};
+use crate::bits::words_as::WordsAs;
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::question::{Setting, Watcher};
 use crate::tree::{Recipient, Tree, route_to};

@@ -4,6 +4,7 @@ pub mod lists;
 pub mod ordinal_map;
 pub mod vectors;
 pub mod words;
+pub mod words_as;
 
 use std::collections::TryReserveError;
 

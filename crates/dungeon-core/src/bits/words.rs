@@ -1,13 +1,11 @@
 //! Zeroed memory that is cheap at every size, and single bits in it.
 
 use std::fmt;
-use std::marker::PhantomData;
 use std::ops::{BitOr, Deref, DerefMut};
 
 use memmap2::MmapMut;
 
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::{InstructionSet, dispatch};
 
 /// The words that a search handles at once.
 pub(crate) const VECTOR_WORDS: usize = 4;
@@ -15,7 +13,7 @@ pub(crate) const LINE_WORDS: usize = 8;
 const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 /// From this size on, one huge page is cheaper to get than the small ones that it replaces.
-const MIN_MAPPED_BYTES: usize = HUGE_PAGE_BYTES / 4;
+pub(super) const MIN_MAPPED_BYTES: usize = HUGE_PAGE_BYTES / 4;
 
 /// A shorter end of a block is not worth a huge page.
 #[cfg(target_os = "linux")]
@@ -44,7 +42,7 @@ impl Words {
     }
 
     /// For words of which few may be touched, so that each page should be small.
-    fn sparse(count: usize) -> Result<Self, OutOfMemory> {
+    pub(super) fn sparse(count: usize) -> Result<Self, OutOfMemory> {
         let bytes = count.checked_mul(size_of::<u64>()).ok_or(OutOfMemory)?;
         if bytes < MIN_MAPPED_BYTES {
             return bytemuck::try_zeroed_vec(count).map(Self::Heap).map_err(|()| OutOfMemory);
@@ -56,7 +54,7 @@ impl Words {
 
     /// Asks for huge pages for the first `count` words. Without them the same memory is slower.
     #[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
-    fn expect_dense_use(&self, count: usize) {
+    pub(super) fn expect_dense_use(&self, count: usize) {
         #[cfg(target_os = "linux")]
         if let Self::Mapped(map) = self {
             let bytes = count * size_of::<u64>() + HUGE_PAGE_BYTES - MIN_HUGE_TAIL_BYTES;
@@ -120,67 +118,6 @@ impl DerefMut for Words {
             Self::Heap(words) => words,
             Self::Mapped(map) => bytemuck::cast_slice_mut(map),
         }
-    }
-}
-
-/// Numbers of another type, in words.
-#[derive(Debug, Default)]
-pub(crate) struct WordsAs<T> {
-    words: Words,
-    count: usize,
-    kind: PhantomData<T>,
-}
-
-impl<T> WordsAs<T> {
-    pub fn zeroed(count: u64) -> Result<Self, OutOfMemory> {
-        Self::sparse(count).inspect(Self::expect_dense_use)
-    }
-
-    /// As [`Words::sparse`].
-    pub fn sparse(count: u64) -> Result<Self, OutOfMemory> {
-        let count = usize::try_from(count).map_err(|_| OutOfMemory)?;
-        let words = Words::sparse(count.div_ceil(size_of::<u64>() / size_of::<T>()))?;
-        Ok(Self { words, count, kind: PhantomData })
-    }
-
-    pub fn expect_dense_use(&self) {
-        self.words.expect_dense_use(self.count * size_of::<T>() / size_of::<u64>());
-    }
-
-    /// The same bits, as a type of the same size.
-    pub fn cast<U>(self) -> WordsAs<U> {
-        WordsAs { words: self.words, count: self.count, kind: PhantomData }
-    }
-}
-
-impl WordsAs<u32> {
-    /// Cells of one value, which are not zeroed first. `None` if so many would get fresh pages.
-    pub fn small(count: u64, value: u32) -> Result<Option<Self>, OutOfMemory> {
-        if count >= (MIN_MAPPED_BYTES / size_of::<u32>()) as u64 {
-            return Ok(None);
-        }
-        let count = count as usize;
-        let mut words = Vec::new();
-        let pair: u64 = bytemuck::cast([value; 2]);
-        words.try_reserve_exact(count.div_ceil(2))?;
-        dispatch!(InstructionSet::new(), _ => words.extend((0..count.div_ceil(2)).map(|_| pair)));
-        Ok(Some(Self { words: Words::Heap(words), count, kind: PhantomData }))
-    }
-}
-
-impl<T: bytemuck::Pod> Deref for WordsAs<T> {
-    type Target = [T];
-
-    #[inline(always)]
-    fn deref(&self) -> &[T] {
-        &bytemuck::cast_slice(&self.words)[..self.count]
-    }
-}
-
-impl<T: bytemuck::Pod> DerefMut for WordsAs<T> {
-    #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [T] {
-        &mut bytemuck::cast_slice_mut(&mut self.words)[..self.count]
     }
 }
 

@@ -8,7 +8,8 @@ use std::collections::VecDeque;
 use super::tariff::Tariff;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
-use crate::bits::words::{WordsAs, bit, set_bit};
+use crate::bits::words::{bit, set_bit};
+use crate::bits::words_as::WordsAs;
 use crate::{Cells, Position, prices, shares};
 
 pub struct ExitFlood<'a> {

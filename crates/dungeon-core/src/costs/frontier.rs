@@ -12,7 +12,8 @@ use super::tariff::Tariff;
 use super::totals::Totals;
 use crate::Position;
 use crate::bits::OutOfMemory;
-use crate::bits::words::{WordsAs, all_ones, bit, ones, take_bit};
+use crate::bits::words::{all_ones, bit, ones, take_bit};
+use crate::bits::words_as::WordsAs;
 use crate::geometry::packing::Packing;
 use crate::geometry::step::Step;
 

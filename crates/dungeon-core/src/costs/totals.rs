@@ -9,7 +9,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f64x8, u32x16, u64x8};
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::{WordsAs, union};
+use crate::bits::words::union;
+use crate::bits::words_as::WordsAs;
 use crate::error::QuestionError;
 use crate::threads::{JOB_WEIGHT, Threads};
 use crate::{Error, LengthField, Size};

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 use super::least_cost::LeastCost;
 use super::{CostStore, Grid, ListedCost};
 use crate::bits::OutOfMemory;
-use crate::bits::words::WordsAs;
+use crate::bits::words_as::WordsAs;
 use crate::error::QuestionError;
 use crate::{Error, GridBuilder, Position, Size};
 

@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use crate::bits::OutOfMemory;
 use crate::bits::lists::try_collect;
-use crate::bits::words::{WordsAs, union};
+use crate::bits::words::union;
+use crate::bits::words_as::WordsAs;
 use crate::geometry::step::Step;
 use crate::tree::Tree;
 use crate::{Position, Size};

@@ -3,7 +3,7 @@
 use std::ops::DerefMut;
 
 use super::AnyField;
-use crate::bits::words::WordsAs;
+use crate::bits::words_as::WordsAs;
 use crate::{Position, Size};
 
 /// The answer to [`Question::flow`](crate::Question::flow): a game's flow field, or the back-links of a GIS.

@@ -4,7 +4,7 @@ use std::num::NonZero;
 use std::ops::DerefMut;
 
 use crate::bits::OutOfMemory;
-use crate::bits::words::WordsAs;
+use crate::bits::words_as::WordsAs;
 use crate::error::QuestionError;
 use crate::threads::Threads;
 use crate::{Error, Moves, Position, Size};

@@ -16,7 +16,7 @@ pub use order::Outlet;
 
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::{InstructionSet, dispatch};
-use crate::bits::words::WordsAs;
+use crate::bits::words_as::WordsAs;
 
 /// A job of about this weight, in cells, outweighs the cost of handing it to another thread.
 pub const JOB_WEIGHT: u64 = 1 << 20;

@@ -6,7 +6,7 @@
 use super::bricking::{BRICK_CELLS, Bricking};
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
-use crate::bits::words::WordsAs;
+use crate::bits::words_as::WordsAs;
 use crate::geometry::step::Step;
 
 const BRICK_BYTES: usize = BRICK_CELLS * (size_of::<f64>() + size_of::<Step>());

@@ -11,7 +11,7 @@ use image::ImageFormat;
 
 use super::array::{Array, Decoder, Nodata, Notes, RowSink, SampleType, Scale, Seekable, Storage};
 use super::side_files::SideFiles;
-use crate::bits::words::WordsAs;
+use crate::bits::words_as::WordsAs;
 use crate::error::bad_volume;
 use crate::{Error, Georeference, Volume, VolumeReader};
 
