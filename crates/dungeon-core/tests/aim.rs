@@ -7,7 +7,8 @@ use dungeon_core::testing::{
     instruction_sets, naive_lengths, solver_with, strategy_of, work_so_far,
 };
 use dungeon_core::{
-    Answer, Connectivity, Grid, Metric, Moves, Position, Question, Region, RowSpacing, Size, Solver,
+    Answer, Connectivity, Grid, LengthField, Metric, Moves, Position, Question, Region, RowSpacing,
+    Size, Solver,
 };
 
 const ALL: Moves = Moves::new().with_connectivity(Connectivity::Corners);
@@ -147,6 +148,30 @@ fn a_small_grid_of_any_shape_has_an_exact_field_from_the_list() {
         listed += usize::from(strategy_of(&solver) == Strategy::ThinObject);
     }
     assert!(listed > 5, "only {listed} fields came from the list");
+}
+
+/// The grid is large enough for the memory of a dropped field to be used again.
+#[test]
+fn the_field_of_a_thin_object_keeps_nothing_of_an_earlier_one() {
+    let size = Size::new(60, 60, 61);
+    let mut solver = Solver::new();
+    let mut kept = Vec::new();
+    let is_right = |row: usize, field: &LengthField| {
+        let cost = |cell: Position| {
+            (cell.level() == 0 && cell.row() == row).then_some(2.0 * cell.column() as f32)
+        };
+        field.iter().eq(size.positions().map(cost))
+    };
+    for row in 0..6 {
+        let cost =
+            |cell: Position| if cell.level() == 0 && cell.row() == row { 2.0 } else { f64::NAN };
+        let grid = Grid::from_costs(size, cost).unwrap();
+        let field = solver.cost_field(&grid, Position::new(0, row, 0), Moves::new()).unwrap();
+        assert_eq!(strategy_of(&solver), Strategy::ThinObject);
+        assert!(is_right(row, &field));
+        kept.extend((row % 3 == 2).then_some((row, field)));
+    }
+    assert!(kept.iter().all(|(row, field)| is_right(*row, field)));
 }
 
 #[test]

@@ -1,21 +1,35 @@
 //! A number for each cell of a grid, in memory that is cheap at every size.
 
 use std::marker::PhantomData;
+use std::mem::take;
 use std::ops::{Deref, DerefMut};
+use std::sync::Mutex;
 
 use super::OutOfMemory;
 use super::vectors::{InstructionSet, dispatch};
 use super::words::{MIN_MAPPED_BYTES, Words};
+
+/// The last recycled block that was dropped. For the field of a thin object, fresh pages can take
+/// longer than all the rest. No one waits for the lock, since after a fork it may stay locked.
+static SPARE: Mutex<Option<WordsAs<u32>>> = Mutex::new(None);
+
+/// The C library's allocator also keeps blocks of up to this size.
+const MOST_SPARE_BYTES: usize = 32 << 20;
 
 /// Numbers of another type, in words.
 #[derive(Debug, Default)]
 pub(crate) struct WordsAs<T> {
     words: Words,
     count: usize,
+    becomes_spare: bool,
     kind: PhantomData<T>,
 }
 
 impl<T> WordsAs<T> {
+    fn new(words: Words, count: usize) -> Self {
+        Self { words, count, becomes_spare: false, kind: PhantomData }
+    }
+
     pub fn zeroed(count: u64) -> Result<Self, OutOfMemory> {
         Self::sparse(count).inspect(Self::expect_dense_use)
     }
@@ -24,7 +38,7 @@ impl<T> WordsAs<T> {
     pub fn sparse(count: u64) -> Result<Self, OutOfMemory> {
         let count = usize::try_from(count).map_err(|_| OutOfMemory)?;
         let words = Words::sparse(count.div_ceil(size_of::<u64>() / size_of::<T>()))?;
-        Ok(Self { words, count, kind: PhantomData })
+        Ok(Self::new(words, count))
     }
 
     pub fn expect_dense_use(&self) {
@@ -32,8 +46,10 @@ impl<T> WordsAs<T> {
     }
 
     /// The same bits, as a type of the same size.
-    pub fn cast<U>(self) -> WordsAs<U> {
-        WordsAs { words: self.words, count: self.count, kind: PhantomData }
+    pub fn cast<U>(mut self) -> WordsAs<U> {
+        let mut cast = WordsAs::new(take(&mut self.words), self.count);
+        cast.becomes_spare = take(&mut self.becomes_spare);
+        cast
     }
 }
 
@@ -48,7 +64,27 @@ impl WordsAs<u32> {
         let pair: u64 = bytemuck::cast([value; 2]);
         words.try_reserve_exact(count.div_ceil(2))?;
         dispatch!(InstructionSet::new(), _ => words.extend((0..count.div_ceil(2)).map(|_| pair)));
-        Ok(Some(Self { words: Words::Heap(words), count, kind: PhantomData }))
+        Ok(Some(Self::new(Words::Heap(words), count)))
+    }
+
+    /// Cells with any values, for a caller that writes them all.
+    pub fn recycled(count: u64) -> Result<Self, OutOfMemory> {
+        let spare = SPARE.try_lock().ok().and_then(|mut spare| spare.take());
+        // One of another size is freed first, so that it adds nothing to the peak.
+        let spare = spare.filter(|spare| spare.count as u64 == count);
+        let mut cells = spare.map_or_else(|| Self::zeroed(count), Ok)?;
+        cells.becomes_spare = cells.count <= MOST_SPARE_BYTES / size_of::<u32>();
+        Ok(cells)
+    }
+}
+
+impl<T> Drop for WordsAs<T> {
+    fn drop(&mut self) {
+        if self.becomes_spare
+            && let Ok(mut spare) = SPARE.try_lock()
+        {
+            *spare = Some(WordsAs::new(take(&mut self.words), self.count));
+        }
     }
 }
 

@@ -72,7 +72,7 @@ impl Threads {
         if let Some(cells) = WordsAs::small(count, value)? {
             return Ok(cells);
         }
-        let mut cells = WordsAs::zeroed(count)?;
+        let mut cells = WordsAs::recycled(count)?;
         self.change_each(&mut cells, move |_| value);
         Ok(cells)
     }
