@@ -79,8 +79,6 @@ pub struct Tile<const SIDE: usize> {
     pub changed: RowSet,
     /// Of this visit.
     pub work: u64,
-    /// Whether the last visit reached few cells. The next is then likely to do so too.
-    pub was_in_a_corridor: bool,
     /// In the present pass.
     pub levels_rise: bool,
 }
@@ -94,8 +92,6 @@ fn widened(bits: u64, by: usize) -> u64 {
 impl<const SIDE: usize> Tile<SIDE> {
     pub const IS_FLAT: bool = SIDE == SQUARE_SIDE;
     pub const LEVELS: usize = if Self::IS_FLAT { 1 } else { SIDE };
-    /// A visit that reaches no more has followed a corridor.
-    pub const CORRIDOR_CELLS: u64 = 400;
     const OWN_ROWS: u64 = ((1 << SIDE) - 1) << 1;
 
     pub fn new() -> Self {
@@ -106,7 +102,6 @@ impl<const SIDE: usize> Tile<SIDE> {
             perhaps_open: [0; _],
             changed: [0; _],
             work: 0,
-            was_in_a_corridor: false,
             levels_rise: true,
         }
     }

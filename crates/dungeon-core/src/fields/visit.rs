@@ -23,6 +23,9 @@ use crate::{Grid, Position};
 const MOST_FOLLOWED: usize = 64;
 const MOST_BRANCHES: usize = 8;
 
+/// A visit that reaches no more has followed a corridor.
+const CORRIDOR_CELLS: u64 = 400;
+
 /// With tiles of this many rows.
 pub struct FieldSearch<'a, 'b, const SIDE: usize> {
     pub instruction_set: InstructionSet,
@@ -80,10 +83,10 @@ impl<const SIDE: usize> TileSearch for FieldSearch<'_, '_, SIDE> {
     ) {
         let earlier = visit.wakes.len();
         for followed in 0.. {
-            visit.effort =
-                visit.effort.plus(self.visit_one(tile, (number, parts), &mut visit.wakes));
+            let effort = self.visit_one(tile, (number, parts), &mut visit.wakes);
+            visit.effort = visit.effort.plus(effort);
             let branches = visit.wakes.len() - earlier;
-            if !tile.was_in_a_corridor
+            if effort.cells > CORRIDOR_CELLS
                 || !(1..=MOST_BRANCHES).contains(&branches)
                 || followed == MOST_FOLLOWED
             {
@@ -120,14 +123,13 @@ impl<const SIDE: usize> FieldSearch<'_, '_, SIDE> {
     ) -> Effort {
         let placed = Placed { search: self, place: self.lattice.counts.position(number) };
         dispatch!(self.instruction_set, simd => {
-            if Tile::<SIDE>::IS_FLAT && !tile.was_in_a_corridor {
+            if Tile::<SIDE>::IS_FLAT {
                 placed.prefetch_square(simd);
             }
             tile.settle(simd, &placed, &self.moves, parts);
             let mut gains = [[Gains { credits: Row::unreached(simd), parts: [0; 3] }; 3]; 3];
             let cells = placed.copy_out(simd, tile, &mut gains);
             placed.wake_neighbours(&mut gains, wakes);
-            tile.was_in_a_corridor = cells <= Tile::<SIDE>::CORRIDOR_CELLS;
             Effort { work: tile.work, cells }
         })
     }
