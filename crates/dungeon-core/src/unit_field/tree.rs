@@ -7,13 +7,16 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 
 use super::UnitField;
-use crate::bits::vectors::{InstructionSet, dispatch};
+use crate::bits::vectors::{InstructionSet, dispatch, prefetch};
 use crate::bits::words::union;
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::tree::{LINKED, Tree, note_links_one_by_one};
 use crate::{Corners, Position, Size};
 
 const LANES: usize = 16;
+
+/// So many rows take about as long as a load from memory.
+const ROWS_AHEAD: usize = 3;
 
 pub struct UnitTree<'a> {
     instruction_set: InstructionSet,
@@ -133,11 +136,14 @@ impl Tree for UnitTree<'_> {
             steps[count] = step;
             count += 1;
         }
+        // The next level is the one not yet in the cache, and gaps in it defeat the processor's own guess.
+        let ahead = size.strides()[0] + ROWS_AHEAD * size.columns();
         dispatch!(self.instruction_set, simd => {
             for nth in inner.clone().step_by(LANES) {
                 // The last vector overlaps the one before it.
                 let nth = nth.min(inner.end - LANES);
                 let links = &mut links[nth..][..LANES];
+                prefetch(simd, self.cells, size.ordinal(first) + nth + ahead);
                 self.note_vector(simd, size.ordinal(first) + nth, &mut steps[..count], links);
             }
         });
