@@ -82,7 +82,7 @@ impl Grid {
     }
 
     /// Whether the cell can be walked. Everything outside the grid is rock.
-    #[inline]
+    #[inline(always)]
     pub fn is_open(&self, position: Position) -> bool {
         self.size().contains(position) && bit(&self.words, self.layout.index(position))
     }

@@ -1,5 +1,6 @@
 //! How readers fill a grid. They hand over rows as bits, lowest column first.
 
+use std::hint::cold_path;
 use std::ops::Range;
 
 use super::turn::turn;
@@ -178,7 +179,11 @@ impl Grid {
             self.layout = layout;
         }
         let count = self.layout.words;
-        self.costs = None;
+        // Asked first, since to drop even `None` is a call.
+        if self.is_weighted() {
+            cold_path();
+            self.costs = None;
+        }
         match self.words_mut() {
             Words::Inline(words) => *words = [0; VECTOR_WORDS],
             words => words[..count].fill(0),
