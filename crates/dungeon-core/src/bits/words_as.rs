@@ -13,7 +13,7 @@ use super::words::{MIN_MAPPED_BYTES, Words};
 /// longer than all the rest. No one waits for the lock, since after a fork it may stay locked.
 static SPARE: Mutex<Option<WordsAs<u32>>> = Mutex::new(None);
 
-/// The C library's allocator also keeps blocks of up to this size.
+/// glibc's allocator also keeps freed blocks of up to this size.
 const MOST_SPARE_BYTES: usize = 32 << 20;
 
 /// Numbers of another type, in words.
