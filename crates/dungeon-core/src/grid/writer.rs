@@ -16,6 +16,10 @@ const FIRST_RESERVATION_WORDS: usize = 4 << 20;
 /// Each growth copies all cells so far, so there should be few.
 const GROWTH_FACTOR: usize = 4;
 
+/// A block that is used again may be this much too large: 2 MiB, as by rounding up to a huge page.
+/// More would add to the peak of the search that follows.
+const MOST_UNUSED_WORDS: usize = 1 << 18;
+
 /// Rows that get a word each are at least 16 cells long, so no more lines of them fit 64 bytes.
 pub(crate) const MOST_WORDS_A_BLOCK: usize = 3;
 
@@ -36,16 +40,16 @@ impl GridWriter {
         Self::with_axes(size, Axes::READING_ORDER)
     }
 
-    /// The same in the memory of `spare`, if that is large enough. Fresh pages cost far more than
+    /// The same in the memory of `spare`, if that is about as large. Fresh pages cost far more than
     /// clearing these. Either way `spare` is emptied first, so two large grids are never held together.
     #[inline(always)]
     pub fn reusing(size: Size, spare: &mut Grid) -> Result<Self, OutOfMemory> {
         let mut words = std::mem::replace(spare, Grid::one_rock()).words;
         if let Ok(layout) = Layout::new(size)
             && layout.axes == Axes::READING_ORDER
-            && let Some(used) = words.get_mut(..layout.words)
+            && (layout.words..=layout.words + MOST_UNUSED_WORDS).contains(&words.len())
         {
-            used.fill(0);
+            words[..layout.words].fill(0);
             return Ok(Self { layout, words, turned_from: None });
         }
         drop(words);
@@ -266,5 +270,22 @@ impl RowWriter<'_> {
         let first = self.index / 64;
         self.index += self.stride;
         &mut self.words[first..first + words]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn memory_is_used_again_only_by_a_grid_of_about_its_size() {
+        let large = Size::new(400, 400, 400);
+        let mut spare = GridWriter::new(large).unwrap().finish().unwrap();
+        let address = spare.words.as_ptr();
+        let same = GridWriter::reusing(large, &mut spare).unwrap();
+        assert_eq!(same.words.as_ptr(), address);
+        let small =
+            GridWriter::reusing(Size::new(30, 30, 30), &mut same.finish().unwrap()).unwrap();
+        assert_eq!(small.words.len(), small.layout.words);
     }
 }
