@@ -71,7 +71,7 @@ impl ByteQueue {
     ) -> Result<Answer, OutOfMemory> {
         let layout = grid.layout();
         let words = grid.words();
-        let margin = layout.level_stride.div_ceil(64);
+        let margin = margin_bytes(layout) / 64;
         self.bytes.at_least((words.len() + 2 * margin + 1) * 8)?;
         let lines = &mut self.bytes.lines_mut()[..words.len() + 2 * margin];
         lines[..margin].fill([0; 8]);
@@ -117,6 +117,12 @@ impl ByteQueue {
     }
 }
 
+/// A level, in whole cache lines.
+#[inline(always)]
+fn margin_bytes(layout: &Layout) -> usize {
+    layout.level_stride.next_multiple_of(64)
+}
+
 /// Seven views of the bytes, in which one index finds a cell and its neighbours.
 struct Views<'a> {
     own: &'a [Cell<i8>],
@@ -127,7 +133,7 @@ impl<'a> Views<'a> {
     #[inline(always)]
     fn new(bytes: &'a mut [i8], layout: &Layout, offsets: [isize; 6]) -> Self {
         let cells = Cell::from_mut(bytes).as_slice_of_cells();
-        let margin = layout.level_stride.next_multiple_of(64);
+        let margin = margin_bytes(layout);
         let view = |offset: isize| {
             &cells[margin.wrapping_add_signed(offset)..][..cells.len() - 2 * margin]
         };
@@ -182,7 +188,8 @@ fn search(
         if head == tail {
             // A lone cell goes on without a round trip through the queue.
             while around.iter().sum::<isize>() == -1 && cell != to {
-                // Sooner done than a look in `first_offsets`, which would be a second load.
+                // The one way is -1, which serves as a mask or a number. `first_offsets` would
+                // be a second load.
                 let [under, over, above, below, left, right] = around;
                 let across = (over & level) - (under & level) + (below & row) - (above & row);
                 cell = cell.wrapping_add_signed(left - right + across);

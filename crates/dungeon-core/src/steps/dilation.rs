@@ -26,7 +26,7 @@ use crate::{Answer, Grid, Position};
 /// A row fits a lane, and a level fits two of the widest vectors.
 const MOST_SIDE: usize = 32;
 
-/// A route of over twice as many steps winds so much that most of each round would be wasted.
+/// A round is a step from each end. A longer route winds so much that most of a round is wasted.
 const MOST_ROUNDS: usize = 128;
 
 /// Rows that do not begin a word take at most 16 bits, so one word holds this many.
@@ -55,6 +55,7 @@ impl Dilation {
         grid: &Grid,
         ends: [Position; 2],
     ) -> Result<Option<Answer>, OutOfMemory> {
+        // A set has one level more, and a word holds two rows.
         let set_words = (MOST_SIDE + 1) * MOST_SIDE / 2;
         self.words.at_least(3 * set_words + LINE_WORDS)?;
         let lanes = bytemuck::cast_slice_mut(self.words.lines_mut());
@@ -97,12 +98,12 @@ impl<'a, S: Simd, V: SimdInt<S, Element = u32>> Search<'a, S, V> {
         let (last, older) = rounds.split_at_mut(rounds.len() / 2);
         let mut search = Self { simd, nothing: V::splat(simd, 0), open, last, older };
         search.copy_rows(grid);
-        search.sort_rows(grid.layout());
+        search.split_rows(grid.layout());
         search
     }
 
-    /// Puts the rows of each level in `open` in their own order. Other cells may follow each row,
-    /// and the last row.
+    /// Copies the rows to `open`, one after another. Stray bits may be left past the last column and
+    /// the last row.
     #[inline(always)]
     fn copy_rows(&mut self, grid: &Grid) {
         let layout = grid.layout();
@@ -124,9 +125,9 @@ impl<'a, S: Simd, V: SimdInt<S, Element = u32>> Search<'a, S, V> {
         }
     }
 
-    /// Parts the even rows from the odd ones, and clears what is outside the grid.
+    /// Puts the even rows before the odd ones, and clears the stray bits.
     #[inline(always)]
-    fn sort_rows(&mut self, layout: &Layout) {
+    fn split_rows(&mut self, layout: &Layout) {
         let size = layout.stored_size();
         let cells_of =
             |row: usize| if row < size.rows() { low_bits(size.columns()) as u32 } else { 0 };
@@ -199,6 +200,7 @@ impl<'a, S: Simd, V: SimdInt<S, Element = u32>> Search<'a, S, V> {
                 [(to_even | under[0] | over[0]) & open[0], (to_odd | under[1] | over[1]) & open[1]];
             Self::store(reached, level);
             shared |= reached[0] & even | reached[1] & odd;
+            // The colours change places from one level to the next.
             fresh = [fresh[1] | reached[0] & !older[0], fresh[0] | reached[1] & !older[1]];
             under = own;
             own = over;

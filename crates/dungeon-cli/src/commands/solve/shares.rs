@@ -62,6 +62,7 @@ impl<'a> Task<'a> {
         Ok(Box::new(parts.flat_map(move |part| -> Jobs {
             // What is left may be untidy and long, so its searches are still shared out.
             if part.is_last() {
+                // Its bundles have no use for the spares, so these are let go.
                 spares = Arc::default();
                 return self.bundles(Loader::of_part(&self.input, part));
             }
