@@ -98,7 +98,10 @@ fn grids_of_contest_size_are_exact_with_each_instruction_set() {
     let mut solvers: Vec<_> = instruction_sets().into_iter().map(solver_with).collect();
     let mut seen = HashSet::new();
     for mut dice in each_round(3000) {
-        let sides = [(); 3].map(|()| dice.pick(&[1..34, 1..4, 7..10, 15..18, 30..34]));
+        let mut sides = [(); 3].map(|()| dice.pick(&[1..34, 1..4, 7..10, 15..18, 30..34]));
+        // The two ends need two cells.
+        let long = &mut sides[dice.0.usize(..3)];
+        long.start = long.start.max(2);
         let dungeon = dice.dungeon(&[sides], 72);
         let grid = dungeon.grid();
         let start = dungeon.start();
