@@ -97,13 +97,20 @@ impl GridWriter {
             let length = if has_gaps { left.min(size.columns() - first.column()) } else { left };
             let index = self.layout.index(first);
             let words = self.room_for(index + length)?;
-            let runs = (0..length).step_by(64).map(|offset| {
-                (index + offset, bits_at(bits, done + offset) & low_bits(length - offset))
-            });
-            match index % 64 {
-                // No word then waits for the store to the one before.
-                0 => runs.for_each(|(index, run)| words[index / 64] |= run),
-                _ => runs.for_each(|(index, run)| set_bits(words, index, run)),
+            let run = |offset: usize| bits_at(bits, done + offset) & low_bits(length - offset);
+            if index.is_multiple_of(64) {
+                // No word then waits for the store to the one before, so this becomes vector code.
+                let last = (length - 1) / 64;
+                let words = &mut words[index / 64..][..=last];
+                let shift = done % 64;
+                for (word, pair) in words.iter_mut().zip(bits[done / 64..][..=last].windows(2)) {
+                    *word |= pair[0] >> shift | pair[1] << 1 << (63 - shift);
+                }
+                words[last] |= run(64 * last);
+            } else {
+                for offset in (0..length).step_by(64) {
+                    set_bits(words, index + offset, run(offset));
+                }
             }
             done += length;
             first = size.row_after(first);

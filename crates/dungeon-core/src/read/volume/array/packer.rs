@@ -1,7 +1,7 @@
 //! From stored values to a bit a cell.
 
 use fearless_simd::prelude::*;
-use fearless_simd::u32x16;
+use fearless_simd::{u8x64, u32x16};
 
 use super::sample::Patterns;
 use super::weigher::Weigher;
@@ -59,7 +59,7 @@ impl Packer {
 
     fn find_examples(&mut self, batch: &[u8]) {
         let width = self.array.storage.sample.bytes();
-        for stored in batch.chunks(width) {
+        for stored in batch.chunks(width).take(if is_one_value(batch, width) { 1 } else { BATCH }) {
             let pattern = self.array.storage.pattern(stored);
             if self.examples.len() < 2 && !self.examples.contains(&pattern) {
                 self.examples.push(pattern);
@@ -83,18 +83,23 @@ impl RowSink for Packer {
             let mut open = [0; BATCH / 64];
             let mut rock = [0; BATCH / 64];
             // Most of a scan is often one value, which is then tested in one word's worth of cells.
-            let is_uniform = count == BATCH && batch[width..] == batch[..batch.len() - width];
+            // Bytes are tested as fast as they could be compared.
+            let is_uniform = width > 1 && count == BATCH && is_one_value(batch, width);
             let tested = if is_uniform { 64 } else { count };
             dispatch!(self.instruction_set, simd => {
                 for (all, bits) in [(&self.open, &mut open), (&self.nodata, &mut rock)] {
                     for &patterns in all {
                         let bytes = &batch[..tested * width];
-                        if width == 4 && !self.array.storage.big_endian && tested.is_multiple_of(64) {
-                            add_matches_of_32_bits(simd, bytes, patterns, bits);
-                            continue;
+                        match (width, tested % 64) {
+                            (1, 0) => add_matches_of_bytes(simd, bytes, patterns, bits),
+                            (4, 0) if !self.array.storage.big_endian => {
+                                add_matches_of_32_bits(simd, bytes, patterns, bits);
+                            }
+                            _ => {
+                                flag_matches(bytes, self.array.storage, patterns, &mut flags);
+                                add_flags(simd, bits, &flags, tested);
+                            }
                         }
-                        flag_matches(bytes, self.array.storage, patterns, &mut flags);
-                        add_flags(simd, bits, &flags, tested);
                     }
                     if is_uniform {
                         *bits = [bits[0]; _];
@@ -115,7 +120,7 @@ impl RowSink for Packer {
             // Bits past the end of a last, short batch mean nothing.
             self.has_open_cell |= has_open_cell && count.is_multiple_of(64);
             if self.examples.len() < 2 && !self.has_open_cell {
-                self.find_examples(if is_uniform { &batch[..width] } else { batch });
+                self.find_examples(batch);
             }
             match has_open_cell {
                 true => self.grid.open_cells(first, &open, count)?,
@@ -136,6 +141,10 @@ impl RowSink for Packer {
     }
 }
 
+fn is_one_value(bytes: &[u8], width: usize) -> bool {
+    bytes[width..] == bytes[..bytes.len() - width]
+}
+
 /// Sets a bit for each of the first `count` flags that is 1, and perhaps for some after them.
 #[inline(always)]
 fn add_flags<S: Simd>(simd: S, bits: &mut [u64], flags: &[u8; BATCH], count: usize) {
@@ -144,7 +153,16 @@ fn add_flags<S: Simd>(simd: S, bits: &mut [u64], flags: &[u8; BATCH], count: usi
     }
 }
 
-/// The same without flags, for the usual type of costs. The values fill whole words.
+/// The same without flags, for the usual type of masks. The values fill whole words.
+#[inline(always)]
+fn add_matches_of_bytes<S: Simd>(simd: S, bytes: &[u8], patterns: Patterns, bits: &mut [u64]) {
+    for (bits, values) in bits.iter_mut().zip(bytes.as_chunks::<64>().0) {
+        let values = u8x64::from_slice(simd, values);
+        *bits |= (values - patterns.first as u8).simd_le(patterns.more as u8).to_bitmask();
+    }
+}
+
+/// The same for the usual type of costs.
 #[inline(always)]
 fn add_matches_of_32_bits<S: Simd>(simd: S, bytes: &[u8], patterns: Patterns, bits: &mut [u64]) {
     for (bits, values) in bits.iter_mut().zip(bytes.as_chunks::<256>().0) {
@@ -177,5 +195,37 @@ fn flag_matches(bytes: &[u8], storage: Storage, patterns: Patterns, flags: &mut 
         (4, true) => test_as!(u32, from_be_bytes),
         (_, false) => test_as!(u64, from_le_bytes),
         (_, true) => test_as!(u64, from_be_bytes),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::super::Sample;
+    use super::*;
+    use crate::testing::instruction_sets;
+    use crate::{Grid, Size};
+
+    /// The first batches are all one value, and the last ends within a word.
+    fn assert_packs<T: Sample + From<i8>>() {
+        let size = Size::new(3, 29, 131);
+        let value = |cell| size.ordinal(cell).saturating_sub(2 * BATCH).wrapping_mul(37) as i8;
+        let samples = Vec::from_iter(size.positions().map(|cell| T::from(value(cell))));
+        let expected = Grid::from_fn(size, |cell| matches!(value(cell), -90..=7 | 100)).unwrap();
+        let array = Array::new(size, Storage::native(T::TYPE));
+        for instruction_set in instruction_sets() {
+            let packer = Packer::new(array, &"-90..=7,100".parse().unwrap(), false).unwrap();
+            let mut packer = Packer { instruction_set, ..packer };
+            packer.add(Position([0; 3]), bytemuck::cast_slice(&samples)).unwrap();
+            let grid = packer.finish(Notes::default()).unwrap().into_grid();
+            assert_eq!(grid, expected, "{:?} {instruction_set:?}", T::TYPE);
+        }
+    }
+
+    #[test]
+    fn each_width_is_packed_alike_with_every_instruction_set() {
+        assert_packs::<i8>();
+        assert_packs::<i16>();
+        assert_packs::<f32>();
+        assert_packs::<i64>();
     }
 }
