@@ -143,8 +143,9 @@ impl Tree for UnitTree<'_> {
                 // The last vector overlaps the one before it.
                 let nth = nth.min(inner.end - LANES);
                 let links = &mut links[nth..][..LANES];
-                prefetch(simd, self.cells, size.ordinal(first) + nth + ahead);
-                self.note_vector(simd, size.ordinal(first) + nth, &mut steps[..count], links);
+                let ordinal = size.ordinal(first) + nth;
+                prefetch(simd, self.cells, ordinal + ahead);
+                self.note_vector(simd, ordinal, &mut steps[..count], links);
             }
         });
     }
