@@ -10,7 +10,7 @@ use crate::bits::OutOfMemory;
 /// The words that a search handles at once.
 pub(crate) const VECTOR_WORDS: usize = 4;
 pub(crate) const LINE_WORDS: usize = 8;
-const HUGE_PAGE_BYTES: usize = 2 << 20;
+pub(crate) const HUGE_PAGE_BYTES: usize = 2 << 20;
 
 /// From this size on, one huge page is cheaper to get than the small ones that it replaces.
 pub(super) const MIN_MAPPED_BYTES: usize = HUGE_PAGE_BYTES / 4;

@@ -61,6 +61,12 @@ impl Layout {
         Self::guarded(size).ok_or(OutOfMemory)
     }
 
+    /// The same, unless it would be turned or is too large.
+    #[inline(always)]
+    pub(super) fn as_written(size: Size) -> Option<Self> {
+        Self::guarded(size).filter(|layout| layout.axes == Axes::READING_ORDER)
+    }
+
     #[inline(always)]
     fn guarded(size: Size) -> Option<Self> {
         let axes = Self::stored_axes(size);

@@ -6,7 +6,7 @@ use std::ops::Range;
 use super::turn::turn;
 use super::{Grid, Layout};
 use crate::bits::OutOfMemory;
-use crate::bits::words::{VECTOR_WORDS, Words, bits_at, low_bits, set_bits};
+use crate::bits::words::{HUGE_PAGE_BYTES, VECTOR_WORDS, Words, bits_at, low_bits, set_bits};
 use crate::geometry::Axes;
 use crate::{Position, Size};
 
@@ -16,9 +16,9 @@ const FIRST_RESERVATION_WORDS: usize = 4 << 20;
 /// Each growth copies all cells so far, so there should be few.
 const GROWTH_FACTOR: usize = 4;
 
-/// A block that is used again may be this much too large: 2 MiB, as by rounding up to a huge page.
+/// A block that is used again may be this much too large, as by rounding up to a huge page.
 /// More would add to the peak of the search that follows.
-const MOST_UNUSED_WORDS: usize = 1 << 18;
+const MOST_UNUSED_WORDS: usize = HUGE_PAGE_BYTES / size_of::<u64>();
 
 /// Rows that get a word each are at least 16 cells long, so no more lines of them fit 64 bytes.
 pub(crate) const MOST_WORDS_A_BLOCK: usize = 3;
@@ -44,15 +44,11 @@ impl GridWriter {
     /// clearing these. Either way `spare` is emptied first, so two large grids are never held together.
     #[inline(always)]
     pub fn reusing(size: Size, spare: &mut Grid) -> Result<Self, OutOfMemory> {
-        let mut words = std::mem::replace(spare, Grid::one_rock()).words;
-        if let Ok(layout) = Layout::new(size)
-            && layout.axes == Axes::READING_ORDER
-            && (layout.words..=layout.words + MOST_UNUSED_WORDS).contains(&words.len())
-        {
-            words[..layout.words].fill(0);
-            return Ok(Self { layout, words, turned_from: None });
+        let mut grid = std::mem::replace(spare, Grid::one_rock());
+        if grid.clear_to(size) {
+            return Ok(Self { layout: grid.layout, words: grid.words, turned_from: None });
         }
-        drop(words);
+        drop(grid);
         Self::new(size)
     }
 
@@ -182,11 +178,22 @@ impl Grid {
     /// Makes this a grid of `size` that is all rock, if it is stored as it is written.
     #[inline(always)]
     pub(crate) fn rewrite(&mut self, size: Size) -> Option<Rows<'_>> {
-        if self.layout.size != size {
-            let layout = Layout::new(size).ok()?;
-            if self.words.len() < layout.words {
-                self.words = Words::zeroed(layout.words).ok()?;
-            }
+        if !self.clear_to(size) {
+            cold_path();
+            let layout = Layout::as_written(size)?;
+            *self = Self::new(layout, Words::zeroed(layout.words).ok()?);
+        }
+        Some(Rows { layout: &self.layout, words: &mut self.words, first_index: 0 })
+    }
+
+    /// The same in its own memory. False, with no change, if that is not about as large.
+    #[inline(always)]
+    fn clear_to(&mut self, size: Size) -> bool {
+        if self.layout.size != size || self.layout.axes != Axes::READING_ORDER {
+            let fits = |layout: &Layout| {
+                (layout.words..=layout.words + MOST_UNUSED_WORDS).contains(&self.words.len())
+            };
+            let Some(layout) = Layout::as_written(size).filter(fits) else { return false };
             self.layout = layout;
         }
         let count = self.layout.words;
@@ -199,8 +206,7 @@ impl Grid {
             Words::Inline(words) => *words = [0; VECTOR_WORDS],
             words => words[..count].fill(0),
         }
-        let rows = Rows { layout: &self.layout, words: &mut self.words, first_index: 0 };
-        (self.layout.axes == Axes::READING_ORDER).then_some(rows)
+        true
     }
 }
 
