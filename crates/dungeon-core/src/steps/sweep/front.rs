@@ -10,6 +10,8 @@
 //! round the exit's      8 10  E 11      and to 0, which has had its turn
 //! ```
 
+use fearless_simd::Simd;
+
 use super::Course;
 use super::agenda::{Agenda, StageAxis};
 use super::schedule::Pipeline;
@@ -49,7 +51,7 @@ impl TileOrder {
     }
 }
 
-impl<S: Copy> Sweeper<'_, S> {
+impl<S: Simd> Sweeper<'_, S> {
     /// Goes on until it ends, or its work is past `limit`.
     #[inline(always)]
     pub fn run<L: Lanes<S>>(mut self, limit: u64) -> Option<Answer> {
@@ -119,6 +121,7 @@ impl<S: Copy> Sweeper<'_, S> {
             first_word,
             row_stride,
             level_offsets: Pair { lower: offset(beside.lower), higher: offset(beside.higher) },
+            ahead: offset(course.exit.level().clamp(level.saturating_sub(2), level + 2)),
             continues: Pair { lower: strip > 0, higher: first_column + width < columns },
             in_row: below(columns),
             rising: below(past_exit),

@@ -10,6 +10,9 @@
 //! filled      . x x x # . . .      its first cell is a move away, and waits for the next layer
 //! ```
 
+use fearless_simd::Simd;
+
+use crate::bits::vectors::prefetch;
 use crate::bits::words::low_bits;
 use crate::steps::lanes::{Lanes, fill_down, fill_up};
 
@@ -29,6 +32,8 @@ pub(super) struct Tile<'a, S, L> {
     pub row_stride: usize,
     /// In words, wrapping; 0 where the grid ends.
     pub level_offsets: Pair<usize>,
+    /// In the same way, to the level that the next one will be the first to look at.
+    pub ahead: usize,
     /// Whether the rows go on into another strip.
     pub continues: Pair<bool>,
     /// The cells of a row. At the end of one, a vector also covers the start of the next.
@@ -64,7 +69,7 @@ struct OpenCells<T> {
     unreached: T,
 }
 
-impl<S: Copy, L: Lanes<S>> Tile<'_, S, L> {
+impl<S: Simd, L: Lanes<S>> Tile<'_, S, L> {
     /// Visits the `due` rows, and the rows that these lead to for free, from the outside in.
     /// `outer` has the rows on each side of the exit's.
     #[inline(always)]
@@ -107,6 +112,9 @@ impl<S: Copy, L: Lanes<S>> Tile<'_, S, L> {
     #[inline(always)]
     fn visit(&mut self, row: u32, settled: &mut Settled) -> Pair<u64> {
         let word = self.first_word + row as usize * self.row_stride;
+        // A tile is too short for the processor to guess what comes next.
+        prefetch(self.simd, self.open, word.wrapping_add(self.ahead));
+        prefetch(self.simd, self.reached, word.wrapping_add(self.ahead));
         let OpenCells { reached: own, unreached } = self.look::<L>(word);
         let free = unreached & self.in_row;
         let level = Pair {
