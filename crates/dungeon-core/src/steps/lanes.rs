@@ -32,6 +32,9 @@ pub(super) trait Lanes<S>:
 
     fn count_ones(self) -> Self;
 
+    /// As [`fill_up`], toward lower bits.
+    fn fill_down(self, passable: Self) -> Self;
+
     /// In each place, the word before it; `first` comes in from outside.
     fn lower_words(self, first: u64) -> Self;
 
@@ -75,6 +78,11 @@ impl<S> Lanes<S> for u64 {
     #[inline(always)]
     fn count_ones(self) -> Self {
         u64::count_ones(self).into()
+    }
+
+    #[inline(always)]
+    fn fill_down(self, passable: Self) -> Self {
+        fill_down_by_jumps::<S, _>(self, passable)
     }
 
     #[inline(always)]
@@ -126,6 +134,18 @@ impl<S: Simd> Lanes<S> for u64x4<S> {
         SimdInt::count_ones(self)
     }
 
+    /// The addition of [`fill_up`], on reversed bits.
+    #[inline(always)]
+    fn fill_down(self, passable: Self) -> Self {
+        // SSE2 is slow to reverse them.
+        #[cfg(target_arch = "x86_64")]
+        if self.simd.level().as_avx2().is_none() {
+            return fill_down_by_jumps(self, passable);
+        }
+        let sum = passable.reverse_bits() + (self & passable).reverse_bits();
+        self | passable & !sum.reverse_bits()
+    }
+
     #[inline(always)]
     fn lower_words(self, first: u64) -> Self {
         self.shift_elements_right::<1>(first)
@@ -153,7 +173,7 @@ pub(super) fn fill_up<S, L: Lanes<S>>(seeds: L, passable: L) -> L {
 
 /// Carries only run upward, so this way takes jumps of 1, 2, 4, 8, 16 and 32 cells.
 #[inline(always)]
-pub(super) fn fill_down<S, L: Lanes<S>>(mut seeds: L, mut passable: L) -> L {
+pub(super) fn fill_down_by_jumps<S, L: Lanes<S>>(mut seeds: L, mut passable: L) -> L {
     for jump in [1, 2, 4, 8, 16, 32] {
         seeds = seeds | seeds >> jump & passable;
         passable = passable & passable >> jump;

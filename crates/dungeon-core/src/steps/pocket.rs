@@ -4,7 +4,7 @@
 //! If the fill ends without the exit, the query is trapped. Giving up proves nothing, and in open
 //! space it comes after a few words, because the fill runs straight out of its window.
 
-use super::lanes::{fill_down, fill_up};
+use super::lanes::{fill_down_by_jumps, fill_up};
 use crate::bits::OutOfMemory;
 use crate::bits::lists::{TryPush, try_grow};
 use crate::{Grid, Position};
@@ -119,7 +119,7 @@ impl Pocket {
         if fresh == 0 {
             return Ok(());
         }
-        let cells = fill_up::<(), _>(fresh, open) | fill_down::<(), _>(fresh, open);
+        let cells = fill_up::<(), _>(fresh, open) | fill_down_by_jumps::<(), _>(fresh, open);
         self.used.try_push(slot)?;
         self.reached[slot] |= cells;
         self.waiting.try_push(WordFill { cells, ..seeds })

@@ -14,7 +14,7 @@ use fearless_simd::Simd;
 
 use crate::bits::vectors::prefetch;
 use crate::bits::words::low_bits;
-use crate::steps::lanes::{Lanes, fill_down, fill_up};
+use crate::steps::lanes::{Lanes, fill_up};
 
 /// Something on both sides along one axis.
 #[derive(Clone, Copy, Default)]
@@ -145,9 +145,11 @@ impl<S: Simd, L: Lanes<S>> Tile<'_, S, L> {
         let mut fresh = (across | along | self.origin) & free;
         self.origin = L::from_words(self.simd, |_| 0);
         let beside = loop {
-            fresh = fill_up(fresh, free & self.rising);
+            // Both fills end at the exit's column, so neither need wait for the other.
+            let seeds = fresh;
+            fresh = fill_up(seeds, free & self.rising);
             if let Some(falling) = self.falling {
-                fresh = fill_down(fresh, free & falling);
+                fresh = fresh | seeds.fill_down(free & falling);
             }
             // The fills stop at the ends of words. Mostly the next word is settled as it is.
             let over = fresh.lower_words(0) >> 63;
