@@ -24,6 +24,10 @@ const SPARE_SHARES: u64 = 4;
 /// A shared search that passes this many times its estimate is stopped, and the estimate raised as much.
 const GROWTH: u64 = 4;
 
+/// Two pairs by steps take about as long as one shared search at worst, and need no distance for each
+/// cell. Among many random pairs, some two share an end by chance.
+const FEWEST_BY_STEPS: usize = 3;
+
 /// All groups of some questions, in one list however many they are.
 pub struct Groups<'a> {
     /// The first pair, whose kind all the members have.
@@ -54,7 +58,7 @@ pub struct Member {
 }
 
 impl<'a> Groups<'a> {
-    /// Each pair goes with that of its ends which has more pairs. `None` if no end is shared.
+    /// Each pair goes with that of its ends which has more pairs. `None` if there is no group.
     pub fn new(
         grid: &Grid,
         requests: impl ExactSizeIterator<Item = Request<'a>> + Clone,
@@ -88,7 +92,8 @@ impl<'a> Groups<'a> {
     /// In the order of their first members.
     pub fn iter(&self) -> impl Iterator<Item = Group<'_>> {
         let all = self.members.chunk_by(|one, other| one.group == other.group);
-        all.filter(|members| members.len() > 1).map(|members| Group {
+        let fewest = if self.request.counts_steps() { FEWEST_BY_STEPS } else { 2 };
+        all.filter(move |members| members.len() >= fewest).map(|members| Group {
             request: &self.request,
             size: self.size,
             members,
@@ -264,5 +269,24 @@ fn within<T>(
     match (result, solver.context.watcher.end_limit()) {
         (Err(Error::Cancelled), true) => Ok(None),
         (result, _) => result.map(Some),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Moves, Question};
+
+    #[test]
+    fn two_pairs_are_a_group_unless_they_are_by_steps() {
+        let grid = Grid::from_fn(Size::new(1, 1, 9), |_| true).unwrap();
+        let has_group = |pairs: usize, metric| {
+            let cell = |column| Position::new(0, 0, column);
+            let pair = |nth| Question::between(cell(8), cell(nth), false).by(metric).request;
+            Groups::new(&grid, (0..pairs).map(pair)).unwrap().is_some()
+        };
+        assert!(!has_group(2, Metric::Steps));
+        assert!(has_group(3, Metric::Steps));
+        assert!(has_group(2, Metric::Length(Moves::new())));
     }
 }
