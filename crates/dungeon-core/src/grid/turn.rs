@@ -15,7 +15,7 @@ use super::{Grid, Layout, Locator};
 use crate::Size;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::{Block, InstructionSet, dispatch, ones_roughly};
-use crate::bits::words::{Words, bits_at, low_bits, ones, set_bit, set_bits};
+use crate::bits::words::{Words, all_ones, bits_at, low_bits, set_bit, set_bits};
 use crate::geometry::Axes;
 
 /// With at most one open cell in so many, it is faster to move them one by one.
@@ -55,11 +55,7 @@ pub(super) fn turn(old: &[u64], old_layout: &Layout, order: Axes) -> Result<Grid
         let locator = Locator::new(old_layout, order.apply(layout.strides()));
         let new = &mut *new;
         dispatch!(InstructionSet::new(), _ => {
-            for (nth, &word) in old.iter().enumerate() {
-                for bit in ones(word) {
-                    set_bit(new, locator.sum(64 * nth + bit));
-                }
-            }
+            all_ones(old).for_each(|index| set_bit(new, locator.sum(index)));
         });
     } else {
         dispatch!(InstructionSet::new(), simd => transpose(simd, old, &mut new, axes));
