@@ -120,7 +120,7 @@ impl RowSink for Packer {
             // Bits past the end of a last, short batch mean nothing.
             self.has_open_cell |= has_open_cell && count.is_multiple_of(64);
             if self.examples.len() < 2 && !self.has_open_cell {
-                self.find_examples(batch);
+                self.find_examples(&batch[..tested * width]);
             }
             match has_open_cell {
                 true => self.grid.open_cells(first, &open, count)?,
