@@ -38,8 +38,9 @@ pub const LINE_CELL: u64 = 3;
 
 // Fields of steps and of lengths.
 
-/// A visit to a tile, and what each row adds that is copied in, or that takes offers.
+/// A visit to a tile, and what it adds to copy in a square or a row of a cube, and to give a row its offers.
 pub const FIELD_VISIT: u64 = 200;
+pub const FIELD_COPIED_SQUARE: u64 = 150;
 pub const FIELD_COPIED_ROW: u64 = 12;
 pub const FIELD_RELAXED_ROW: u64 = 8;
 

@@ -14,7 +14,7 @@ pub const COLUMNS: usize = VECTORS * LANES;
 /// In whole cache lines.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
-pub struct StoredRow([[i32; LANES]; VECTORS]);
+pub struct StoredRow(pub [i32; COLUMNS]);
 
 #[derive(Clone, Copy)]
 pub struct Row<S: Simd>(pub [i32x16<S>; VECTORS]);
@@ -26,17 +26,17 @@ impl<S: Simd> Row<S> {
     }
 
     #[inline(always)]
-    pub fn load(simd: S, stored: &StoredRow) -> Self {
+    pub fn load(simd: S, cells: &[i32; COLUMNS]) -> Self {
         let mut row = Self::unreached(simd);
-        for (vector, line) in row.0.iter_mut().zip(&stored.0) {
+        for (vector, line) in row.0.iter_mut().zip(cells.as_chunks().0) {
             *vector = i32x16::load_array_ref(simd, line);
         }
         row
     }
 
     #[inline(always)]
-    pub fn store(self, stored: &mut StoredRow) {
-        for (vector, line) in self.0.into_iter().zip(&mut stored.0) {
+    pub fn store(self, cells: &mut [i32; COLUMNS]) {
+        for (vector, line) in self.0.into_iter().zip(cells.as_chunks_mut().0) {
             vector.store_array(line);
         }
     }

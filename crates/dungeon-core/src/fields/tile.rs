@@ -1,8 +1,9 @@
 //! A copy of one tile, and the passes that settle it.
 //!
 //! A row takes the offers of the rows round it, and spreads what it gains along itself. Those rows are
-//! then due again. Each pass takes the rows that are due, and the next pass goes another way. Rows are
-//! copied in as they are needed, since in a maze a visit follows just one of a tile's corridors.
+//! then due again. Each pass takes the rows that are due, and the next pass goes another way. The rows of
+//! a cube are copied in as they are needed, since in a maze a visit follows just one of its corridors. A
+//! square is copied whole, which is faster than to choose.
 
 use fearless_simd::Simd;
 
@@ -73,7 +74,7 @@ pub struct Tile<const SIDE: usize> {
     pub credits: [StoredRow; PADDED * PADDED],
     /// A bit for each cell of each row.
     pub open: [u32; PADDED * PADDED],
-    /// The rows that are not copied in yet; and those, with the copied ones that have an open cell.
+    /// The rows of a cube that are not copied in yet; and those, with the copied ones that have an open cell.
     missing: RowSet,
     perhaps_open: RowSet,
     pub changed: RowSet,
@@ -130,6 +131,10 @@ impl<const SIDE: usize> Tile<SIDE> {
             *due = if Self::IS_FLAT || levels >> level & 1 != 0 { rows } else { 0 };
         }
         self.work = prices::FIELD_VISIT;
+        if Self::IS_FLAT {
+            self.perhaps_open[1] = source.copy_in(simd, self, 1, Self::OWN_ROWS);
+            self.work += prices::FIELD_COPIED_SQUARE;
+        }
         // The first pass leads away from the sides that have changed.
         let rises = |places: u64| places >> 1 & 1 != 0 || places >> SIDE & 1 == 0;
         self.levels_rise = rises(levels);
@@ -166,7 +171,7 @@ impl<const SIDE: usize> Tile<SIDE> {
         while waiting & ahead != 0 {
             let rows = waiting & ahead;
             let row = if rows_rise { rows.trailing_zeros() } else { rows.ilog2() } as usize;
-            if unready >> row & 1 != 0 {
+            if !Self::IS_FLAT && unready >> row & 1 != 0 {
                 self.fetch(simd, source, level, widened(rows, NEAR_ROWS));
                 unready = self.unready(level);
                 waiting &= self.perhaps_open[level];
@@ -199,8 +204,7 @@ impl<const SIDE: usize> Tile<SIDE> {
     /// Copies in these rows of a level and of the two beside it.
     #[inline(always)]
     fn fetch<S: Simd>(&mut self, simd: S, source: &impl RowSource<SIDE>, level: usize, rows: u64) {
-        let beside = usize::from(!Self::IS_FLAT);
-        for level in level - beside..level + beside + 1 {
+        for level in level - 1..level + 2 {
             let rows = rows & self.missing[level];
             if rows != 0 {
                 let open = source.copy_in(simd, self, level, rows);
@@ -213,7 +217,7 @@ impl<const SIDE: usize> Tile<SIDE> {
 
     #[inline(always)]
     fn row<S: Simd>(&self, simd: S, at: usize) -> Row<S> {
-        Row::load(simd, &self.credits[at])
+        Row::load(simd, &self.credits[at].0)
     }
 
     /// Says whether any cell of the row has gained.
@@ -236,7 +240,7 @@ impl<const SIDE: usize> Tile<SIDE> {
         if new.beside(simd).less(along).and(mask).beats_anywhere(new) {
             new = new.spread(simd, open, along);
         }
-        new.store(&mut self.credits[at]);
+        new.store(&mut self.credits[at].0);
         true
     }
 

@@ -23,8 +23,8 @@ use crate::{Grid, Position};
 const MOST_FOLLOWED: usize = 64;
 const MOST_BRANCHES: usize = 8;
 
-/// A visit that reaches no more has followed a corridor.
-const CORRIDOR_CELLS: u64 = 400;
+/// A visit that reaches no more, which is half of a square, has followed a corridor.
+const CORRIDOR_CELLS: u64 = 512;
 
 /// With tiles of this many rows.
 pub struct FieldSearch<'a, 'b, const SIDE: usize> {
@@ -58,6 +58,13 @@ struct Gains<S: Simd> {
 /// By the first level, any level and the last; and then by rows in the same way.
 type GainsBySide<S> = [[Gains<S>; 3]; 3];
 
+/// Over all the cells that have gained in a visit, in each lane.
+struct Tally<S: Simd> {
+    /// How many were unreached before.
+    reached: i32x16<S>,
+    least_credit: i32x16<S>,
+}
+
 impl<S: Simd> Gains<S> {
     #[inline(always)]
     fn add(&mut self, other: Self) {
@@ -83,7 +90,14 @@ impl<const SIDE: usize> TileSearch for FieldSearch<'_, '_, SIDE> {
     ) {
         let earlier = visit.wakes.len();
         for followed in 0.. {
-            let effort = self.visit_one(tile, (number, parts), &mut visit.wakes);
+            let placed = Placed { search: self, place: self.lattice.counts.position(number) };
+            let effort = dispatch!(self.instruction_set, simd => {
+                // Along a corridor, much of the next tile is in the cache already.
+                if Tile::<SIDE>::IS_FLAT && followed == 0 {
+                    placed.prefetch_square(simd);
+                }
+                placed.visit(simd, tile, parts, &mut visit.wakes)
+            });
             visit.effort = visit.effort.plus(effort);
             let branches = visit.wakes.len() - earlier;
             if effort.cells > CORRIDOR_CELLS
@@ -114,34 +128,20 @@ impl<const SIDE: usize> FieldSearch<'_, '_, SIDE> {
     pub fn is_whole(&self) -> bool {
         self.sum == i32::MAX && self.exits.is_empty()
     }
-
-    fn visit_one(
-        &self,
-        tile: &mut Tile<SIDE>,
-        (number, parts): (usize, Parts),
-        wakes: &mut Vec<Wake>,
-    ) -> Effort {
-        let placed = Placed { search: self, place: self.lattice.counts.position(number) };
-        dispatch!(self.instruction_set, simd => {
-            if Tile::<SIDE>::IS_FLAT {
-                placed.prefetch_square(simd);
-            }
-            tile.settle(simd, &placed, &self.moves, parts);
-            let mut gains = [[Gains { credits: Row::unreached(simd), parts: [0; 3] }; 3]; 3];
-            let cells = placed.copy_out(simd, tile, &mut gains);
-            placed.wake_neighbours(&mut gains, wakes);
-            Effort { work: tile.work, cells }
-        })
-    }
 }
 
 impl<const SIDE: usize> RowSource<SIDE> for Placed<'_, '_, SIDE> {
     #[inline(always)]
     fn copy_in<S: Simd>(&self, simd: S, tile: &mut Tile<SIDE>, level: usize, rows: u64) -> u64 {
         let open_rows = self.copy_open_cells(simd, tile, level, rows);
+        // To skip a square's rows of rock would cost more in wrong guesses than it saves.
+        let wanted = if Tile::<SIDE>::IS_FLAT { rows & self.rows_inside(level) } else { open_rows };
+        // What lies past the end of the grid's row belongs to the next.
+        let in_row = Row::with_bits(simd, low_bits(self.columns_inside()));
+        let sum = i32x16::splat(simd, self.search.sum);
         let mut unreached = rows;
         for nth in 0..2 {
-            let rows = open_rows & Self::IN_BANDS[nth];
+            let rows = wanted & Self::IN_BANDS[nth];
             if rows == 0 {
                 continue;
             }
@@ -152,18 +152,16 @@ impl<const SIDE: usize> RowSource<SIDE> for Placed<'_, '_, SIDE> {
             let cells = &*band.levels[in_levels];
             unreached &= !rows;
             for row in ones(rows) {
-                let at = Tile::<SIDE>::at(level, row);
-                let mut credits = load::<S>(simd, &cells[self.in_band(row)..]);
+                let mut credits = load(simd, &cells[self.in_band(nth, row)..]).and(in_row);
                 for vector in &mut credits.0 {
-                    *vector = self.credits_of(simd, *vector);
+                    *vector = credits_of(*vector, sum);
                 }
-                // What lies past the end of the grid's row belongs to the next.
-                credits.only(simd, tile.open[at].into()).store(&mut tile.credits[at]);
+                credits.store(&mut tile.credits[Tile::<SIDE>::at(level, row)].0);
             }
         }
         for row in ones(unreached) {
             let at = Tile::<SIDE>::at(level, row);
-            Row::unreached(simd).store(&mut tile.credits[at]);
+            Row::unreached(simd).store(&mut tile.credits[at].0);
         }
         open_rows
     }
@@ -174,6 +172,24 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
 
     /// The rows of a tile that lie in its own band, and the one that lies in the next.
     const IN_BANDS: [u64; 2] = [((1 << Self::PITCH) - 1) << 1, 1 << SIDE];
+
+    /// The first row and the last, which other tiles share.
+    const SIDE_ROWS: u64 = 1 << 1 | 1 << SIDE;
+
+    #[inline(always)]
+    fn visit<S: Simd>(
+        &self,
+        simd: S,
+        tile: &mut Tile<SIDE>,
+        parts: Parts,
+        wakes: &mut Vec<Wake>,
+    ) -> Effort {
+        tile.settle(simd, self, &self.search.moves, parts);
+        let mut gains = [[Gains { credits: Row::unreached(simd), parts: [0; 3] }; 3]; 3];
+        let cells = self.copy_out(simd, tile, &mut gains);
+        self.wake_neighbours(&mut gains, wakes);
+        Effort { work: tile.work, cells }
+    }
 
     /// That of a level's rows `IN_BANDS[nth]`, and which of its levels that is.
     #[inline(always)]
@@ -186,16 +202,28 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
         (band, if is_in_next { 0 } else { level - 1 })
     }
 
-    /// Where a row begins in its band.
+    /// Where one of the rows `IN_BANDS[nth]` begins in its band.
     #[inline(always)]
-    fn in_band(&self, row: usize) -> usize {
-        let row = if row == SIDE { 0 } else { row - 1 };
-        row * self.search.lattice.size.columns() + self.place.column() * (COLUMNS - 1)
+    fn in_band(&self, nth: usize, row: usize) -> usize {
+        let row = row - 1 - nth * Self::PITCH;
+        row * self.search.lattice.size.columns() + self.first_cell().column()
+    }
+
+    /// A bit for each of a level's rows that lies in the grid.
+    #[inline(always)]
+    fn rows_inside(&self, level: usize) -> u64 {
+        let size = self.search.lattice.size;
+        let first = self.first_cell();
+        if first.level() + level <= size.levels() {
+            low_bits(size.rows() - first.row() + 1)
+        } else {
+            0
+        }
     }
 
     #[inline(always)]
-    fn credits_of<S: Simd>(&self, simd: S, stored: i32x16<S>) -> i32x16<S> {
-        stored.simd_eq(0).select(stored, i32x16::splat(simd, self.search.sum) - stored)
+    fn columns_inside(&self) -> usize {
+        COLUMNS.min(self.search.lattice.size.columns() - self.first_cell().column())
     }
 
     #[inline(always)]
@@ -227,19 +255,20 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
         let Lattice { size, axes, .. } = *self.search.lattice;
         let mut first = self.first_cell();
         first.0[0] += level - 1;
-        let inside =
-            if first.level() < size.levels() { low_bits(size.rows() - first.row() + 1) } else { 0 };
-        let columns = COLUMNS.min(size.columns() - first.column());
+        let inside = self.rows_inside(level);
+        let columns = self.columns_inside();
         let layout = self.search.grid.layout();
         let words = self.search.grid.words();
         let [level_stride, row_stride, column_stride] = axes.apply(layout.strides());
         let index = layout.index(axes.undo(first.0).into());
         let sign = if tile.levels_rise { 1 } else { -1 };
         let mut open_rows = 0;
-        for row in ones(rows) {
+        for row in ones(rows & !inside) {
+            tile.open[Tile::<SIDE>::at(level, row)] = 0;
+        }
+        for row in ones(rows & inside) {
             let index = index + (row - 1) * row_stride;
             let open = match column_stride {
-                _ if inside >> row & 1 == 0 => 0,
                 1 => bits_at(words, index) & low_bits(columns),
                 _ => (0..columns)
                     .map(|nth| u64::from(bit(words, index + nth * column_stride)) << nth)
@@ -263,15 +292,14 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
         open_rows
     }
 
-    /// Another thread may have written a shared cell meanwhile, so the better value stays. Returns how
-    /// many cells were reached for the first time.
+    /// Returns how many cells were reached for the first time.
     #[inline(always)]
     fn copy_out<S: Simd>(&self, simd: S, tile: &Tile<SIDE>, gains: &mut GainsBySide<S>) -> u64 {
         let side_of = |at: usize| usize::from(at > 1) + usize::from(at == SIDE);
-        let zero = i32x16::splat(simd, 0);
-        let mut reached = zero;
-        let mut are_far = zero;
+        let mut tally =
+            Tally { reached: i32x16::splat(simd, 0), least_credit: i32x16::splat(simd, i32::MAX) };
         for level in 1..=Tile::<SIDE>::LEVELS {
+            let gains = &mut gains[if Tile::<SIDE>::IS_FLAT { 1 } else { side_of(level) }];
             for nth in 0..2 {
                 let rows = tile.changed[level] & Self::IN_BANDS[nth];
                 if rows == 0 {
@@ -282,36 +310,60 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
                     band.touch();
                 }
                 let cells = &mut *band.levels[in_levels];
-                for row in ones(rows) {
-                    let cells = &mut cells[self.in_band(row)..];
-                    let mut stored = load::<S>(simd, cells);
-                    let mut credits = Row::load(simd, &tile.credits[Tile::<SIDE>::at(level, row)]);
-                    let mut gained = 0;
-                    for (nth, (stored, credits)) in
-                        stored.0.iter_mut().zip(&mut credits.0).enumerate()
-                    {
-                        let is_gain = credits.simd_gt(self.credits_of(simd, *stored));
-                        gained |= is_gain.to_bitmask() << (nth * LANES);
-                        are_far |=
-                            (is_gain & credits.simd_le(self.search.moves.longest)).to_vector();
-                        reached -= (is_gain & stored.simd_eq(0)).to_vector();
-                        *stored = is_gain
-                            .select(i32x16::splat(simd, self.search.sum) - *credits, *stored);
-                        *credits = is_gain.select(*credits, zero);
+                for rows in [rows & Self::SIDE_ROWS, rows & !Self::SIDE_ROWS] {
+                    if rows != 0 {
+                        let gained =
+                            self.write(simd, tile, (level, rows), (cells, nth), &mut tally);
+                        gains[side_of(rows.trailing_zeros() as usize)].add(gained);
                     }
-                    store(stored, cells);
-                    let part = 1 << (LEVEL_PARTS + level - 1) | 1 << (row - 1);
-                    let parts = [gained & 1, u64::from(gained != 0), gained >> (COLUMNS - 1)];
-                    let parts = [parts[0] * part, parts[1] * part, parts[2] * part];
-                    let level = if Tile::<SIDE>::IS_FLAT { 1 } else { side_of(level) };
-                    gains[level][side_of(row)].add(Gains { credits, parts });
                 }
             }
         }
-        if are_far.simd_ne(0).any_true() {
+        if tally.least_credit.simd_le(self.search.moves.longest).any_true() {
             self.search.has_come_far.store(true, Relaxed);
         }
-        reached.reduce_sum() as u64
+        tally.reached.reduce_sum() as u64
+    }
+
+    /// Writes some of a level's rows `IN_BANDS[nth]` to the `cells` of their band. Another thread may have
+    /// written a shared cell meanwhile, so the better value stays.
+    #[inline(always)]
+    fn write<S: Simd>(
+        &self,
+        simd: S,
+        tile: &Tile<SIDE>,
+        (level, rows): (usize, u64),
+        (cells, nth): (&mut [u32], usize),
+        tally: &mut Tally<S>,
+    ) -> Gains<S> {
+        let sum = i32x16::splat(simd, self.search.sum);
+        let mut greatest = Row::unreached(simd);
+        let [mut in_first_column, mut in_last_column] = [0; 2];
+        for row in ones(rows) {
+            let cells = &mut cells[self.in_band(nth, row)..];
+            let mut stored = load(simd, cells);
+            let credits = Row::load(simd, &tile.credits[Tile::<SIDE>::at(level, row)].0);
+            let mut gained = [0; VECTORS];
+            for (nth, credits) in credits.0.into_iter().enumerate() {
+                let old = stored.0[nth];
+                let is_gain = credits.simd_gt(credits_of(old, sum));
+                gained[nth] = is_gain.to_bitmask();
+                stored.0[nth] = is_gain.select(sum - credits, old);
+                greatest.0[nth] = is_gain.select(greatest.0[nth].max(credits), greatest.0[nth]);
+                tally.reached -= (is_gain & old.simd_eq(0)).to_vector();
+                tally.least_credit =
+                    is_gain.select(tally.least_credit.min(credits), tally.least_credit);
+            }
+            store(stored, cells);
+            in_first_column |= (gained[0] & 1) << row;
+            in_last_column |= gained[VECTORS - 1] >> (LANES - 1) << row;
+        }
+        let in_any = if greatest.beats_anywhere(Row::unreached(simd)) { rows } else { 0 };
+        let parts = |rows: u64| rows >> 1 | u64::from(rows != 0) << (LEVEL_PARTS + level - 1);
+        Gains {
+            credits: greatest,
+            parts: [parts(in_first_column), parts(in_any), parts(in_last_column)],
+        }
     }
 
     /// Wakes each tile that shares a cell which has gained.
@@ -362,36 +414,39 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
     }
 }
 
+/// From what the field holds. `sum` is that of the search.
+#[inline(always)]
+fn credits_of<S: Simd>(stored: i32x16<S>, sum: i32x16<S>) -> i32x16<S> {
+    stored.simd_eq(0).select(stored, sum - stored)
+}
+
 /// The first of the `cells`. Those past their end read as 0.
 #[inline(always)]
 fn load<S: Simd>(simd: S, cells: &[u32]) -> Row<S> {
     let cells: &[i32] = bytemuck::cast_slice(cells);
-    let mut row = Row::unreached(simd);
-    for (nth, vector) in row.0.iter_mut().enumerate() {
-        let cells = cells.get(nth * LANES..).unwrap_or_default();
-        *vector = match cells.first_chunk() {
-            Some(line) => i32x16::load_array_ref(simd, line),
-            None => i32x16::load_array(simd, padded(cells)),
-        };
+    match cells.first_chunk() {
+        Some(cells) => Row::load(simd, cells),
+        None => Row::load(simd, &padded(cells)),
     }
-    row
 }
 
 #[cold]
-fn padded(cells: &[i32]) -> [i32; LANES] {
-    let mut line = [0; LANES];
-    line[..cells.len()].copy_from_slice(cells);
-    line
+fn padded(cells: &[i32]) -> [i32; COLUMNS] {
+    let mut row = [0; COLUMNS];
+    row[..cells.len()].copy_from_slice(cells);
+    row
 }
 
 #[inline(always)]
 fn store<S: Simd>(row: Row<S>, cells: &mut [u32]) {
     let cells: &mut [i32] = bytemuck::cast_slice_mut(cells);
-    for (nth, vector) in row.0.into_iter().enumerate() {
-        let cells = cells.get_mut(nth * LANES..).unwrap_or_default();
-        match cells.first_chunk_mut() {
-            Some(line) => vector.store_array(line),
-            None => cells.copy_from_slice(&vector.to_array()[..cells.len()]),
+    match cells.first_chunk_mut() {
+        Some(cells) => row.store(cells),
+        None => {
+            std::hint::cold_path();
+            let mut whole = [0; COLUMNS];
+            row.store(&mut whole);
+            cells.copy_from_slice(&whole[..cells.len()]);
         }
     }
 }
