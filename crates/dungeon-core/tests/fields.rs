@@ -15,7 +15,7 @@ use dungeon_core::{
 const ALL: Moves = Moves::new().with_connectivity(Connectivity::Corners);
 const CORNER: Position = Position::new(0, 0, 0);
 
-/// Within one tile, with whole and part tiles on each axis, and stored turned.
+/// Within one tile, with whole and part tiles on each axis, and stored turned in each way.
 fn plain(dice: &mut Dice) -> (Grid, [Position; 2]) {
     let shapes = [
         [1..9, 1..9, 2..12],
@@ -27,6 +27,8 @@ fn plain(dice: &mut Dice) -> (Grid, [Position; 2]) {
         [15..33, 15..18, 31..34],
         [30..50, 2..20, 2..5],
         [1..2, 800..900, 38..45],
+        [9..12, 380..400, 10..13],
+        [380..400, 9..12, 10..13],
     ];
     let most_rock = dice.pick(&[1, 30, 80]);
     let dungeon = dice.dungeon(&shapes, most_rock);

@@ -67,6 +67,16 @@ impl<S: Simd> Row<S> {
         mask
     }
 
+    /// A bit for each cell whose number has this bit.
+    #[inline(always)]
+    pub fn that_have_bit(self, bit: usize) -> u64 {
+        let mut cells = 0;
+        for (nth, vector) in self.0.into_iter().enumerate() {
+            cells |= (vector & (1 << bit)).simd_ne(0).to_bitmask() << (nth * LANES);
+        }
+        cells
+    }
+
     /// Outside the mask, cells are unreached.
     #[inline(always)]
     pub fn and(mut self, mask: Self) -> Self {

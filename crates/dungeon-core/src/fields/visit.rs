@@ -266,10 +266,19 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
         for row in ones(rows & !inside) {
             tile.open[Tile::<SIDE>::at(level, row)] = 0;
         }
+        // In a grid that is stored turned, one read may have all the rows of a column.
+        let mut by_column = [0; COLUMNS];
+        if row_stride == 1 && rows & inside != 0 {
+            for (nth, bits) in by_column[..columns].iter_mut().enumerate() {
+                *bits = bits_at(words, index + nth * column_stride) as i32;
+            }
+        }
+        let by_column = Row::load(simd, &by_column);
         for row in ones(rows & inside) {
             let index = index + (row - 1) * row_stride;
             let open = match column_stride {
                 1 => bits_at(words, index) & low_bits(columns),
+                _ if row_stride == 1 => by_column.that_have_bit(row - 1),
                 _ => (0..columns)
                     .map(|nth| u64::from(bit(words, index + nth * column_stride)) << nth)
                     .sum(),
