@@ -6,8 +6,10 @@
 //! In narrow corridors a cell at a time is faster. So it begins with a trial, and may give up.
 
 mod bands;
+mod gains;
 mod lattice;
 mod row;
+mod stored;
 mod tile;
 mod visit;
 

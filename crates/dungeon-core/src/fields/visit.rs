@@ -8,8 +8,10 @@ use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
 
 use super::bands::{Band, Bands};
+use super::gains::{Gains, GainsBySide, Tally};
 use super::lattice::Lattice;
 use super::row::{COLUMNS, LANES, Row, VECTORS};
+use super::stored::{credits_of, load, store};
 use super::tile::{LEVEL_PARTS, RowSource, Tile, TileMoves};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::{InstructionSet, dispatch, prefetch};
@@ -44,35 +46,6 @@ pub struct FieldSearch<'a, 'b, const SIDE: usize> {
 struct Placed<'a, 'b, const SIDE: usize> {
     search: &'a FieldSearch<'a, 'b, SIDE>,
     place: Position,
-}
-
-/// What has gained in some rows of a tile.
-#[derive(Clone, Copy)]
-struct Gains<S: Simd> {
-    /// The greatest new credit in each column.
-    credits: Row<S>,
-    /// Those that gained in the first column, in any, and in the last.
-    parts: [Parts; 3],
-}
-
-/// By the first level, any level and the last; and then by rows in the same way.
-type GainsBySide<S> = [[Gains<S>; 3]; 3];
-
-/// Over all the cells that have gained in a visit, in each lane.
-struct Tally<S: Simd> {
-    /// How many were unreached before.
-    reached: i32x16<S>,
-    least_credit: i32x16<S>,
-}
-
-impl<S: Simd> Gains<S> {
-    #[inline(always)]
-    fn add(&mut self, other: Self) {
-        self.credits = self.credits.max(other.credits);
-        for (parts, other) in self.parts.iter_mut().zip(other.parts) {
-            *parts |= other;
-        }
-    }
 }
 
 impl<const SIDE: usize> TileSearch for FieldSearch<'_, '_, SIDE> {
@@ -419,43 +392,6 @@ impl<'b, const SIDE: usize> Placed<'_, 'b, SIDE> {
             let rows = theirs(sides[1], parts & low_bits(LEVEL_PARTS));
             let offer = f64::from(self.search.sum - credit);
             wakes.push((counts.ordinal(neighbour), levels << LEVEL_PARTS | rows, offer));
-        }
-    }
-}
-
-/// From what the field holds. `sum` is that of the search.
-#[inline(always)]
-fn credits_of<S: Simd>(stored: i32x16<S>, sum: i32x16<S>) -> i32x16<S> {
-    stored.simd_eq(0).select(stored, sum - stored)
-}
-
-/// The first of the `cells`. Those past their end read as 0.
-#[inline(always)]
-fn load<S: Simd>(simd: S, cells: &[u32]) -> Row<S> {
-    let cells: &[i32] = bytemuck::cast_slice(cells);
-    match cells.first_chunk() {
-        Some(cells) => Row::load(simd, cells),
-        None => Row::load(simd, &padded(cells)),
-    }
-}
-
-#[cold]
-fn padded(cells: &[i32]) -> [i32; COLUMNS] {
-    let mut row = [0; COLUMNS];
-    row[..cells.len()].copy_from_slice(cells);
-    row
-}
-
-#[inline(always)]
-fn store<S: Simd>(row: Row<S>, cells: &mut [u32]) {
-    let cells: &mut [i32] = bytemuck::cast_slice_mut(cells);
-    match cells.first_chunk_mut() {
-        Some(cells) => row.store(cells),
-        None => {
-            std::hint::cold_path();
-            let mut whole = [0; COLUMNS];
-            row.store(&mut whole);
-            cells.copy_from_slice(&whole[..cells.len()]);
         }
     }
 }
