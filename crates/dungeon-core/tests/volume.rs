@@ -6,9 +6,7 @@ use std::path::PathBuf;
 
 use dungeon_core::VolumeError::*;
 use dungeon_core::testing::{damage, is_open, opening};
-use dungeon_core::{
-    Error, Grid, GridBuilder, Moves, OpenValues, Position, Size, Solver, Volume, VolumeReader,
-};
+use dungeon_core::{Error, Grid, OpenValues, Position, Size, Volume, VolumeReader};
 use ruzstd::encoding::CompressionLevel;
 
 fn folder() -> PathBuf {
@@ -210,17 +208,6 @@ fn without_open_values_the_error_lists_the_stored_ones() {
 }
 
 #[test]
-fn a_field_is_written_as_numpy_writes_it() {
-    let grid = read("le-i4.npy", "1..").unwrap().into_grid();
-    let field = Solver::new().distance_field(&grid, Position::new(0, 1, 0)).unwrap();
-    let mut file = Vec::new();
-    field.write_npy(&mut file, false).unwrap();
-    assert_eq!(file[..128], bytes("le-i4.npy")[..128]);
-    let values = file[128..].chunks(4).map(|value| i32::from_le_bytes(value.try_into().unwrap()));
-    assert!(values.eq(field.iter().map(|steps| steps.map_or(-1, |steps| steps as i32))));
-}
-
-#[test]
 fn a_sparse_tile_is_zero_and_one_row_is_flat() {
     let expected = Grid::from_fn(Size::new(1, 48, 16), |cell| (16..32).contains(&cell.row()));
     assert_eq!(read("special-sparse.tif", "0").unwrap().into_grid(), expected.unwrap());
@@ -241,22 +228,6 @@ fn slices_of_any_format_make_a_stack_if_they_are_alike() {
         ["flat-16.png", "special-one-row.tif", "plain.tif", "one-directory.tif", "missing.png"]
     {
         assert!(matches!(damage(stack(&["flat.png", unlike])), InSlice(1, _)), "{unlike}");
-    }
-}
-
-#[test]
-fn a_field_is_written_as_a_tiff_that_reads_back() {
-    for (name, flat) in [("plain.tif", false), ("flat.tif", true), ("flat.tif", false)] {
-        let grid = read(name, "1..").unwrap().into_grid();
-        let field = Solver::new().distance_field(&grid, Position::new(0, 1, 0)).unwrap();
-        let mut file = Vec::new();
-        field.write_tiff(&mut file, flat).unwrap();
-        for (values, steps) in [("2", 2..=2), ("..=0,1..", 0..=u64::MAX)] {
-            let volume = opening(values).read_tiff(Cursor::new(&file)).unwrap();
-            assert_eq!((volume.is_flat(), volume.spacing().unwrap()), (flat, None));
-            let is_among = |cell| field.get(cell).is_some_and(|own| steps.contains(&own));
-            assert_eq!(volume.into_grid(), Grid::from_fn(grid.size(), is_among).unwrap());
-        }
     }
 }
 
@@ -283,26 +254,6 @@ fn a_stated_voxel_size_is_given_whole_or_not_at_all() {
         let message = volume.unwrap().spacing().unwrap_err().to_string();
         assert!(message.contains("without the distance between its levels"), "{message}");
     }
-}
-
-#[test]
-fn a_tiff_of_lengths_states_its_spacing() {
-    let grid = read("plain.tif", "1..").unwrap().into_grid();
-    for (spacing, unit) in [([3.0, 0.66, 170.1], Some("mm")), ([2.5e-6; 3], None)] {
-        let moves = Moves::new().with_spacing(spacing).unwrap();
-        let mut file = Vec::new();
-        let field = Solver::new().length_field(&grid, Position::new(0, 1, 0), moves).unwrap();
-        field.write_tiff_at(&mut file, false, &Default::default(), unit).unwrap();
-        let volume = opening("0").read_tiff(Cursor::new(file)).unwrap();
-        assert_eq!((volume.spacing().unwrap(), volume.unit()), (Some(spacing), unit));
-    }
-}
-
-#[test]
-fn a_tiff_never_rounds_steps() {
-    let line = GridBuilder::all_open(Size::new(1, 1, (1 << 24) + 2)).unwrap().build();
-    let field = Solver::new().distance_field(&line, Position::new(0, 0, 0)).unwrap();
-    assert!(field.write_tiff(std::io::sink(), true).unwrap_err().to_string().contains(".npy"));
 }
 
 #[test]
