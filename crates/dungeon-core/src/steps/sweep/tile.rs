@@ -69,6 +69,17 @@ struct OpenCells<T> {
     unreached: T,
 }
 
+impl<L> OpenCells<L> {
+    /// The bit of `row`, if any of its `fresh` cells is next to one of these that is unreached.
+    #[inline(always)]
+    fn row_if_next_to<S>(self, fresh: L, row: u32) -> u64
+    where
+        L: Lanes<S>,
+    {
+        u64::from((fresh & self.unreached).any()) << row
+    }
+}
+
 impl<S: Simd, L: Lanes<S>> Tile<'_, S, L> {
     /// Visits the `due` rows, and the rows that these lead to for free, from the outside in.
     /// `outer` has the rows on each side of the exit's.
@@ -76,30 +87,19 @@ impl<S: Simd, L: Lanes<S>> Tile<'_, S, L> {
     pub fn settle(&mut self, due: u64, outer: Pair<u64>) -> Settled {
         assert!(self.open.len() >= L::WORDS && self.reached.len() == self.open.len());
         let mut settled = Settled::default();
-        let mut todo = due & outer.lower;
-        while todo != 0 {
-            let next = self.visit(todo.trailing_zeros(), &mut settled).higher << 1;
-            todo &= todo - 1;
-            // As a branch, so that the next visit need not wait for this one.
-            if next & outer.lower & !todo != 0 {
-                std::hint::cold_path();
-                todo |= next;
-            }
-        }
-        todo = due & outer.higher;
-        while todo != 0 {
-            let row = todo.ilog2();
-            let next = self.visit(row, &mut settled).lower >> 1;
-            todo &= !(1 << row);
-            if next & outer.higher & !todo != 0 {
-                std::hint::cold_path();
-                todo |= next;
-            }
-        }
+        self.settle_side::<true>(due, outer.lower, &mut settled);
+        self.settle_side::<false>(due, outer.higher, &mut settled);
         let led_to = settled.to_row.lower >> 1 | settled.to_row.higher << 1;
-        todo = (due | led_to) & !(outer.lower | outer.higher);
-        if todo != 0 {
-            self.visit(todo.trailing_zeros(), &mut settled);
+        let middle = (due | led_to) & !(outer.lower | outer.higher);
+        if middle != 0 {
+            let row = middle.trailing_zeros();
+            let word = self.word_of(row);
+            let lower = self.look::<L>(word.wrapping_sub(self.row_stride));
+            let higher = self.look::<L>(word + self.row_stride);
+            let (fresh, _) = self.visit(row, word, [lower.reached, higher.reached], &mut settled);
+            settled.visited |= middle;
+            settled.to_row.lower |= lower.row_if_next_to(fresh, row);
+            settled.to_row.higher |= higher.row_if_next_to(fresh, row);
         }
         settled.again |= (settled.to_row.lower & !outer.higher) >> 1;
         settled.again |= (settled.to_row.higher & !outer.lower) << 1;
@@ -107,11 +107,60 @@ impl<S: Simd, L: Lanes<S>> Tile<'_, S, L> {
         settled
     }
 
-    /// Takes in every cell of one row that its neighbours lead to. Returns this row's bit, or 0,
-    /// for whether the new cells lead on to the row on each side.
+    /// Visits one `side` of the exit's row, in runs of rows. In a run each row hands its cells to the next,
+    /// which so need not wait for memory.
     #[inline(always)]
-    fn visit(&mut self, row: u32, settled: &mut Settled) -> Pair<u64> {
-        let word = self.first_word + row as usize * self.row_stride;
+    fn settle_side<const RISES: bool>(&mut self, due: u64, side: u64, settled: &mut Settled) {
+        // Each row gets the bit of the one so many further on.
+        let from_ahead = |rows: u64, by: u32| if RISES { rows >> by } else { rows << by };
+        let step = if RISES { self.row_stride } else { self.row_stride.wrapping_neg() };
+        let mut todo = due & side;
+        // To pass over a single row would cost more than to visit it.
+        let goes_on = from_ahead(todo, 1) | from_ahead(todo, 2);
+        while todo != 0 {
+            let first = if RISES { todo.trailing_zeros() } else { todo.ilog2() };
+            let mut row = first;
+            let mut word = self.word_of(row);
+            let mut behind = self.look::<L>(word.wrapping_sub(step));
+            let mut to_behind = 0;
+            let to_ahead = loop {
+                let ahead = self.look::<L>(word.wrapping_add(step));
+                let (fresh, own) = self.visit(row, word, [behind.reached, ahead.reached], settled);
+                to_behind |= behind.row_if_next_to(fresh, row);
+                behind = own;
+                if goes_on >> row & 1 == 0 {
+                    let to_ahead = ahead.row_if_next_to(fresh, row);
+                    if to_ahead & from_ahead(side, 1) == 0 {
+                        break to_ahead;
+                    }
+                }
+                row = if RISES { row + 1 } else { row - 1 };
+                word = word.wrapping_add(step);
+            };
+            let [lowest, highest] = if RISES { [first, row] } else { [row, first] };
+            let run = !0 << lowest & !0 >> (63 - highest);
+            todo &= !run;
+            settled.visited |= run;
+            settled.to_row.lower |= if RISES { to_behind } else { to_ahead };
+            settled.to_row.higher |= if RISES { to_ahead } else { to_behind };
+        }
+    }
+
+    #[inline(always)]
+    fn word_of(&self, row: u32) -> usize {
+        self.first_word + row as usize * self.row_stride
+    }
+
+    /// Takes in every cell of one row that its neighbours lead to, given what the rows on both sides have
+    /// reached. Returns its new cells, and all that it then has.
+    #[inline(always)]
+    fn visit(
+        &mut self,
+        row: u32,
+        word: usize,
+        [behind, ahead]: [L; 2],
+        settled: &mut Settled,
+    ) -> (L, OpenCells<L>) {
         // A tile is too short for the processor to guess what comes next.
         prefetch(self.simd, self.open, word.wrapping_add(self.ahead));
         prefetch(self.simd, self.reached, word.wrapping_add(self.ahead));
@@ -120,10 +169,6 @@ impl<S: Simd, L: Lanes<S>> Tile<'_, S, L> {
         let level = Pair {
             lower: self.look::<L>(word.wrapping_add(self.level_offsets.lower)),
             higher: self.look::<L>(word.wrapping_add(self.level_offsets.higher)),
-        };
-        let next_row = Pair {
-            lower: self.look::<L>(word.wrapping_sub(self.row_stride)),
-            higher: self.look::<L>(word + self.row_stride),
         };
         let strip: Pair<OpenCells<u64>> = Pair {
             lower: if self.continues.lower { self.look(word - 1) } else { OpenCells::default() },
@@ -134,15 +179,12 @@ impl<S: Simd, L: Lanes<S>> Tile<'_, S, L> {
             },
         };
 
-        let across = level.lower.reached
-            | level.higher.reached
-            | next_row.lower.reached
-            | next_row.higher.reached;
+        let across = level.lower.reached | level.higher.reached | ahead;
         let along = own << 1
             | own >> 1
             | own.lower_words(strip.lower.reached) >> 63
             | own.higher_words(strip.higher.reached) << 63;
-        let mut fresh = (across | along | self.origin) & free;
+        let mut fresh = (across | along | self.origin | behind) & free;
         self.origin = L::from_words(self.simd, |_| 0);
         let beside = loop {
             // Both fills end at the exit's column, so neither need wait for the other.
@@ -167,20 +209,13 @@ impl<S: Simd, L: Lanes<S>> Tile<'_, S, L> {
             (L::load(self.simd, labels, word) | fresh).store(labels, word);
         }
 
-        let onward = Pair {
-            lower: u64::from((fresh & next_row.lower.unreached).any()) << row,
-            higher: u64::from((fresh & next_row.higher.unreached).any()) << row,
-        };
         self.counts = self.counts.wrapping_add(fresh.count_ones());
-        settled.visited |= 1 << row;
         settled.again |= u64::from((beside & free & !fresh).any()) << row;
-        settled.to_level.lower |= u64::from((fresh & level.lower.unreached).any()) << row;
-        settled.to_level.higher |= u64::from((fresh & level.higher.unreached).any()) << row;
-        settled.to_row.lower |= onward.lower;
-        settled.to_row.higher |= onward.higher;
+        settled.to_level.lower |= level.lower.row_if_next_to(fresh, row);
+        settled.to_level.higher |= level.higher.row_if_next_to(fresh, row);
         settled.to_strip.lower |= (fresh.word(0) & strip.lower.unreached >> 63) << row;
         settled.to_strip.higher |= (fresh.word(L::WORDS - 1) >> 63 & strip.higher.unreached) << row;
-        onward
+        (fresh, OpenCells { reached: own | fresh, unreached: unreached & !fresh })
     }
 
     /// Off the grid are its final zero words.
