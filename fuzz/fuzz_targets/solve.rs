@@ -7,7 +7,8 @@ use std::collections::HashSet;
 
 use arbitrary::Arbitrary;
 use dungeon_core::testing::{
-    AXES, Strategy, assert_exact, instruction_sets, naive_distances, solver_with,
+    AXES, Strategy, assert_exact, instruction_sets, naive_distances, solver_with, with_fill_first,
+    with_short_turns,
 };
 use dungeon_core::{Family, Generator, Position, Region, Size, Solver};
 
@@ -35,9 +36,19 @@ struct StepCase {
     edits: Vec<(WideCoordinates, bool)>,
 }
 
+/// As they are, and with the fill, which otherwise needs a far larger grid.
+fn solvers() -> Vec<Solver> {
+    let sets = instruction_sets();
+    let plain = || sets.iter().copied().map(solver_with);
+    let beside = with_short_turns(Solver::new(), 2);
+    plain()
+        .chain(plain().map(with_fill_first))
+        .chain([beside])
+        .collect()
+}
+
 thread_local! {
-    static SOLVERS: RefCell<Vec<Solver>> =
-        RefCell::new(instruction_sets().into_iter().map(solver_with).collect());
+    static SOLVERS: RefCell<Vec<Solver>> = RefCell::new(solvers());
     static SEEN: RefCell<HashSet<Strategy>> = RefCell::default();
 }
 

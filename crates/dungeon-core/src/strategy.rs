@@ -10,6 +10,7 @@ pub enum Strategy {
     ByteQueue,
     Dilation,
     Pocket,
+    Fill,
     Jumps,
     Sweep { in_pipeline: bool, from_exit: bool },
     Wave { by_cells: bool, from_exit: bool },

@@ -13,6 +13,8 @@ pub enum Methods {
     Sweeps,
     Wave,
     Jumps,
+    /// And then the sweeps, if there is a route.
+    Fill,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,7 +36,7 @@ impl Switches {
     }
 
     /// A search by cost then changes its method every few cells, any field is found by tiles, and
-    /// tiles use all their threads at once.
+    /// tiles and the fill use their threads at once.
     #[inline(always)]
     pub fn has_short_turns(self) -> bool {
         cfg_select! {

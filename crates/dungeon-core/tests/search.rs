@@ -1,12 +1,15 @@
 //! The solver against the naive search.
 
 use std::collections::HashSet;
+use std::num::NonZero;
+use std::ops::ControlFlow;
 
 use dungeon_core::End::{Exit, Start};
 use dungeon_core::QuestionError::{DoesNotFit, NoOpenCell, Outside};
 use dungeon_core::testing::{
     AXES, Dice, Methods, Strategy, assert_exact, assert_solves, each_round, instruction_sets,
-    naive_distance, naive_distances, refusal, rounds, solver_of, solver_with,
+    naive_distance, naive_distances, refusal, rounds, solver_of, solver_with, strategy_of,
+    with_fill_first, with_short_turns,
 };
 use dungeon_core::{
     Dungeon, Error, Family, Generator, Grid, GridBuilder, Position, Region, Size, Solver,
@@ -35,6 +38,8 @@ fn dungeon(dice: &mut Dice) -> Dungeon {
 fn every_strategy_is_reached_and_exact_on_one_reused_solver() {
     let mut dice = Dice::new(532);
     let mut solver = Solver::new();
+    // Whether the fill is first depends on the clock.
+    solver.set_threads(NonZero::new(1));
     let mut seen = HashSet::new();
     let mut all = HashSet::from([
         Strategy::Flood,
@@ -90,6 +95,64 @@ fn each_method_is_exact_alone_and_each_instruction_set_gives_the_same_route() {
             assert_eq!(solver_with(set).route(grid, from, to).unwrap(), expected);
         }
     }
+}
+
+/// A fill that leaked through rock would change no answer, so it must also be the one that gives it.
+#[test]
+fn the_fill_finds_just_the_trapped_queries_with_each_instruction_set() {
+    let sets = instruction_sets().into_iter();
+    let mut solvers: Vec<_> = sets.map(|set| with_fill_first(solver_with(set))).collect();
+    let mut filled = 0;
+    for mut dice in each_round(600) {
+        let dungeon = dungeon(&mut dice);
+        let grid = dungeon.grid();
+        let [from, to] = [dungeon.start(), dungeon.exit()].map(Region::from);
+        let expected = naive_distance(grid, from, to);
+        for solver in &mut solvers {
+            for [from, to] in [[from, to], [to, from]] {
+                let strategy = assert_solves(solver, grid, from, to, expected);
+                assert!(expected.is_some() || !matches!(strategy, Strategy::Sweep { .. }));
+                filled += usize::from(strategy == Strategy::Fill);
+            }
+        }
+    }
+    assert!(filled > 0);
+}
+
+#[test]
+fn a_fill_beside_the_race_changes_no_answer_and_no_route() {
+    let mut solver = with_short_turns(Solver::new(), 2);
+    for mut dice in each_round(600) {
+        let dungeon = dungeon(&mut dice);
+        let grid = dungeon.grid();
+        let [from, to] = [dungeon.start(), dungeon.exit()].map(Region::from);
+        assert_exact(&mut solver, grid, from, to, dice.pick(&AXES));
+        let alone = with_short_turns(Solver::new(), 1).route(grid, from, to).unwrap();
+        assert_eq!(solver.route(grid, from, to).unwrap(), alone);
+    }
+}
+
+/// A slanting wall cuts an open grid in two, and has a door or none.
+#[test]
+fn a_race_that_is_cancelled_beside_a_fill_leaves_no_trace() {
+    let size = Size::new(300, 300, 300);
+    let door = Position::new(0, 150, 299);
+    let sum = |cell: Position| cell.level() + cell.row() + cell.column();
+    let mut grid = Grid::from_fn(size, |cell| sum(cell) != sum(door)).unwrap();
+    grid.set_open(door, true);
+    let [start, exit] = [Position::new(299, 140, 0), Position::new(299, 160, 0)];
+    let mut solver = Solver::new();
+    solver.set_threads(NonZero::new(2));
+    solver.on_progress(|_| ControlFlow::Break(()));
+    assert!(matches!(solver.distance(&grid, start, exit), Err(Error::Cancelled)));
+    solver.on_progress(|_| ControlFlow::Continue(()));
+    let steps = 2 * (299 + 10 + 299);
+    assert_eq!(solver.distance(&grid, start, exit).unwrap(), Some(steps));
+    grid.set_open(door, false);
+    assert_eq!(solver.distance(&grid, start, exit).unwrap(), None);
+    let mut solver = with_fill_first(solver);
+    assert_eq!(solver.distance(&grid, start, exit).unwrap(), None);
+    assert_eq!(strategy_of(&solver), Strategy::Fill);
 }
 
 /// Each count of rows picks a width of vector, and each count of columns a way to copy them.

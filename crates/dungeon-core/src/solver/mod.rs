@@ -90,7 +90,7 @@ impl Solver {
     }
 
     /// The most threads for one search; by default, one for each core. It changes no answer. A
-    /// route by steps or by length uses only one.
+    /// route by length uses only one. A long one by steps uses a second to see if it is trapped.
     pub fn set_threads(&mut self, threads: Option<NonZero<usize>>) {
         self.context.threads = Threads::new(threads);
     }

@@ -3,6 +3,7 @@
 mod byte_queue;
 mod depth_first;
 mod dilation;
+mod fill;
 mod flood;
 mod lanes;
 mod pocket;
@@ -38,6 +39,7 @@ pub struct StepEngine {
 }
 
 /// What is asked. Both ends have an open cell.
+#[derive(Clone, Copy)]
 struct StepQuery<'a> {
     instruction_set: InstructionSet,
     grid: &'a Grid,
@@ -181,7 +183,6 @@ impl StepEngine {
     /// The work of the last query that was not settled before the race.
     #[cfg(feature = "__testing")]
     pub fn work(&self) -> u64 {
-        let racers = &self.racers;
-        racers.sweep_effort().work + racers.wave.effort().work + racers.jumps.effort().work
+        self.racers.efforts(1).iter().map(|effort| effort.work).sum()
     }
 }

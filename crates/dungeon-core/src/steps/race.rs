@@ -3,14 +3,20 @@
 //!
 //! The favourite gets most of the work, but each rival is owed its part in `shares.rs`.
 
+use std::mem::take;
+use std::sync::atomic::Ordering::Relaxed;
+
+use super::fill::{self, Fill};
 use super::sweep::Sweep;
 use super::wave::Wave;
 use super::{StepQuery, traced};
 use crate::astar::jump::{JumpQuery, JumpSearch};
 use crate::context::Context;
 use crate::effort::{Effort, Turn};
+use crate::question::Watcher;
 use crate::strategy::Strategy;
 use crate::switches::Methods;
+use crate::threads::Threads;
 use crate::{Answer, End, Error, Position, prices, shares};
 
 /// While its detour is small, also beside the straight way, a sweep reaches far fewer cells than
@@ -37,7 +43,24 @@ pub(super) struct Racers {
     pub sweeps: [Sweep; 2],
     pub wave: Wave,
     pub jumps: JumpSearch,
+    /// The fill's memory, where it may not borrow any.
+    spare: Sweep,
 }
+
+/// What stays the same from turn to turn.
+struct Terms<'a> {
+    query: &'a StepQuery<'a>,
+    ends: [Position; 2],
+    methods: Methods,
+    most_steps: u64,
+    jump_query: Option<&'a JumpQuery<'a>>,
+    jump_factor: u64,
+    /// This sweep gets no turns, since the fill has its memory.
+    lender: Option<End>,
+}
+
+/// The answer, and what found it.
+type Finish = (Answer, Strategy);
 
 impl Racers {
     pub fn retire(&mut self) {
@@ -48,8 +71,10 @@ impl Racers {
         self.jumps.retire();
     }
 
-    pub fn sweep_effort(&self) -> Effort {
-        self.sweeps[0].effort().plus(self.sweeps[1].effort())
+    /// Of both sweeps, the wave and the jump points.
+    pub fn efforts(&self, jump_factor: u64) -> [Effort; 3] {
+        let sweeps = self.sweeps[0].effort().plus(self.sweeps[1].effort());
+        [sweeps, self.wave.effort(), self.jumps.effort().with_work_times(jump_factor)]
     }
 
     fn least_steps(&self) -> u64 {
@@ -64,13 +89,10 @@ impl Racers {
         can_race: bool,
         most_steps: u64,
         context: &mut Context,
-    ) -> Result<(Answer, Strategy), Error> {
+    ) -> Result<Finish, Error> {
         let methods = if can_race { context.switches.methods() } else { Methods::Wave };
-        let watcher = &mut context.watcher;
         // Only the sweeps look at these, and they run only between single cells.
         let ends = query.ends.map(|end| end.single_cell().unwrap_or(Position([0; 3])));
-        let mut told = Effort::default();
-        let early_layers = SMALL_DETOUR_LAYERS.min(ends[0].manhattan(ends[1]) / 2);
         let jump_query = match methods {
             Methods::All | Methods::Jumps => {
                 JumpQuery::new(query.instruction_set, query.grid, &query.ends)
@@ -78,24 +100,75 @@ impl Racers {
             _ => None,
         };
         let jump_query = jump_query.map(|own| JumpQuery { wants_route: query.wants_route, ..own });
+        let jump_query = jump_query.as_ref();
         // A route must not depend on earlier queries.
-        let is_known =
-            jump_query.as_ref().is_some_and(|query| self.jumps.begin(query)) || query.wants_route;
+        let is_known = jump_query.is_some_and(|query| self.jumps.begin(query)) || query.wants_route;
         let jump_factor = if is_known { 1 } else { FIRST_JUMP_FACTOR };
+        let terms =
+            Terms { query, ends, methods, most_steps, jump_query, jump_factor, lender: None };
+        let fill_from = fill::work_before(query.grid, methods, context);
+        let watcher = &mut context.watcher;
+        let mut finish = self.take_turns(&terms, watcher, &|work| work >= fill_from)?;
+        if finish.is_none() && context.threads.available() > 1 {
+            finish = self.take_turns_beside_fill(&terms, watcher, &context.threads)?;
+        }
+        if finish.is_none() {
+            finish = self.take_turns(&terms, watcher, &|_| false)?;
+        }
+        Ok(finish.expect("a race ends unless it is paused"))
+    }
+
+    /// Until the race or the fill ends.
+    fn take_turns_beside_fill(
+        &mut self,
+        terms: &Terms,
+        watcher: &mut Watcher,
+        threads: &Threads,
+    ) -> Result<Option<Finish>, Error> {
+        let from = self.leader().other();
+        // A sweep that lends its memory starts again, and a route must not depend on threads.
+        let lender = (!terms.query.wants_route).then_some(from);
+        let mut space = take(self.fill_space(lender));
+        let fill = Fill { query: terms.query, ends: terms.ends, from, space: &mut space };
+        let (finish, is_trapped) = fill.beside(threads, |has_ended| match terms.methods {
+            Methods::Fill => Ok(None),
+            _ => {
+                self.take_turns(&Terms { lender, ..*terms }, watcher, &|_| has_ended.load(Relaxed))
+            }
+        });
+        *self.fill_space(lender) = space;
+        Ok(finish?.or(is_trapped.then_some((Answer::Trapped, Strategy::Fill))))
+    }
+
+    fn fill_space(&mut self, lender: Option<End>) -> &mut Sweep {
+        lender.map_or(&mut self.spare, |from| &mut self.sweeps[from as usize])
+    }
+
+    /// Until the race ends, or `pauses` at the work so far. A pause does not change its course.
+    fn take_turns(
+        &mut self,
+        terms: &Terms,
+        watcher: &mut Watcher,
+        pauses: &dyn Fn(u64) -> bool,
+    ) -> Result<Option<Finish>, Error> {
+        let &Terms { query, ends, methods, most_steps, jump_query, jump_factor, lender } = terms;
+        let early_layers = SMALL_DETOUR_LAYERS.min(ends[0].manhattan(ends[1]) / 2);
+        let mut told = self.efforts(jump_factor).into_iter().fold(Effort::default(), Effort::plus);
         loop {
-            let sweeps = self.sweep_effort();
-            let wave = self.wave.effort();
-            let jumps = self.jumps.effort().with_work_times(jump_factor);
+            let [sweeps, wave, jumps] = self.efforts(jump_factor);
             sweeps.plus(wave).plus(jumps).tell(&mut told, watcher)?;
             if self.least_steps() > most_steps {
-                return Ok((Answer::Trapped, Strategy::CutOff));
+                return Ok(Some((Answer::Trapped, Strategy::CutOff)));
             }
-            if let Some(query) = &jump_query
+            if pauses(told.work) {
+                return Ok(None);
+            }
+            if let Some(query) = jump_query
                 && self.jumps.can_go_on()
                 && let Some(work) = jump_turn(jumps, &self.jumps, [sweeps, wave], methods)
             {
                 match self.jumps.advance(query, work)? {
-                    Some(answer) => return Ok((answer, Strategy::Jumps)),
+                    Some(answer) => return Ok(Some((answer, Strategy::Jumps))),
                     None => continue,
                 }
             }
@@ -106,30 +179,36 @@ impl Racers {
                 Turn::between(favourite.work, other.work, favourite.work / shares::STEP_METHOD);
             let (is_sweeps_turn, most_work) = match methods {
                 Methods::All => (turn.is_favourite == favours_sweeps, turn.work),
-                only => (only == Methods::Sweeps, u64::MAX),
+                only => (matches!(only, Methods::Sweeps | Methods::Fill), u64::MAX),
             };
             if is_sweeps_turn {
-                let (origin, work) = self.sweep_turn(ends);
+                let (origin, work) = self.sweep_turn(ends, lender);
                 let sweep = &mut self.sweeps[origin as usize];
                 if let Some(answer) = sweep.advance(query, ends, origin, work.min(most_work))? {
                     let answer =
                         traced(answer, query.wants_route, |steps| sweep.trace(query, steps))?;
-                    return Ok((answer, sweep.strategy()));
+                    return Ok(Some((answer, sweep.strategy())));
                 }
             } else if let Some(answer) = self.wave.advance(query, most_work)? {
                 let answer = traced(answer, query.wants_route, |_| self.wave.trace(query))?;
-                return Ok((answer, self.wave.strategy()));
+                return Ok(Some((answer, self.wave.strategy())));
             }
         }
     }
 
     /// Both sweeps need the same number of layers, so the one that has done more is favoured.
-    fn sweep_turn(&self, [start, exit]: [Position; 2]) -> (End, u64) {
+    fn leader(&self) -> End {
         let [forward, backward] = &self.sweeps;
-        let (leader, ahead, behind) = match backward.layers() > forward.layers() {
-            true => (End::Exit, backward.effort().work, forward.effort().work),
-            false => (End::Start, forward.effort().work, backward.effort().work),
-        };
+        if backward.layers() > forward.layers() { End::Exit } else { End::Start }
+    }
+
+    fn sweep_turn(&self, [start, exit]: [Position; 2], lender: Option<End>) -> (End, u64) {
+        let work = |from: End| self.sweeps[from as usize].effort().work;
+        if let Some(lender) = lender {
+            return (lender.other(), Turn::between(work(lender.other()), 0, 0).work);
+        }
+        let leader = self.leader();
+        let [ahead, behind] = [leader, leader.other()].map(work);
         let probe = ahead.min(PROBE_PER_STEP * start.manhattan(exit));
         let turn = Turn::between(ahead, behind, probe.max(ahead / shares::TRAILING_SWEEP));
         (if turn.is_favourite { leader } else { leader.other() }, turn.work)

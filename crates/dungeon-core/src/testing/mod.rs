@@ -7,6 +7,7 @@ mod routes;
 
 use std::collections::VecDeque;
 use std::io::{self, Read, Seek, Write};
+use std::num::NonZero;
 
 pub use batches::{answer_all, assert_batches_exact, assert_nearest_exact};
 pub use cases::{Dice, each_round, rounds};
@@ -61,10 +62,17 @@ pub fn solver_of(methods: Methods) -> Solver {
 }
 
 /// A search by cost then changes its method every few cells, any field is found by tiles, and tiles
-/// use all their threads at once.
+/// and the fill use their threads at once.
 pub fn with_short_turns(mut solver: Solver, threads: usize) -> Solver {
     solver.context.switches.has_short_turns = true;
-    solver.set_threads(std::num::NonZero::new(threads));
+    solver.set_threads(NonZero::new(threads));
+    solver
+}
+
+/// Each race then waits for the fill to end.
+pub fn with_fill_first(mut solver: Solver) -> Solver {
+    solver.context.switches.methods = Methods::Fill;
+    solver.set_threads(NonZero::new(2));
     solver
 }
 
@@ -73,8 +81,9 @@ pub fn strategy_of(solver: &Solver) -> Strategy {
     solver.context.strategy.expect("a query was answered")
 }
 
-/// The work of a query on `solver`, in the units of `prices.rs`, and its answer.
+/// The work of a query on `solver` with one thread, in the units of `prices.rs`, and its answer.
 pub fn work_of(solver: &mut Solver, grid: &Grid, from: Region, to: Region) -> (u64, Option<u64>) {
+    solver.set_threads(NonZero::new(1));
     let steps = solver.distance(grid, from, to).expect("valid ends");
     let raced = !matches!(
         strategy_of(solver),

@@ -114,6 +114,19 @@ impl<S: Simd> Sweeper<'_, S> {
         let nothing = L::from_words(simd, |_| 0);
         let past_exit = course.exit.column() + 1;
         let is_odd = (course.layers + course.pass.layer) % 2 == 1;
+        let in_row = below(columns);
+        let (rising, falling, outer) = if course.is_fill {
+            // Rows go one way in a layer, and back in the next.
+            let rows = low_bits(64 * usize::from(is_odd == (band * 64 > course.exit.row())));
+            (in_row, Some(in_row), Pair { lower: rows, higher: !rows })
+        } else {
+            let passes_exit = past_exit < columns.min(first_column + width);
+            (
+                below(past_exit),
+                passes_exit.then(|| !below(past_exit - 1)),
+                sides(band * 64, course.exit.row()),
+            )
+        };
         let settled = Tile {
             simd,
             open: self.grid.words(),
@@ -123,14 +136,14 @@ impl<S: Simd> Sweeper<'_, S> {
             level_offsets: Pair { lower: offset(beside.lower), higher: offset(beside.higher) },
             ahead: offset(course.exit.level().clamp(level.saturating_sub(2), level + 2)),
             continues: Pair { lower: strip > 0, higher: first_column + width < columns },
-            in_row: below(columns),
-            rising: below(past_exit),
-            falling: (past_exit < columns.min(first_column + width)).then(|| !below(past_exit - 1)),
+            in_row,
+            rising,
+            falling,
             origin: course.origin.take().map_or(nothing, |at| below(at + 1) & !below(at)),
             counts: nothing,
             labels: if is_odd { self.labels.as_deref_mut() } else { None },
         }
-        .settle(due, sides(band * 64, course.exit.row()));
+        .settle(due, outer);
 
         // Tiles after this one are taken in this layer, and the others in the next.
         let agenda = &mut self.agenda;

@@ -55,6 +55,8 @@ pub(super) struct Sweep {
 /// Where a sweep is going, and how far it has got. Its own exit may be the query's start.
 struct Course {
     from: End,
+    /// Whether it only asks what can be reached. Its layers then count nothing.
+    is_fill: bool,
     /// In the query's axes.
     target: Position,
     manhattan: u64,
@@ -130,6 +132,18 @@ impl Sweep {
         Ok(answer)
     }
 
+    /// Begins anew, with moves that are free both ways along rows and columns. It then needs far fewer
+    /// layers. It is still trapped only if there is no route, but its steps mean nothing.
+    pub fn begin_fill(
+        &mut self,
+        query: &StepQuery,
+        ends: [Position; 2],
+        from: End,
+    ) -> Result<(), OutOfMemory> {
+        self.course = Some(Course { is_fill: true, ..self.begin(query, ends, from)? });
+        Ok(())
+    }
+
     fn begin(
         &mut self,
         query: &StepQuery,
@@ -165,6 +179,7 @@ impl Sweep {
         let mut pipeline = Pipeline::new(levels, 0, 0);
         Ok(Course {
             from,
+            is_fill: false,
             target,
             manhattan: source.manhattan(target),
             size,
