@@ -58,6 +58,27 @@ fn on_even_ground_the_work_is_that_of_the_route() {
 }
 
 #[test]
+fn an_end_in_dear_ground_costs_little_work_whichever_end_it_is() {
+    for size in [Size::new(1, 900, 900), Size::new(120, 120, 120)] {
+        let outside = Position::new(0, 0, 0);
+        let inside = Position::from(<[usize; 3]>::from(size).map(|side| side * 9 / 10));
+        let middle: [usize; 3] = inside.into();
+        let is_dear = |cell: [usize; 3]| (0..3).all(|axis| cell[axis].abs_diff(middle[axis]) <= 2);
+        let grid =
+            Grid::from_costs(size, |cell| if is_dear(cell.into()) { 5.0 } else { 1.0 }).unwrap();
+        let steps: usize = middle.iter().sum();
+        for ends in [[outside, inside], [inside, outside]] {
+            let (answer, work, strategy) = ask(&grid, route(ends[0], ends[1], Moves::new()));
+            // Two moves within the dear ground, and one out of it.
+            let expected = steps as f64 + 2.0 * 4.0 + 2.0;
+            assert_route_exact(&grid, &answer, ends.map(Into::into), Moves::new(), expected);
+            assert_eq!(strategy, Strategy::CostAStar);
+            assert!(work < size.cells() / 3, "{work} in {size}");
+        }
+    }
+}
+
+#[test]
 fn the_tiles_aim_too_also_with_a_size_for_each_row() {
     let size = Size::new(1, 1000, 1000);
     let grid = patches(&mut Dice::new(3), size);

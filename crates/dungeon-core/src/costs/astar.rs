@@ -33,6 +33,8 @@ pub struct CostAStar<'a> {
     heap: &'a mut RadixHeap,
     /// Each cell that gets a total is added.
     touched: &'a mut Vec<usize>,
+    /// The lowest of any start.
+    first_key: u64,
 }
 
 #[inline(always)]
@@ -55,7 +57,14 @@ impl<'a> CostAStar<'a> {
         touched: &'a mut Vec<usize>,
     ) -> Self {
         heap.clear();
-        Self { tariff, goal, packing: Packing::new(tariff.size()), heap, touched }
+        Self {
+            tariff,
+            goal,
+            packing: Packing::new(tariff.size()),
+            heap,
+            touched,
+            first_key: u64::MAX,
+        }
     }
 
     pub fn start_at(
@@ -71,7 +80,13 @@ impl<'a> CostAStar<'a> {
         self.touched.try_push(ordinal)?;
         totals.set(ordinal, total);
         let key = key_of_cell(self.goal.estimate(), cell, total, self.tariff.cost(ordinal));
+        self.first_key = self.first_key.min(key);
         self.heap.push(Entry { key, cell: self.packing.pack(cell, Step::NONE) })
+    }
+
+    /// Whether it has found that every route costs more than was estimated at the start.
+    pub fn has_exceeded_estimate(&self) -> bool {
+        self.heap.has_passed(self.first_key + 1)
     }
 
     /// The cells that have not offered their totals yet.

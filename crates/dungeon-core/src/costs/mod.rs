@@ -26,13 +26,12 @@ mod two_sided;
 
 use goal::{Exits, Goal};
 use radix_heap::RadixHeap;
-use search::Search;
+use search::{Outcome, Search};
 use starts::Starts;
 use tariff::Tariff;
 use thin::ThinObject;
 use totals::TotalsMemory;
 use tree::CostTree;
-use two_sided::Found;
 
 use crate::context::Context;
 use crate::error::QuestionError;
@@ -128,14 +127,34 @@ impl CostEngine {
         context: &mut Context,
     ) -> Result<Answer, Error> {
         let tariff = &Tariff::new(grid, request)?;
+        let is_pair = request.ends.iter().all(|end| end.single_cell().is_some());
+        self.between_ends(tariff, request, is_pair, context)
+    }
+
+    /// A move costs the same both ways, so the search may go from the exit instead.
+    fn between_ends(
+        &mut self,
+        tariff: &Tariff,
+        request: &Request,
+        may_turn_round: bool,
+        context: &mut Context,
+    ) -> Result<Answer, Error> {
         let bound = tariff.within(request.cut_off);
         let [from, to] = &request.ends;
         let goal = &Goal::AnyOf(Exits::new(tariff, to, bound)?);
-        if let Some(found) = self.search(tariff, &request.ends, goal, context)? {
-            return answer_with(tariff, found.total, request, || Ok(found.route));
+        let search = Search::new(tariff, &request.ends, Starts::Level(from), goal, context);
+        match search.may_turn_round(may_turn_round).run(&mut self.memory, &mut self.heap)? {
+            Outcome::Totals(_) => {}
+            Outcome::TwoSided(found) => {
+                return answer_with(tariff, found.total, request, || Ok(found.route));
+            }
+            Outcome::TurnRound => {
+                let request = &Request { ends: [*to, *from], ..*request };
+                return self.between_ends(tariff, request, false, context).map(Answer::reversed);
+            }
         }
         let mut tree = CostTree::new(tariff, self.memory.totals(), from, bound);
-        let exit = to.open_positions(grid).min_by_key(|&exit| tree.total(exit).to_bits());
+        let exit = to.open_positions(tariff.grid).min_by_key(|&exit| tree.total(exit).to_bits());
         let answer = answer_for(&mut tree, tariff, exit.expect("an open cell"), request, context);
         self.memory.end();
         answer
@@ -162,16 +181,17 @@ impl CostEngine {
         result
     }
 
-    /// As [`Search::run`], from the first of the `ends`.
+    /// Finds the totals from the first of the `ends`.
     fn search(
         &mut self,
         tariff: &Tariff,
         ends: &[Cells; 2],
         goal: &Goal,
         context: &mut Context,
-    ) -> Result<Option<Found>, Error> {
+    ) -> Result<(), Error> {
         let starts = Starts::Level(&ends[0]);
-        Search::new(tariff, ends, starts, goal, context).run(&mut self.memory, &mut self.heap)
+        Search::new(tariff, ends, starts, goal, context).run(&mut self.memory, &mut self.heap)?;
+        Ok(())
     }
 }
 

@@ -31,11 +31,17 @@ const BOX_CELLS_A_UNIT: u64 = 3;
 /// many to its work.
 const LEAST_STRETCH_SHARE: u64 = 8;
 
-enum Outcome {
-    /// The totals have the answer, and this ended the search.
+/// If A* soon comes this far and is then held up, the exit probably lies in dear ground or behind some. It would
+/// then have to try every route that is cheap until there. From the exit, it gets past that ground first.
+const PROGRESS_TO_TURN: f64 = 0.5;
+
+pub enum Outcome {
+    /// The cells that the goal asks for have their least totals, and this ended the search.
     Totals(Strategy),
     /// Only where any one exit will do.
     TwoSided(Found),
+    /// There is no answer, and the search should begin again from the exit.
+    TurnRound,
 }
 
 pub struct Search<'a> {
@@ -48,6 +54,7 @@ pub struct Search<'a> {
     /// Only where any one exit will do.
     flood: Option<ExitFlood<'a>>,
     may_try_two_sided: bool,
+    may_turn_round: bool,
     /// Whether that search has found thin roads all through the grid.
     has_long_roads: bool,
 }
@@ -72,23 +79,28 @@ impl<'a> Search<'a> {
             first_cells,
             flood,
             may_try_two_sided,
+            may_turn_round: false,
             has_long_roads: false,
         }
     }
 
-    /// Afterwards, the cells that the goal asks for have their least totals. But a search for any one
-    /// exit may return its answer instead.
+    /// Allows [`Outcome::TurnRound`].
+    pub fn may_turn_round(self, may_turn_round: bool) -> Self {
+        Self { may_turn_round, ..self }
+    }
+
     pub fn run(
         mut self,
         memory: &mut TotalsMemory,
         heap: &mut RadixHeap,
-    ) -> Result<Option<Found>, Error> {
-        let (strategy, found) = match self.take_turns(memory, heap)? {
-            Outcome::Totals(strategy) => (strategy, None),
-            Outcome::TwoSided(found) => (Strategy::CostTwoSided, Some(found)),
-        };
-        self.context.answered_by(strategy);
-        Ok(found)
+    ) -> Result<Outcome, Error> {
+        let outcome = self.take_turns(memory, heap)?;
+        match outcome {
+            Outcome::Totals(strategy) => self.context.answered_by(strategy),
+            Outcome::TwoSided(_) => self.context.answered_by(Strategy::CostTwoSided),
+            Outcome::TurnRound => {}
+        }
+        Ok(outcome)
     }
 
     fn take_turns(
@@ -162,8 +174,8 @@ impl<'a> Search<'a> {
         self.starts()
             .try_for_each(|(start, total)| astar.start_at(&mut memory.totals(), start, total))?;
         let first_stretch = self.first_cells * self.tariff.most_work_of_a_cell();
-        let [granted, to_earn] = self.work_for_aiming();
-        let granted = first_stretch + granted;
+        let [to_begin, line, to_earn] = self.work_for_aiming();
+        let granted = first_stretch + to_begin + line;
         let mut stretch = first_stretch;
         let mut done = 0;
         loop {
@@ -174,8 +186,14 @@ impl<'a> Search<'a> {
                 return Ok(Some(Outcome::Totals(Strategy::CostFlood)));
             }
             done += stretch;
+            // What held it up near the start would be as bad for a search from the exit.
+            self.may_turn_round &= !astar.has_exceeded_estimate();
+            if self.may_turn_round && done >= line && self.progress(astar) >= PROGRESS_TO_TURN {
+                return Ok(Some(Outcome::TurnRound));
+            }
             let mut earned = 0;
             if done >= granted {
+                self.may_turn_round = false;
                 let progress = self.progress(astar);
                 let is_on_course = progress * (granted + to_earn) as f64 > done as f64;
                 if !is_on_course
@@ -202,17 +220,17 @@ impl<'a> Search<'a> {
         }
     }
 
-    /// What A* gets in any case, and what it can earn.
-    fn work_for_aiming(&self) -> [u64; 2] {
+    /// What A* gets in any case, what it gets for the straight way, and what it can earn.
+    fn work_for_aiming(&self) -> [u64; 3] {
         let estimate = self.goal.estimate();
         if estimate.is_blind() || self.context.switches.has_short_turns() {
-            return [0; 2];
+            return [0; 3];
         }
         let gaps = self.starts().map(|(start, _)| estimate.gaps(start).map(|gap| gap as u64));
         let gaps = gaps.min_by_key(|gaps| gaps.iter().sum::<u64>()).expect("an open start");
         let line =
             gaps.iter().sum::<u64>() * AIMED_CELLS_A_STEP * self.tariff.most_work_of_a_cell();
-        [AIMED_WORK + line, gaps.iter().map(|gap| gap + 1).product::<u64>() / BOX_CELLS_A_UNIT]
+        [AIMED_WORK, line, gaps.iter().map(|gap| gap + 1).product::<u64>() / BOX_CELLS_A_UNIT]
     }
 
     /// From 0 at the starts to 1 at the exit.
