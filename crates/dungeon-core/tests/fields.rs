@@ -3,9 +3,9 @@
 use std::num::NonZero;
 
 use dungeon_core::testing::{
-    Dice, NaiveRule, OwnedCells, Strategy, assert_batches_exact, assert_lengths_exact,
-    assert_nearest_exact, each_round, instruction_sets, is_near, naive_lengths, solver_with,
-    strategy_of, with_short_turns, work_so_far,
+    Dice, Methods, NaiveRule, OwnedCells, Strategy, assert_batches_exact, assert_lengths_exact,
+    assert_nearest_exact, each_round, instruction_sets, is_near, naive_lengths, solver_of,
+    solver_with, strategy_of, with_short_turns, work_so_far,
 };
 use dungeon_core::{
     AnyField, Batch, Connectivity, Family, Generator, Grid, Metric, Moves, Position, Question,
@@ -34,6 +34,23 @@ fn plain(dice: &mut Dice) -> (Grid, [Position; 2]) {
     let dungeon = dice.dungeon(&shapes, most_rock);
     let ends = [dungeon.start(), dungeon.exit()];
     (dungeon.into_grid(), ends)
+}
+
+/// The grid is large enough for the memory of a dropped field to be used again.
+#[test]
+fn a_field_keeps_nothing_of_an_earlier_one() {
+    let size = Size::new(1, 401, 403);
+    let grid = Grid::from_fn(size, |cell| cell.row() != 200).unwrap();
+    for mut solver in [Solver::new(), solver_of(Methods::Wave)] {
+        for row in [0, 400, 0, 400] {
+            let field = solver.distance_field(&grid, Position::new(0, row, 0)).unwrap();
+            let steps = |cell: Position| {
+                let rows = cell.row().abs_diff(row);
+                (rows < 200).then_some((rows + cell.column()) as u64)
+            };
+            assert!(field.iter().eq(size.positions().map(steps)));
+        }
+    }
 }
 
 #[test]

@@ -9,8 +9,8 @@ use super::OutOfMemory;
 use super::vectors::{InstructionSet, dispatch};
 use super::words::{MIN_MAPPED_BYTES, Words};
 
-/// The last recycled block that was dropped. For the field of a thin object, fresh pages can take
-/// longer than all the rest. No one waits for the lock, since after a fork it may stay locked.
+/// The last recycled block that was dropped. For a field, fresh pages can take longer than all the rest,
+/// above all in a virtual machine. No one waits for the lock, since after a fork it may stay locked.
 static SPARE: Mutex<Option<WordsAs<u32>>> = Mutex::new(None);
 
 /// glibc's allocator also keeps freed blocks of up to this size.
@@ -67,14 +67,15 @@ impl WordsAs<u32> {
         Ok(Some(Self::new(Words::Heap(words), count)))
     }
 
-    /// Cells with any values, for a caller that writes them all.
-    pub fn recycled(count: u64) -> Result<Self, OutOfMemory> {
+    /// Also says whether the cells are fresh, and so zero. Otherwise they have any values.
+    pub fn recycled(count: u64) -> Result<(Self, bool), OutOfMemory> {
         let spare = SPARE.try_lock().ok().and_then(|mut spare| spare.take());
         // One of another size is freed first, so that it adds nothing to the peak.
         let spare = spare.filter(|spare| spare.count as u64 == count);
+        let is_fresh = spare.is_none();
         let mut cells = spare.map_or_else(|| Self::zeroed(count), Ok)?;
         cells.becomes_spare = cells.count <= MOST_SPARE_BYTES / size_of::<u32>();
-        Ok(cells)
+        Ok((cells, is_fresh))
     }
 }
 

@@ -114,7 +114,8 @@ impl<'a> FieldTiles<'a> {
         extent: Extent,
         context: &mut Context,
     ) -> Result<Option<UnitField>, Error> {
-        let mut field = Field::unreached(self.grid.size())?;
+        let mut field =
+            Field::for_search(self.grid.size(), extent.cut_off, extent.exits, &context.threads)?;
         let mut bands = Bands::new(&mut field.cells, &self.lattice)?;
         let starts = self.place_starts(&mut bands, from, context)?;
         let has_come_far = &AtomicBool::new(false);

@@ -25,6 +25,20 @@ impl Field {
         Ok(Self { size, cells: WordsAs::zeroed(size.cells())? })
     }
 
+    /// The same for a search with this cut-off and these exits. If it has neither, it will need most
+    /// pages, and used ones are worth clearing.
+    pub(crate) fn for_search(
+        size: Size,
+        cut_off: f64,
+        exits: &[Position],
+        threads: &Threads,
+    ) -> Result<Self, OutOfMemory> {
+        if cut_off < f64::INFINITY || !exits.is_empty() {
+            return Self::unreached(size);
+        }
+        Ok(Self { size, cells: threads.filled(size.cells(), 0)? })
+    }
+
     /// The size of the grid.
     pub fn size(&self) -> Size {
         self.size

@@ -171,7 +171,7 @@ impl StepEngine {
         exits: &[Position],
         context: &mut Context,
     ) -> Result<Field, Error> {
-        let mut field = Field::unreached(grid.size())?;
+        let mut field = Field::for_search(grid.size(), cut_off, exits, &context.threads)?;
         let instruction_set = context.instruction_set;
         let query = StepQuery { instruction_set, grid, ends: [from; 2], wants_route: false };
         self.racers.retire();

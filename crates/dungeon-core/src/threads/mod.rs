@@ -72,8 +72,10 @@ impl Threads {
         if let Some(cells) = WordsAs::small(count, value)? {
             return Ok(cells);
         }
-        let mut cells = WordsAs::recycled(count)?;
-        self.change_each(&mut cells, move |_| value);
+        let (mut cells, is_fresh) = WordsAs::recycled(count)?;
+        if !(is_fresh && value == 0) {
+            self.change_each(&mut cells, move |_| value);
+        }
         Ok(cells)
     }
 
