@@ -40,7 +40,7 @@ pub enum Outcome {
     Totals(Strategy),
     /// Only where any one exit will do.
     TwoSided(Found),
-    /// There is no answer, and the search should begin again from the exit.
+    /// There is no answer yet, and the search should begin again from the exit.
     TurnRound,
 }
 

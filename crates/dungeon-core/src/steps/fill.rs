@@ -13,7 +13,7 @@ use crate::switches::Methods;
 use crate::threads::Threads;
 use crate::{Answer, End, Error, Grid, Position};
 
-/// A shorter race would be slowed by over a tenth, for the start of a thread and its share of the caches.
+/// About 2 ms. A shorter race would feel the start of a thread.
 const LEAST_WORK_BEFORE: u64 = 1 << 20;
 
 /// In a large grid it would also feel the clearing of the fill's memory, so it must have done a unit of work
