@@ -34,6 +34,9 @@ const WALK: Effort = Effort { work: prices::WALK_CELL, cells: 1 };
 /// Jump points that cost more than this are slower than the wave, as in corridors one cell wide.
 const JUMP_BAR: Effort = Effort { work: 2, cells: 1 };
 
+/// Sweeps that cost more than this are in corridors, where a fill would only take memory and give up.
+const FILL_BAR: Effort = Effort { work: 12, cells: 1 };
+
 /// The first search on a grid has all its jump points to find, which is this many times the work.
 const FIRST_JUMP_FACTOR: u64 = 4;
 
@@ -109,7 +112,8 @@ impl Racers {
         let fill_from = fill::work_before(query.grid, methods, context);
         let watcher = &mut context.watcher;
         let mut finish = self.take_turns(&terms, watcher, &|work| work >= fill_from)?;
-        if finish.is_none() && context.threads.available() > 1 {
+        let [sweeps, ..] = self.efforts(jump_factor);
+        if finish.is_none() && sweeps.is_cheaper_than(FILL_BAR) && context.threads.available() > 1 {
             finish = self.take_turns_beside_fill(&terms, watcher, &context.threads)?;
         }
         if finish.is_none() {
