@@ -111,14 +111,17 @@ impl Racers {
             Terms { query, ends, methods, most_steps, jump_query, jump_factor, lender: None };
         let fill_from = fill::work_before(query.grid, methods, context);
         let watcher = &mut context.watcher;
-        let mut finish = self.take_turns(&terms, watcher, &|work| work >= fill_from)?;
+        if let Some(finish) = self.take_turns(&terms, watcher, &|work| work >= fill_from)? {
+            return Ok(finish);
+        }
         let [sweeps, ..] = self.efforts(jump_factor);
-        if finish.is_none() && sweeps.is_cheaper_than(FILL_BAR) && context.threads.available() > 1 {
-            finish = self.take_turns_beside_fill(&terms, watcher, &context.threads)?;
+        if sweeps.is_cheaper_than(FILL_BAR)
+            && context.threads.available() > 1
+            && let Some(finish) = self.take_turns_beside_fill(&terms, watcher, &context.threads)?
+        {
+            return Ok(finish);
         }
-        if finish.is_none() {
-            finish = self.take_turns(&terms, watcher, &|_| false)?;
-        }
+        let finish = self.take_turns(&terms, watcher, &|_| false)?;
         Ok(finish.expect("a race ends unless it is paused"))
     }
 

@@ -117,7 +117,7 @@ impl<S: Simd> Sweeper<'_, S> {
         let in_row = below(columns);
         let (rising, falling, outer) = if course.is_fill {
             // Rows go one way in a layer, and back in the next.
-            let rows = low_bits(64 * usize::from(is_odd == (band * 64 > course.exit.row())));
+            let rows = if is_odd == (band * 64 > course.exit.row()) { !0 } else { 0 };
             (in_row, Some(in_row), Pair { lower: rows, higher: !rows })
         } else {
             let passes_exit = past_exit < columns.min(first_column + width);
