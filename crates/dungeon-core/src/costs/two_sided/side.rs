@@ -35,6 +35,10 @@ const LEAD_ROUNDS: f64 = 24.0;
 /// much as those of twice as many cells did in the last round.
 const BATCH_CELLS: usize = 32;
 
+/// Of the cells that the heap has passed, a batch has one for so many of its round. So at first it goes
+/// straight across a plain of cost 0.
+const NEAR_SHARE: u64 = 64;
+
 /// The horizon is widened by this factor, so that despite rounding each move that is due is made.
 const SLACK: f64 = 1.0 + 16.0 * f64::EPSILON;
 
@@ -51,7 +55,7 @@ pub struct Side<'a> {
     pub labels: Labels,
     heap: RadixHeap,
     batch: Vec<Entry>,
-    /// Cells whose keys the heap has passed, as on a web of cost 0. They come before the batch.
+    /// Cells whose keys the heap has passed, as on a web of cost 0. They make the next batch.
     near: BinaryHeap<NearCell>,
     /// A cell of the other end.
     target: Position,
@@ -107,24 +111,36 @@ impl<'a> Side<'a> {
     fn take_many<S: Simd>(&mut self, simd: S, count: u64, bound: f64) -> Result<(), OutOfMemory> {
         let last = self.taken + count;
         let spread = self.rise / count as f64 * (2 * BATCH_CELLS) as f64;
+        let near_cells = (count / NEAR_SHARE).clamp(1, BATCH_CELLS as u64) as usize;
         loop {
-            if self.near.is_empty() && self.batch.is_empty() {
-                self.next_batch(simd, spread)?;
+            if self.batch.is_empty() {
+                self.next_batch(simd, spread, near_cells)?;
             }
             if self.taken == last || self.key > bound {
                 return Ok(());
             }
-            let near = self.near.pop().map(|Reverse((key, _, cell))| Entry { key, cell });
-            let entry = near.or_else(|| self.batch.pop()).expect("a cell with that key");
+            let entry = self.batch.pop().expect("a cell with that key");
             self.take(simd, entry)?;
         }
     }
 
     #[inline(always)]
-    fn next_batch<S: Simd>(&mut self, simd: S, spread: f64) -> Result<(), OutOfMemory> {
+    fn next_batch<S: Simd>(
+        &mut self,
+        simd: S,
+        spread: f64,
+        near_cells: usize,
+    ) -> Result<(), OutOfMemory> {
         let are_close =
             |lowest, highest| f64::from_bits(highest) - f64::from_bits(lowest) <= spread;
-        let lowest = self.heap.take_batch(&mut self.batch, BATCH_CELLS, are_close)?;
+        let lowest = if self.near.is_empty() {
+            self.heap.take_batch(&mut self.batch, BATCH_CELLS, are_close)?
+        } else {
+            let nearest = std::iter::from_fn(|| self.near.pop()).take(near_cells);
+            self.batch.extend(nearest.map(|Reverse((key, _, cell))| Entry { key, cell }));
+            self.batch.reverse();
+            self.batch.last().map(|entry| entry.key)
+        };
         self.key = lowest.map_or(f64::INFINITY, f64::from_bits);
         for entry in self.batch.iter().rev() {
             self.block.prefetch(simd, self.packing.unpack(entry.cell).0, &self.labels);
