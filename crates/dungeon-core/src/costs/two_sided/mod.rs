@@ -30,6 +30,11 @@ const FREE_NEIGHBOURS: u64 = 2;
 const CELLS_A_BRICK: u64 = 24;
 const FIRST_CELLS: u64 = 1024;
 
+/// Among scattered cells of cost 0, it fills some bricks on its way to a web, where the tiles would be
+/// many times slower. So it may take this many more cells for each of cost 0, up to a limit.
+const CELLS_A_FREE_CELL: u64 = 8;
+const WAY_TO_WEB: u64 = 1 << 15;
+
 /// Flat tiles are so fast that it may take only one in this many cells of a flat grid.
 const FLAT_SHARE: u64 = 32;
 
@@ -43,7 +48,7 @@ const LONGEST_ROUND: u64 = 1 << 16;
 const SHARED_ROUND: u64 = 1024;
 
 /// Even the smallest grid has room for this much. With the tests' short turns, it has less.
-const LEAST_BYTES: usize = 1 << 20;
+const LEAST_BYTES: usize = 8 << 20;
 const SHORT_BYTES: usize = 1 << 13;
 
 /// Beyond one part in this many of its room, no other memory may be kept beside it.
@@ -102,7 +107,8 @@ pub fn search(
         let bytes = search.sum(Side::bytes);
         let bricks = search.sum(|side| side.labels.made().len() as u64);
         let taken = search.sum(|side| side.taken);
-        if taken > FIRST_CELLS + most_cells.min(bricks * CELLS_A_BRICK) {
+        let to_web = WAY_TO_WEB.min(search.sum(|side| side.taken_free) * CELLS_A_FREE_CELL);
+        if taken > FIRST_CELLS + most_cells.min(bricks * CELLS_A_BRICK + to_web) {
             return Ok(Err(GivenUp::Wide));
         } else if bytes > most_bytes {
             return Ok(Err(GivenUp::OutOfRoom));

@@ -63,7 +63,9 @@ pub struct Side<'a> {
     pub key: f64,
     /// By how much the key rose in the last round.
     rise: f64,
+    /// How many cells it has taken, and how many of those cost 0.
     pub taken: u64,
+    pub taken_free: u64,
 }
 
 impl<'a> Side<'a> {
@@ -80,6 +82,7 @@ impl<'a> Side<'a> {
             key: 0.0,
             rise: 0.0,
             taken: 0,
+            taken_free: 0,
         })
     }
 
@@ -164,6 +167,7 @@ impl<'a> Side<'a> {
             return Ok(());
         }
         self.taken += 1;
+        self.taken_free += u64::from(cost == 0.0);
         let horizon = (f64::from_bits(entry.key) + LEAD_ROUNDS * self.rise) * SLACK;
         let limit = (horizon - total) / self.least_quarter - cost;
         let neighbours = self.block.neighbours(simd, cell, (limit as f32).min(f32::MAX));
