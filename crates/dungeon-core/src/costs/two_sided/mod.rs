@@ -31,7 +31,7 @@ const CELLS_A_BRICK: u64 = 24;
 const FIRST_CELLS: u64 = 1024;
 
 /// Among scattered cells of cost 0, it fills some bricks on its way to a web, where the tiles would be
-/// many times slower. So it may take this many more cells for each of cost 0, up to a limit.
+/// many times slower. So it may take this many more cells for each such cell, up to a limit.
 const CELLS_A_FREE_CELL: u64 = 8;
 const WAY_TO_WEB: u64 = 1 << 15;
 

@@ -63,7 +63,7 @@ pub struct Side<'a> {
     pub key: f64,
     /// By how much the key rose in the last round.
     rise: f64,
-    /// How many cells it has taken, and how many of those cost 0.
+    /// How many cells it has taken, and how many of those cost 0 and lie beside a dear one.
     pub taken: u64,
     pub taken_free: u64,
 }
@@ -167,7 +167,6 @@ impl<'a> Side<'a> {
             return Ok(());
         }
         self.taken += 1;
-        self.taken_free += u64::from(cost == 0.0);
         let horizon = (f64::from_bits(entry.key) + LEAD_ROUNDS * self.rise) * SLACK;
         let limit = (horizon - total) / self.least_quarter - cost;
         let neighbours = self.block.neighbours(simd, cell, (limit as f32).min(f32::MAX));
@@ -175,6 +174,7 @@ impl<'a> Side<'a> {
         if neighbours.next_cost == f32::INFINITY {
             return Ok(());
         }
+        self.taken_free += u64::from(cost == 0.0);
         self.push(self.due(total, cost, neighbours.next_cost.into()), cell, LATER_MOVES)
     }
 
