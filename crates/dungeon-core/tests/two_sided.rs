@@ -148,3 +148,28 @@ fn a_winding_road_takes_work_for_its_own_cells_and_not_for_the_ground() {
     let work = work_from_both_ends(&grid, from, to);
     assert!(work < 100 * road.len() as u64, "{work}");
 }
+
+const SIDE: usize = 64;
+
+/// From corner to corner of a cube in which this share of the cells cost 0, and the others from 1 to `dearest`.
+fn work_across_web(seed: u64, share: f64, dearest: f64) -> u64 {
+    let mut dice = Dice::new(seed);
+    let cost = |_| if dice.0.f64() < share { 0.0 } else { 1.0 + dice.0.f64() * (dearest - 1.0) };
+    let grid = Grid::from_costs(Size::new(SIDE, SIDE, SIDE), cost).unwrap();
+    work_from_both_ends(&grid, Position::new(0, 0, 0), Position::new(SIDE - 1, SIDE - 1, SIDE - 1))
+}
+
+#[test]
+fn sides_that_meet_on_a_web_do_not_flood_the_rest_of_it() {
+    for seed in 0..5 {
+        let work = work_across_web(seed, 0.13, 2.0);
+        assert!(work < SIDE.pow(3) as u64, "{seed}: {work}");
+    }
+}
+
+#[test]
+fn a_long_way_to_a_web_is_not_left_to_the_tiles() {
+    const FAR_FROM_A_WEB: u64 = 23;
+    let work = work_across_web(FAR_FROM_A_WEB, 0.1, 1.0);
+    assert!(work > 10 * SIDE.pow(3) as u64, "the way is no longer long: {work}");
+}
