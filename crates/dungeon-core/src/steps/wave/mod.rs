@@ -13,6 +13,7 @@
 //! not. Both work on the same bits, so changing over loses nothing.
 
 mod frontier;
+mod queued;
 mod record;
 mod shape;
 mod spread;
@@ -22,6 +23,7 @@ mod walk;
 mod way_cache;
 
 use frontier::Frontier;
+use queued::Queued;
 use record::{Places, Recorder};
 use spread::Spread;
 use terrain::{Terrain, TerrainSpace, WATCHED};
@@ -52,6 +54,10 @@ const WIDEST_WALK: u64 = way_cache::PAGES as u64 / 4;
 
 /// In a corridor that is two wide, a walk would queue every cell twice, and bricks are faster.
 const THIN_CELLS_A_BRICK: f64 = 1.75;
+
+// A turn of a walk has no more layers than cells, and a thin front has under two cells a brick.
+const _: () = assert!(LONGEST_TURN / prices::WALK_CELL < Queued::LAYERS);
+const _: () = assert!(2 * WIDEST_WALK * LAYERS_A_TURN < Queued::LAYERS);
 
 #[derive(Default)]
 pub(super) struct Wave {
@@ -275,8 +281,9 @@ impl Wave {
         let bricks = turn.side.front.bricks().len() as u64;
         let work_before = turn.side.effort.work;
         let is_thin = (cells as f64) < bricks as f64 * THIN_CELLS_A_BRICK;
+        let fits_queue = (turn.terrain.layout.count * BRICK_CELLS) as u64 <= Queued::INDICES;
         // A single cell is always a thin front, but mostly not for long.
-        self.walked = is_thin && bricks <= WIDEST_WALK && work_before > 0;
+        self.walked = is_thin && bricks <= WIDEST_WALK && fits_queue && work_before > 0;
         let layer_cost =
             if self.walked { cells * prices::WALK_CELL } else { bricks * prices::WAVE_BRICK };
         let work = work.min(LONGEST_TURN).max(layer_cost * LAYERS_A_TURN);

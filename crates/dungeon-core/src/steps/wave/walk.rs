@@ -3,9 +3,10 @@
 
 use fearless_simd::Simd;
 
+use super::queued::Queued;
 use super::shape::{BrickShape, WAYS};
 use super::terrain::{Terrain, WATCHED};
-use super::way_cache::{PAGES, SHEET_SPOTS, SPOTS, WayCache, sheet, spot};
+use super::way_cache::{CELLS, PAGES, WayCache};
 use super::{Meeting, SideTurn};
 use crate::bits::OutOfMemory;
 use crate::bits::lists::try_grow;
@@ -22,15 +23,6 @@ const STRAIGHT_STRETCH: usize = 12;
 
 /// In place of a cell that was reached already when its turn came.
 const NO_CELL: usize = 0;
-
-#[derive(Clone, Copy, Default)]
-struct Queued {
-    index: usize,
-    /// Counted from the first of this turn.
-    layer: u32,
-    /// The ways that do not lead back.
-    ahead: u32,
-}
 
 #[derive(Default)]
 pub struct CellQueue {
@@ -59,14 +51,14 @@ impl SideTurn<'_> {
         while queue.head < queue.tail {
             if queue.head >= goal {
                 // The layer that was begun must be finished.
-                let last = queue.cells[queue.head - 1].layer;
+                let last = queue.cells[queue.head - 1].layer();
                 let waiting = &queue.cells[queue.head..queue.tail];
-                goal = queue.head + waiting.partition_point(|cell| cell.layer == last);
+                goal = queue.head + waiting.partition_point(|cell| cell.layer() == last);
                 if goal == queue.head {
                     break;
                 }
             }
-            let index = queue.cells[queue.head].index;
+            let index = queue.cells[queue.head].index();
             let brick = index / BRICK_CELLS;
             if cache.owners[brick % PAGES] != brick {
                 self.side.effort.work += self.terrain.surround(brick)? + prices::WALK_BRICK;
@@ -102,7 +94,7 @@ impl SideTurn<'_> {
             queue.make_room(BRICK_CELLS)?;
             for bit in cells_in(cells) {
                 let index = brick * BRICK_CELLS + bit;
-                queue.cells[queue.tail] = Queued { index, layer: 0, ahead: !0 };
+                queue.cells[queue.tail] = Queued::new(index, 0, !0);
                 queue.tail += 1;
             }
         }
@@ -113,20 +105,22 @@ impl SideTurn<'_> {
     #[inline(always)]
     fn end_walk(&mut self, queue: &mut CellQueue, has_met: bool) -> Result<(), OutOfMemory> {
         let (finished, waiting) = queue.cells[..queue.tail].split_at(queue.head);
-        let layers = if has_met { waiting[0].layer } else { finished[queue.head - 1].layer + 1 };
+        let layers =
+            if has_met { waiting[0].layer() } else { finished[queue.head - 1].layer() + 1 };
         let stretch = finished.last_chunk::<STRAIGHT_STRETCH>();
         queue.runs_straight =
-            stretch.is_some_and(|cells| cells.iter().all(|cell| cell.ahead == cells[0].ahead));
+            stretch.is_some_and(|cells| cells.iter().all(|cell| cell.ahead() == cells[0].ahead()));
         let first = self.side.distance;
-        let reached = finished.iter().filter(|cell| cell.index != NO_CELL && cell.layer < layers);
-        let reached = reached.map(|cell| (cell.index, first + u64::from(cell.layer)));
+        let reached =
+            finished.iter().filter(|cell| cell.index() != NO_CELL && cell.layer() < layers);
+        let reached = reached.map(|cell| (cell.index(), first + u64::from(cell.layer())));
         self.record.cells(&self.terrain.layout, reached);
         self.side.distance += u64::from(layers);
         self.side.effort.work += finished.len() as u64 * prices::WALK_CELL;
         self.side.front.clear();
         for cell in waiting {
-            if bit(self.terrain.unreached.as_flattened(), cell.index) {
-                self.side.front.add(cell.index, 1)?;
+            if bit(self.terrain.unreached.as_flattened(), cell.index()) {
+                self.side.front.add(cell.index(), 1)?;
             }
         }
         Ok(())
@@ -169,17 +163,15 @@ impl CellQueue {
         let mut head = self.head;
         let mut tail = self.tail;
         let goal = goal.min(head + (queue.len() - tail - 1) / WAYS);
-        let pages = &bytemuck::cast_slice::<_, u8>(cache.pages.lines_mut())[..SPOTS];
+        let pages = &bytemuck::cast_slice::<_, u8>(cache.pages.lines_mut())[..CELLS];
         let is_plain =
             |index: usize| cache.plain_owners[index / BRICK_CELLS % PAGES] == index / BRICK_CELLS;
-        let ways_at =
-            |sheet: usize, index: usize| u32::from(pages[sheet..][..SHEET_SPOTS][spot(index)]);
+        let ways_at = |index: usize| u32::from(pages[index % CELLS]);
         'cells: loop {
-            let Queued { mut index, mut layer, ahead } = queue[head];
+            let mut cell = queue[head];
             head += 1;
-            if take_bit(unreached, index) {
-                let mut ways = ways_at(sheet(index), index) & ahead;
-                layer += 1;
+            if take_bit(unreached, cell.index()) {
+                let mut ways = ways_at(cell.index()) & cell.ahead();
                 if head == tail {
                     // A lone cell in a corridor goes on without a round trip through the queue.
                     let log = &mut queue[..=goal];
@@ -187,23 +179,23 @@ impl CellQueue {
                         let way = ways.trailing_zeros() as usize;
                         let straight_on = ways;
                         let brick_move = cache.moves[way];
-                        let steps = &cache.steps[index % 64];
-                        let ahead = steps.ahead[way];
+                        let mut index = cell.index();
+                        let change = cache.changes[index % 64][way];
                         loop {
-                            index = match STRAIGHT {
-                                true => brick_move.next(index),
-                                false => index.wrapping_add(steps.offsets[way]),
-                            };
-                            log[head] = Queued { index, layer, ahead };
+                            if STRAIGHT {
+                                index = brick_move.next(index);
+                                cell = Queued::new(index, cell.layer() + 1, change.ahead());
+                            } else {
+                                cell = cell.moved(change);
+                                index = cell.index();
+                            }
+                            log[head] = cell;
                             if head == goal || !is_plain(index) || !take_bit(unreached, index) {
                                 tail = head + 1;
                                 break 'cells;
                             }
                             head += 1;
-                            layer += 1;
-                            let sheet =
-                                if STRAIGHT { sheet(index) } else { steps.sheets[way] as usize };
-                            ways = ways_at(sheet, index) & ahead;
+                            ways = ways_at(index) & change.ahead();
                             // Where this branch is predictable, no step waits for its `ways`.
                             if !STRAIGHT || ways != straight_on {
                                 break;
@@ -213,11 +205,10 @@ impl CellQueue {
                     tail = head;
                 }
                 // A dead end cannot be predicted, so it takes no branch of its own.
-                let steps = &cache.steps[index % 64];
+                let changes = &cache.changes[cell.index() % 64];
                 loop {
                     let way = (ways | 1 << 7).trailing_zeros() as usize;
-                    let index = index.wrapping_add(steps.offsets[way]);
-                    queue[tail] = Queued { index, layer, ahead: steps.ahead[way] };
+                    queue[tail] = cell.moved(changes[way]);
                     tail += usize::from(ways != 0);
                     ways &= ways.wrapping_sub(1);
                     if ways == 0 {
@@ -225,9 +216,9 @@ impl CellQueue {
                     }
                 }
             } else {
-                queue[head - 1].index = NO_CELL;
+                queue[head - 1] = Queued::new(NO_CELL, cell.layer(), cell.ahead());
             }
-            if head == tail || head >= goal || !is_plain(queue[head].index) {
+            if head == tail || head >= goal || !is_plain(queue[head].index()) {
                 break;
             }
         }

@@ -6,55 +6,29 @@
 use fearless_simd::prelude::*;
 use fearless_simd::u64x8;
 
+use super::queued::Queued;
 use super::shape::{BrickShape, WAYS};
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::trade;
 use crate::bits::words::Words;
-use crate::grid::{Brick, BrickLayout, BrickMove};
+use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout, BrickMove};
 
 /// Brick n has page n modulo this. All pages stay in the second-level cache.
 pub const PAGES: usize = 512;
-
-/// The bytes for one column modulo 8. A line lies between two sheets, or all eight lines of a page
-/// would compete for one cache set.
-pub const SHEET_SPOTS: usize = PAGES * 64;
-const SHEET_STRIDE: usize = SHEET_SPOTS + 64;
-pub const SPOTS: usize = 8 * SHEET_STRIDE;
-
-/// What a step each way does from one place in a word. There are two entries more than ways, so
-/// that a cell with no way on needs no branch.
-#[derive(Clone, Copy, Default)]
-pub struct Steps {
-    /// Added to the cell's number, wrapping.
-    pub offsets: [usize; 8],
-    /// The [`sheet`] of the neighbour, which would otherwise have to wait for its number.
-    pub sheets: [u32; 8],
-    /// Every way but back.
-    pub ahead: [u32; 8],
-}
+pub const CELLS: usize = PAGES * BRICK_CELLS;
 
 pub struct WayCache {
     /// For each page, its brick; or else 0, which is a guard.
     pub owners: [usize; PAGES],
     /// The same, but 0 too while the other front is in the brick.
     pub plain_owners: [usize; PAGES],
+    /// A cell's byte is at its number modulo [`CELLS`].
     pub pages: Words,
     pub moves: [BrickMove; WAYS],
-    pub steps: [Steps; 64],
+    /// By a cell's place in its word and by way, for [`Queued::moved`]. There are two entries more than
+    /// ways, so that a cell with no way on needs no branch.
+    pub changes: [[Queued; 8]; 64],
     layout: Option<BrickLayout>,
-}
-
-/// Unpacking gives a line for each column modulo 8. Those for one column make a sheet, and this
-/// is where a cell's sheet begins.
-#[inline(always)]
-pub fn sheet(index: usize) -> usize {
-    index % 8 * SHEET_STRIDE
-}
-
-/// Where a cell's byte is in its sheet.
-#[inline(always)]
-pub fn spot(index: usize) -> usize {
-    index / 8 % SHEET_SPOTS
 }
 
 impl WayCache {
@@ -62,9 +36,9 @@ impl WayCache {
         Ok(Self {
             owners: [0; PAGES],
             plain_owners: [0; PAGES],
-            pages: Words::zeroed(SPOTS / 8 + 8)?,
+            pages: Words::zeroed(CELLS / 8 + 8)?,
             moves: [BrickMove::default(); WAYS],
-            steps: [Steps::default(); 64],
+            changes: [[Queued::default(); 8]; 64],
             layout: None,
         })
     }
@@ -78,11 +52,9 @@ impl WayCache {
             return;
         }
         self.moves = layout.moves();
-        for (bit, steps) in self.steps.iter_mut().enumerate() {
-            for way in 0..WAYS {
-                steps.offsets[way] = self.moves[way].next(bit).wrapping_sub(bit);
-                steps.sheets[way] = sheet(self.moves[way].next(bit)) as u32;
-                steps.ahead[way] = !(1 << (way ^ 1));
+        for (bit, changes) in self.changes.iter_mut().enumerate() {
+            for (way, (change, step)) in changes.iter_mut().zip(self.moves).enumerate() {
+                *change = Queued::new(step.next(bit).wrapping_sub(bit), 1, !(1 << (way ^ 1)));
             }
         }
     }
@@ -97,10 +69,36 @@ impl WayCache {
         trade::<S, 4>(&mut planes, &[0, 1, 2, 3], 4);
         trade::<S, 2>(&mut planes, &[0, 1, 4, 5], 2);
         trade::<S, 1>(&mut planes, &[0, 2, 4, 6], 1);
-        let lines = &mut self.pages.lines_mut()[..SPOTS / 64];
-        for column in 0..8 {
-            lines[sheet(column) / 64 + brick % PAGES] = planes[column].to_array().map(u64::to_le);
+        let mut columns = [[0; BRICK_ROWS]; 8];
+        for nth in 0..8 {
+            columns[nth] = planes[nth].to_array().map(u64::to_le);
         }
+        let page = &mut self.pages.lines_mut()[brick % PAGES * 8..][..8];
+        interleave(shape.simd, &bytemuck::cast(columns), bytemuck::cast_slice_mut(page));
         self.owners[brick % PAGES] = brick;
+    }
+}
+
+/// Puts the first byte of each of `columns` into `page`, then the second of each, and so on.
+#[inline(always)]
+fn interleave<S: Simd>(simd: S, columns: &[[u8; 64]; 8], page: &mut [u8]) {
+    // The pieces fit the registers, and would leave them for an iterator.
+    let width = S::u8s::LEN;
+    for part in 0..64 / width {
+        let first = part * width;
+        let mut pieces = [S::u8s::splat(simd, 0); 8];
+        for nth in 0..8 {
+            pieces[nth] = S::u8s::from_slice(simd, &columns[nth][first..][..width]);
+        }
+        // Three perfect shuffles of eight pieces.
+        for _ in 0..3 {
+            let old = pieces;
+            for nth in 0..4 {
+                (pieces[2 * nth], pieces[2 * nth + 1]) = old[nth].interleave(old[nth + 4]);
+            }
+        }
+        for nth in 0..8 {
+            pieces[nth].store_slice(&mut page[8 * first + nth * width..][..width]);
+        }
     }
 }
