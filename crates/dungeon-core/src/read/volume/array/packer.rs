@@ -88,14 +88,21 @@ impl RowSink for Packer {
             let tested = if is_uniform { 64 } else { count };
             dispatch!(self.instruction_set, simd => {
                 for (all, bits) in [(&self.open, &mut open), (&self.nodata, &mut rock)] {
-                    for &patterns in all {
-                        let bytes = &batch[..tested * width];
-                        match (width, tested % 64) {
-                            (1, 0) => add_matches_of_bytes(simd, bytes, patterns, bits),
-                            (4, 0) if !self.array.storage.big_endian => {
-                                add_matches_of_32_bits(simd, bytes, patterns, bits);
+                    let bytes = &batch[..tested * width];
+                    match (width, tested % 64) {
+                        (1, 0) => {
+                            for &patterns in all {
+                                add_matches_of_bytes(simd, bytes, patterns, bits);
                             }
-                            _ => {
+                        }
+                        (4, 0) if !self.array.storage.big_endian => {
+                            for pair in all.chunks(2) {
+                                let pair = [pair[0], pair[pair.len() - 1]];
+                                add_matches_of_32_bits(simd, bytes, pair, bits);
+                            }
+                        }
+                        _ => {
+                            for &patterns in all {
                                 flag_matches(bytes, self.array.storage, patterns, &mut flags);
                                 add_flags(simd, bits, &flags, tested);
                             }
@@ -162,14 +169,20 @@ fn add_matches_of_bytes<S: Simd>(simd: S, bytes: &[u8], patterns: Patterns, bits
     }
 }
 
-/// The same for the usual type of costs.
+/// The same for the usual type of costs, which has a range for each sign.
 #[inline(always)]
-fn add_matches_of_32_bits<S: Simd>(simd: S, bytes: &[u8], patterns: Patterns, bits: &mut [u64]) {
+fn add_matches_of_32_bits<S: Simd>(
+    simd: S,
+    bytes: &[u8],
+    [one, other]: [Patterns; 2],
+    bits: &mut [u64],
+) {
     for (bits, values) in bits.iter_mut().zip(bytes.as_chunks::<256>().0) {
         for (nth, values) in values.as_chunks::<64>().0.iter().enumerate() {
             let (values, _) = values.as_chunks();
             let values = u32x16::from_fn(simd, |lane| u32::from_le_bytes(values[lane]));
-            let matches = (values - patterns.first as u32).simd_le(patterns.more as u32);
+            let matches = (values - one.first as u32).simd_le(one.more as u32)
+                | (values - other.first as u32).simd_le(other.more as u32);
             *bits |= matches.to_bitmask() << (16 * nth);
         }
     }
