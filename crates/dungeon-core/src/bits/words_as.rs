@@ -9,6 +9,10 @@ use super::OutOfMemory;
 use super::vectors::{InstructionSet, dispatch};
 use super::words::{MIN_MAPPED_BYTES, Words};
 
+/// A block is filled with copies of this many words. They stay in the first-level cache, and a long copy
+/// need not read the lines that it overwrites.
+const COPIED_WORDS: usize = 2048;
+
 /// The last recycled block that was dropped. For a field, fresh pages can take longer than all the rest,
 /// above all in a virtual machine. No one waits for the lock, since after a fork it may stay locked.
 static SPARE: Mutex<Option<WordsAs<u32>>> = Mutex::new(None);
@@ -63,7 +67,12 @@ impl WordsAs<u32> {
         let mut words = Vec::new();
         let pair: u64 = bytemuck::cast([value; 2]);
         words.try_reserve_exact(count.div_ceil(2))?;
-        dispatch!(InstructionSet::new(), _ => words.extend((0..count.div_ceil(2)).map(|_| pair)));
+        let length = count.div_ceil(2);
+        let first = length.min(COPIED_WORDS);
+        dispatch!(InstructionSet::new(), _ => words.extend((0..first).map(|_| pair)));
+        while words.len() < length {
+            words.extend_from_within(..first.min(length - words.len()));
+        }
         Ok(Some(Self::new(Words::Heap(words), count)))
     }
 
