@@ -72,8 +72,6 @@ struct SettledBatch {
 pub struct Dijkstra<'a> {
     grid: &'a Grid,
     rule: &'a Rule,
-    /// By step: what it adds to the index in an entry, wrapping, with the step; and its cost.
-    changes: [(u64, u64); STEP_SLOTS],
     settled: Words,
     ring: Ring,
     /// The entries in the ring, and how many there may be.
@@ -86,6 +84,8 @@ pub struct Dijkstra<'a> {
 }
 
 struct Ring {
+    /// By step: what it adds to the index in an entry, wrapping, with the step; and its cost.
+    changes: [(u64, u64); STEP_SLOTS],
     /// Bucket n is at n modulo their number, which is a power of two.
     buckets: Vec<Vec<u64>>,
     present: u64,
@@ -100,18 +100,45 @@ impl Ring {
         &mut self.buckets[number as usize & mask]
     }
 
-    /// Queues the neighbour of `entry`, which is in the present bucket.
+    /// Queues the neighbours of the first `count` cells of `batch`, which are in the present bucket.
+    /// Says how many those are.
+    ///
+    /// How many steps a cell has cannot be predicted. So each round takes one step of every cell,
+    /// and keeps those that have more.
     #[inline(always)]
-    fn push(&mut self, entry: u64, (change, cost): (u64, u64)) -> Result<(), OutOfMemory> {
-        let cost = cost_of(entry) + cost;
-        let next = (entry >> INDEX_SHIFT << INDEX_SHIFT).wrapping_add(change)
-            | (cost % WIDTH) << STEP_BITS;
-        let number = self.present + cost / WIDTH;
-        if self.bucket(number).is_empty() {
-            std::hint::cold_path();
-            self.waiting.try_push(Reverse(number))?;
+    fn push_all(
+        &mut self,
+        batch: &mut SettledBatch,
+        mut count: usize,
+    ) -> Result<usize, OutOfMemory> {
+        let SettledBatch { entries, steps, .. } = batch;
+        let buckets = &mut self.buckets[..];
+        let mask = buckets.len() - 1;
+        let present = self.present;
+        let mut pushed = 0;
+        while count > 0 {
+            pushed += count;
+            for nth in 0..mem::take(&mut count).min(BATCH) {
+                let entry = entries[nth];
+                let all = steps[nth];
+                let (change, cost) = self.changes[all.trailing_zeros() as usize % STEP_SLOTS];
+                let cost = cost_of(entry) + cost;
+                let next = (entry >> INDEX_SHIFT << INDEX_SHIFT).wrapping_add(change)
+                    | (cost % WIDTH) << STEP_BITS;
+                let number = present + cost / WIDTH;
+                let bucket = &mut buckets[number as usize & mask];
+                if bucket.is_empty() {
+                    std::hint::cold_path();
+                    self.waiting.try_push(Reverse(number))?;
+                }
+                bucket.try_push(next)?;
+                let others = all & (all - 1);
+                entries[count % BATCH] = entry;
+                steps[count % BATCH] = others;
+                count += usize::from(others != 0);
+            }
         }
-        self.bucket(number).try_push(next)
+        Ok(pushed)
     }
 
     /// Drops the entries for settled cells, and says how many are left. An entry for a long move
@@ -135,15 +162,15 @@ impl<'a> Dijkstra<'a> {
         for bucket in buckets.iter_mut().take(SHORT_RING) {
             bucket.try_reserve(BATCH)?;
         }
+        let changes = std::array::from_fn(|nth| {
+            let offset = grid.layout().offset(Step::nth(nth).change()) as u64;
+            (offset << INDEX_SHIFT | nth as u64, rule.costs[nth])
+        });
         Ok(Self {
             grid,
             rule,
-            changes: std::array::from_fn(|nth| {
-                let offset = grid.layout().offset(Step::nth(nth).change()) as u64;
-                (offset << INDEX_SHIFT | nth as u64, rule.costs[nth])
-            }),
             settled: Words::zeroed(grid.layout().words)?,
-            ring: Ring { buckets, present: 0, waiting: BinaryHeap::new() },
+            ring: Ring { changes, buckets, present: 0, waiting: BinaryHeap::new() },
             entries: 0,
             most_entries,
             rivals: Vec::new(),
@@ -160,7 +187,9 @@ impl<'a> Dijkstra<'a> {
         record: &mut LengthSink,
         watcher: &mut Watcher,
     ) -> Result<Outcome, Error> {
-        if self.leave(from, record, watcher)? == Outcome::TooWide {
+        let mut batch_space =
+            SettledBatch { places: [0; BATCH], entries: [0; BATCH], steps: [0; BATCH] };
+        if self.leave(from, &mut batch_space, record, watcher)? == Outcome::TooWide {
             return Ok(Outcome::TooWide);
         }
         let layout = self.grid.layout();
@@ -168,8 +197,6 @@ impl<'a> Dijkstra<'a> {
         let mut until_purge = FEWEST_PURGED;
         let surroundings = Surroundings::new(layout, self.grid.words());
         let locator = Locator::new(layout, record.weights());
-        let mut batch_space =
-            SettledBatch { places: [0; BATCH], entries: [0; BATCH], steps: [0; BATCH] };
         while !record.is_complete()
             && let Some(Reverse(present)) = self.ring.waiting.pop()
             && let Some(cost_left) = most_cost.checked_sub(u128::from(present) << COST_BITS)
@@ -204,14 +231,15 @@ impl<'a> Dijkstra<'a> {
                     steps[count % BATCH] = onward as u32;
                     count += usize::from(onward != 0);
                 }
-                self.push_all(entries, steps, count)?;
+                self.entries += self.ring.push_all(&mut batch_space, count)?;
                 if self.entries > self.most_entries {
                     return Ok(Outcome::TooWide);
                 }
                 let base = present as i64 as f64 * WIDTH as f64;
                 let length = |&entry: &u64| rule.unit.length(base + cost_of(entry) as i64 as f64);
                 let arrivals = batch.iter().map(|&entry| Step::nth(entry as usize));
-                record.add_all(&places[..batch.len()], batch.iter().map(length), arrivals)?;
+                let places = &batch_space.places[..batch.len()];
+                record.add_all(places, batch.iter().map(length), arrivals)?;
                 watcher.add(batch.len() as u64 * prices::BUCKET_CELL, batch.len() as u64)?;
             }
             until_purge = until_purge.saturating_sub(bucket.len());
@@ -234,6 +262,7 @@ impl<'a> Dijkstra<'a> {
     fn leave(
         &mut self,
         from: &Cells,
+        batch: &mut SettledBatch,
         record: &mut LengthSink,
         watcher: &mut Watcher,
     ) -> Result<Outcome, Error> {
@@ -251,41 +280,17 @@ impl<'a> Dijkstra<'a> {
             let unreached = open.of(index) & !starts;
             let steps =
                 if unreached == 0 { 0 } else { self.rule.onward(Step::NONE, open.of(index)) };
-            for step in ones(steps).filter(|&step| starts & nearer_starts[step % STEP_SLOTS] == 0) {
-                let entry = (index as u64) << INDEX_SHIFT;
-                self.ring.push(entry, self.changes[step % STEP_SLOTS])?;
-                self.entries += 1;
-            }
+            let needed = ones(steps).filter(|&step| starts & nearer_starts[step % STEP_SLOTS] == 0);
+            let steps = needed.fold(0, |steps, step| steps | 1 << step);
+            batch.entries[0] = (index as u64) << INDEX_SHIFT;
+            batch.steps[0] = steps;
+            self.entries += self.ring.push_all(batch, usize::from(steps != 0))?;
             if self.entries > self.most_entries {
                 return Ok(Outcome::TooWide);
             }
             watcher.add(prices::BUCKET_CELL, 1)?;
         }
         Ok(Outcome::Complete)
-    }
-
-    /// How many steps a cell has cannot be predicted. So each round takes one step of every cell,
-    /// and keeps those that have more.
-    #[inline(always)]
-    fn push_all(
-        &mut self,
-        entries: &mut [u64; BATCH],
-        steps: &mut [u32; BATCH],
-        mut count: usize,
-    ) -> Result<(), OutOfMemory> {
-        while count > 0 {
-            self.entries += count;
-            for nth in 0..mem::take(&mut count).min(BATCH) {
-                let entry = entries[nth];
-                let all = steps[nth];
-                self.ring.push(entry, self.changes[all.trailing_zeros() as usize % STEP_SLOTS])?;
-                let others = all & (all - 1);
-                entries[count % BATCH] = entry;
-                steps[count % BATCH] = others;
-                count += usize::from(others != 0);
-            }
-        }
-        Ok(())
     }
 
     /// Leaves the cheapest entry for each cell that is new, and marks those cells.
