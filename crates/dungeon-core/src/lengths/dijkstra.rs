@@ -40,6 +40,9 @@ const BATCH: usize = 256;
 /// Entries are far apart in memory, so that of a later one is asked for early.
 const LOOK_AHEAD: usize = 24;
 
+/// In a bucket of up to this many entries, those for settled cells are too few to get a pass of their own.
+const SMALL_BUCKET: usize = 32;
+
 /// Whether a search came to its end.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Outcome {
@@ -77,7 +80,7 @@ pub struct Dijkstra<'a> {
     /// The entries in the ring, and how many there may be.
     entries: usize,
     most_entries: usize,
-    /// Entries of the present bucket for cells that have an earlier one in it.
+    /// Entries of the present bucket for cells that an earlier one has settled.
     rivals: Vec<u64>,
     /// The cheapest of those for each cell, by hash; or `u64::MAX`.
     table: Vec<u64>,
@@ -299,19 +302,13 @@ impl<'a> Dijkstra<'a> {
         // Which entries stay cannot be predicted, so each is written and perhaps not counted.
         let settled = &mut self.settled[..];
         let entries = &mut bucket[..];
-        let mut fresh = 0;
-        for nth in 0..entries.len() {
-            let ahead = entries[(nth + LOOK_AHEAD).min(entries.len() - 1)];
-            prefetch(simd, settled, index_of(ahead) / 64);
-            let entry = entries[nth];
-            entries[fresh] = entry;
-            fresh += usize::from(!bit(settled, index_of(entry)));
-        }
+        let is_small = entries.len() <= SMALL_BUCKET;
+        let fresh = if is_small { entries.len() } else { drop_settled(simd, entries, settled) };
         try_grow(&mut self.rivals, fresh, 0)?;
         let rivals = &mut self.rivals[..];
         let mut first_count = 0;
         for nth in 0..fresh {
-            prefetch(simd, settled, index_of(entries[(nth + LOOK_AHEAD).min(fresh - 1)]) / 64);
+            look_ahead(simd, &entries[..fresh], nth, settled);
             let entry = entries[nth];
             entries[first_count] = entry;
             rivals[nth - first_count] = entry;
@@ -325,6 +322,26 @@ impl<'a> Dijkstra<'a> {
             keep_cheapest(bucket, &rivals[..fresh - first_count], &mut self.table)?;
         }
         Ok(())
+    }
+}
+
+/// Moves the entries whose cells are not settled to the front, and says how many they are.
+#[inline(always)]
+fn drop_settled<S: Simd>(simd: S, entries: &mut [u64], settled: &[u64]) -> usize {
+    let mut fresh = 0;
+    for nth in 0..entries.len() {
+        look_ahead(simd, entries, nth, settled);
+        let entry = entries[nth];
+        entries[fresh] = entry;
+        fresh += usize::from(!bit(settled, index_of(entry)));
+    }
+    fresh
+}
+
+#[inline(always)]
+fn look_ahead<S: Simd>(simd: S, entries: &[u64], nth: usize, settled: &[u64]) {
+    if let Some(&ahead) = entries.get(nth + LOOK_AHEAD) {
+        prefetch(simd, settled, index_of(ahead) / 64);
     }
 }
 
