@@ -23,17 +23,18 @@ use crate::context::Context;
 use crate::threads::JOB_WEIGHT;
 use crate::{Cells, Error, Route};
 
-/// Webs spread far if a cell has about this many neighbours that cost 0.
-const FREE_NEIGHBOURS: u64 = 2;
+/// Webs spread far if a cell has about this many neighbours that cost 0. With this many, one spans the grid.
+const FREE_NEIGHBOURS: f64 = 2.0;
+const SPANNING_NEIGHBOURS: f64 = 2.5;
 
 /// The tiles are faster once it has taken this many cells for each brick, beside the first ones.
 const CELLS_A_BRICK: u64 = 24;
 const FIRST_CELLS: u64 = 1024;
 
-/// Among scattered cells of cost 0, it fills some bricks on its way to a web, where the tiles would be
-/// many times slower. So it may take this many more cells for each such cell, up to a limit.
-const CELLS_A_FREE_CELL: u64 = 8;
-const WAY_TO_WEB: u64 = 1 << 15;
+/// It fills some bricks on its way to a spanning web, where the tiles would be many times slower. So it may take
+/// this many more cells for each on a web, up to a limit.
+const CELLS_A_WEB_CELL: u64 = 8;
+const WAY_TO_WEB: u64 = 1 << 16;
 
 /// Flat tiles are so fast that it may take only one in this many cells of a flat grid.
 const FLAT_SHARE: u64 = 32;
@@ -75,8 +76,12 @@ pub enum GivenUp {
 
 /// Whether so many cells cost 0 that they form webs, which bring most of the grid within the cost of a route.
 pub fn has_webs(tariff: &Tariff) -> bool {
-    !tariff.costs.is_empty()
-        && tariff.grid.free_cells() * tariff.neighbours() > FREE_NEIGHBOURS * tariff.size().cells()
+    !tariff.costs.is_empty() && free_neighbours(tariff) > FREE_NEIGHBOURS
+}
+
+/// How many neighbours of a cell cost 0, on average.
+fn free_neighbours(tariff: &Tariff) -> f64 {
+    (tariff.grid.free_cells() * tariff.neighbours()) as f64 / tariff.size().cells() as f64
 }
 
 /// Before it takes much memory, it calls `make_room`.
@@ -95,6 +100,7 @@ pub fn search(
         return Ok(Err(GivenUp::Wide));
     };
     let most_cells = size.cells() / if size.0.contains(&1) { FLAT_SHARE } else { 1 };
+    let way_to_web = if free_neighbours(tariff) > SPANNING_NEIGHBOURS { WAY_TO_WEB } else { 0 };
     loop {
         search.meeting.update(labels_of(&search.sides))?;
         let [forward, backward] = search.sides.each_ref().map(|side| side.key);
@@ -107,7 +113,7 @@ pub fn search(
         let bytes = search.sum(Side::bytes);
         let bricks = search.sum(|side| side.labels.made().len() as u64);
         let taken = search.sum(|side| side.taken);
-        let to_web = WAY_TO_WEB.min(search.sum(|side| side.taken_free) * CELLS_A_FREE_CELL);
+        let to_web = way_to_web.min(search.sum(|side| side.taken_on_webs) * CELLS_A_WEB_CELL);
         if taken > FIRST_CELLS + most_cells.min(bricks * CELLS_A_BRICK + to_web) {
             return Ok(Err(GivenUp::Wide));
         } else if bytes > most_bytes {

@@ -39,6 +39,9 @@ const BATCH_CELLS: usize = 32;
 /// straight across a plain of cost 0.
 const NEAR_SHARE: u64 = 64;
 
+/// A cell of cost 0 lies on a web, and not on a plain, if at most one in so many of its neighbours is cheap.
+const THIN_SHARE: u64 = 4;
+
 /// The horizon is widened by this factor, so that despite rounding each move that is due is made.
 const SLACK: f64 = 1.0 + 16.0 * f64::EPSILON;
 
@@ -63,9 +66,9 @@ pub struct Side<'a> {
     pub key: f64,
     /// By how much the key rose in the last round.
     rise: f64,
-    /// How many cells it has taken, and how many of those cost 0 and lie beside a dear one.
+    /// How many cells it has taken, and how many of those lie on webs.
     pub taken: u64,
-    pub taken_free: u64,
+    pub taken_on_webs: u64,
 }
 
 impl<'a> Side<'a> {
@@ -82,7 +85,7 @@ impl<'a> Side<'a> {
             key: 0.0,
             rise: 0.0,
             taken: 0,
-            taken_free: 0,
+            taken_on_webs: 0,
         })
     }
 
@@ -170,11 +173,12 @@ impl<'a> Side<'a> {
         let horizon = (f64::from_bits(entry.key) + LEAD_ROUNDS * self.rise) * SLACK;
         let limit = (horizon - total) / self.least_quarter - cost;
         let neighbours = self.block.neighbours(simd, cell, (limit as f32).min(f32::MAX));
+        let is_thin = u64::from(neighbours.cheap.count_ones()) * THIN_SHARE <= tariff.neighbours();
+        self.taken_on_webs += u64::from((cost == 0.0) & is_thin);
         self.make_moves(cell, total, cost, neighbours.cheap)?;
         if neighbours.next_cost == f32::INFINITY {
             return Ok(());
         }
-        self.taken_free += u64::from(cost == 0.0);
         self.push(self.due(total, cost, neighbours.next_cost.into()), cell, LATER_MOVES)
     }
 
