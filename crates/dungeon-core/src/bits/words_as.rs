@@ -66,8 +66,8 @@ impl WordsAs<u32> {
         let count = count as usize;
         let mut words = Vec::new();
         let pair: u64 = bytemuck::cast([value; 2]);
-        words.try_reserve_exact(count.div_ceil(2))?;
         let length = count.div_ceil(2);
+        words.try_reserve_exact(length)?;
         let first = length.min(COPIED_WORDS);
         dispatch!(InstructionSet::new(), _ => words.extend((0..first).map(|_| pair)));
         while words.len() < length {

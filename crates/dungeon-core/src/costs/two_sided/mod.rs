@@ -23,16 +23,18 @@ use crate::context::Context;
 use crate::threads::JOB_WEIGHT;
 use crate::{Cells, Error, Route};
 
-/// Webs spread far if a cell has about this many neighbours that cost 0. With this many, one spans the grid.
+/// Webs spread far if a cell has about this many neighbours that cost 0.
 const FREE_NEIGHBOURS: f64 = 2.0;
+
+/// With this many, one of them spans a 3D grid.
 const SPANNING_NEIGHBOURS: f64 = 2.5;
 
 /// The tiles are faster once it has taken this many cells for each brick, beside the first ones.
 const CELLS_A_BRICK: u64 = 24;
 const FIRST_CELLS: u64 = 1024;
 
-/// It fills some bricks on its way to a spanning web, where the tiles would be many times slower. So it may take
-/// this many more cells for each on a web, up to a limit.
+/// It fills some bricks on its way to a spanning web, where the tiles would be many times slower. So it
+/// may take this many more cells for each one on a web, up to a limit.
 const CELLS_A_WEB_CELL: u64 = 8;
 const WAY_TO_WEB: u64 = 1 << 16;
 
