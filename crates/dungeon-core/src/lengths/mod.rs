@@ -8,6 +8,7 @@ mod dijkstra;
 mod neighbours;
 mod race;
 mod record;
+mod ring;
 mod rule;
 mod shelf;
 
@@ -100,7 +101,7 @@ impl LengthEngine {
         context: &mut Context,
     ) -> Result<Outcome, Error> {
         if dijkstra::suit(grid.layout()) && !context.switches.is_vast() {
-            let rule = rule_for(&mut self.rule, setting, dijkstra::WIDTH)?;
+            let rule = rule_for(&mut self.rule, setting, ring::WIDTH)?;
             let most_entries = match sink {
                 LengthSink::Field(..) => {
                     LEAST_ENTRIES.max(grid.size().cells() / CELLS_AN_ENTRY) as usize
