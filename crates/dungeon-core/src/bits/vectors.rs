@@ -82,6 +82,18 @@ impl<S: Simd> Block<S> {
     }
 }
 
+/// Puts the first lanes of all `vectors` first, then their second lanes, and so on. So a square is
+/// transposed. `N` is a power of two, and each round is a perfect shuffle.
+#[inline(always)]
+pub(crate) fn interleave_all<S: Simd, V: SimdBase<S>, const N: usize>(vectors: &mut [V; N]) {
+    for _ in 0..N.ilog2() {
+        let old = *vectors;
+        for nth in 0..N / 2 {
+            (vectors[2 * nth], vectors[2 * nth + 1]) = old[nth].interleave(old[nth + N / 2]);
+        }
+    }
+}
+
 /// One round of transposing a matrix whose lines are `vectors`, and whose entries are runs of bits.
 /// Each of the `lows` swaps its odd runs of `BITS` bits for the even ones of the vector `apart`
 /// after it.

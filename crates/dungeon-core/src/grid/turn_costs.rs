@@ -6,7 +6,7 @@ use fearless_simd::u32x16;
 use super::Costs;
 use super::turn::MovedAxis;
 use crate::Size;
-use crate::bits::vectors::{InstructionSet, dispatch};
+use crate::bits::vectors::{InstructionSet, dispatch, interleave_all};
 use crate::bits::words::touch_pages;
 use crate::geometry::Axes;
 
@@ -73,13 +73,7 @@ fn add_square<S: Simd>(
     for (nth, row) in rows.iter_mut().enumerate() {
         *row = u32x16::from_slice(simd, &old[nth * old_stride..][..LANES]);
     }
-    // Four perfect shuffles.
-    for _ in 0..LANES.ilog2() {
-        let before = rows;
-        for nth in 0..LANES / 2 {
-            (rows[2 * nth], rows[2 * nth + 1]) = before[nth].interleave(before[nth + LANES / 2]);
-        }
-    }
+    interleave_all(&mut rows);
     for (nth, row) in rows.into_iter().enumerate() {
         let cells = &mut new[nth * new_stride..][..LANES];
         (row | u32x16::from_slice(simd, cells)).store_slice(cells);

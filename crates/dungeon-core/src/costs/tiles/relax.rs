@@ -11,6 +11,7 @@ use fearless_simd::prelude::*;
 
 use super::row_halves::RowHalves;
 use super::tiling::{CUBE_SIDE, SQUARE_SIDE};
+use crate::bits::vectors::interleave_all;
 use crate::bits::words::ones;
 
 pub const LANES: usize = 8;
@@ -255,13 +256,7 @@ pub fn transpose<S: Simd>(simd: S, from: &[f64], to: &mut [f64], stride: usize) 
     for (nth, row) in rows.iter_mut().enumerate() {
         *row = load(simd, from, nth * stride);
     }
-    // Three perfect shuffles.
-    for _ in 0..LANES.ilog2() {
-        let old = rows;
-        for nth in 0..LANES / 2 {
-            (rows[2 * nth], rows[2 * nth + 1]) = old[nth].interleave(old[nth + LANES / 2]);
-        }
-    }
+    interleave_all(&mut rows);
     for (nth, row) in rows.into_iter().enumerate() {
         row.store_slice(&mut to[nth * stride..][..LANES]);
     }

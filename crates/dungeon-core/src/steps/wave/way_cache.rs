@@ -9,7 +9,7 @@ use fearless_simd::u64x8;
 use super::queued::Queued;
 use super::shape::{BrickShape, WAYS};
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::trade;
+use crate::bits::vectors::{interleave_all, trade};
 use crate::bits::words::Words;
 use crate::grid::{BRICK_CELLS, BRICK_ROWS, Brick, BrickLayout, BrickMove};
 
@@ -90,13 +90,7 @@ fn interleave<S: Simd>(simd: S, columns: &[[u8; 64]; 8], page: &mut [u8]) {
         for nth in 0..8 {
             pieces[nth] = S::u8s::from_slice(simd, &columns[nth][first..][..width]);
         }
-        // Three perfect shuffles of eight pieces.
-        for _ in 0..3 {
-            let old = pieces;
-            for nth in 0..4 {
-                (pieces[2 * nth], pieces[2 * nth + 1]) = old[nth].interleave(old[nth + 4]);
-            }
-        }
+        interleave_all(&mut pieces);
         for nth in 0..8 {
             pieces[nth].store_slice(&mut page[8 * first + nth * width..][..width]);
         }
