@@ -82,7 +82,7 @@ impl<'a> Block<'a> {
         &self.offsets[address % BRICK_CELLS]
     }
 
-    /// Asks early for the cost and the total in the middle of each row.
+    /// Asks early for the costs of each row, which may lie in two cache lines, and its middle total.
     #[inline(always)]
     pub fn prefetch<S: Simd>(&self, simd: S, cell: Position, labels: &Labels) {
         if !self.is_inner(cell) {
@@ -93,7 +93,9 @@ impl<'a> Block<'a> {
         let offsets = self.offsets(address);
         let totals = labels.totals();
         for row in &self.rows {
-            prefetch(simd, self.tariff.costs, ordinal.wrapping_add(row.offset) + 1);
+            let first = ordinal.wrapping_add(row.offset);
+            prefetch(simd, self.tariff.costs, first);
+            prefetch(simd, self.tariff.costs, first + ROW_LANES - 1);
             let total = totals(address.wrapping_add(offsets[row.first_lane + 1]));
             prefetch(simd, std::slice::from_ref(total), 0);
         }
