@@ -173,3 +173,22 @@ fn a_long_way_to_a_web_is_not_left_to_the_tiles() {
     let work = work_across_web(FAR_FROM_A_WEB, 0.1, 1.0);
     assert!(work > 10 * SIDE.pow(3) as u64, "the way is no longer long: {work}");
 }
+
+#[test]
+fn a_move_between_the_sides_that_both_have_put_off_is_not_lost() {
+    let size = Size::new(20, 20, 20);
+    let mut solvers = [Solver::new(), with_short_turns(Solver::new(), 1)];
+    for mut dice in each_round(12) {
+        // Webs so small that a route must leave them often.
+        let cost = |_| if dice.0.f64() < 0.085 { 0.0 } else { 1.0 + dice.0.f64() / 8.0 };
+        let grid = Grid::from_costs(size, cost).unwrap();
+        let from = dice.cell(size);
+        let costs = naive_lengths(&grid, &[from], ALL);
+        for (to, &cost) in size.positions().zip(&costs).step_by(29) {
+            let cut_off = dice.pick(&[cost, f64::INFINITY]);
+            let question = Question::between(from, to, true).by(Metric::Cost(ALL)).within(cut_off);
+            let answer = solvers[dice.0.usize(..2)].answer(&grid, &question).unwrap();
+            assert_route_exact(&grid, &answer, [from.into(), to.into()], ALL, cost);
+        }
+    }
+}

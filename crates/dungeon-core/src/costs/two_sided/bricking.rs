@@ -54,9 +54,33 @@ impl Bricking {
         ((along(0) + along(1) + along(2)) as usize).wrapping_sub(self.address(cell))
     }
 
+    /// What leads from a brick's number to those of the bricks round it and to its own, wrapping.
+    pub fn brick_offsets(&self) -> [usize; 27] {
+        std::array::from_fn(|nth| self.counts.offset(Step::nth(nth)))
+    }
+
     pub fn cell(&self, address: usize) -> Position {
         let brick = self.counts.position(address / BRICK_CELLS);
         let inside = Size(self.bits.map(|bits| 1 << bits)).position(address % BRICK_CELLS);
         Position([0, 1, 2].map(|axis| brick.0[axis] << self.bits[axis] | inside.0[axis]))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_offsets_lead_to_the_brick_of_every_neighbour() {
+        for size in [Size::new(13, 14, 15), Size::new(1, 30, 17), Size::new(70, 2, 3)] {
+            let bricking = Bricking::new(size);
+            let offsets = bricking.brick_offsets();
+            let number = |cell| bricking.address(cell) / BRICK_CELLS;
+            for cell in size.positions() {
+                for next in size.positions().filter(|next| next.squared_distance(cell) <= 3) {
+                    assert!(offsets.contains(&number(next).wrapping_sub(number(cell))));
+                }
+            }
+        }
     }
 }

@@ -21,6 +21,8 @@ pub struct Labels {
     arrivals: WordsAs<u8>,
     /// The numbers of the bricks that are made, in that order.
     made: Vec<usize>,
+    /// By place, the least total in each.
+    least: Vec<f64>,
 }
 
 #[inline(always)]
@@ -36,7 +38,8 @@ impl Labels {
         let mut totals = WordsAs::sparse(cells)?;
         totals[..BRICK_CELLS].fill(f64::INFINITY);
         let places = WordsAs::sparse(bricking.bricks())?;
-        Ok(Self { places, totals, arrivals: WordsAs::sparse(cells)?, made: Vec::new() })
+        let arrivals = WordsAs::sparse(cells)?;
+        Ok(Self { places, totals, arrivals, made: Vec::new(), least: vec![f64::INFINITY] })
     }
 
     pub fn made(&self) -> &[usize] {
@@ -50,6 +53,17 @@ impl Labels {
     /// Whether this brick is one of the first `count` that it made.
     pub fn has_among_first(&self, count: usize, number: usize) -> bool {
         (1..=count).contains(&(self.places[number] as usize))
+    }
+
+    /// Infinite for a number that no brick has.
+    #[inline]
+    pub fn least_of_brick(&self, number: usize) -> f64 {
+        self.least[self.places.get(number).map_or(0, |&place| place as usize)]
+    }
+
+    /// Among the bricks that it made, that of a cell that is reached.
+    pub fn nth_made(&self, address: usize) -> usize {
+        self.places[address / BRICK_CELLS] as usize - 1
     }
 
     pub fn totals_of_brick(&self, number: usize) -> &[f64] {
@@ -83,6 +97,8 @@ impl Labels {
         }
         self.totals[index] = total;
         self.arrivals[index] = arrival.ordinal() as u8;
+        let least = &mut self.least[index / BRICK_CELLS];
+        *least = total.min(*least);
         Ok(())
     }
 
@@ -96,6 +112,7 @@ impl Labels {
         let first = place * BRICK_CELLS;
         self.totals.get_mut(first..first + BRICK_CELLS).ok_or(OutOfMemory)?.fill(f64::INFINITY);
         self.made.try_push(number)?;
+        self.least.try_push(f64::INFINITY)?;
         self.places[number] = place as u32;
         Ok(first)
     }

@@ -2,16 +2,18 @@
 //!
 //! There the estimate says little, and tiles spend most of their time on cells that no route needs. The
 //! sides take rounds of so many cells, side by side, and compare their totals between rounds. So the route
-//! does not depend on the threads. None is lost: a move that both sides have put off ends past the sum of
-//! their keys.
+//! does not depend on the threads. A route that costs less than the sum of their keys leads from the cells
+//! of one side straight to those of the other. Both may have put off that move, so it is made at the end.
 
 mod block;
 mod bricking;
+mod gaps;
 mod labels;
 mod meeting;
 mod side;
 
 use block::Block;
+use gaps::close_gaps;
 use labels::Labels;
 use meeting::Meeting;
 use side::Side;
@@ -108,6 +110,12 @@ pub fn search(
         let [forward, backward] = search.sides.each_ref().map(|side| side.key);
         // The second test is the one that ends a side's round, and rounds alike.
         if forward + backward >= search.meeting.total / TIE || forward > cut_off - backward {
+            let bound = cut_off.min(search.meeting.total / TIE);
+            let set = context.instruction_set;
+            if close_gaps(&mut search.sides, &block.bricking, bound, set).is_err() {
+                return Ok(Err(GivenUp::OutOfRoom));
+            }
+            search.meeting.update(labels_of(&search.sides))?;
             let route = search.meeting.route(labels_of(&search.sides))?;
             let total = route.as_ref().map_or(f64::INFINITY, |route| total_of(tariff, route));
             return Ok(Ok(Found { total, route }));

@@ -1,6 +1,6 @@
 //! Dijkstra's method from one end, which puts off the moves into dear cells.
 //!
-//! A move is due when the search is half way along it. A cell makes those of its moves that will soon be
+//! A move is due when the search comes to its end. A cell makes those of its moves that will soon be
 //! due, and goes back into the queue for the others. So the dear ground beside a road takes no memory.
 //!
 //! Cells with nearly the same key leave the heap in a batch, so that they can be fetched together. If one
@@ -53,8 +53,8 @@ type NearCell = Reverse<(u64, u64, u64)>;
 pub struct Side<'a> {
     block: &'a Block<'a>,
     packing: Packing,
-    /// A quarter of the length of the shortest move.
-    least_quarter: f64,
+    /// Half the length of the shortest move.
+    least_half: f64,
     pub labels: Labels,
     heap: RadixHeap,
     batch: Vec<Entry>,
@@ -76,7 +76,7 @@ impl<'a> Side<'a> {
         Ok(Self {
             block,
             packing: Packing::new(block.tariff.size()),
-            least_quarter: block.tariff.least_half() / 2.0,
+            least_half: block.tariff.least_half(),
             labels: Labels::new(&block.bricking, most_bytes)?,
             heap: RadixHeap::default(),
             batch: Vec::with_capacity(BATCH_CELLS),
@@ -113,6 +113,33 @@ impl<'a> Side<'a> {
         Ok(())
     }
 
+    /// Makes the moves that it has put off, up to a horizon for each brick that it has made.
+    pub fn make_moves_due_by(
+        &mut self,
+        set: InstructionSet,
+        horizons: &[f64],
+    ) -> Result<(), OutOfMemory> {
+        let bricking = &self.block.bricking;
+        let widest = horizons.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let mut due = Vec::new();
+        for entry in self.entries().filter(|entry| f64::from_bits(entry.key) <= widest) {
+            let address = bricking.address(self.packing.unpack(entry.cell).0);
+            let horizon = horizons[self.labels.nth_made(address)];
+            if f64::from_bits(entry.key) <= horizon {
+                due.try_push((entry, horizon))?;
+            }
+        }
+        dispatch!(set, simd => {
+            due.into_iter().try_for_each(|(entry, horizon)| self.take(simd, entry, horizon))
+        })
+    }
+
+    /// One for each cell that has put off a move.
+    fn entries(&self) -> impl Iterator<Item = Entry> {
+        let near = self.near.iter().map(|&Reverse((key, _, cell))| Entry { key, cell });
+        self.heap.entries().chain(&self.batch).copied().chain(near)
+    }
+
     #[inline(always)]
     fn take_many<S: Simd>(&mut self, simd: S, count: u64, bound: f64) -> Result<(), OutOfMemory> {
         let last = self.taken + count;
@@ -126,7 +153,7 @@ impl<'a> Side<'a> {
                 return Ok(());
             }
             let entry = self.batch.pop().expect("a cell with that key");
-            self.take(simd, entry)?;
+            self.take(simd, entry, f64::from_bits(entry.key) + LEAD_ROUNDS * self.rise)?;
         }
     }
 
@@ -157,11 +184,12 @@ impl<'a> Side<'a> {
     /// The key before which no move between cells of these costs is due.
     #[inline(always)]
     fn due(&self, total: f64, from: f64, to: f64) -> u64 {
-        (total + self.least_quarter * (from + to)).to_bits()
+        (total + self.least_half * (from + to)).to_bits()
     }
 
+    /// Makes the moves of a cell that are due by the `horizon`.
     #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, entry: Entry) -> Result<(), OutOfMemory> {
+    fn take<S: Simd>(&mut self, simd: S, entry: Entry, horizon: f64) -> Result<(), OutOfMemory> {
         let tariff = self.block.tariff;
         let (cell, moves) = self.packing.unpack(entry.cell);
         let total = self.labels.total(self.block.bricking.address(cell));
@@ -170,8 +198,7 @@ impl<'a> Side<'a> {
             return Ok(());
         }
         self.taken += 1;
-        let horizon = (f64::from_bits(entry.key) + LEAD_ROUNDS * self.rise) * SLACK;
-        let limit = (horizon - total) / self.least_quarter - cost;
+        let limit = (horizon * SLACK - total) / self.least_half - cost;
         let neighbours = self.block.neighbours(simd, cell, (limit as f32).min(f32::MAX));
         let is_thin = u64::from(neighbours.cheap.count_ones()) * THIN_SHARE <= tariff.neighbours();
         self.taken_on_webs += u64::from((cost == 0.0) & is_thin);

@@ -1,0 +1,40 @@
+//! The last moves of the search, from the cells of one side to those of the other.
+//!
+//! Both sides may have put off such a move. They meet on a cell only when one of them makes it.
+
+use super::bricking::Bricking;
+use super::side::Side;
+use crate::bits::OutOfMemory;
+use crate::bits::lists::try_collect;
+use crate::bits::vectors::InstructionSet;
+
+/// Makes each such move that lies on a route of at most `bound`, and some others.
+pub fn close_gaps(
+    sides: &mut [Side; 2],
+    bricking: &Bricking,
+    bound: f64,
+    set: InstructionSet,
+) -> Result<(), OutOfMemory> {
+    let bound = bound.min(f64::MAX);
+    // The other side has put off the move back, so the rest of the route costs at least its key.
+    let may_have_gap = |side: &Side, other: &Side, number: usize| {
+        side.labels.least_of_brick(number) + other.key <= bound
+    };
+    let work = |side: &Side, other: &Side| {
+        side.labels.made().iter().filter(|&&number| may_have_gap(side, other, number)).count()
+    };
+    let [mut side, mut other] = sides.each_mut();
+    if work(side, other) > work(other, side) {
+        std::mem::swap(&mut side, &mut other);
+    }
+    // At a face of the grid some offsets lead to far bricks, which only widens a horizon.
+    let offsets = bricking.brick_offsets();
+    let horizons = try_collect(side.labels.made().iter().map(|&number| {
+        if !may_have_gap(side, other, number) {
+            return f64::NEG_INFINITY;
+        }
+        let least_at = |&offset| other.labels.least_of_brick(number.wrapping_add(offset));
+        bound - offsets.iter().map(least_at).fold(f64::INFINITY, f64::min)
+    }))?;
+    side.make_moves_due_by(set, &horizons)
+}
