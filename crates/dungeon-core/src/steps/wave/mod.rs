@@ -45,9 +45,12 @@ use crate::{Answer, End, Error, Position, prices, shares};
 /// many layers.
 const LAYERS_A_TURN: u64 = 8;
 
-/// A thin front may soon be dense, and a dense one thin. Also, a walk keeps its cells until its
-/// turn ends, and this many stay in the first-level cache.
-const LONGEST_TURN: u64 = 1024 * prices::WALK_CELL;
+/// A dense front may soon be thin.
+const LONGEST_SPREAD: u64 = 384 * prices::WAVE_BRICK;
+
+/// A walk keeps its cells until its turn ends, and this many stay in the first-level cache. To begin a turn
+/// costs as much as some tens of cells.
+const LONGEST_WALK: u64 = 3584 * prices::WALK_CELL;
 
 /// The bricks of a wider front would push one another out of the cache.
 const WIDEST_WALK: u64 = way_cache::PAGES as u64 / 4;
@@ -56,7 +59,7 @@ const WIDEST_WALK: u64 = way_cache::PAGES as u64 / 4;
 const THIN_CELLS_A_BRICK: f64 = 1.75;
 
 // A turn of a walk has no more layers than cells, and a thin front has under two cells a brick.
-const _: () = assert!(LONGEST_TURN / prices::WALK_CELL < Queued::LAYERS);
+const _: () = assert!(LONGEST_WALK / prices::WALK_CELL < Queued::LAYERS);
 const _: () = assert!(2 * WIDEST_WALK * LAYERS_A_TURN < Queued::LAYERS);
 
 #[derive(Default)]
@@ -284,9 +287,11 @@ impl Wave {
         let fits_queue = (turn.terrain.layout.count * BRICK_CELLS) as u64 <= Queued::INDICES;
         // A single cell is always a thin front, but mostly not for long.
         self.walked = is_thin && bricks <= WIDEST_WALK && fits_queue && work_before > 0;
-        let layer_cost =
-            if self.walked { cells * prices::WALK_CELL } else { bricks * prices::WAVE_BRICK };
-        let work = work.min(LONGEST_TURN).max(layer_cost * LAYERS_A_TURN);
+        let (layer_cost, longest) = match self.walked {
+            true => (cells * prices::WALK_CELL, LONGEST_WALK),
+            false => (bricks * prices::WAVE_BRICK, LONGEST_SPREAD),
+        };
+        let work = work.min(longest).max(layer_cost * LAYERS_A_TURN);
         let meeting = if self.walked {
             let cache = match &mut self.cache {
                 Some(cache) => cache,
