@@ -5,17 +5,15 @@
 use super::bricking::Bricking;
 use super::side::Side;
 use crate::bits::OutOfMemory;
-use crate::bits::lists::try_collect;
 use crate::bits::vectors::InstructionSet;
 
-/// Makes each such move that lies on a route of at most `bound`, and some others.
+/// Makes each such move that lies on a route of at most `bound`, which is finite, and some others.
 pub fn close_gaps(
     sides: &mut [Side; 2],
     bricking: &Bricking,
     bound: f64,
     set: InstructionSet,
 ) -> Result<(), OutOfMemory> {
-    let bound = bound.min(f64::MAX);
     // The other side has put off the move back, so the rest of the route costs at least its key.
     let may_have_gap = |side: &Side, other: &Side, number: usize| {
         side.labels.least_of_brick(number) + other.key <= bound
@@ -29,12 +27,16 @@ pub fn close_gaps(
     }
     // At a face of the grid some offsets lead to far bricks, which only widens a horizon.
     let offsets = bricking.brick_offsets();
-    let horizons = try_collect(side.labels.made().iter().map(|&number| {
+    for nth in 0..side.labels.made().len() {
+        let number = side.labels.made()[nth];
         if !may_have_gap(side, other, number) {
-            return f64::NEG_INFINITY;
+            continue;
         }
         let least_at = |&offset| other.labels.least_of_brick(number.wrapping_add(offset));
-        bound - offsets.iter().map(least_at).fold(f64::INFINITY, f64::min)
-    }))?;
-    side.make_moves_due_by(set, &horizons)
+        let horizon = bound - offsets.iter().map(least_at).fold(f64::INFINITY, f64::min);
+        if horizon >= side.key {
+            side.make_moves_of_brick(set, number, horizon)?;
+        }
+    }
+    Ok(())
 }

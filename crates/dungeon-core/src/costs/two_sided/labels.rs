@@ -61,11 +61,6 @@ impl Labels {
         self.least[self.places.get(number).map_or(0, |&place| place as usize)]
     }
 
-    /// Among the bricks that it made, that of a cell that is reached.
-    pub fn nth_made(&self, address: usize) -> usize {
-        self.places[address / BRICK_CELLS] as usize - 1
-    }
-
     pub fn totals_of_brick(&self, number: usize) -> &[f64] {
         &self.totals[index_of(&self.places, number * BRICK_CELLS)..][..BRICK_CELLS]
     }

@@ -110,7 +110,8 @@ pub fn search(
         let [forward, backward] = search.sides.each_ref().map(|side| side.key);
         // The second test is the one that ends a side's round, and rounds alike.
         if forward + backward >= search.meeting.total / TIE || forward > cut_off - backward {
-            let bound = cut_off.min(search.meeting.total / TIE);
+            // Only a cheaper route is of use.
+            let bound = cut_off.min((search.meeting.total / TIE).next_down());
             let set = context.instruction_set;
             if close_gaps(&mut search.sides, &block.bricking, bound, set).is_err() {
                 return Ok(Err(GivenUp::OutOfRoom));

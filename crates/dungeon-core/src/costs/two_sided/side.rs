@@ -12,6 +12,7 @@ use std::collections::BinaryHeap;
 use fearless_simd::Simd;
 
 use super::block::Block;
+use super::bricking::BRICK_CELLS;
 use super::labels::Labels;
 use crate::Position;
 use crate::bits::OutOfMemory;
@@ -113,31 +114,26 @@ impl<'a> Side<'a> {
         Ok(())
     }
 
-    /// Makes the moves that it has put off, up to a horizon for each brick that it has made.
-    pub fn make_moves_due_by(
+    /// Makes the moves from the cells of this brick that are due by the `horizon`.
+    pub fn make_moves_of_brick(
         &mut self,
         set: InstructionSet,
-        horizons: &[f64],
+        number: usize,
+        horizon: f64,
     ) -> Result<(), OutOfMemory> {
-        let bricking = &self.block.bricking;
-        let widest = horizons.iter().copied().fold(f64::NEG_INFINITY, f64::max);
-        let mut due = Vec::new();
-        for entry in self.entries().filter(|entry| f64::from_bits(entry.key) <= widest) {
-            let address = bricking.address(self.packing.unpack(entry.cell).0);
-            let horizon = horizons[self.labels.nth_made(address)];
-            if f64::from_bits(entry.key) <= horizon {
-                due.try_push((entry, horizon))?;
-            }
-        }
+        let block = self.block;
         dispatch!(set, simd => {
-            due.into_iter().try_for_each(|(entry, horizon)| self.take(simd, entry, horizon))
+            for address in number * BRICK_CELLS..(number + 1) * BRICK_CELLS {
+                let total = self.labels.total(address);
+                if total <= horizon {
+                    let cell = block.bricking.cell(address);
+                    let cost = block.tariff.cost(block.tariff.size().ordinal(cell));
+                    let limit = self.dearest_due(total, cost, horizon);
+                    self.make_moves(cell, total, cost, block.neighbours(simd, cell, limit).cheap)?;
+                }
+            }
+            Ok(())
         })
-    }
-
-    /// One for each cell that has put off a move.
-    fn entries(&self) -> impl Iterator<Item = Entry> {
-        let near = self.near.iter().map(|&Reverse((key, _, cell))| Entry { key, cell });
-        self.heap.entries().chain(&self.batch).copied().chain(near)
     }
 
     #[inline(always)]
@@ -153,7 +149,7 @@ impl<'a> Side<'a> {
                 return Ok(());
             }
             let entry = self.batch.pop().expect("a cell with that key");
-            self.take(simd, entry, f64::from_bits(entry.key) + LEAD_ROUNDS * self.rise)?;
+            self.take(simd, entry)?;
         }
     }
 
@@ -187,9 +183,14 @@ impl<'a> Side<'a> {
         (total + self.least_half * (from + to)).to_bits()
     }
 
-    /// Makes the moves of a cell that are due by the `horizon`.
+    /// The most that a neighbour may cost, if the move to it is due by the `horizon`. It is finite.
     #[inline(always)]
-    fn take<S: Simd>(&mut self, simd: S, entry: Entry, horizon: f64) -> Result<(), OutOfMemory> {
+    fn dearest_due(&self, total: f64, from: f64, horizon: f64) -> f32 {
+        (((horizon * SLACK - total) / self.least_half - from) as f32).min(f32::MAX)
+    }
+
+    #[inline(always)]
+    fn take<S: Simd>(&mut self, simd: S, entry: Entry) -> Result<(), OutOfMemory> {
         let tariff = self.block.tariff;
         let (cell, moves) = self.packing.unpack(entry.cell);
         let total = self.labels.total(self.block.bricking.address(cell));
@@ -198,8 +199,8 @@ impl<'a> Side<'a> {
             return Ok(());
         }
         self.taken += 1;
-        let limit = (horizon * SLACK - total) / self.least_half - cost;
-        let neighbours = self.block.neighbours(simd, cell, (limit as f32).min(f32::MAX));
+        let horizon = f64::from_bits(entry.key) + LEAD_ROUNDS * self.rise;
+        let neighbours = self.block.neighbours(simd, cell, self.dearest_due(total, cost, horizon));
         let is_thin = u64::from(neighbours.cheap.count_ones()) * THIN_SHARE <= tariff.neighbours();
         self.taken_on_webs += u64::from((cost == 0.0) & is_thin);
         self.make_moves(cell, total, cost, neighbours.cheap)?;
