@@ -168,10 +168,10 @@ impl Wave {
         Ok(self.sides[origin as usize].front.bricks().is_empty().then_some(Answer::Trapped))
     }
 
-    /// Wide fronts grow steadily, so the narrower gains a step for less. In a maze their widths say nothing.
+    /// The narrower front gains a step for less.
     fn favourite(&self) -> End {
-        let [of_start, of_exit] = [0, 1].map(|side| self.sides[side].front.bricks().len() as u64);
-        if of_start > of_exit.max(WIDEST_WALK) { End::Exit } else { End::Start }
+        let [of_start, of_exit] = [0, 1].map(|side| self.sides[side].front.bricks().len());
+        if of_start > of_exit { End::Exit } else { End::Start }
     }
 
     /// The route, once the fronts have met in a query that wants one.
