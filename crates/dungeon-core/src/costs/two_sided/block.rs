@@ -13,8 +13,8 @@ use crate::costs::tariff::{Tariff, Way};
 use crate::geometry::step::{STEP_SLOTS, Step};
 use crate::grid::Costs;
 
-const ROW_LANES: usize = 4;
-const LANES: usize = 9 * ROW_LANES;
+pub const ROW_LANES: usize = 4;
+pub const LANES: usize = 9 * ROW_LANES;
 
 pub struct Block<'a> {
     pub tariff: &'a Tariff<'a>,
@@ -67,13 +67,10 @@ impl<'a> Block<'a> {
         Self { tariff, bricking, rows: rows.collect(), ways, lanes, offsets }
     }
 
+    /// Its length is right only where all rows have one spacing.
     #[inline(always)]
-    pub fn way(&self, cell: Position, lane: usize) -> Way {
-        let way = self.ways[lane];
-        match self.tariff.rows {
-            None => way,
-            Some(_) => self.tariff.way(cell, way.step).expect("a lane with a move"),
-        }
+    pub fn way(&self, lane: usize) -> &Way {
+        &self.ways[lane]
     }
 
     /// By lane, from the cell at `address`.
@@ -96,17 +93,23 @@ impl<'a> Block<'a> {
             let first = ordinal.wrapping_add(row.offset);
             prefetch(simd, self.tariff.costs, first);
             prefetch(simd, self.tariff.costs, first + ROW_LANES - 1);
-            let total = totals(address.wrapping_add(offsets[row.first_lane + 1]));
+            let total = totals.at(address.wrapping_add(offsets[row.first_lane + 1]));
             prefetch(simd, std::slice::from_ref(total), 0);
         }
     }
 
-    /// `limit` is finite.
+    /// `limit` is finite. The costs of the neighbours are written to their lanes of `all`.
     #[inline(always)]
-    pub fn neighbours<S: Simd>(&self, simd: S, cell: Position, limit: f32) -> Neighbours {
+    pub fn neighbours<S: Simd>(
+        &self,
+        simd: S,
+        cell: Position,
+        limit: f32,
+        all: &mut [f32; LANES],
+    ) -> Neighbours {
         let ordinal = self.tariff.size().ordinal(cell);
         if !self.is_inner(cell) || self.tariff.avoids_corners {
-            return self.neighbours_one_by_one(cell, ordinal, limit);
+            return self.neighbours_one_by_one(cell, ordinal, limit, all);
         }
         let rock = f32x4::splat(simd, f32::INFINITY);
         let mut cheap = 0;
@@ -114,6 +117,7 @@ impl<'a> Block<'a> {
         for row in &self.rows {
             let stored = &self.tariff.costs[ordinal.wrapping_add(row.offset)..][..ROW_LANES];
             let costs = f32x4::from_fn(simd, |lane| Costs::decode(stored[lane]));
+            costs.store_slice(&mut all[row.first_lane..][..ROW_LANES]);
             let costs = costs.max(f32x4::from_slice(simd, &row.floors));
             let is_cheap = costs.simd_le(limit);
             cheap |= is_cheap.to_bitmask() << row.first_lane;
@@ -129,11 +133,19 @@ impl<'a> Block<'a> {
     }
 
     #[inline(never)]
-    fn neighbours_one_by_one(&self, cell: Position, ordinal: usize, limit: f32) -> Neighbours {
+    fn neighbours_one_by_one(
+        &self,
+        cell: Position,
+        ordinal: usize,
+        limit: f32,
+        all: &mut [f32; LANES],
+    ) -> Neighbours {
         let mut found = Neighbours { cheap: 0, next_cost: f32::INFINITY };
         for way in self.tariff.ways_from_as::<true>(cell) {
             let cost = Costs::decode(self.tariff.costs[ordinal.wrapping_add(way.offset)]);
-            found.cheap |= u64::from(cost <= limit) << self.lanes[way.step.ordinal()];
+            let lane = usize::from(self.lanes[way.step.ordinal()]);
+            all[lane] = cost;
+            found.cheap |= u64::from(cost <= limit) << lane;
             found.next_cost = found.next_cost.min(if cost <= limit { f32::INFINITY } else { cost });
         }
         found

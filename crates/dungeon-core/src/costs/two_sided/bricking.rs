@@ -40,6 +40,12 @@ impl Bricking {
         (along(0) + along(1) + along(2)) as usize
     }
 
+    /// Whether this is the first cell of a row of its brick. The others follow it one by one.
+    #[inline(always)]
+    pub fn begins_row(&self, address: usize) -> bool {
+        address.trailing_zeros() >= self.bits[2]
+    }
+
     /// What a coordinate adds to an address.
     #[inline(always)]
     fn part(&self, axis: usize, at: isize) -> isize {

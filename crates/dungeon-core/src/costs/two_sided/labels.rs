@@ -3,6 +3,7 @@
 //! They are kept in bricks, which are made when they are first needed. So a thin road takes little
 //! memory, and most neighbours of a cell lie close to it.
 
+use super::block::ROW_LANES;
 use super::bricking::{BRICK_CELLS, Bricking};
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
@@ -25,9 +26,31 @@ pub struct Labels {
     least: Vec<f64>,
 }
 
+/// The totals, for a loop, which then finds their memory only once.
+#[derive(Clone, Copy)]
+pub struct Totals<'a> {
+    places: &'a [u32],
+    totals: &'a [f64],
+}
+
+impl<'a> Totals<'a> {
+    /// Off the grid, it is any total.
+    #[inline(always)]
+    pub fn at(self, address: usize) -> &'a f64 {
+        &self.totals[index_of(self.places, address)]
+    }
+
+    /// From the cell before this one. Only the totals in its own brick are true.
+    #[inline(always)]
+    pub fn row_round(self, address: usize) -> &'a [f64] {
+        &self.totals[index_of(self.places, address).saturating_sub(1)..][..ROW_LANES]
+    }
+}
+
 #[inline(always)]
 fn index_of(places: &[u32], address: usize) -> usize {
-    places[address / BRICK_CELLS] as usize * BRICK_CELLS + address % BRICK_CELLS
+    let place = places.get(address / BRICK_CELLS).map_or(0, |&place| place as usize);
+    place * BRICK_CELLS + address % BRICK_CELLS
 }
 
 impl Labels {
@@ -35,7 +58,7 @@ impl Labels {
     pub fn new(bricking: &Bricking, most_bytes: usize) -> Result<Self, OutOfMemory> {
         let room = bricking.bricks().min((most_bytes / BRICK_BYTES) as u64).min(u32::MAX.into());
         let cells = (room + 1) * BRICK_CELLS as u64;
-        let mut totals = WordsAs::sparse(cells)?;
+        let mut totals = WordsAs::sparse(cells + ROW_LANES as u64)?;
         totals[..BRICK_CELLS].fill(f64::INFINITY);
         let places = WordsAs::sparse(bricking.bricks())?;
         let arrivals = WordsAs::sparse(cells)?;
@@ -67,16 +90,12 @@ impl Labels {
 
     #[inline(always)]
     pub fn total(&self, address: usize) -> f64 {
-        *self.totals()(address)
+        *self.totals().at(address)
     }
 
-    /// The same for a loop, which then finds the memory only once.
     #[inline(always)]
-    pub fn totals<'a>(&'a self) -> impl Fn(usize) -> &'a f64 + Copy {
-        let places = &*self.places;
-        let totals = &*self.totals;
-        #[inline(always)]
-        move |address| &totals[index_of(places, address)]
+    pub fn totals(&self) -> Totals<'_> {
+        Totals { places: &self.places, totals: &self.totals }
     }
 
     /// Of a cell that is reached.

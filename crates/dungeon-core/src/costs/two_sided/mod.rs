@@ -10,6 +10,7 @@ mod bricking;
 mod gaps;
 mod labels;
 mod meeting;
+mod offers;
 mod side;
 
 use block::Block;

@@ -14,13 +14,13 @@ use fearless_simd::Simd;
 use super::block::Block;
 use super::bricking::BRICK_CELLS;
 use super::labels::Labels;
+use super::offers::{Offers, Taken};
 use crate::Position;
 use crate::bits::OutOfMemory;
 use crate::bits::lists::TryPush;
 use crate::bits::vectors::{InstructionSet, dispatch};
 use crate::bits::words::ones;
 use crate::costs::radix_heap::{Entry, RadixHeap};
-use crate::costs::tariff::offer;
 use crate::geometry::packing::Packing;
 use crate::geometry::step::Step;
 
@@ -57,6 +57,7 @@ pub struct Side<'a> {
     /// Half the length of the shortest move.
     least_half: f64,
     pub labels: Labels,
+    offers: Offers,
     heap: RadixHeap,
     batch: Vec<Entry>,
     /// Cells whose keys the heap has passed, as on a web of cost 0. They make the next batch.
@@ -79,6 +80,7 @@ impl<'a> Side<'a> {
             packing: Packing::new(block.tariff.size()),
             least_half: block.tariff.least_half(),
             labels: Labels::new(&block.bricking, most_bytes)?,
+            offers: Offers::new(block),
             heap: RadixHeap::default(),
             batch: Vec::with_capacity(BATCH_CELLS),
             near: BinaryHeap::new(),
@@ -129,7 +131,8 @@ impl<'a> Side<'a> {
                     let cell = block.bricking.cell(address);
                     let cost = block.tariff.cost(block.tariff.size().ordinal(cell));
                     let limit = self.dearest_due(total, cost, horizon);
-                    self.make_moves(cell, total, cost, block.neighbours(simd, cell, limit).cheap)?;
+                    let lanes = block.neighbours(simd, cell, limit, &mut self.offers.costs).cheap;
+                    self.make_moves(simd, &Taken { cell, address, total, cost }, lanes)?;
                 }
             }
             Ok(())
@@ -193,51 +196,40 @@ impl<'a> Side<'a> {
     fn take<S: Simd>(&mut self, simd: S, entry: Entry) -> Result<(), OutOfMemory> {
         let tariff = self.block.tariff;
         let (cell, moves) = self.packing.unpack(entry.cell);
-        let total = self.labels.total(self.block.bricking.address(cell));
+        let address = self.block.bricking.address(cell);
+        let total = self.labels.total(address);
         let cost = tariff.cost_as::<true>(tariff.size().ordinal(cell));
         if moves == FIRST_MOVES && self.due(total, cost, 0.0) < entry.key {
             return Ok(());
         }
         self.taken += 1;
         let horizon = f64::from_bits(entry.key) + LEAD_ROUNDS * self.rise;
-        let neighbours = self.block.neighbours(simd, cell, self.dearest_due(total, cost, horizon));
+        let limit = self.dearest_due(total, cost, horizon);
+        let neighbours = self.block.neighbours(simd, cell, limit, &mut self.offers.costs);
         let is_thin = u64::from(neighbours.cheap.count_ones()) * THIN_SHARE <= tariff.neighbours();
         self.taken_on_webs += u64::from((cost == 0.0) & is_thin);
-        self.make_moves(cell, total, cost, neighbours.cheap)?;
+        self.make_moves(simd, &Taken { cell, address, total, cost }, neighbours.cheap)?;
         if neighbours.next_cost == f32::INFINITY {
             return Ok(());
         }
         self.push(self.due(total, cost, neighbours.next_cost.into()), cell, LATER_MOVES)
     }
 
-    /// From `cell`, which has this total and this cost, to these lanes.
     #[inline(always)]
-    fn make_moves(
+    fn make_moves<S: Simd>(
         &mut self,
-        cell: Position,
-        total: f64,
-        cost: f64,
+        simd: S,
+        from: &Taken,
         lanes: u64,
     ) -> Result<(), OutOfMemory> {
         let block = self.block;
-        let ordinal = block.tariff.size().ordinal(cell);
-        let address = block.bricking.address(cell);
-        let offsets = block.offsets(address);
-        let totals = self.labels.totals();
-        // No test of an offer can be predicted, so this loop has no branch.
-        let mut lowered = 0;
-        for lane in ones(lanes) {
-            let way = block.way(cell, lane);
-            let next_cost = block.tariff.cost_as::<true>(ordinal.wrapping_add(way.offset));
-            let old = *totals(address.wrapping_add(offsets[lane]));
-            lowered |= u64::from(offer(total, way.half, cost, next_cost) < old) << lane;
-        }
-        for lane in ones(lowered) {
-            let way = block.way(cell, lane);
-            let next_cost = block.tariff.cost_as::<true>(ordinal.wrapping_add(way.offset));
-            let offered = offer(total, way.half, cost, next_cost);
-            self.labels.set(address.wrapping_add(offsets[lane]), offered, way.step)?;
-            self.push(self.due(offered, next_cost, 0.0), cell.moved(way.step), FIRST_MOVES)?;
+        let offsets = block.offsets(from.address);
+        for lane in ones(self.offers.make(simd, block, &self.labels, from, lanes)) {
+            let step = block.way(lane).step;
+            let total = self.offers.totals[lane];
+            self.labels.set(from.address.wrapping_add(offsets[lane]), total, step)?;
+            let due = self.due(total, self.offers.costs[lane].into(), 0.0);
+            self.push(due, from.cell.moved(step), FIRST_MOVES)?;
         }
         Ok(())
     }
