@@ -11,19 +11,17 @@ mod gaps;
 mod labels;
 mod meeting;
 mod offers;
+mod rounds;
 mod side;
 
 use block::Block;
 use gaps::close_gaps;
-use labels::Labels;
-use meeting::Meeting;
+use rounds::{TwoSided, labels_of};
 use side::Side;
 
 use super::tariff::{Tariff, offer};
-use crate::bits::OutOfMemory;
 use crate::budget::TWO_SIDED_BYTES_A_CELL;
 use crate::context::Context;
-use crate::threads::JOB_WEIGHT;
 use crate::{Cells, Error, Route};
 
 /// Webs spread far if a cell has about this many neighbours that cost 0.
@@ -44,24 +42,12 @@ const WAY_TO_WEB: u64 = 1 << 16;
 /// Flat tiles are so fast that it may take only one in this many cells of a flat grid.
 const FLAT_SHARE: u64 = 32;
 
-/// A round adds this share to the cells that are taken, so that little is done in vain. But
-/// the watcher must hear of it often enough.
-const ROUND_GROWTH: f64 = 0.125;
-const SHORTEST_ROUND: u64 = 64;
-const LONGEST_ROUND: u64 = 1 << 16;
-
-/// A round of this many cells is worth a second thread.
-const SHARED_ROUND: u64 = 1024;
-
 /// Even the smallest grid has room for this much. With the tests' short turns, it has less.
 const LEAST_BYTES: usize = 8 << 20;
 const SHORT_BYTES: usize = 1 << 13;
 
 /// Beyond one part in this many of its room, no other memory may be kept beside it.
 const SMALL_SHARE: usize = 3;
-
-/// An end may have one cell for so many bytes of that room. With more, no road is thin.
-const BYTES_A_START: usize = 256;
 
 /// Sums that differ only by rounding must not keep it going.
 const TIE: f64 = 1.0 + 1e-12;
@@ -149,55 +135,4 @@ fn total_of(tariff: &Tariff, route: &Route) -> f64 {
         let way = tariff.way(cell, step).expect("a move of the rule");
         offer(total, way.half, cost(cell), cost(cell.moved(step)))
     })
-}
-
-struct TwoSided<'a> {
-    /// From the starts, and from the exits.
-    sides: [Side<'a>; 2],
-    meeting: Meeting,
-}
-
-fn labels_of<'a>(sides: &'a [Side; 2]) -> [&'a Labels; 2] {
-    sides.each_ref().map(|side| &side.labels)
-}
-
-impl<'a> TwoSided<'a> {
-    fn new(block: &'a Block, ends: &[Cells; 2], most_bytes: usize) -> Result<Self, OutOfMemory> {
-        let grid = block.tariff.grid;
-        let side = |own: &Cells, other: &Cells| {
-            let target = other.open_positions(grid).next().expect("an open end");
-            let mut side = Side::new(block, target, most_bytes * 2 / 3)?;
-            let mut cells = own.open_positions(grid);
-            cells
-                .by_ref()
-                .take(most_bytes / BYTES_A_START)
-                .try_for_each(|cell| side.start_at(cell))?;
-            cells.next().map_or(Ok(side), |_| Err(OutOfMemory))
-        };
-        let sides = [side(&ends[0], &ends[1])?, side(&ends[1], &ends[0])?];
-        Ok(Self { sides, meeting: Meeting::new(block.bricking) })
-    }
-
-    fn sum<T: std::ops::Add<Output = T>>(&self, figure: impl Fn(&Side<'a>) -> T) -> T {
-        figure(&self.sides[0]) + figure(&self.sides[1])
-    }
-
-    /// `room` is the share of its memory that is left.
-    fn round(&mut self, cut_off: f64, room: f64, context: &Context) -> Result<(), OutOfMemory> {
-        let has_short_turns = context.switches.has_short_turns();
-        let shortest = if has_short_turns { 1 } else { SHORTEST_ROUND };
-        let growth = ROUND_GROWTH.min(room / 2.0);
-        let count = (self.sum(|side| side.taken) as f64 / 2.0 * growth) as u64;
-        let count = count.clamp(shortest, LONGEST_ROUND);
-        // To compare the sides must not take longer than a round.
-        let count = count.max(self.meeting.shared_bricks());
-        let weight = if has_short_turns || count >= SHARED_ROUND { JOB_WEIGHT } else { 0 };
-        let set = context.instruction_set;
-        let bound = self.meeting.total.min(cut_off);
-        let bounds = [1, 0].map(|other| bound - self.sides[other].key);
-        let sides = self.sides.iter_mut().zip(bounds);
-        let jobs =
-            sides.map(|(side, bound)| (weight, move || side.round(set, count, bound).is_ok()));
-        if context.threads.all(jobs) { Ok(()) } else { Err(OutOfMemory) }
-    }
 }
