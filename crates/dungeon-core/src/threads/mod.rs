@@ -5,6 +5,7 @@
 
 mod allowance;
 mod order;
+mod partner;
 
 use std::ops::ControlFlow;
 use std::sync::Mutex;
@@ -13,6 +14,7 @@ use std::thread::{self, Scope};
 pub use allowance::Threads;
 use order::Order;
 pub use order::Outlet;
+pub use partner::Partner;
 
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::{InstructionSet, dispatch};

@@ -9,7 +9,7 @@ use crate::bits::vectors::InstructionSet;
 
 /// Makes each such move that lies on a route of at most `bound`, which is finite, and some others.
 pub fn close_gaps(
-    sides: &mut [Side; 2],
+    sides: &mut [Box<Side>; 2],
     bricking: &Bricking,
     bound: f64,
     set: InstructionSet,

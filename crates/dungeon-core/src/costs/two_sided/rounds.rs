@@ -6,8 +6,9 @@ use super::meeting::Meeting;
 use super::side::Side;
 use crate::Cells;
 use crate::bits::OutOfMemory;
+use crate::bits::vectors::InstructionSet;
 use crate::context::Context;
-use crate::threads::JOB_WEIGHT;
+use crate::threads::Partner;
 
 /// A round adds this share to the cells that are taken, so that little is done in vain. But
 /// the watcher must hear of it often enough.
@@ -15,19 +16,36 @@ const ROUND_GROWTH: f64 = 0.125;
 const SHORTEST_ROUND: u64 = 64;
 const LONGEST_ROUND: u64 = 1 << 16;
 
-/// A round of this many cells is worth a second thread.
-const SHARED_ROUND: u64 = 1024;
+/// A search that has taken this many cells is worth a second thread.
+const SOLO_CELLS: u64 = 2048;
 
 /// An end may have one cell for so many bytes of its room. With more, no road is thin.
 const BYTES_A_START: usize = 256;
 
+/// A side with what it needs for [`Side::round`], to be handed to a thread.
+pub struct Round<'a> {
+    side: Box<Side<'a>>,
+    set: InstructionSet,
+    count: u64,
+    bound: f64,
+}
+
+type AfterRound<'a> = Result<Box<Side<'a>>, OutOfMemory>;
+
+impl<'a> Round<'a> {
+    pub fn run(mut self) -> AfterRound<'a> {
+        self.side.round(self.set, self.count, self.bound)?;
+        Ok(self.side)
+    }
+}
+
 pub struct TwoSided<'a> {
     /// From the starts, and from the exits.
-    pub sides: [Side<'a>; 2],
+    pub sides: [Box<Side<'a>>; 2],
     pub meeting: Meeting,
 }
 
-pub fn labels_of<'a>(sides: &'a [Side; 2]) -> [&'a Labels; 2] {
+pub fn labels_of<'a>(sides: &'a [Box<Side>; 2]) -> [&'a Labels; 2] {
     sides.each_ref().map(|side| &side.labels)
 }
 
@@ -40,7 +58,7 @@ impl<'a> TwoSided<'a> {
         let grid = block.tariff.grid;
         let side = |own: &Cells, other: &Cells| {
             let target = other.open_positions(grid).next().expect("an open end");
-            let mut side = Side::new(block, target, most_bytes * 2 / 3)?;
+            let mut side = Box::new(Side::new(block, target, most_bytes * 2 / 3)?);
             let mut cells = own.open_positions(grid);
             cells
                 .by_ref()
@@ -57,21 +75,30 @@ impl<'a> TwoSided<'a> {
     }
 
     /// `room` is the share of its memory that is left.
-    pub fn round(&mut self, cut_off: f64, room: f64, context: &Context) -> Result<(), OutOfMemory> {
+    pub fn round(
+        self,
+        partner: &mut Partner<Round<'a>, AfterRound<'a>>,
+        cut_off: f64,
+        room: f64,
+        context: &Context,
+    ) -> Result<Self, OutOfMemory> {
         let has_short_turns = context.switches.has_short_turns();
+        let taken = self.sum(|side| side.taken);
+        if has_short_turns || taken >= SOLO_CELLS {
+            partner.try_start();
+        }
+        let Self { sides, meeting } = self;
         let shortest = if has_short_turns { 1 } else { SHORTEST_ROUND };
         let growth = ROUND_GROWTH.min(room / 2.0);
-        let count = (self.sum(|side| side.taken) as f64 / 2.0 * growth) as u64;
-        let count = count.clamp(shortest, LONGEST_ROUND);
+        let count = ((taken as f64 / 2.0 * growth) as u64).clamp(shortest, LONGEST_ROUND);
         // To compare the sides must not take longer than a round.
-        let count = count.max(self.meeting.shared_bricks());
-        let weight = if has_short_turns || count >= SHARED_ROUND { JOB_WEIGHT } else { 0 };
+        let count = count.max(meeting.shared_bricks());
         let set = context.instruction_set;
-        let bound = self.meeting.total.min(cut_off);
-        let bounds = [1, 0].map(|other| bound - self.sides[other].key);
-        let sides = self.sides.iter_mut().zip(bounds);
-        let jobs =
-            sides.map(|(side, bound)| (weight, move || side.round(set, count, bound).is_ok()));
-        if context.threads.all(jobs) { Ok(()) } else { Err(OutOfMemory) }
+        let bound = meeting.total.min(cut_off);
+        let keys = sides.each_ref().map(|side| side.key);
+        let round = |side, other_key| Round { side, set, count, bound: bound - other_key };
+        let [forward, backward] = sides;
+        let [forward, backward] = partner.run([round(forward, keys[1]), round(backward, keys[0])]);
+        Ok(Self { sides: [forward?, backward?], meeting })
     }
 }
