@@ -168,6 +168,22 @@ fn sides_that_meet_on_a_web_do_not_flood_the_rest_of_it() {
 }
 
 #[test]
+fn a_web_that_passes_one_cell_from_the_other_side_is_not_flooded() {
+    // The exit lies on a line between two lattices. Each has a stub that ends one cell from the line.
+    let size = Size::new(SIDE, SIDE, SIDE);
+    let is_free = |cell: Position| match [cell.level(), cell.row(), cell.column()] {
+        [32, row, _] => row == 32,
+        [29 | 30, row, column] => (row, column) == (32, 60),
+        [34 | 35, row, column] => (row, column) == (32, 0),
+        [31 | 33, ..] => false,
+        all => all.iter().filter(|&&at| at % 4 == 0).count() >= 2,
+    };
+    let grid = Grid::from_costs(size, |cell| if is_free(cell) { 0.0 } else { 1.0 }).unwrap();
+    let work = work_from_both_ends(&grid, Position::new(29, 32, 60), Position::new(32, 32, 0));
+    assert!(work < 2 * size.cells(), "{work}");
+}
+
+#[test]
 fn a_long_way_to_a_web_is_not_left_to_the_tiles() {
     const FAR_FROM_A_WEB: u64 = 23;
     let work = work_across_web(FAR_FROM_A_WEB, 0.1, 1.0);

@@ -1,4 +1,4 @@
-//! The last moves of the search, from the cells of one side to those of the other.
+//! The moves from the cells of one side to those of the other.
 //!
 //! Both sides may have put off such a move. They meet on a cell only when one of them makes it.
 
@@ -6,6 +6,25 @@ use super::bricking::Bricking;
 use super::side::Side;
 use crate::bits::OutOfMemory;
 use crate::bits::vectors::InstructionSet;
+
+/// Makes some such moves early: those from these bricks, which both sides have, if the route would end
+/// the search. Otherwise a side may flood all of a web that passes one cell from the other side.
+pub fn probe_gaps(
+    sides: &mut [Box<Side>; 2],
+    numbers: &[usize],
+    set: InstructionSet,
+) -> Result<(), OutOfMemory> {
+    for &number in numbers {
+        // A route ends the search if it costs at most the sum of the keys. So one side may go as far
+        // past its key as the other has come since it reached this brick.
+        let leads = sides.each_ref().map(|side| side.key - side.labels.least_of_brick(number));
+        let (side, lead) = if leads[0] < leads[1] { (0, leads[1]) } else { (1, leads[0]) };
+        if lead > 0.0 {
+            sides[side].make_moves_of_brick(set, number, sides[side].key + lead)?;
+        }
+    }
+    Ok(())
+}
 
 /// Makes each such move that lies on a route of at most `bound`, which is finite, and some others.
 pub fn close_gaps(

@@ -13,6 +13,8 @@ pub struct Meeting {
     /// The bricks that both sides have, and how many of each side's have been looked at for that.
     shared: Vec<usize>,
     compared: [usize; 2],
+    /// Where [`Self::next_shared_bricks`] stopped.
+    given: usize,
     /// Infinite until they meet.
     pub total: f64,
     address: usize,
@@ -20,11 +22,25 @@ pub struct Meeting {
 
 impl Meeting {
     pub fn new(bricking: Bricking) -> Self {
-        Self { bricking, shared: Vec::new(), compared: [0; 2], total: f64::INFINITY, address: 0 }
+        Self {
+            bricking,
+            shared: Vec::new(),
+            compared: [0; 2],
+            given: 0,
+            total: f64::INFINITY,
+            address: 0,
+        }
     }
 
     pub fn shared_bricks(&self) -> u64 {
         self.shared.len() as u64
+    }
+
+    /// The numbers of up to `most` of them. Each call goes on where the last one stopped.
+    pub fn next_shared_bricks(&mut self, most: usize) -> &[usize] {
+        let first = if self.given == self.shared.len() { 0 } else { self.given };
+        self.given = self.shared.len().min(first + most);
+        &self.shared[first..self.given]
     }
 
     pub fn update(&mut self, labels: [&Labels; 2]) -> Result<(), OutOfMemory> {
@@ -37,6 +53,9 @@ impl Meeting {
             }
         }
         for &number in &self.shared {
+            if labels[0].least_of_brick(number) + labels[1].least_of_brick(number) >= self.total {
+                continue;
+            }
             let [from_start, to_exit] = labels.map(|labels| labels.totals_of_brick(number));
             for (nth, total) in
                 from_start.iter().zip(to_exit).map(|(one, other)| one + other).enumerate()

@@ -3,7 +3,7 @@
 //! There the estimate says little, and tiles spend most of their time on cells that no route needs. The
 //! sides take rounds of so many cells, side by side, and compare their totals between rounds. So the route
 //! does not depend on the threads. A route that costs less than the sum of their keys leads from the cells
-//! of one side straight to those of the other. Both may have put off that move, so it is made at the end.
+//! of one side straight to those of the other. Both may have put off that move, so `gaps` makes it.
 
 mod block;
 mod bricking;

@@ -1,6 +1,7 @@
 //! The two sides, and the rounds that they take side by side.
 
 use super::block::Block;
+use super::gaps::probe_gaps;
 use super::labels::Labels;
 use super::meeting::Meeting;
 use super::side::Side;
@@ -18,6 +19,9 @@ const LONGEST_ROUND: u64 = 1 << 16;
 
 /// A search that has taken this many cells is worth a second thread.
 const SOLO_CELLS: u64 = 2048;
+
+/// After a round, one shared brick is probed for so many of the round's cells. That adds little to its time.
+const CELLS_A_PROBE: u64 = 32;
 
 /// An end may have one cell for so many bytes of its room. With more, no road is thin.
 const BYTES_A_START: usize = 256;
@@ -87,7 +91,7 @@ impl<'a> TwoSided<'a> {
         if has_short_turns || taken >= SOLO_CELLS {
             partner.try_start();
         }
-        let Self { sides, meeting } = self;
+        let Self { sides, mut meeting } = self;
         let shortest = if has_short_turns { 1 } else { SHORTEST_ROUND };
         let growth = ROUND_GROWTH.min(room / 2.0);
         let count = ((taken as f64 / 2.0 * growth) as u64).clamp(shortest, LONGEST_ROUND);
@@ -99,6 +103,11 @@ impl<'a> TwoSided<'a> {
         let round = |side, other_key| Round { side, set, count, bound: bound - other_key };
         let [forward, backward] = sides;
         let [forward, backward] = partner.run([round(forward, keys[1]), round(backward, keys[0])]);
-        Ok(Self { sides: [forward?, backward?], meeting })
+        let mut sides = [forward?, backward?];
+        if sides[0].key + sides[1].key < bound {
+            let bricks = meeting.next_shared_bricks(count.div_ceil(CELLS_A_PROBE) as usize);
+            probe_gaps(&mut sides, bricks, set)?;
+        }
+        Ok(Self { sides, meeting })
     }
 }
