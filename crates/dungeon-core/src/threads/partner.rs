@@ -9,44 +9,41 @@ use super::Threads;
 /// A thread looks this often for a message before it sleeps. That takes about as long as to wake it.
 const SPINS: usize = 4000;
 
-/// `T` is a job, and `R` its result.
-pub struct Partner<'scope, 'env, T, R> {
+type Job<'job, R> = Box<dyn FnOnce() -> R + Send + 'job>;
+
+/// `R` is the result of a job.
+pub struct Partner<'scope, 'env, 'job, R> {
     threads: &'scope Threads,
     scope: &'scope Scope<'scope, 'env>,
-    work: &'scope (dyn Fn(T) -> R + Sync),
     /// Whichever thread is free first takes it. So a busy machine does not hold up the caller.
-    second_job: &'scope Mutex<Option<T>>,
+    second_job: &'scope Mutex<Option<Job<'job, R>>>,
     /// Once the thread is started. It ends when these are dropped.
     link: Option<(SyncSender<()>, Receiver<R>)>,
 }
 
 impl Threads {
-    /// Lends `body` a partner that does `work`.
-    pub fn with_partner<T: Send, R: Send, Out>(
+    pub fn with_partner<'job, R: Send, T>(
         &self,
-        work: impl Fn(T) -> R + Sync,
-        body: impl FnOnce(&mut Partner<T, R>) -> Out,
-    ) -> Out {
+        body: impl FnOnce(&mut Partner<'_, '_, 'job, R>) -> T,
+    ) -> T {
         let second_job = &Mutex::new(None);
-        thread::scope(|scope| {
-            body(&mut Partner { threads: self, scope, work: &work, second_job, link: None })
-        })
+        thread::scope(|scope| body(&mut Partner { threads: self, scope, second_job, link: None }))
     }
 }
 
-impl<T: Send, R: Send> Partner<'_, '_, T, R> {
+impl<'job, R: Send> Partner<'_, '_, 'job, R> {
     /// Starts its thread, unless it has one or none is free.
     pub fn try_start(&mut self) {
         if self.link.is_some() || self.threads.available() == 1 {
             return;
         }
-        let Self { work, second_job, .. } = *self;
+        let second_job = self.second_job;
         let (bell, rings) = sync_channel(1);
         let (outlet, results) = sync_channel(1);
         let serve = move || {
             while receive(&rings).is_some() {
                 if let Some(job) = exchange(second_job, None) {
-                    _ = outlet.send(work(job));
+                    _ = outlet.send(job());
                 }
             }
         };
@@ -54,15 +51,17 @@ impl<T: Send, R: Send> Partner<'_, '_, T, R> {
     }
 
     /// Side by side, if it has a thread.
-    pub fn run(&self, jobs: [T; 2]) -> [R; 2] {
-        let Some((bell, results)) = &self.link else { return jobs.map(self.work) };
-        let [first, second] = jobs;
-        exchange(self.second_job, Some(second));
+    pub fn run(&self, [first, second]: [impl FnOnce() -> R + Send + 'job; 2]) -> [R; 2] {
+        let Some((bell, results)) = &self.link else { return [first(), second()] };
+        exchange(self.second_job, Some(Box::new(second)));
         // An earlier ring that was not yet heard will do as well.
         _ = bell.try_send(());
-        let first = (self.work)(first);
-        let second = exchange(self.second_job, None).map(self.work).or_else(|| receive(results));
-        [first, second.expect("no panic in a job")]
+        let first = first();
+        let second = match exchange(self.second_job, None) {
+            Some(job) => job(),
+            None => receive(results).expect("no panic in a job"),
+        };
+        [first, second]
     }
 }
 
@@ -92,16 +91,14 @@ mod tests {
     fn results_keep_their_order_whoever_takes_the_second_job() {
         for most in [1, 2] {
             let threads = Threads::new(NonZero::new(most));
-            threads.with_partner(
-                |job: u32| job * 2,
-                |partner| {
-                    for nth in 0..10_000 {
-                        assert_eq!(partner.run([nth, nth + 1]), [nth * 2, nth * 2 + 2]);
-                        partner.try_start();
-                    }
-                    assert_eq!(threads.available(), 1);
-                },
-            );
+            threads.with_partner(|partner| {
+                for nth in 0..10_000 {
+                    let jobs = [nth, nth + 1].map(|number| move || number * 2);
+                    assert_eq!(partner.run(jobs), [nth * 2, nth * 2 + 2]);
+                    partner.try_start();
+                }
+                assert_eq!(threads.available(), 1);
+            });
             assert_eq!(threads.available(), most);
         }
     }
@@ -109,13 +106,13 @@ mod tests {
     /// Both jobs must be running before either goes on.
     fn side_by_side(work: impl Fn(u32) -> u32 + Sync) -> [u32; 2] {
         let barrier = Barrier::new(2);
-        let work = |job| {
+        let work = &|job| {
             barrier.wait();
             work(job)
         };
-        Threads::new(NonZero::new(2)).with_partner(work, |partner| {
+        Threads::new(NonZero::new(2)).with_partner(|partner| {
             partner.try_start();
-            partner.run([1, 2])
+            partner.run([1, 2].map(|number| move || work(number)))
         })
     }
 

@@ -16,7 +16,7 @@ mod side;
 
 use block::Block;
 use gaps::close_gaps;
-use rounds::{Round, TwoSided, labels_of};
+use rounds::{TwoSided, labels_of};
 use side::Side;
 
 use super::tariff::{Tariff, offer};
@@ -92,8 +92,8 @@ pub fn search(
     };
     let most_cells = size.cells() / if size.0.contains(&1) { FLAT_SHARE } else { 1 };
     let way_to_web = if free_neighbours(tariff) > SPANNING_NEIGHBOURS { WAY_TO_WEB } else { 0 };
-    context.threads.clone().with_partner(Round::run, |partner| {
-        loop {
+    context.threads.clone().with_partner(|partner| {
+        let ending = loop {
             search.meeting.update(labels_of(&search.sides))?;
             let [forward, backward] = search.sides.each_ref().map(|side| side.key);
             // The second test is the one that ends a side's round, and rounds alike.
@@ -102,21 +102,21 @@ pub fn search(
                 let bound = cut_off.min((search.meeting.total / TIE).next_down());
                 let set = context.instruction_set;
                 if close_gaps(&mut search.sides, &block.bricking, bound, set).is_err() {
-                    return Ok(Err(GivenUp::OutOfRoom));
+                    break Err(GivenUp::OutOfRoom);
                 }
                 search.meeting.update(labels_of(&search.sides))?;
                 let route = search.meeting.route(labels_of(&search.sides))?;
                 let total = route.as_ref().map_or(f64::INFINITY, |route| total_of(tariff, route));
-                return Ok(Ok(Found { total, route }));
+                break Ok(Found { total, route });
             }
             let bytes = search.sum(Side::bytes);
             let bricks = search.sum(|side| side.labels.made().len() as u64);
             let taken = search.sum(|side| side.taken);
             let to_web = way_to_web.min(search.sum(|side| side.taken_on_webs) * CELLS_A_WEB_CELL);
             if taken > FIRST_CELLS + most_cells.min(bricks * CELLS_A_BRICK + to_web) {
-                return Ok(Err(GivenUp::Wide));
+                break Err(GivenUp::Wide);
             } else if bytes > most_bytes {
-                return Ok(Err(GivenUp::OutOfRoom));
+                break Err(GivenUp::OutOfRoom);
             }
             if bytes > most_bytes / SMALL_SHARE {
                 make_room();
@@ -128,7 +128,9 @@ pub fn search(
             };
             let new = search.sum(|side| side.taken) - taken;
             context.watcher.add(new * tariff.most_work_of_a_cell(), new)?;
-        }
+        };
+        search.free(partner);
+        Ok(ending)
     })
 }
 

@@ -7,7 +7,6 @@ use super::meeting::Meeting;
 use super::side::Side;
 use crate::Cells;
 use crate::bits::OutOfMemory;
-use crate::bits::vectors::InstructionSet;
 use crate::context::Context;
 use crate::threads::Partner;
 
@@ -26,22 +25,8 @@ const CELLS_A_PROBE: u64 = 32;
 /// An end may have one cell for so many bytes of its room. With more, no road is thin.
 const BYTES_A_START: usize = 256;
 
-/// A side with what it needs for [`Side::round`], to be handed to a thread.
-pub struct Round<'a> {
-    side: Box<Side<'a>>,
-    set: InstructionSet,
-    count: u64,
-    bound: f64,
-}
-
-type AfterRound<'a> = Result<Box<Side<'a>>, OutOfMemory>;
-
-impl<'a> Round<'a> {
-    pub fn run(mut self) -> AfterRound<'a> {
-        self.side.round(self.set, self.count, self.bound)?;
-        Ok(self.side)
-    }
-}
+/// A job gives its side back, unless that has run out of memory or was freed.
+type SidePartner<'scope, 'env, 'a> = Partner<'scope, 'env, 'a, Option<Box<Side<'a>>>>;
 
 pub struct TwoSided<'a> {
     /// From the starts, and from the exits.
@@ -81,7 +66,7 @@ impl<'a> TwoSided<'a> {
     /// `room` is the share of its memory that is left.
     pub fn round(
         self,
-        partner: &mut Partner<Round<'a>, AfterRound<'a>>,
+        partner: &mut SidePartner<'_, '_, 'a>,
         cut_off: f64,
         room: f64,
         context: &Context,
@@ -100,14 +85,27 @@ impl<'a> TwoSided<'a> {
         let set = context.instruction_set;
         let bound = meeting.total.min(cut_off);
         let keys = sides.each_ref().map(|side| side.key);
-        let round = |side, other_key| Round { side, set, count, bound: bound - other_key };
+        let round = |mut side: Box<Side<'a>>, other_key: f64| {
+            move || side.round(set, count, bound - other_key).is_ok().then_some(side)
+        };
         let [forward, backward] = sides;
         let [forward, backward] = partner.run([round(forward, keys[1]), round(backward, keys[0])]);
-        let mut sides = [forward?, backward?];
+        let mut sides = [forward.ok_or(OutOfMemory)?, backward.ok_or(OutOfMemory)?];
         if sides[0].key + sides[1].key < bound {
             let bricks = meeting.next_shared_bricks(count.div_ceil(CELLS_A_PROBE) as usize);
             probe_gaps(&mut sides, bricks, set)?;
         }
         Ok(Self { sides, meeting })
+    }
+
+    /// Each on the thread that used it. The system keeps freed pages for that core, and in a virtual
+    /// machine others can take many times longer to get.
+    pub fn free(self, partner: &SidePartner<'_, '_, 'a>) {
+        partner.run(self.sides.map(|side| {
+            move || {
+                drop(side);
+                None
+            }
+        }));
     }
 }
