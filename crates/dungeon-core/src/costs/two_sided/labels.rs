@@ -28,12 +28,12 @@ pub struct Labels {
 
 /// The totals, for a loop, which then finds their memory only once.
 #[derive(Clone, Copy)]
-pub struct Totals<'a> {
+pub struct BrickTotals<'a> {
     places: &'a [u32],
     totals: &'a [f64],
 }
 
-impl<'a> Totals<'a> {
+impl<'a> BrickTotals<'a> {
     /// Off the grid, it is any total.
     #[inline(always)]
     pub fn at(self, address: usize) -> &'a f64 {
@@ -94,8 +94,8 @@ impl Labels {
     }
 
     #[inline(always)]
-    pub fn totals(&self) -> Totals<'_> {
-        Totals { places: &self.places, totals: &self.totals }
+    pub fn totals(&self) -> BrickTotals<'_> {
+        BrickTotals { places: &self.places, totals: &self.totals }
     }
 
     /// Of a cell that is reached.
