@@ -121,25 +121,24 @@ fn every_kind_of_end_is_exact_on_reused_solvers() {
     }
 }
 
-fn streets() -> (Size, Grid) {
+fn streets() -> Grid {
     let size = Size::new(1, 800, 800);
     let is_street =
         |cell: Position| cell.row().is_multiple_of(40) || cell.column().is_multiple_of(40);
-    let grid = Grid::from_costs(size, |cell| if is_street(cell) { 1.0 } else { 1e3 }).unwrap();
-    (size, grid)
+    Grid::from_costs(size, |cell| if is_street(cell) { 1.0 } else { 1e3 }).unwrap()
 }
 
 #[test]
 fn an_exit_off_the_road_does_not_make_it_search_every_street() {
-    let (size, grid) = streets();
+    let grid = streets();
     let [from, to] = [Position::new(0, 400, 403), Position::new(0, 457, 450)];
     let work = work_from_both_ends(&grid, from, to);
-    assert!(work < size.cells() / 2, "{work}");
+    assert!(work < grid.size().cells() / 2, "{work}");
 }
 
 #[test]
 fn streets_are_noticed_however_many_cells_a_star_has_reached() {
-    let (size, grid) = streets();
+    let grid = streets();
     let mut solver = Solver::new();
     // Each length of the way gives A* another amount of work.
     for column in 450..510 {
@@ -147,7 +146,7 @@ fn streets_are_noticed_however_many_cells_a_star_has_reached() {
         let [from, to] = [Position::new(0, 403, 413), Position::new(0, 483, column)];
         solver.answer(&grid, &Question::between(from, to, false).by(Metric::Cost(ALL))).unwrap();
         let work = work_so_far(&solver) - before;
-        assert!(work < size.cells() / 2, "{column}: {work}");
+        assert!(work < grid.size().cells() / 2, "{column}: {work}");
     }
 }
 

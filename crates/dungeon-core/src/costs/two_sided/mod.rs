@@ -20,6 +20,7 @@ use rounds::{TwoSided, labels_of};
 use side::Side;
 
 use super::tariff::{Tariff, offer};
+use crate::bits::vectors::InstructionSet;
 use crate::budget::TWO_SIDED_BYTES_A_CELL;
 use crate::context::Context;
 use crate::{Cells, Error, Route};
@@ -98,16 +99,7 @@ pub fn search(
             let [forward, backward] = search.sides.each_ref().map(|side| side.key);
             // The second test is the one that ends a side's round, and rounds alike.
             if forward + backward >= search.meeting.total / TIE || forward > cut_off - backward {
-                // Only a cheaper route is of use.
-                let bound = cut_off.min((search.meeting.total / TIE).next_down());
-                let set = context.instruction_set;
-                if close_gaps(&mut search.sides, &block.bricking, bound, set).is_err() {
-                    break Err(GivenUp::OutOfRoom);
-                }
-                search.meeting.update(labels_of(&search.sides))?;
-                let route = search.meeting.route(labels_of(&search.sides))?;
-                let total = route.as_ref().map_or(f64::INFINITY, |route| total_of(tariff, route));
-                break Ok(Found { total, route });
+                break finish(&mut search, &block, cut_off, context.instruction_set)?;
             }
             let bytes = search.sum(Side::bytes);
             let bricks = search.sum(|side| side.labels.made().len() as u64);
@@ -132,6 +124,23 @@ pub fn search(
         search.free(partner);
         Ok(ending)
     })
+}
+
+/// Once the keys have come far enough, only a route across a gap can still be cheaper.
+fn finish(
+    search: &mut TwoSided,
+    block: &Block,
+    cut_off: f64,
+    set: InstructionSet,
+) -> Result<Result<Found, GivenUp>, Error> {
+    let bound = cut_off.min((search.meeting.total / TIE).next_down());
+    if close_gaps(&mut search.sides, &block.bricking, bound, set).is_err() {
+        return Ok(Err(GivenUp::OutOfRoom));
+    }
+    search.meeting.update(labels_of(&search.sides))?;
+    let route = search.meeting.route(labels_of(&search.sides))?;
+    let total = route.as_ref().map_or(f64::INFINITY, |route| total_of(block.tariff, route));
+    Ok(Ok(Found { total, route }))
 }
 
 /// Summed from the start, so that it is rounded as the other methods round it.

@@ -24,7 +24,7 @@ impl Offers {
         Self { costs: [0.0; LANES], totals: [0.0; LANES], halves }
     }
 
-    /// Works out the totals that `cell` offers to these lanes, whose costs are set. Returns the lanes for
+    /// Works out the totals that `from` offers to these lanes, whose costs are set. Returns the lanes for
     /// which they are lower than the labels.
     #[inline(always)]
     pub fn make<S: Simd>(
